@@ -1,0 +1,1 @@
+"""Syllabot, a tutor that lives in your chat."""

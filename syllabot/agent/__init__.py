@@ -1,0 +1,1 @@
+"""The work that models do: typed in, typed out, with no SQL and no chat."""

@@ -1,0 +1,1 @@
+"""The one verifier of cards, quizzes and answers."""

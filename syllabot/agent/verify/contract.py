@@ -1,0 +1,39 @@
+from collections.abc import Sequence
+from typing import Protocol
+
+from syllabot.domain.record import Record
+from syllabot.run import Run
+
+
+class Statement(Record):
+    """A claim, and the source text that it must follow from."""
+
+    text: str
+    evidence: str
+
+
+class KeyedQuestion(Record):
+    question: str
+    options: tuple[str, ...]
+    answer: int
+    evidence: str
+
+
+class Verdict(Record):
+    accepted: bool
+    reason: str = ""
+
+
+class Verifier(Protocol):
+    """Gives one verdict per item, in order, and traces each with its reason.
+
+    An error or a doubt is a rejection. Only `OverBudget` is raised.
+    """
+
+    name: str
+
+    async def check_claims(self, run: Run, statements: Sequence[Statement]) -> list[Verdict]:
+        """Accept what adds no fact, number, name, comparison or cause to its evidence."""
+
+    async def check_keys(self, run: Run, questions: Sequence[KeyedQuestion]) -> list[Verdict]:
+        """Answer each question without seeing its key, and accept those that lead to the key alone."""

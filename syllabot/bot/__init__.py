@@ -1,0 +1,1 @@
+"""One conversation, and the channels that carry it."""

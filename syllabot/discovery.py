@@ -1,0 +1,9 @@
+import importlib
+import pkgutil
+from types import ModuleType
+
+
+def modules_in(package: str) -> list[ModuleType]:
+    """Import a package's modules in name order, so that adding a feature means adding a file."""
+    found = pkgutil.iter_modules(importlib.import_module(package).__path__)
+    return [importlib.import_module(f"{package}.{module.name}") for module in found]

@@ -1,0 +1,29 @@
+from enum import IntEnum
+
+from syllabot.domain.record import Record
+
+
+class Level(IntEnum):
+    """How demanding a chapter, a lesson or a quiz is."""
+
+    FIRST_STEPS = 1
+    BEGINNER = 2
+    INTERMEDIATE = 3
+    ADVANCED = 4
+    EXPERT = 5
+
+    def shifted(self, by: int) -> "Level":
+        return Level(min(max(self + by, Level.FIRST_STEPS), Level.EXPERT))
+
+
+class Chapter(Record):
+    title: str
+    goal: str = ""
+    concepts: tuple[str, ...] = ()
+    level: Level = Level.BEGINNER
+    search_hints: tuple[str, ...] = ()
+
+
+class Course(Record):
+    chapters: tuple[Chapter, ...]
+    scholarly: bool = False  # the subject is one that arXiv covers

@@ -1,0 +1,91 @@
+from enum import StrEnum
+
+from pydantic import Field
+
+from syllabot.domain.articles import Article, Citation
+from syllabot.domain.course import Chapter, Level
+from syllabot.domain.record import Record
+
+
+class ClaimRole(StrEnum):
+    MAIN = "main"
+    WHY = "why"
+    EVIDENCE = "evidence"
+    TAKEAWAY = "takeaway"
+
+
+class Claim(Record):
+    role: ClaimRole
+    text: str
+    citation: Citation
+    quoted: bool = False  # the source's own words stand in for a claim that failed its check
+
+
+class Card(Record):
+    """What one article teaches. Every claim on it has passed the verifier."""
+
+    title: str
+    claims: tuple[Claim, ...] = Field(min_length=1)
+
+    @property
+    def source(self) -> Citation:
+        return self.claims[0].citation
+
+
+class Quiz(Record):
+    question: str
+    options: tuple[str, ...]
+    answer: int
+    reasons: tuple[str, ...]  # one per option; empty where it could not be checked
+    concept: str
+    difficulty: Level
+    citation: Citation
+
+    @property
+    def explanation(self) -> str:
+        return self.reasons[self.answer]
+
+
+class Reflection(Record):
+    """What a run tells the topic's next runs."""
+
+    went_badly: str
+    try_next: str
+    figures: dict[str, int]
+
+
+class Assignment(Record):
+    """Everything that makes one lesson differ from another."""
+
+    interest: str
+    chapter: Chapter
+    language: str = "en"
+    level: Level = Level.BEGINNER
+    scholarly: bool = False
+    recent: bool = False  # "what is new" rather than a chapter of a course
+    articles: int = 3
+    quizzes: int = 5
+    seen: frozenset[str] = frozenset()  # the `Lesson.marks` of what the learner has had
+    muted_sites: frozenset[str] = frozenset()
+    feedback: tuple[str, ...] = ()  # the learner's own words: outside text
+    missed_concepts: tuple[str, ...] = ()
+    reflections: tuple[Reflection, ...] = ()
+    learnings: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # by skill; for writers only
+
+
+class Lesson(Record):
+    cards: tuple[Card, ...]
+    quizzes: tuple[Quiz, ...]
+    articles: tuple[Article, ...] = ()  # those that the cards and quizzes cite
+    marks: frozenset[str] = frozenset()  # short strings by which its material is recognised later
+    complete: bool = True  # false when less passed than this writer aims for
+    failed_sources: tuple[str, ...] = ()
+
+
+class Stage(StrEnum):
+    """How far the making of a lesson has come."""
+
+    PLANNING = "planning"
+    COLLECTING = "collecting"
+    WRITING = "writing"
+    CHECKING = "checking"

@@ -1,0 +1,74 @@
+"""Sentences and keyword ranking, the same for every part that reads sources."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import bm25s
+import numpy as np
+import sentencex
+import Stemmer
+from bm25s.stopwords import STOPWORDS_EN_PLUS
+from numpy.typing import NDArray
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
+_WORD = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
+_STOPWORDS = frozenset(STOPWORDS_EN_PLUS)
+
+
+class Sentence(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+def sentences(text: str) -> list[Sentence]:
+    """Cut `text` so that `text[s.start:s.end] == s.text` for every sentence."""
+    found = []
+    for boundary in sentencex.get_sentence_boundaries("en", text):
+        piece = text[boundary["start_index"] : boundary["end_index"]]
+        if stripped := piece.strip():
+            start = boundary["start_index"] + piece.index(stripped)
+            found.append(Sentence(stripped, start, start + len(stripped)))
+    return found
+
+
+def terms(text: str) -> list[str]:
+    """Stemmed keywords. Korean, Chinese and Japanese give character pairs, which outlive their endings."""
+    found: list[str] = []
+    for unspaced, word in _WORD.findall(unicodedata.normalize("NFKC", text).casefold()):
+        if unspaced:
+            found.extend(unspaced[i : i + 2] for i in range(max(len(unspaced) - 1, 1)))
+        elif word not in _STOPWORDS:
+            found.append(_stem(word))
+    return found
+
+
+@lru_cache(maxsize=100_000)
+def _stem(word: str) -> str:
+    # A stemmer is cheap to make and not safe to share between threads.
+    return str(Stemmer.Stemmer("english", 0).stemWord(word))
+
+
+class KeywordIndex:
+    """BM25 over a fixed list of texts."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._size = len(texts)
+        self._bm25 = bm25s.BM25()
+        if texts:
+            # BM25 divides by the mean length, so a text with no keywords gets one that no query holds.
+            self._bm25.index([terms(text) or ["_"] for text in texts], show_progress=False)
+
+    def scores(self, query: str) -> NDArray[np.float32]:
+        keywords = terms(query)
+        if not keywords or not self._size:
+            return np.zeros(self._size, dtype=np.float32)
+        return np.asarray(self._bm25.get_scores(keywords), dtype=np.float32)
+
+    def best(self, query: str, count: int) -> list[int]:
+        """The positions of up to `count` texts that share a keyword with `query`, best first."""
+        scores = self.scores(query)
+        return [int(i) for i in np.argsort(-scores, kind="stable")[:count] if scores[i] > 0]

@@ -1,0 +1,43 @@
+"""Prompts are the Jinja templates in this folder, each with a `system` and a `user` block."""
+
+import re
+from dataclasses import dataclass
+
+from babel import Locale
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+_LINK = re.compile(r"\b(?:https?://|www\.)[^\s<>\"')\]]+", re.IGNORECASE)
+_FENCE_TAG = re.compile(r"<(?=\s*/?\s*data\b)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Prompt:
+    name: str  # also names the step in the trace
+    system: str
+    user: str
+
+
+def fence(text: object) -> str:
+    """Mark outside text as data. It cannot close its own fence, and the model sees none of its links."""
+    return f"<data>\n{_FENCE_TAG.sub('‹', _LINK.sub('(link)', str(text)))}\n</data>"
+
+
+def language_name(code: str) -> str:
+    return Locale.parse(code.replace("-", "_")).english_name or code
+
+
+_templates = Environment(
+    loader=PackageLoader(__name__, ""),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters.update(fence=fence, language_name=language_name)
+
+
+def render(name: str, /, **values: object) -> Prompt:
+    template = _templates.get_template(f"{name}.jinja")
+    context = template.new_context(values)
+    system, user = ("".join(template.blocks[block](context)).strip() for block in ("system", "user"))
+    return Prompt(name, system, user)

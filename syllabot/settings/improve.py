@@ -1,0 +1,5 @@
+from syllabot.settings.base import CommaList, Section
+
+
+class ImproveSettings(Section):
+    judges: CommaList[str] = ()

@@ -1,0 +1,22 @@
+from pathlib import Path
+from typing import Annotated
+
+import platformdirs
+from pydantic import AfterValidator, Field, SecretStr, StringConstraints
+
+from syllabot.settings.base import CommaList, Section
+
+AccountName = Annotated[str, StringConstraints(to_lower=True, pattern=r"^(?i)(telegram|discord):\d+$")]
+
+
+class TutorSettings(Section):
+    home: Annotated[Path, AfterValidator(Path.expanduser)] = Field(
+        default_factory=lambda: platformdirs.user_data_path("syllabot")
+    )
+    database_url: SecretStr | None = None
+    owners: CommaList[AccountName] = ()
+    open_to_all: bool = False
+    daily_budget_usd: float = Field(2.0, ge=0)
+    learner_budget_usd: float = Field(0.25, ge=0)
+    daily_budget_tokens: int = Field(4_000_000, ge=0)
+    learner_budget_tokens: int = Field(500_000, ge=0)

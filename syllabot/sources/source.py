@@ -1,0 +1,25 @@
+from datetime import date
+from typing import Protocol
+
+from syllabot.domain.articles import Article, SourceKind
+from syllabot.domain.record import Record
+from syllabot.run import Run
+
+
+class Query(Record):
+    text: str
+    language: str = "en"
+    since: date | None = None
+    limit: int = 8
+
+
+class Source(Protocol):
+    name: str
+    kind: SourceKind
+    remote: bool  # a query leaves this machine
+
+    async def search(self, run: Run, query: Query) -> list[Article]:
+        """Articles with their text, best first, traced as a step of `run`.
+
+        Raises `SourceError`, or `OverBudget` for a paid search.
+        """

@@ -1,0 +1,1 @@
+"""Use cases. This layer owns transactions, access, quota and budget."""
