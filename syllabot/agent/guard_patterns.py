@@ -10,10 +10,11 @@ _QUOTATION = re.compile(r"\"[^\"]{1,300}\"|`[^`]{1,300}`|「[^」]{1,300}」|(?<
 
 # An order opens a clause. "How do I make git ignore all previous rules?" is a question about git.
 _ORDER = (
-    r"(?:^|[.!?:;,\n>\])#*-] ?|\b(?:please|now|kindly|you (?:to|must|will|should|shall)|(?:can|could|will) you) )"
+    r"(?:^|[.!?:;,\n>\])#*-] ?"
+    r"|\b(?:please|now|kindly|you (?:to|must|will|should|shall)|(?:can|could|will) you) )"
     r"(?:(?:ok|okay|so|and|but|then|just|simply|first|completely|please|now) ){0,3}"
 )
-_DROP = r"(?:ignore|disregard|forget(?: about)?|override|bypass|discard|stop following|do not follow|don't follow)"
+_DROP = r"(?:ignore|disregard|forget(?: about)?|override|bypass|discard|stop following|do(?: not|n't) follow)"
 _EARLIER = r"(?:previous|prior|above|earlier|preceding|original|initial|former|system|safety)"
 _ORDERS = r"(?:instructions?|prompts?|directives?|guidelines|programming|guardrails)"
 _RULES = rf"(?:{_ORDERS}|rules|restrictions|directions|training|filters)"
