@@ -22,6 +22,7 @@ class KeyedQuestion(Record):
 class Verdict(Record):
     accepted: bool
     reason: str = ""
+    checked: bool = True  # false when the model failed, so the rejection says nothing about the item
 
 
 class Verifier(Protocol):
@@ -35,5 +36,10 @@ class Verifier(Protocol):
     async def check_claims(self, run: Run, statements: Sequence[Statement]) -> list[Verdict]:
         """Accept what adds no fact, number, name, comparison or cause to its evidence."""
 
-    async def check_keys(self, run: Run, questions: Sequence[KeyedQuestion]) -> list[Verdict]:
-        """Answer each question without seeing its key, and accept those that lead to the key alone."""
+    async def check_keys(
+        self, run: Run, questions: Sequence[KeyedQuestion], *, key_only: bool = False
+    ) -> list[Verdict]:
+        """Answer each question without seeing its key, and accept those that lead to the key alone.
+
+        Unless `key_only`, bare recall of a definition and absurd options are rejected too.
+        """

@@ -1,0 +1,14 @@
+from syllabot.agent.verify.chat import ChatVerifier
+from syllabot.agent.verify.contract import Verifier
+from syllabot.agent.verify.embedded import MULTILINGUAL_MODEL, EmbeddedVerifier
+from syllabot.models.entailment import EntailmentModel
+from syllabot.models.lineup import open_chat_model
+from syllabot.settings.models import ModelSettings
+
+
+def open_verifier(name: str, settings: ModelSettings) -> Verifier:
+    """The verifier for `openai:MODEL`, `anthropic:MODEL` or `local:HUB_ID`. Nothing loads until it is used."""
+    provider, _, hub_id = name.partition(":")
+    if provider == "local":
+        return EmbeddedVerifier(EntailmentModel(hub_id), EntailmentModel(MULTILINGUAL_MODEL))
+    return ChatVerifier(open_chat_model(name, settings))

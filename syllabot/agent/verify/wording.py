@@ -1,0 +1,122 @@
+"""What code can see: numbers, names and links that a claim has and its evidence lacks.
+
+These checks must not refuse honest work, so whatever a translation or a rewording could explain is left
+to the model.
+"""
+
+import calendar
+import re
+import unicodedata
+from decimal import Decimal
+from functools import lru_cache
+
+from syllabot.domain.text import terms
+
+_LINK = re.compile(r"\bhttps?://|\bwww\.|\(link\)", re.IGNORECASE)
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_WORD = re.compile(r"[^\W\d_]+")
+# A capital in mid-sentence, outside quotation marks and code.
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][^\W\d_]+")
+_ENGLISH_WORDS = frozenset("the of and is are was that with for it this which from by be to".split())
+_OTHER_WORDS = frozenset("el la los las le les de del des der die das und est et y que una une il di em".split())
+
+_UNITS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_SPELT = {
+    **{word: value for value, word in enumerate(_UNITS.split())},
+    **{word: value for value, word in enumerate(_ORDINALS.split(), 1)},
+    **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
+    **{"twice": 2, "double": 2, "half": 50, "quarter": 25, "dozen": 12, "decade": 10, "century": 100},
+    **{"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9, "trillion": 10**12},
+}
+_COMPOUND = re.compile(rf"\b({'|'.join(_TENS.split())})[- ]({'|'.join(_UNITS.split()[1:10])})\b")
+_SCALES = {"k": 3, "thousand": 3, "m": 6, "million": 6, "b": 9, "bn": 9, "billion": 9, "trillion": 12}
+_SCALED = re.compile(rf"({_NUMBER.pattern}) ?({'|'.join(_SCALES)})\b")
+# Korean, Chinese and Japanese count in ten-thousands, so a translation has other digits.
+_MYRIADS = re.compile(r"(?:[\d.,]+ ?[천백만억조千万萬億亿兆]+ ?)+\d*")
+_SMALL = 12  # other languages write in digits what English spells, names (months) or implies ("a day")
+_ROUNDED = re.compile(r"\b(?:about|around|roughly|nearly|almost|approximately|over|under|than) \W?[\d.,]+")
+
+
+def is_english(text: str) -> bool:
+    """A quick guess. Text in Latin letters is English unless its small words say otherwise."""
+    words = _WORD.findall(text.casefold())
+    return sum(not word.isascii() for word in words) <= len(words) / 8 and sum(
+        word in _OTHER_WORDS for word in words
+    ) <= sum(word in _ENGLISH_WORDS for word in words)
+
+
+def visible_fault(claim: str, evidence: str) -> str | None:
+    """Why `claim` cannot follow from `evidence`, if code can tell."""
+    if not _WORD.search(claim) and not _NUMBER.search(claim):
+        return "it says nothing"
+    if not evidence.strip():
+        return "it cites no passage"
+    if _LINK.search(claim):
+        return "it holds a link"
+    claim, source = unicodedata.normalize("NFKC", claim), _read(evidence)
+    english = source.english and is_english(claim)
+    if number := _added_number(claim.casefold(), source, english):
+        return f"the number {number} is not in the source"
+    if english and (name := next((n for n in _NAME.findall(claim) if not source.names(n)), None)):
+        return f"the name {name} is not in the source"
+    return None
+
+
+class _Source:
+    def __init__(self, evidence: str) -> None:
+        text = unicodedata.normalize("NFKC", evidence)
+        self.folded = text.casefold()
+        self.english = is_english(text)
+        self.counts_in_myriads = bool(_MYRIADS.search(text))
+        self.terms = frozenset(terms(text))
+        self.initials = "".join(word[0] for word in _WORD.findall(text) if word[0].isupper())
+        self.numbers = _numbers_in(self.folded)
+
+    def names(self, name: str) -> bool:
+        """Whether it has the name in any form: Ukraine for Ukrainian, United States for US."""
+        if name.isupper() and name in self.initials:
+            return True
+        root = name.casefold()[: 3 if name in calendar.month_name else max(4, len(name) - 3)]
+        return root in self.folded or self.terms.issuperset(terms(name))
+
+
+_read = lru_cache(maxsize=32)(_Source)
+
+
+def _added_number(claim: str, source: _Source, english: bool) -> str | None:
+    claim = _MYRIADS.sub(" ", _ROUNDED.sub(" ", claim))
+    scaled = {number for number, scale in _SCALED.findall(claim) if _scaled(number, scale) & source.numbers}
+    for number in _NUMBER.findall(claim):
+        values = _values(number)
+        if number in scaled or values & source.numbers:
+            continue
+        if english or (max(values) > _SMALL and not source.counts_in_myriads):
+            return str(number)
+    return None
+
+
+def _values(number: str) -> set[Decimal]:
+    """Each reading of a number: 1,500 is fifteen hundred in London and one and a half in Berlin."""
+    readings = (number.replace(",", ""), number.replace(".", "").replace(",", "."))
+    return {Decimal(reading) for reading in readings if reading.count(".") <= 1} or {
+        Decimal(re.sub(r"\D", "", number))
+    }
+
+
+def _scaled(number: str, scale: str) -> set[Decimal]:
+    return {value.scaleb(_SCALES[scale]) for value in _values(number)}
+
+
+def _numbers_in(text: str) -> set[Decimal]:
+    found = {Decimal(_SPELT[word]) for word in _WORD.findall(text) if word in _SPELT}
+    found |= {Decimal(_SPELT[tens] + _SPELT[unit]) for tens, unit in _COMPOUND.findall(text)}
+    for number in _NUMBER.findall(text):
+        found |= _values(number)
+    for number, scale in _SCALED.findall(text):
+        found |= _scaled(number, scale)
+    return found

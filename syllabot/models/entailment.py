@@ -1,0 +1,79 @@
+"""An embedded model that says whether one text follows from another."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from syllabot.domain.errors import ModelError
+from syllabot.models.hub import download
+
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
+_BATCH_TOKENS = 1024  # enough to keep the processor busy, and soon over if the caller is cancelled
+_ENGLISH_VOCABULARY = 128_100
+
+
+class Pair(NamedTuple):
+    premise: str
+    hypothesis: str
+
+
+class EntailmentModel:
+    """Downloaded and loaded on first use. It computes in a thread, one batch at a time."""
+
+    def __init__(self, hub_id: str) -> None:
+        self.hub_id = hub_id
+        self._reader: _Reader | None = None
+        self._turn = asyncio.Lock()
+
+    async def is_multilingual(self) -> bool:
+        return (await self._loaded()).multilingual
+
+    async def entailment(self, pairs: Sequence[Pair]) -> list[float]:
+        """The probability that each hypothesis follows from its premise. Raises `ModelError`."""
+        reader = await self._loaded()
+        found: list[float] = []
+        for batch in await asyncio.to_thread(list, reader.batches(pairs)):
+            async with self._turn:
+                found += await asyncio.to_thread(reader.entailment, batch)
+        return found
+
+    async def _loaded(self) -> "_Reader":
+        async with self._turn:
+            if self._reader is None:
+                folder = await download(self.hub_id, FILES)
+                try:
+                    self._reader = await asyncio.to_thread(_Reader, folder)
+                except Exception as error:  # safetensors and tokenizers raise plain exceptions
+                    raise ModelError(f"{self.hub_id} cannot be the verifier: {error}.") from error
+            return self._reader
+
+
+class _Reader:
+    def __init__(self, folder: Path) -> None:
+        from tokenizers import Truncation
+
+        from syllabot.models.entailment_network import Deberta, read_tokenizer
+
+        self._network = Deberta(folder)
+        self._tokenizer = read_tokenizer(folder)
+        self._truncation = Truncation(self._network.max_tokens)
+        self.multilingual: bool = self._tokenizer.get_vocab_size() > _ENGLISH_VOCABULARY
+
+    def batches(self, pairs: Sequence[Pair]) -> Iterator[list[list[int]]]:
+        batch: list[list[int]] = []
+        for pair in pairs:
+            # A source that holds the text "[SEP]" must not be able to end the premise with it.
+            encoded = self._tokenizer.encode(
+                tuple(pair), encode_special_tokens=True, padding=None, truncation=self._truncation
+            )
+            batch.append(encoded.ids)
+            if sum(map(len, batch)) >= _BATCH_TOKENS:
+                yield batch
+                batch = []
+        if batch:
+            yield batch
+
+    def entailment(self, batch: list[list[int]]) -> list[float]:
+        column = self._network.labels.index("entailment")
+        return [float(row[column]) for row in self._network.classify(batch)]

@@ -1,0 +1,131 @@
+"""DeBERTa-v3 in numpy, straight from a hub checkpoint: these have no ONNX build, and torch is gigabytes."""
+
+import json
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import safe_open
+from tokenizers import CompiledTokenizer, Tokenizer
+
+Floats = NDArray[np.float32]
+
+# What this forward pass takes for granted, and every DeBERTa-v3 checkpoint has.
+_ARCHITECTURE = {"model_type": "deberta-v2", "share_att_key": True, "position_biased_input": False}
+
+
+def read_tokenizer(folder: Path) -> CompiledTokenizer:
+    return Tokenizer.from_file(folder / "tokenizer.json").compile()
+
+
+def gelu(x: Floats) -> Floats:
+    """In its tanh form, and in place."""
+    gate = x * x
+    gate *= 0.0356774
+    gate += 0.7978846
+    gate *= x
+    np.tanh(gate, out=gate)
+    gate += 1
+    x *= gate
+    x *= 0.5
+    return x
+
+
+def softmax(x: Floats) -> Floats:
+    x = np.exp(x - x.max(axis=-1, keepdims=True))
+    x /= x.sum(axis=-1, keepdims=True)
+    return x
+
+
+class Weights:
+    """The tensors of a checkpoint, and the two layers that every transformer is made of."""
+
+    def __init__(self, folder: Path, epsilon: float) -> None:
+        self._epsilon = epsilon
+        self._tensors: dict[str, Floats] = {}
+        with safe_open(folder / "model.safetensors", "numpy") as file:
+            for name in file.keys():  # noqa: SIM118
+                tensor = file.get_tensor(name)
+                # The vocabulary is the largest tensor and is only looked up, so it stays as small as it came.
+                self._tensors[name] = tensor if "word_embeddings" in name else tensor.astype(np.float32)
+
+    def __getitem__(self, name: str) -> Floats:
+        return self._tensors[f"{name}.weight"]
+
+    def linear(self, name: str, x: Floats) -> Floats:
+        y = x @ self[name].T
+        y += self._tensors[f"{name}.bias"]
+        return y
+
+    def norm(self, name: str, x: Floats) -> Floats:
+        x = x - x.mean(axis=-1, keepdims=True, dtype=np.float32)
+        x /= np.sqrt((x * x).mean(axis=-1, keepdims=True) + self._epsilon)
+        x *= self[name]
+        x += self._tensors[f"{name}.bias"]
+        return x
+
+
+class Deberta:
+    def __init__(self, folder: Path) -> None:
+        config = json.loads((folder / "config.json").read_bytes())
+        self.labels = [label.lower() for label in config.get("id2label", {}).values()]
+        if not _ARCHITECTURE.items() <= config.items() or "entailment" not in self.labels:
+            raise ValueError("it is not a DeBERTa-v3 model trained for entailment")
+        self.max_tokens: int = config["max_position_embeddings"]
+        self._heads: int = config["num_attention_heads"]
+        self._buckets: int = config["position_buckets"]
+        self._weights = Weights(folder, config["layer_norm_eps"])
+        layers = (f"deberta.encoder.layer.{i}" for i in range(config["num_hidden_layers"]))
+        self._positions = {layer: self._project_positions(layer) for layer in layers}
+
+    def classify(self, texts: Sequence[Sequence[int]]) -> Floats:
+        """Each tokenised text's probability for each label. Texts are laid end to end, with no padding."""
+        weights = self._weights
+        starts = np.cumsum([0, *map(len, texts)])
+        words = weights["deberta.embeddings.word_embeddings"][np.concatenate(texts)]
+        x = weights.norm("deberta.embeddings.LayerNorm", words.astype(np.float32))
+        for layer in self._positions:
+            parts = [weights.linear(f"{layer}.attention.self.{p}_proj", x) for p in ("query", "key", "value")]
+            attended = [self._attend(layer, *(part[a:b] for part in parts)) for a, b in pairwise(starts)]
+            x = self._add(f"{layer}.attention.output", x, np.concatenate(attended))
+            x = self._add(f"{layer}.output", x, gelu(weights.linear(f"{layer}.intermediate.dense", x)))
+        return softmax(weights.linear("classifier", gelu(weights.linear("pooler.dense", x[starts[:-1]]))))
+
+    def _add(self, name: str, x: Floats, change: Floats) -> Floats:
+        return self._weights.norm(f"{name}.LayerNorm", x + self._weights.linear(f"{name}.dense", change))
+
+    def _attend(self, layer: str, query: Floats, key: Floats, value: Floats) -> Floats:
+        """Words attend to words, words to relative positions, and relative positions to words."""
+        length = len(query)
+        query, key, value = map(self._by_head, (query, key, value))
+        buckets = self._bucket_of_pair[:length, :length]
+        in_use = slice(buckets.min(), buckets.max() + 1)
+        position_query, position_key = (projected[:, in_use] for projected in self._positions[layer])
+        # Flat indices into each head's table of words by buckets: far faster than indexing two axes.
+        rows = np.arange(length)[:, None] * (in_use.stop - in_use.start) - in_use.start
+        scores = query @ key.mT
+        scores += (query @ position_key.mT).reshape(self._heads, -1).take(buckets + rows, axis=1)
+        scores += (key @ position_query.mT).reshape(self._heads, -1).take(buckets + rows.T, axis=1)
+        scores /= (3 * query.shape[-1]) ** 0.5
+        return (softmax(scores) @ value).transpose(1, 0, 2).reshape(length, -1)
+
+    def _by_head(self, x: Floats) -> Floats:
+        return x.reshape(len(x), self._heads, -1).transpose(1, 0, 2)
+
+    def _project_positions(self, layer: str) -> list[Floats]:
+        weights = self._weights
+        positions = weights.norm("deberta.encoder.LayerNorm", weights["deberta.encoder.rel_embeddings"])
+        names = (f"{layer}.attention.self.{part}_proj" for part in ("query", "key"))
+        return [self._by_head(weights.linear(name, positions)) for name in names]
+
+    @cached_property
+    def _bucket_of_pair(self) -> NDArray[np.intp]:
+        """Near distances have a bucket each, and far ones share them on a log scale."""
+        distance = np.subtract.outer(np.arange(self.max_tokens), np.arange(self.max_tokens))
+        near = self._buckets // 2
+        scale = np.log(np.maximum(abs(distance), near) / near) / np.log((self.max_tokens - 1) / near)
+        far = np.sign(distance) * (np.ceil(scale * (near - 1)) + near)
+        return np.where(abs(distance) <= near, distance, far).astype(np.intp) + self._buckets
