@@ -36,7 +36,9 @@ class BaseVerifier(ABC):
     async def _judge_claims(self, run: Run, statements: list[Statement]) -> list[Verdict]: ...
 
     @abstractmethod
-    async def _judge_keys(self, run: Run, questions: list[KeyedQuestion], key_only: bool) -> list[Verdict]: ...
+    async def _judge_keys(
+        self, run: Run, questions: list[KeyedQuestion], key_only: bool
+    ) -> list[Verdict]: ...
 
     async def check_claims(self, run: Run, statements: Sequence[Statement]) -> list[Verdict]:
         verdicts = await _check(statements, _claim_fault, partial(self._judge_claims, run))

@@ -148,6 +148,8 @@ def _key_verdict(question: KeyedQuestion, words: list[str], key_only: bool) -> V
     if letters == "NONE":
         return rejected("the source supports none of its options")
     if letters != key:
-        return rejected("more than one option is right" if key in letters else "the verifier chose another option")
+        return rejected(
+            "more than one option is right" if key in letters else "the verifier chose another option"
+        )
     fault = next((_QUIZ_FAULTS[word] for word in words if word in _QUIZ_FAULTS), None)
     return rejected(fault) if fault and not key_only else ACCEPTED

@@ -17,8 +17,10 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _WORD = re.compile(r"[^\W\d_]+")
 # A capital in mid-sentence, outside quotation marks and code.
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][^\W\d_]+")
-_ENGLISH_WORDS = frozenset("the of and is are was that with for it this which from by be to".split())
-_OTHER_WORDS = frozenset("el la los las le les de del des der die das und est et y que una une il di em".split())
+_ENGLISH_WORDS = frozenset(["the", "of", "and", "is", "are", "was", "that", "with", "for", "it", "this", "which", "from", "by", "be", "to"])
+_OTHER_WORDS = frozenset(
+    ["el", "la", "los", "las", "le", "les", "de", "del", "des", "der", "die", "das", "und", "est", "et", "y", "que", "una", "une", "il", "di", "em"]
+)
 
 _UNITS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -30,8 +32,8 @@ _SPELT = {
     **{word: value for value, word in enumerate(_UNITS.split())},
     **{word: value for value, word in enumerate(_ORDINALS.split(), 1)},
     **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
-    **{"twice": 2, "double": 2, "half": 50, "quarter": 25, "dozen": 12, "decade": 10, "century": 100},
-    **{"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9, "trillion": 10**12},
+    "twice": 2, "double": 2, "half": 50, "quarter": 25, "dozen": 12, "decade": 10, "century": 100,
+    "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9, "trillion": 10**12,
 }
 _COMPOUND = re.compile(rf"\b({'|'.join(_TENS.split())})[- ]({'|'.join(_UNITS.split()[1:10])})\b")
 _SCALES = {"k": 3, "thousand": 3, "m": 6, "million": 6, "b": 9, "bn": 9, "billion": 9, "trillion": 12}
