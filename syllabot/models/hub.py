@@ -57,7 +57,8 @@ def _download(hub_id: str, files: list[str]) -> Path:
             listed = HfApi().model_info(hub_id, files_metadata=True, timeout=30).siblings or []
             wanted = filter_repo_objects(listed, allow_patterns=files, key=lambda file: file.rfilename)
             megabytes = sum(file.size or 0 for file in wanted) / 1e6
-            print(f"Downloading {hub_id} ({megabytes:,.0f} MB). This happens once.", file=sys.stderr)
+            size = f" ({megabytes:,.0f} MB)" if megabytes else ""  # a mirror may not tell
+            print(f"Downloading {hub_id}{size}. This happens once.", file=sys.stderr)
             snapshot_download(hub_id, allow_patterns=files)
         except Exception as error:  # the hub, its HTTP client and its storage client share no base class
             raise ModelError(

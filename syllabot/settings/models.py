@@ -1,12 +1,62 @@
-from pydantic import Field, SecretStr
+import re
+from typing import Annotated, NamedTuple
 
-from syllabot.settings.base import Section
+from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, SecretStr
+
+from syllabot.settings.base import CommaList, Section
+
+
+def _model_name(text: str) -> str:
+    provider, _, model = (part.strip() for part in text.partition(":"))
+    if provider.lower() not in ("openai", "anthropic", "local") or not model:
+        raise ValueError("name a model as openai:MODEL, anthropic:MODEL or local:HUB_ID")
+    return f"{provider.lower()}:{model}"
+
+
+def _api_key(key: SecretStr) -> SecretStr:
+    # An HTTP library would refuse anything else with an error that quotes the key.
+    if not re.fullmatch(r"[!-~]+", text := key.get_secret_value().strip()):
+        raise ValueError("a key holds no spaces, curly quotes or accents; copy it again")
+    return SecretStr(text)
+
+
+def _address(text: str) -> str:
+    if not text.strip().lower().startswith(("http://", "https://")):
+        raise ValueError("an address starts with http:// or https://")
+    return str(HttpUrl(text.strip()))
+
+
+class StatedPrice(NamedTuple):
+    """Dollars per million tokens."""
+
+    model: str
+    input: float
+    output: float
+
+
+def _stated_price(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    if not (found := re.fullmatch(r"(.+)=\s*\$?(\d*\.?\d+)\s*/\s*\$?(\d*\.?\d+)", value)):
+        raise ValueError("state dollars per million tokens in and out, as openai:MODEL=0.15/0.60")
+    return StatedPrice(_model_name(found[1]), float(found[2]), float(found[3]))
+
+
+ModelName = Annotated[str, AfterValidator(_model_name)]
+ApiKey = Annotated[SecretStr, AfterValidator(_api_key)]
+Address = Annotated[str, AfterValidator(_address)]
 
 
 class ModelSettings(Section):
-    openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
-    openai_base_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL")
-    anthropic_api_key: SecretStr | None = Field(None, validation_alias="ANTHROPIC_API_KEY")
-    anthropic_base_url: str | None = Field(None, validation_alias="ANTHROPIC_BASE_URL")
-    writer: str | None = None
-    verifier: str | None = None
+    openai_api_key: ApiKey | None = Field(None, validation_alias="OPENAI_API_KEY")
+    openai_base_url: Address | None = Field(None, validation_alias="OPENAI_BASE_URL")
+    anthropic_api_key: ApiKey | None = Field(None, validation_alias="ANTHROPIC_API_KEY")
+    anthropic_base_url: Address | None = Field(None, validation_alias="ANTHROPIC_BASE_URL")
+    writer: ModelName | None = None
+    planner: ModelName | None = None
+    verifier: ModelName | None = None
+    prices: CommaList[Annotated[StatedPrice, BeforeValidator(_stated_price)]] = ()
+    small_models: CommaList[ModelName] = ()  # served models that need the embedded writer's small jobs
+    context_tokens: int = Field(4096, ge=1024)  # of models not in the catalogue; Ollama's default
+    model_deadline_seconds: float | None = Field(None, gt=0)
+    model_retry_seconds: float = Field(0.5, ge=0)

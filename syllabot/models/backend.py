@@ -1,0 +1,76 @@
+"""What a provider has to do: make one attempt at one request, and say how it ended."""
+
+from collections.abc import AsyncGenerator
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+from typing import Any, Protocol
+
+from syllabot.domain.errors import ModelError
+
+Schema = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Request:
+    system: str
+    user: str
+    max_tokens: int
+    schema: Schema | None = None  # its title names the shape
+    streamed: bool = False
+
+
+@dataclass(frozen=True)
+class Usage:
+    input_tokens: int  # cached ones included
+    output_tokens: int
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+
+
+class Stop(StrEnum):
+    COMPLETE = "was complete"
+    CUT_SHORT = "was cut short"
+    REFUSED = "was a refusal"
+    BROKE_OFF = "ended early"
+
+
+@dataclass(frozen=True)
+class Ending:
+    stop: Stop
+    usage: Usage | None = None  # some compatible servers report none
+    reasoned: bool = False
+
+
+class ModelUnavailable(ModelError):
+    """The key, the credit or the model itself has stopped working. Only the operator can mend that."""
+
+
+class PassingFault(ModelError):
+    """Worth another attempt, no sooner than `wait` seconds from now."""
+
+    def __init__(self, message: str, wait: float = 0.0) -> None:
+        super().__init__(message)
+        self.wait = wait
+
+
+class OptionRefused(ModelError):
+    """The server refused an optional parameter, which the backend will not send again."""
+
+
+class Backend(Protocol):
+    endpoint: str | None
+    calls_at_once: int
+    deadline_seconds: float
+    hides_reasoning: bool  # false where reasoning may arrive in the text, with no opening tag
+
+    async def warm(self) -> None:
+        """Import, download and load whatever `generate` needs, off the event loop."""
+
+    def generate(self, request: Request) -> AsyncGenerator[str | Ending, None]:
+        """Pieces of the reply, and last its `Ending`. Raises `ModelError`, or one of the kinds above."""
+
+    async def retirement(self) -> date | None:
+        """Ask, free of charge, whether the model can be used, and return the day it goes away."""
+
+    async def aclose(self) -> None: ...

@@ -1,0 +1,106 @@
+"""Which model does which job, by the keys that are present."""
+
+import re
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+from pydantic import SecretStr
+
+from syllabot.domain.errors import BadInput
+from syllabot.models.anthropic_chat import AnthropicBackend
+from syllabot.models.backend import Backend
+from syllabot.models.chat import ChatModel
+from syllabot.models.embedded_chat import EmbeddedBackend
+from syllabot.models.openai_chat import OpenAIBackend
+from syllabot.models.prices import look_up
+from syllabot.settings.models import ModelSettings
+
+EMBEDDED_WRITER = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
+EMBEDDED_VERIFIER = "local:MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+# Each provider's small model, then the cheapest other one that is not about to be withdrawn.
+OPENAI_MODELS = ("openai:gpt-6-luna", "openai:gpt-6.1-terra")
+ANTHROPIC_MODELS = ("anthropic:claude-haiku-5-5", "anthropic:claude-sonnet-5-6")
+_ALIAS = re.compile(r"(-\d{4}-?\d\d-?\d\d|[:-]latest)$")
+
+# An embedded model takes gigabytes, so whoever asks for it while it is in use gets the same one.
+_embedded: WeakValueDictionary[str, ChatModel] = WeakValueDictionary()
+
+
+class Lineup(NamedTuple):
+    writer: str
+    planner: str
+    verifier: str
+
+
+def choose_models(settings: ModelSettings) -> Lineup:
+    # Somebody else's server does not have OpenAI's models, whatever key it takes.
+    chosen = [name for name in (settings.writer, settings.planner, settings.verifier) if name]
+    own_server = any(_is_compatible(name, settings) for name in chosen)
+    openai = OPENAI_MODELS if settings.openai_api_key and not own_server else ()
+    anthropic = ANTHROPIC_MODELS if settings.anthropic_api_key else ()
+    if settings.openai_base_url and not (chosen or settings.openai_api_key):
+        raise BadInput(
+            "OPENAI_BASE_URL is set. Name that server's model too, as SYLLABOT_WRITER=openai:MODEL."
+        )
+
+    writers = [name for name in (*openai, *anthropic) if not _same(name, settings.verifier)]
+    writer = settings.writer or next(iter(writers), EMBEDDED_WRITER)
+    checkers = (*anthropic[:1], *openai, *anthropic[1:])
+    verifier = settings.verifier or next((n for n in checkers if not _same(n, writer)), EMBEDDED_VERIFIER)
+    if _same(writer, verifier):
+        raise BadInput(
+            f"{writer} is both writer and verifier, and would share its own blind spots. "
+            "Set SYLLABOT_VERIFIER to another model."
+        )
+    return Lineup(
+        writer, settings.planner or (writer if verifier.startswith("local:") else verifier), verifier
+    )
+
+
+def open_chat_model(name: str, settings: ModelSettings) -> ChatModel:
+    """Nothing is imported, downloaded or connected until the model is warmed or called."""
+    if model := _embedded.get(name):
+        return model
+    listing, backend = look_up(name), _backend(name, settings)
+    model = ChatModel(
+        name,
+        backend,
+        context_tokens=listing.context_tokens if listing else settings.context_tokens,
+        small=name.startswith("local:") or name in settings.small_models,
+        deadline_seconds=settings.model_deadline_seconds or backend.deadline_seconds,
+        retry_seconds=settings.model_retry_seconds,
+        price=next((price for price in settings.prices if price.model == name), listing),
+        languages={"en"} if "smollm2" in name.lower() else None,
+    )
+    if name.startswith("local:"):
+        _embedded[name] = model
+    return model
+
+
+def _backend(name: str, settings: ModelSettings) -> Backend:
+    provider, _, model = name.partition(":")
+    if provider == "local":
+        return EmbeddedBackend(model)
+    if provider == "openai":
+        key = _key(name, settings.openai_api_key, settings.openai_base_url)
+        return OpenAIBackend(model, key, settings.openai_base_url, compatible=_is_compatible(name, settings))
+    if provider == "anthropic":
+        key = _key(name, settings.anthropic_api_key, settings.anthropic_base_url)
+        return AnthropicBackend(model, key, settings.anthropic_base_url)
+    raise BadInput(f"{name} names no model. Write openai:MODEL, anthropic:MODEL or local:HUB_ID.")
+
+
+def _key(name: str, key: SecretStr | None, base_url: str | None) -> str | None:
+    if not key and not base_url:
+        provider = name.partition(":")[0].upper()
+        raise BadInput(f"{name} needs {provider}_API_KEY, or {provider}_BASE_URL for a server of your own.")
+    return key.get_secret_value() if key else None
+
+
+def _is_compatible(name: str, settings: ModelSettings) -> bool:
+    return name.startswith("openai:") and bool(settings.openai_base_url) and not look_up(name)
+
+
+def _same(name: str, other: str | None) -> bool:
+    """A dated snapshot or a `:latest` tag is still the same model."""
+    return other is not None and _ALIAS.sub("", name.lower()) == _ALIAS.sub("", other.lower())

@@ -1,0 +1,60 @@
+"""Reading what a model wrote: without its reasoning, and as JSON of the shape that was asked for."""
+
+import re
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+_TAGS = ("think", "thinking", "thought", "reasoning")
+_OPENINGS = (*(f"<{tag}>" for tag in _TAGS), "[think]")
+_OPENING = re.compile("|".join(map(re.escape, _OPENINGS)), re.IGNORECASE)
+_CLOSING = re.compile(rf"</(?:{'|'.join(_TAGS)})>|\[/think\]", re.IGNORECASE)
+_NUL = re.compile(r"(?<!\\)((?:\\\\)*)\\u0000")  # PostgreSQL cannot store it
+
+
+class BadReply(Exception):
+    """A reply that arrived but cannot be used. The message completes "Your reply ..." for the repair."""
+
+
+def without_reasoning(text: str) -> str:
+    """The reply proper, as far as it has come. Tags that it merely mentions are kept."""
+    text = text.lstrip()
+    closing = _CLOSING.search(text)
+    # Some chat templates write the opening tag themselves, so that the reply has only the closing one.
+    if closing and not text.startswith("{") and not _OPENING.search(text, 0, closing.start()):
+        rest = text[closing.end() :]
+        if text[: closing.start()][-1:] in "\n" or rest.startswith(("\n", "{")):
+            text = rest.lstrip()
+    while _OPENING.match(text):
+        closing = _CLOSING.search(text)
+        text = text[closing.end() :].lstrip() if closing else ""
+    return "" if any(opening.startswith(text[:12].lower()) for opening in _OPENINGS) else text
+
+
+def _from_first_brace(text: str) -> str:
+    text = _NUL.sub(r"\1", without_reasoning(text))
+    return text[text.index("{") :] if "{" in text else ""
+
+
+def parse(text: str, shape: type[Shape]) -> Shape:
+    """Strictly, so that "false" is no boolean. A code fence or a remark round the object is ignored."""
+    body = _from_first_brace(text)
+    try:
+        return shape.model_validate_json(body[: body.rfind("}") + 1], strict=True)
+    except ValidationError as error:
+        faults = (
+            f"{'.'.join(map(str, fault['loc'])) or 'reply'}: {fault['msg']}" for fault in error.errors()[:5]
+        )
+        raise BadReply(f"was not the JSON asked for ({'; '.join(faults)})") from None
+
+
+def parse_so_far(text: str) -> dict[str, Any]:
+    """The values that are finished. A number is not, until something follows it."""
+    try:
+        found: dict[str, Any] = from_json(_from_first_brace(text).rstrip("0123456789.-"), allow_partial=True)
+    except ValueError:
+        return {}
+    return found
