@@ -20,7 +20,11 @@ _STOPS = {
     "refusal": Stop.REFUSED,
 }
 # Thinking is slow and billed. Models differ in how it is switched off, and some always think.
-_LEAST_THINKING = ({"thinking": {"type": "disabled"}}, {"thinking": {"type": "between_tools"}}, {})
+_LEAST_THINKING: tuple[dict[str, Any], ...] = (
+    {"thinking": {"type": "disabled"}},
+    {"thinking": {"type": "between_tools"}},
+    {},
+)
 
 
 class AnthropicBackend(HostedBackend["AsyncAnthropic"]):

@@ -225,7 +225,7 @@ class ChatModel:
                 ending = ending if call.text else Ending(Stop.BROKE_OFF, Usage(0, 0))  # errors are not billed
                 raise
             finally:
-                # A whole reply that we stopped waiting for may still be written and billed: its reserve stands.
+                # A whole reply that we gave up on may still be written and billed, so its reserve stands.
                 if ending.usage or call.text or call.streamed:
                     self._charge(step, ending.usage or Usage(input_tokens, estimate_tokens(call.text)))
             self._accept(call, ending)

@@ -16,7 +16,7 @@ from syllabot.models.prices import look_up
 from syllabot.settings.models import ModelSettings
 
 EMBEDDED_WRITER = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
-EMBEDDED_VERIFIER = "local:MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+EMBEDDED_VERIFIER = "local:MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 # Each provider's small model, then the cheapest other one that is not about to be withdrawn.
 OPENAI_MODELS = ("openai:gpt-6-luna", "openai:gpt-6.1-terra")
 ANTHROPIC_MODELS = ("anthropic:claude-haiku-5-5", "anthropic:claude-sonnet-5-6")

@@ -21,7 +21,7 @@ _STOPS = {
     "content_filter": Stop.REFUSED,
 }
 # Reasoning is slow and billed. Each model takes some of these, and says so only by refusing the others.
-_LEAST_REASONING = ({"reasoning_effort": "none"}, {"reasoning_effort": "low"}, {})
+_LEAST_REASONING: tuple[dict[str, str], ...] = ({"reasoning_effort": "none"}, {"reasoning_effort": "low"}, {})
 
 
 class OpenAIBackend(HostedBackend["AsyncOpenAI"]):
@@ -57,7 +57,7 @@ class OpenAIBackend(HostedBackend["AsyncOpenAI"]):
                 yield _ending(choice.finish_reason, whole.usage, refused, reasoned)
                 return
             finish, usage, refused, reasoned = None, None, False, False
-            options = {"stream": True, "stream_options": {"include_usage": True}}
+            options: dict[str, Any] = {"stream": True, "stream_options": {"include_usage": True}}
             async with await completions.create(**self._parameters(request) | options) as chunks:
                 async for chunk in chunks:
                     usage = chunk.usage or usage

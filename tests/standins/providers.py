@@ -29,7 +29,7 @@ _responders = []
 
 
 def responder(shape=None, *, phrase=None):
-    """Register `function(call) -> dict | str` for a reply class's name, a phrase of the system prompt, or both."""
+    """Register `function(call) -> dict | str` for a shape's name, a phrase of the system prompt, or both."""
 
     def register(function):
         _responders.append((shape, phrase, function))
@@ -48,7 +48,7 @@ class Call:
     shape: str | None  # the name of the reply's class
     max_tokens: int
     body: dict = field(repr=False)
-    random: "random.Random" = field(repr=False)  # by the seed and the request, whatever order calls arrive in
+    random: "random.Random" = field(repr=False)  # the same whatever order calls arrive in
     providers: "Providers" = field(repr=False)
     status: int = 200
     reply: str = ""
