@@ -2,6 +2,9 @@ from enum import IntEnum
 
 from syllabot.domain.record import Record
 
+FEWEST_CHAPTERS = 12
+MOST_CHAPTERS = 14
+
 
 class Level(IntEnum):
     """How demanding a chapter, a lesson or a quiz is."""
@@ -22,6 +25,8 @@ class Chapter(Record):
     concepts: tuple[str, ...] = ()
     level: Level = Level.BEGINNER
     search_hints: tuple[str, ...] = ()
+    material: tuple[str, ...] = ()  # the marks of what it teaches, in a course that follows given material
+    private: bool = False  # worded from a learner's own material: never searched for remotely, never shared
 
 
 class Course(Record):

@@ -4,7 +4,12 @@ from pydantic import Field
 
 from syllabot.domain.articles import Article, Citation
 from syllabot.domain.course import Chapter, Level
+from syllabot.domain.errors import Insufficient
 from syllabot.domain.record import Record
+
+
+class Exhausted(Insufficient):
+    """The sources answered, but hold nothing more for this chapter. It is time for the next one."""
 
 
 class ClaimRole(StrEnum):

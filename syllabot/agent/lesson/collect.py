@@ -1,0 +1,125 @@
+"""Finds today's readings."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Sequence
+from datetime import UTC, datetime, timedelta
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel, Field
+
+from syllabot.agent.lesson.rank import Harvest, rank, subject_terms
+from syllabot.agent.lesson.readings import Reading
+from syllabot.agent.lesson.search import Findings, search
+from syllabot.agent.staff import Staff
+from syllabot.domain.articles import Article, SourceKind
+from syllabot.domain.errors import Insufficient, ModelError
+from syllabot.domain.lesson import Assignment, Exhausted
+from syllabot.prompts import render
+from syllabot.run import Run
+from syllabot.sources.source import Query, Source
+
+ENOUGH_ARTICLES = 3
+RECENT = timedelta(days=14)
+EVERYTHING = Query(text="", limit=2000)  # of a source on this machine, in its own order
+
+Ranking = Callable[[Sequence[Article], Assignment], Harvest]
+
+
+class Collection(NamedTuple):
+    readings: list[Reading]  # best first
+    failed_sources: tuple[str, ...]
+
+
+class NextQuery(BaseModel):
+    action: Literal["widen", "narrow", "rephrase"]
+    query: str = Field(min_length=2, max_length=120)
+
+
+async def collect(
+    run: Run, staff: Staff, sources: Sequence[Source], assignment: Assignment, *, ranking: Ranking = rank
+) -> Collection:
+    """Raises `Exhausted` if the sources hold nothing new for the chapter, `Insufficient` if they are down."""
+    sources = [source for source in sources if _suits(source, assignment)]
+    findings, queries = Findings(), [await _first_query(run, staff, assignment)]
+
+    async def harvest() -> Harvest:
+        return await asyncio.to_thread(ranking, findings.articles, assignment)
+
+    async def enough() -> bool:
+        return (await harvest()).articles >= ENOUGH_ARTICLES
+
+    await search(run, _requests(sources, queries[0], assignment), findings, enough)
+    found = await harvest()
+    if found.articles < ENOUGH_ARTICLES and findings.by_source and not assignment.chapter.material:
+        queries.append(await _wider_query(run, staff, assignment, queries[0], found))
+        await search(run, _requests(findings.by_source, queries[1], assignment), findings, enough)
+        found = await harvest()
+    await run.note(
+        "lesson/collect",
+        ok=bool(found.readings),
+        queries=list(queries),
+        found=len(findings.articles),
+        usable=found.articles,
+        skipped=dict(+found.skipped),
+        failed=list(findings.failed),
+        private=assignment.chapter.private or any(article.private for article in findings.articles),
+    )
+    if found.readings:
+        return Collection(found.readings, tuple(findings.failed))
+    # One source that is always down must not hold a course still, nor an outage skip a chapter.
+    if findings.by_source and (not findings.failed or found.skipped["already seen"]):
+        raise Exhausted(f"The sources hold nothing new on “{assignment.chapter.title}”.")
+    raise Insufficient(
+        f"No source had anything on “{assignment.chapter.title}”.{findings.excuse()} "
+        "Try again later, or add a source of your own."
+    )
+
+
+def _suits(source: Source, assignment: Assignment) -> bool:
+    if source.remote and (assignment.chapter.private or assignment.chapter.material):
+        return False
+    return assignment.scholarly or not (source.remote and source.kind is SourceKind.PAPER)
+
+
+def _requests(
+    sources: Sequence[Source] | dict[Source, list[Article]], text: str, assignment: Assignment
+) -> Iterator[tuple[Source, Query]]:
+    since = (datetime.now(UTC) - RECENT).date() if assignment.recent else None
+    query = Query(text=text, language=assignment.language, since=since)
+    for source in list(sources):
+        follows = assignment.chapter.material and source.kind in (SourceKind.DOCUMENT, SourceKind.REFERENCE)
+        yield source, EVERYTHING if follows else query
+
+
+async def _first_query(run: Run, staff: Staff, assignment: Assignment) -> str:
+    chapter = assignment.chapter
+    query = next(iter(chapter.search_hints), "") or _within(assignment.interest, chapter.title)
+    latest = assignment.reflections[-1].figures if assignment.reflections else {}
+    if latest.get("usable_articles", ENOUGH_ARTICLES) >= ENOUGH_ARTICLES or chapter.material:
+        return query
+    narrower = _within(assignment.interest, next(iter(chapter.concepts), chapter.title))
+    return await _choose_query(run, staff, assignment, query, None) or narrower
+
+
+async def _wider_query(run: Run, staff: Staff, assignment: Assignment, tried: str, found: Harvest) -> str:
+    spare = [hint for hint in assignment.chapter.search_hints if hint != tried]
+    return await _choose_query(run, staff, assignment, tried, found) or (*spare, assignment.interest)[0]
+
+
+async def _choose_query(
+    run: Run, staff: Staff, assignment: Assignment, query: str, found: Harvest | None
+) -> str | None:
+    """The model sees counts and reflections, and no article's words."""
+    if staff.writer.small:
+        return None
+    prompt = render("lesson/query", assignment=assignment, query=query, found=found)
+    try:
+        choice = await staff.writer.ask(run, prompt, NextQuery, max_tokens=100)
+    except ModelError:
+        return None
+    await run.note("lesson/requery", decision=True, action=choice.action, query=choice.query)
+    return choice.query
+
+
+def _within(interest: str, phrase: str) -> str:
+    return phrase if subject_terms(interest) <= subject_terms(phrase) else f"{interest} {phrase}"

@@ -1,0 +1,112 @@
+"""The rules of a fair quiz that code can check, before the verifier is paid."""
+
+import random
+import re
+import unicodedata
+from collections.abc import Sequence
+from itertools import combinations
+
+from rapidfuzz import fuzz
+
+from syllabot.agent.lesson import wording
+from syllabot.domain.lesson import Quiz
+from syllabot.domain.text import terms
+
+OPTIONS = 4
+LONGEST_OPTION = 200
+
+_CATCH_ALL = re.compile(
+    r"^(?:all|none|both|neither) of (?:the above|these|them)|^both \w and \w$|^(?:n/a|option \w|answer \w|\.*)$"
+    r"|^(?:i )?don'?t know$|^위의? ?(?:보기 )?모두|^(?:정답|해당) 없음"
+)
+_NAMES_A_LETTER = re.compile(
+    r"\b(?i:options?|answers?|choices?) \(?[A-D1-4]\b|\b[A-D] is (?:in)?correct|^\(?[A-D]\)"
+    r"|\b(?i:first|second|third|fourth|last) (?:option|choice|answer)\b|[1-4]번(?!째)|[①-④]|보기 ?[A-D]"
+)
+_BARE_DEFINITION = re.compile(
+    r"^what (?:is|are) (?:an? |the (?=term))?(?!the )(?:\S+ ?){1,3}\?$"
+    r"|^what (?:does|do) (?:the (?:term|word|acronym) )?(?:\S+ ){1,3}(?:mean|stand for)\?$"
+    r"|\b(?:definition|meaning) of (?:\S+ ?){1,4}\?$|^(?:define|which (?:\w+ ){0,4}defines) "
+    r"|^(?:\S+ ){0,2}\S+(?:이?란|의 (?:정의|뜻)[은는]) ?(?:무엇\S*)?\?$"
+)
+_OPERATORS = re.compile(r"[\d+#*/<>=%&|^~\[\](){}-]")
+
+
+def plain(option: str) -> str:
+    """`TCP`, `tcp ` and `TCP.` are one option. `C`, `C++` and `C#` are three."""
+    text = " ".join(unicodedata.normalize("NFKC", option).casefold().split())
+    return re.sub(r"^(?:the|an?) ", "", text.rstrip(".。").strip("\"'`“”‘’"))
+
+
+def are_twins(first: str, second: str) -> bool:
+    first, second = plain(first), plain(second)
+    if _OPERATORS.findall(first) != _OPERATORS.findall(second):
+        return False
+    return [word.removesuffix("s") for word in first.split()] == [w.removesuffix("s") for w in second.split()]
+
+
+def fault(quiz: Quiz, language: str) -> str | None:
+    key = quiz.options[quiz.answer]
+    longest_wrong = max(len(option) for i, option in enumerate(quiz.options) if i != quiz.answer)
+    rules = {
+        "it does not have four options": len(quiz.options) != OPTIONS,
+        "two options are the same": any(are_twins(*pair) for pair in combinations(quiz.options, 2)),
+        "an option is not a real answer": any(_is_absurd(option) for option in quiz.options),
+        "the key is given away by its length": len(key) > max(1.3 * longest_wrong, longest_wrong + 8),
+        "the question gives away its key": _gives_away(quiz),
+        "it only asks for a definition": bool(_BARE_DEFINITION.search(quiz.question.casefold())),
+        "a reason names a letter": any(_NAMES_A_LETTER.search(reason) for reason in quiz.reasons),
+        "it holds a link": any(map(wording.has_link, (*quiz.options, *quiz.reasons, quiz.concept))),
+        "it is not in the learner's language": _strays(quiz, language),
+    }
+    return wording.fault(quiz.question, language) or next((r for r, broken in rules.items() if broken), None)
+
+
+def _is_absurd(option: str) -> bool:
+    return len(option) > LONGEST_OPTION or bool(_CATCH_ALL.search(plain(option)))
+
+
+def _gives_away(quiz: Quiz) -> bool:
+    """The key, and no other option, can be read off the question."""
+    asked = set(terms(quiz.question))
+    echoes = [bool(words := set(terms(option))) and words <= asked for option in quiz.options]
+    return echoes[quiz.answer] and sum(echoes) == 1
+
+
+def _strays(quiz: Quiz, language: str) -> bool:
+    # A short option may be a name or a piece of code, which no language translates.
+    prose = [text for text in (*quiz.options, *quiz.reasons) if len(re.findall(r"[^\W\d]{2,} ", text)) >= 3]
+    return not all(wording.is_in_language(text, language) for text in prose)
+
+
+def repeats(quiz: Quiz, other: Quiz) -> bool:
+    same_key = are_twins(quiz.options[quiz.answer], other.options[other.answer])
+    likeness = fuzz.token_sort_ratio(plain(quiz.question), plain(other.question))
+    return likeness >= 95 or (same_key and (likeness >= 70 or quiz.citation == other.citation))
+
+
+def shuffled(quiz: Quiz) -> Quiz:
+    """Seeded by its words, so that a resumed run asks the verifier the same thing and pays once."""
+    order = sorted(range(len(quiz.options)), key=quiz.options.__getitem__)
+    random.Random("\n".join((quiz.question, *sorted(quiz.options)))).shuffle(order)
+    return quiz.model_copy(
+        update={
+            "options": tuple(quiz.options[i] for i in order),
+            "reasons": tuple(quiz.reasons[i] for i in order),
+            "answer": order.index(quiz.answer),
+        }
+    )
+
+
+def odds_by_length(quiz: Quiz) -> float:
+    """The chance that picking the longest option is right."""
+    lengths = [len(option) for option in quiz.options]
+    return (lengths[quiz.answer] == max(lengths)) / lengths.count(max(lengths))
+
+
+def balanced(quizzes: Sequence[Quiz], count: int) -> list[Quiz]:
+    """Up to `count`, of which picking the longest option gets a third right at most."""
+    chosen = sorted(quizzes, key=odds_by_length)[:count]
+    while 3 * sum(map(odds_by_length, chosen)) > len(chosen):
+        chosen.pop()
+    return [quiz for quiz in quizzes if quiz in chosen]

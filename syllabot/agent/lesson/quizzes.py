@@ -1,0 +1,141 @@
+"""Drafts and checks quizzes until there are enough. Drafts are cheap, so checks are made sparingly."""
+
+import asyncio
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from syllabot.agent.lesson import quiz_form
+from syllabot.agent.lesson.quiz_drafts import draft_quiz
+from syllabot.agent.lesson.readings import Reading
+from syllabot.agent.staff import Staff
+from syllabot.agent.verify.contract import KeyedQuestion, Statement
+from syllabot.domain.errors import ModelError, OverBudget
+from syllabot.domain.lesson import Assignment, Quiz
+from syllabot.run import Run
+
+DRAFTS_PER_QUIZ = 6  # the bound on topping up
+MOST_ROUNDS = 4
+
+
+class _Draft(NamedTuple):
+    quiz: Quiz
+    reading: Reading
+
+
+class QuizDesk:
+    """The quizzes of one lesson. Its readings may change while it works, as their cards pass or fail."""
+
+    def __init__(self, run: Run, staff: Staff, readings: Sequence[Reading], assignment: Assignment) -> None:
+        self._run, self._staff, self._assignment = run, staff, assignment
+        self._readings = list(readings)
+        self._waiting: list[_Draft] = []
+        self._passed: list[_Draft] = []
+        self._turns: Counter[str] = Counter()
+        self._faults: Counter[str] = Counter()
+        self._rounds = 0
+        self._stopped = False
+        past = [reflection.figures for reflection in assignment.reflections]
+        # Two passes in five are assumed, until this topic's own record outweighs them.
+        self._checked = 5 + sum(figures.get("quizzes_checked", 0) for figures in past)
+        self._accepted = 2 + sum(figures.get("quizzes_passed", 0) for figures in past)
+
+    @property
+    def quizzes(self) -> list[Quiz]:
+        passed = [draft.quiz for r in self._readings for draft in self._passed if draft.reading is r]
+        return quiz_form.balanced(passed, self._assignment.quizzes)
+
+    def add(self, reading: Reading) -> None:
+        self._readings.append(reading)
+
+    def withdraw(self, reading: Reading) -> None:
+        """A reading that no card teaches is not asked about."""
+        self._readings.remove(reading)
+        self._waiting = [draft for draft in self._waiting if draft.reading is not reading]
+
+    async def fill(self) -> list[Quiz]:
+        """Work until there are enough, or a bound or the budget is reached, and return what passed."""
+        try:
+            while self._readings and (missing := self._assignment.quizzes - len(self.quizzes)):
+                needed = math.ceil(missing * self._checked / self._accepted)
+                drafted = len(self._waiting) < needed and await self._draft(needed - len(self._waiting))
+                if not drafted and not self._waiting:
+                    break
+                await self._check(needed)
+        except OverBudget:
+            self._stopped = True
+        return self.quizzes
+
+    async def _draft(self, count: int) -> bool:
+        count = min(count, DRAFTS_PER_QUIZ * self._assignment.quizzes - self._turns.total())
+        if self._stopped or self._rounds == MOST_ROUNDS or count <= 0:
+            return False
+        self._rounds += 1
+        jobs = []
+        for _ in range(count):
+            reading = min(self._readings, key=lambda reading: self._turns[reading.id])
+            jobs.append(self._write(reading, self._turns[reading.id]))
+            self._turns[reading.id] += 1
+        results = await asyncio.gather(*jobs)
+        # A writer that fails every call is not asked again.
+        self._stopped = not any(results)
+        for reading, quiz in filter(None, results):
+            await self._admit(reading, quiz)
+        return True
+
+    async def _write(self, reading: Reading, turn: int) -> tuple[Reading, Quiz | None] | None:
+        faults = [fault for fault, _ in self._faults.most_common(3)]
+        try:
+            quiz = await draft_quiz(self._run, self._staff.writer, reading, self._assignment, turn, faults)
+        except (ModelError, OverBudget):
+            return None
+        return reading, quiz
+
+    async def _admit(self, reading: Reading, quiz: Quiz | None) -> None:
+        fault = quiz_form.fault(quiz, self._assignment.language) if quiz else "it cites no real sentence"
+        if quiz and not fault:
+            if not any(quiz_form.repeats(quiz, other.quiz) for other in (*self._passed, *self._waiting)):
+                if reading in self._readings:
+                    self._waiting.append(_Draft(quiz_form.shuffled(quiz), reading))
+                return
+            fault = "it repeats another question"
+        await self._reject(quiz, fault or "")
+
+    async def _reject(self, quiz: Quiz | None, fault: str) -> None:
+        self._faults[fault] += 1
+        draft = [quiz.question, *quiz.options] if quiz else []
+        await self._run.note("lesson/quiz-rejected", ok=False, fault=fault, draft=list(draft))
+
+    async def _check(self, count: int) -> None:
+        self._waiting.sort(key=lambda draft: quiz_form.odds_by_length(draft.quiz))
+        batch, self._waiting = self._waiting[:count], self._waiting[count:]
+        if not batch:
+            return
+        verdicts = await self._staff.verifier.check_keys(self._run, [_keyed(draft.quiz) for draft in batch])
+        keyed = [draft for draft, verdict in zip(batch, verdicts, strict=True) if verdict.accepted]
+        explained = await asyncio.gather(*(self._check_reasons(draft) for draft in keyed))
+        passed = [draft for draft in explained if draft]
+        self._passed += passed
+        self._checked += len(batch)
+        self._accepted += len(passed)
+        await self._run.note("lesson/quizzes-checked", checked=len(batch), passed=len(passed))
+
+    async def _check_reasons(self, draft: _Draft) -> _Draft | None:
+        """An unsupported reason is left out. Without the key's reason, so is the quiz."""
+        quiz = draft.quiz
+        given = [reason for reason in dict.fromkeys(quiz.reasons) if reason]
+        statements = [Statement(text=reason, evidence=quiz.citation.quote) for reason in given]
+        verdicts = await self._staff.verifier.check_claims(self._run, statements)
+        supported = {reason for reason, verdict in zip(given, verdicts, strict=True) if verdict.accepted}
+        if quiz.explanation not in supported:
+            await self._reject(quiz, "the source does not support its explanation")
+            return None
+        reasons = tuple(reason if reason in supported else "" for reason in quiz.reasons)
+        return draft._replace(quiz=quiz.model_copy(update={"reasons": reasons}))
+
+
+def _keyed(quiz: Quiz) -> KeyedQuestion:
+    return KeyedQuestion(
+        question=quiz.question, options=quiz.options, answer=quiz.answer, evidence=quiz.citation.quote
+    )

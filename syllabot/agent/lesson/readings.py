@@ -1,0 +1,98 @@
+"""A long article is many days of material. This cuts it into readings, each enough for one card."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from syllabot.agent.evidence import Evidence, Passage
+from syllabot.domain.articles import Article
+from syllabot.domain.text import sentences, terms
+
+SHORTEST = 250  # characters; less is a teaser or a caption
+USUAL = 1100
+LONGEST = 2000
+
+_PARAGRAPH = re.compile(r"\S(?:.|\n(?![^\S\n]*\n))*")
+_HEADING = re.compile(r"(?:#{1,6} +(.+?)[ #]*|={2,6} *(.+?) *={2,6}|(.{1,100})\n[*=~-]{4,})[^\S\n]*(?:\n|$)")
+_BACK_MATTER = {"references", "see also", "external links", "further reading", "bibliography", "footnotes"}
+
+
+@dataclass(frozen=True)
+class Reading:
+    passage: Passage
+    heading: str  # of the section that it is in, if the article has sections
+    position: int  # among its article's readings
+    paragraphs: tuple[str, ...]
+
+    @property
+    def article(self) -> Article:
+        return self.passage.article
+
+    @cached_property
+    def marks(self) -> tuple[str, ...]:
+        """One per paragraph, longest first, so that an edit elsewhere on the page does not make it new."""
+        longest = sorted(self.paragraphs, key=len, reverse=True)
+        telling = [paragraph for paragraph in longest if len(paragraph) * 4 >= len(longest[0])]
+        return tuple("p:" + hashlib.sha256("".join(p.split()).encode()).hexdigest()[:16] for p in telling)
+
+    @property
+    def id(self) -> str:
+        return self.marks[0]
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return Evidence([self.passage])
+
+    @cached_property
+    def keywords(self) -> frozenset[str]:
+        return frozenset(terms(f"{self.heading}\n{self.passage.text}"))
+
+    def is_in(self, seen: frozenset[str]) -> bool:
+        return 2 * sum(mark in seen for mark in self.marks) > len(self.marks)
+
+
+def cut(article: Article) -> list[Reading]:
+    """Whole paragraphs where they fit, and a fresh reading at a heading where there is enough before it."""
+    groups: list[tuple[str, list[Passage]]] = []
+    for heading, paragraph in _paragraphs(article):
+        if groups and _belongs(groups[-1][1], paragraph, same_section=heading == groups[-1][0]):
+            groups[-1][1].append(paragraph)
+        else:
+            groups.append((heading, [paragraph]))
+    kept = [(heading, group) for heading, group in groups if group[-1].end - group[0].start >= SHORTEST]
+    return [
+        Reading(group[0]._replace(end=group[-1].end), heading, position, tuple(p.text for p in group))
+        for position, (heading, group) in enumerate(kept)
+    ]
+
+
+def _belongs(group: list[Passage], paragraph: Passage, *, same_section: bool) -> bool:
+    so_far, with_it = group[-1].end - group[0].start, paragraph.end - group[0].start
+    if with_it > LONGEST:
+        return False
+    ends_article = len(paragraph.article.text) - paragraph.start < USUAL / 2
+    return ends_article or so_far < (USUAL if same_section else USUAL / 2)
+
+
+def _paragraphs(article: Article) -> Iterator[tuple[str, Passage]]:
+    heading, in_code = "", False
+    for found in _PARAGRAPH.finditer(article.text):
+        start = found.start()
+        while not in_code and (title := _HEADING.match(article.text, start, found.end())):
+            heading, start = title[title.lastindex or 0].strip(), title.end()
+        in_code ^= found[0].count("```") % 2 == 1
+        if start < found.end() and heading.casefold() not in _BACK_MATTER:
+            yield from ((heading, piece) for piece in _pieces(Passage(article, start, found.end())))
+
+
+def _pieces(paragraph: Passage) -> Iterator[Passage]:
+    """A paragraph, or runs of its sentences if it is too long, as text from a PDF often is."""
+    if paragraph.end - paragraph.start <= LONGEST:
+        yield paragraph
+        return
+    for sentence in sentences(paragraph.text):
+        for start in range(sentence.start, sentence.end, LONGEST):
+            end = min(start + LONGEST, sentence.end)
+            yield Passage(paragraph.article, paragraph.start + start, paragraph.start + end)

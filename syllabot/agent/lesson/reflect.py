@@ -1,0 +1,86 @@
+"""Turns a run's trace into advice for the topic's next runs."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+
+from pydantic import BaseModel
+
+from syllabot.agent.lesson.collect import ENOUGH_ARTICLES
+from syllabot.agent.staff import Staff
+from syllabot.domain.errors import ModelError, OverBudget
+from syllabot.domain.lesson import Assignment, Reflection
+from syllabot.domain.runs import Step
+from syllabot.prompts import render
+from syllabot.run import Run
+
+LONGEST_ADVICE = 300
+
+# Which number of which step adds to each figure.
+_FIGURES = {
+    "found_articles": ("lesson/collect", "found"),
+    "usable_articles": ("lesson/collect", "usable"),
+    "claims_drafted": ("lesson/card-checked", "drafted"),
+    "claims_supported": ("lesson/card-checked", "supported"),
+    "quizzes_checked": ("lesson/quizzes-checked", "checked"),
+    "quizzes_passed": ("lesson/quizzes-checked", "passed"),
+}
+
+
+class Advice(BaseModel):
+    went_badly: str
+    try_next: str
+
+
+async def reflect(run: Run, staff: Staff, assignment: Assignment) -> Reflection:
+    """Never fails. The model sees counts and code's own findings, so advice holds no source's words."""
+    figures = _figures(run.steps)
+    findings = _findings(run.steps, figures)
+    advice = Advice(
+        went_badly=" ".join(finding.went_badly for finding in findings),
+        try_next=" ".join(finding.try_next for finding in findings),
+    )
+    if findings and not staff.writer.small:
+        prompt = render("lesson/reflect", assignment=assignment, figures=figures, findings=findings)
+        with suppress(ModelError, OverBudget):
+            advice = await staff.writer.ask(run, prompt, Advice, max_tokens=300)
+    reflection = Reflection(
+        went_badly=advice.went_badly[:LONGEST_ADVICE],
+        try_next=advice.try_next[:LONGEST_ADVICE],
+        figures=figures,
+    )
+    await run.note("lesson/reflection", **reflection.model_dump())
+    return reflection
+
+
+def _figures(steps: Sequence[Step]) -> dict[str, int]:
+    figures: Counter[str] = Counter()
+    for step in steps:
+        for figure, (name, field) in _FIGURES.items():
+            if step.step == name and isinstance(number := step.detail.get(field), int):
+                figures[figure] += number
+    return dict(figures)
+
+
+def _findings(steps: Sequence[Step], figures: dict[str, int]) -> list[Advice]:
+    count = Counter(figures)
+    unsupported = count["claims_drafted"] - count["claims_supported"]
+    unanswerable = count["quizzes_checked"] - count["quizzes_passed"]
+    faults = Counter(str(step.detail["fault"]) for step in steps if step.step == "lesson/quiz-rejected")
+    failed_calls = sum(
+        not step.ok and step.tool != "code" and step.step.startswith("lesson/") for step in steps
+    )
+    found = []
+    if figures.get("usable_articles", ENOUGH_ARTICLES) < ENOUGH_ARTICLES:
+        thin = f"Only {count['usable_articles']} of {count['found_articles']} articles were usable."
+        found.append((thin, "Search for one named concept at a time."))
+    if unsupported:
+        found.append(
+            (f"{unsupported} claims went beyond their source.", "Stay closer to the cited sentences.")
+        )
+    if unanswerable:
+        found.append((f"{unanswerable} quizzes failed their check.", "Make the source settle each key."))
+    found += [(f"{n} quizzes were rejected: {fault}.", "Avoid that.") for fault, n in faults.most_common(1)]
+    if failed_calls or not figures:
+        found.append(("A model call failed or the run ended early.", "Keep replies short and well formed."))
+    return [Advice(went_badly=went_badly, try_next=try_next) for went_badly, try_next in found]

@@ -1,0 +1,63 @@
+"""Asks several sources at once, and does not wait for the slow ones when there is enough."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass, field
+
+from syllabot.domain.articles import Article
+from syllabot.domain.errors import OverBudget, SourceError
+from syllabot.run import Run
+from syllabot.sources.source import Query, Source
+
+PATIENCE_SECONDS = 25.0
+GRACE_SECONDS = 0.3  # for sources that are only just behind the one that brought enough
+
+
+@dataclass
+class Findings:
+    by_source: dict[Source, list[Article]] = field(default_factory=dict)
+    failed: dict[str, str] = field(default_factory=dict)  # source name: what happened
+
+    @property
+    def articles(self) -> list[Article]:
+        """In an order that does not depend on who answered first."""
+        ordered = sorted(self.by_source, key=lambda source: source.name)
+        return [article for source in ordered for article in self.by_source[source]]
+
+    def excuse(self) -> str:
+        return "".join(f" {name} failed: {reason.rstrip('.')}." for name, reason in self.failed.items())
+
+
+async def search(
+    run: Run,
+    requests: Iterable[tuple[Source, Query]],
+    findings: Findings,
+    enough: Callable[[], Awaitable[bool]],
+) -> None:
+    """Add to `findings`. Sources on this machine, a learner's own among them, are always waited for."""
+
+    async def ask(source: Source, query: Query) -> None:
+        try:
+            articles = await asyncio.wait_for(source.search(run, query), PATIENCE_SECONDS)
+        except (SourceError, OverBudget, TimeoutError) as error:
+            findings.failed[source.name] = str(error) or "it did not answer in time"
+        else:
+            findings.by_source.setdefault(source, []).extend(articles)
+
+    tasks = {asyncio.create_task(ask(source, query)): source for source, query in requests}
+    try:
+        await asyncio.gather(*(task for task, source in tasks.items() if not source.remote))
+        pending = {task for task, source in tasks.items() if source.remote}
+        while pending:
+            _, pending = await asyncio.wait(pending, return_when=asyncio.FIRST_COMPLETED)
+            if pending:
+                _, pending = await asyncio.wait(pending, timeout=GRACE_SECONDS)
+            if pending and await enough():
+                break
+        for task in tasks:
+            if task.done():
+                task.result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
