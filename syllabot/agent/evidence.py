@@ -62,6 +62,11 @@ class Evidence:
         return citations
 
 
+def grounds(citation: Citation) -> str:
+    """What a verifier is shown: the receipt, under the title that says what it is about."""
+    return f"{citation.title}\n\n{citation.quote}"
+
+
 def _quotable_runs(passage: Passage) -> Iterator[list[Passage]]:
     """Unbroken runs of sentences. An order spoils the rest of its line, and no quote reaches across it."""
     text, run, spoiled_until = passage.text, [], 0

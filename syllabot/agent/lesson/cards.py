@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
 
+from syllabot.agent.evidence import grounds
 from syllabot.agent.lesson import wording
 from syllabot.agent.lesson.readings import Reading
 from syllabot.agent.staff import Staff
@@ -85,7 +86,7 @@ def _candidate(role: ClaimRole, point: Point, reading: Reading, assignment: Assi
 
 
 async def _check(run: Run, staff: Staff, claims: Sequence[_Candidate]) -> None:
-    open_claims = [(claim, claim.citation.quote) for claim in claims if claim.citation and not claim.fault]
+    open_claims = [(claim, grounds(claim.citation)) for claim in claims if claim.citation and not claim.fault]
     if open_claims:
         statements = [Statement(text=claim.text, evidence=quote) for claim, quote in open_claims]
         verdicts = await staff.verifier.check_claims(run, statements)

@@ -39,7 +39,7 @@ async def plan_course(
     on_first_chapter: OnFirstChapter | None = None,
     learnings: Sequence[str] = (),
 ) -> Course:
-    """Raises `Insufficient`, `UnsupportedLanguage` or `ModelError`; there is no generic plan to fall back on."""
+    """Raises `Insufficient`, `UnsupportedLanguage` or `ModelError`. There is no generic plan."""
     wording.require_language(staff.writer, language)
     findings = await _survey(run, sources, interest, language)
     articles = [a for a in findings.articles if not a.private or a.kind is SourceKind.DOCUMENT]

@@ -16,8 +16,8 @@ OPTIONS = 4
 LONGEST_OPTION = 200
 
 _CATCH_ALL = re.compile(
-    r"^(?:all|none|both|neither) of (?:the above|these|them)|^both \w and \w$|^(?:n/a|option \w|answer \w|\.*)$"
-    r"|^(?:i )?don'?t know$|^위의? ?(?:보기 )?모두|^(?:정답|해당) 없음"
+    r"^(?:all|none|both|neither) of (?:the above|these|them)|^both \w and \w$"
+    r"|^(?:n/a|option \w|answer \w|\.*)$|^(?:i )?don'?t know$|^위의? ?(?:보기 )?모두|^(?:정답|해당) 없음"
 )
 _NAMES_A_LETTER = re.compile(
     r"\b(?i:options?|answers?|choices?) \(?[A-D1-4]\b|\b[A-D] is (?:in)?correct|^\(?[A-D]\)"

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from syllabot.agent.evidence import grounds
 from syllabot.agent.lesson import quiz_form
 from syllabot.agent.lesson.quiz_drafts import draft_quiz
 from syllabot.agent.lesson.readings import Reading
@@ -125,7 +126,7 @@ class QuizDesk:
         """An unsupported reason is left out. Without the key's reason, so is the quiz."""
         quiz = draft.quiz
         given = [reason for reason in dict.fromkeys(quiz.reasons) if reason]
-        statements = [Statement(text=reason, evidence=quiz.citation.quote) for reason in given]
+        statements = [Statement(text=reason, evidence=grounds(quiz.citation)) for reason in given]
         verdicts = await self._staff.verifier.check_claims(self._run, statements)
         supported = {reason for reason, verdict in zip(given, verdicts, strict=True) if verdict.accepted}
         if quiz.explanation not in supported:
@@ -137,5 +138,5 @@ class QuizDesk:
 
 def _keyed(quiz: Quiz) -> KeyedQuestion:
     return KeyedQuestion(
-        question=quiz.question, options=quiz.options, answer=quiz.answer, evidence=quiz.citation.quote
+        question=quiz.question, options=quiz.options, answer=quiz.answer, evidence=grounds(quiz.citation)
     )

@@ -141,7 +141,7 @@ def _suitability(reading: Reading, assignment: Assignment) -> float:
 def _varied(readings: Sequence[Reading]) -> list[Reading]:
     """Each article's best reading comes before any article's second best."""
     turns: Counter[str] = Counter()
-    order = []
+    order: list[tuple[int, int]] = []
     for reading in readings:
         order.append((turns[reading.article.id], len(order)))
         turns[reading.article.id] += 1
