@@ -1,22 +1,58 @@
-"""A chat model that runs in this process, on mistralrs."""
+"""A chat model that runs on this machine, on mistralrs.
+
+It lives in a child process: loading holds the interpreter's lock for ten seconds, which in a thread would
+still freeze every chat, and a model that runs out of memory should not take the bots with it.
+"""
 
 import asyncio
 import json
 import os
+import subprocess
+import sys
 import threading
+import time
 from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import asdict
 from datetime import date
 from pathlib import Path
 from typing import Any
 
 from syllabot.domain.errors import ModelError
-from syllabot.models import hub
-from syllabot.models.backend import Ending, ModelUnavailable, Request, Stop, Usage
+from syllabot.models import embedded_worker, hub
+from syllabot.models.backend import Ending, ModelUnavailable, PassingFault, Request, Stop, Usage
 
 FILES = ("*config.json", "tokenizer.json", "model*.safetensors*")
-# Left free, a small model spends its slow tokens on indentation, and can write white space for ever.
-_ONE_LINE = {"x-guidance": {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}}
+STUCK_SECONDS = 240
+
+
+class _Engine:
+    """The child process, spoken to with blocking calls."""
+
+    def __init__(self, folder: Path) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", embedded_worker.__file__, folder],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            env={"RAYON_NUM_THREADS": str(hub.cpu_count()), "RUST_LOG": "error", **os.environ},
+            start_new_session=True,  # Ctrl-C is ours to handle
+        )
+        self.heard_at = time.monotonic()
+
+    def tell(self, line: str) -> None:
+        with suppress(OSError, ValueError):  # if it has gone, `hear` says so
+            print(line, file=self.process.stdin, flush=True)
+
+    def hear(self) -> dict[str, Any]:
+        assert self.process.stdout
+        if not (line := self.process.stdout.readline()).endswith("\n"):
+            self.process.wait()
+            raise PassingFault("its process ended, perhaps for lack of memory.")
+        self.heard_at = time.monotonic()
+        message: dict[str, Any] = json.loads(line)
+        return message
 
 
 class EmbeddedBackend:
@@ -27,35 +63,30 @@ class EmbeddedBackend:
 
     def __init__(self, hub_id: str) -> None:
         self._hub_id = hub_id
-        self._runner: Any = None
-        self._thread = ThreadPoolExecutor(1, "embedded-chat")  # a runner may be used by one thread only
+        self._folder: Path | None = None
+        self._engine: _Engine | None = None
+        self._thread = ThreadPoolExecutor(1, "embedded-chat")
 
     async def warm(self) -> None:
-        if self._runner is None:
-            folder = await hub.download(self._hub_id, FILES)
-            await asyncio.get_running_loop().run_in_executor(self._thread, self._load, folder)
+        self._folder = self._folder or await hub.download(self._hub_id, FILES)
+        await asyncio.get_running_loop().run_in_executor(self._thread, self._running)
 
-    def _load(self, folder: Path) -> None:
-        if self._runner is not None:
-            return
-        os.environ.setdefault("RAYON_NUM_THREADS", str(hub.cpu_count()))
-        os.environ.setdefault("RUST_LOG", "error")
-        from mistralrs import Runner, Which
-
-        try:
-            which: Any = Which.Plain(model_id=str(folder))
-            self._runner = Runner(
-                which, in_situ_quant="Q8_0", max_seqs=1, prefix_cache_n=4, token_source="none"
-            )
-        except Exception as error:
-            raise ModelUnavailable(f"it could not be loaded ({error}). Choose another model.") from error
+    def _running(self) -> _Engine:
+        if self._engine is None or self._engine.process.poll() is not None:
+            assert self._folder
+            self._engine = engine = _Engine(self._folder)
+            if error := engine.hear().get("error"):
+                engine.process.wait()
+                raise ModelUnavailable(f"it could not be loaded ({error[:200]}). Choose another model.")
+            return engine
+        return self._engine
 
     async def generate(self, request: Request) -> AsyncGenerator[str | Ending, None]:
-        loop = asyncio.get_running_loop()
-        pieces: asyncio.Queue[str | Ending | None] = asyncio.Queue()
+        loop, started = asyncio.get_running_loop(), time.monotonic()
+        pieces: asyncio.Queue[str | None] = asyncio.Queue()
         abandoned = threading.Event()
 
-        def emit(piece: str | Ending) -> None:
+        def emit(piece: str) -> None:
             loop.call_soon_threadsafe(pieces.put_nowait, piece)
 
         work = loop.run_in_executor(self._thread, self._generate, request, emit, abandoned)
@@ -63,40 +94,25 @@ class EmbeddedBackend:
         try:
             while (piece := await pieces.get()) is not None:
                 yield piece
-            await work
+            yield await work
         finally:
             abandoned.set()
             work.cancel()
+            if self._engine and time.monotonic() - max(started, self._engine.heard_at) > STUCK_SECONDS:
+                self._engine.process.kill()
 
-    def _generate(
-        self, request: Request, emit: Callable[[str | Ending], None], abandoned: threading.Event
-    ) -> None:
-        from mistralrs import ChatCompletionRequest
-
-        call = ChatCompletionRequest(
-            model="default",
-            messages=[
-                {"role": "system", "content": request.system},
-                {"role": "user", "content": request.user},
-            ],
-            max_tokens=request.max_tokens,
-            temperature=0.0,
-            stream=True,  # dropping a stream is the only way to stop the engine
-            enable_thinking=False,
-            grammar=json.dumps(request.schema | _ONE_LINE) if request.schema else None,
-            grammar_type="json_schema" if request.schema else None,
-        )
-        try:
-            for chunk in self._runner.send_chat_completion_request(call):
-                if abandoned.is_set():
-                    return
-                choice, usage = chunk.choices[0], chunk.usage
-                emit(choice.delta.content or "")
-                if choice.finish_reason:
-                    stop = Stop.COMPLETE if choice.finish_reason == "stop" else Stop.CUT_SHORT
-                    emit(Ending(stop, usage and Usage(usage.prompt_tokens, usage.completion_tokens)))
-        except Exception as error:
-            raise ModelError(f"it failed ({str(error)[:200]}).") from error
+    def _generate(self, request: Request, emit: Callable[[str], None], abandoned: threading.Event) -> Ending:
+        engine = self._running()
+        engine.tell(json.dumps(asdict(request)))
+        while "text" in (message := engine.hear()):
+            if abandoned.is_set():
+                engine.tell("")
+            else:
+                emit(message["text"])
+        if "error" in message:
+            raise ModelError(f"it failed ({message['error'][:200]}).")
+        stop = {"stop": Stop.COMPLETE, "length": Stop.CUT_SHORT}.get(message["finish"], Stop.BROKE_OFF)
+        return Ending(stop, message["usage"] and Usage(*message["usage"]))
 
     async def retirement(self) -> date | None:
         if not hub.has_local_extra():
@@ -104,4 +120,7 @@ class EmbeddedBackend:
         return None
 
     async def aclose(self) -> None:
-        await asyncio.get_running_loop().run_in_executor(self._thread, setattr, self, "_runner", None)
+        if engine := self._engine:
+            self._engine = None
+            engine.process.kill()
+            await asyncio.get_running_loop().run_in_executor(self._thread, engine.process.communicate)

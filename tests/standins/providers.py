@@ -103,7 +103,7 @@ class _Cue:
 
 class Providers:
     def __init__(self, *, seed=0, timed=False, failure_rate=0.0):
-        """`timed` makes a call take 0.5 s plus 1 s per 100 output tokens. `failure_rate` of calls get a 503."""
+        """`timed` makes a call take 0.5 s plus 1 s per 100 output tokens. Failures are 503s."""
         self.seed, self.timed, self.failure_rate = seed, timed, failure_rate
         self.calls = []
         self.knobs = {}  # for responders, such as a verifier's pass rate
