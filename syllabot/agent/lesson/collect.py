@@ -93,11 +93,11 @@ def _requests(
 
 async def _first_query(run: Run, staff: Staff, assignment: Assignment) -> str:
     chapter = assignment.chapter
-    query = next(iter(chapter.search_hints), "") or _within(assignment.interest, chapter.title)
+    query = next(iter(chapter.search_hints), "") or within(assignment.interest, chapter.title)
     latest = assignment.reflections[-1].figures if assignment.reflections else {}
     if latest.get("usable_articles", ENOUGH_ARTICLES) >= ENOUGH_ARTICLES or chapter.material:
         return query
-    narrower = _within(assignment.interest, next(iter(chapter.concepts), chapter.title))
+    narrower = within(assignment.interest, next(iter(chapter.concepts), chapter.title))
     return await _choose_query(run, staff, assignment, query, None) or narrower
 
 
@@ -121,5 +121,5 @@ async def _choose_query(
     return choice.query
 
 
-def _within(interest: str, phrase: str) -> str:
+def within(interest: str, phrase: str) -> str:
     return phrase if subject_terms(interest) <= subject_terms(phrase) else f"{interest} {phrase}"

@@ -40,6 +40,8 @@ async def make_lesson(
     if on_stage:
         await on_stage(Stage.WRITING)
     chosen = readings[: assignment.articles]
+    if assignment.chapter.material:
+        assignment = assignment.model_copy(update={"articles": len(chosen)})
     spares = readings[assignment.articles :][:SPARE_READINGS]
     desk = QuizDesk(run, staff, chosen, assignment)
     async with asyncio.TaskGroup() as side_by_side:

@@ -43,9 +43,33 @@ class Outline:
     def course(self) -> Course:
         return Course(chapters=tuple(self.chapters), scholarly=self.scholarly)
 
+    @property
+    def natural_level(self) -> Level:
+        """For the next chapter, where no model has said how demanding it is."""
+        return Level.FIRST_STEPS.shifted((len(self.chapters) + 3) // 4)
+
+    @property
+    def shown(self) -> list[Chapter]:
+        """What the planner may see. Chapters that will be searched for must not echo private ones."""
+        return [chapter for chapter in self.chapters if self.private or not chapter.private]
+
     def add(self, draft: ChapterDraft, material: tuple[str, ...] = ()) -> bool:
-        """A chapter that is added is final, as its lesson may have started."""
-        chapter = Chapter(
+        """Append `draft` if it passes the checks."""
+        chapter = self._chapter(draft, material)
+        if not (fault := self._fault(chapter)):
+            self.append(draft, material)
+        elif chapter not in self.chapters[:1]:
+            self.rejected[chapter.title] = fault
+        return not fault
+
+    def append(self, draft: ChapterDraft, material: tuple[str, ...]) -> None:
+        """From here on the chapter is final, as its lesson may have started."""
+        self.chapters.append(self._chapter(draft, material))
+        if self.on_first and len(self.chapters) == 1:
+            self.on_first(self.course)
+
+    def _chapter(self, draft: ChapterDraft, material: tuple[str, ...]) -> Chapter:
+        return Chapter(
             title=_NUMBERING.sub("", wording.tidy(draft.title)),
             goal=wording.tidy(draft.goal),
             concepts=_phrases(draft.concepts),
@@ -55,14 +79,6 @@ class Outline:
             material=material,
             private=self.private,
         )
-        if fault := self._fault(chapter):
-            if not self.chapters or chapter != self.chapters[0]:
-                self.rejected[chapter.title] = fault
-            return False
-        self.chapters.append(chapter)
-        if self.on_first and len(self.chapters) == 1:
-            self.on_first(self.course)
-        return True
 
     def _fault(self, chapter: Chapter) -> str | None:
         if len(self.chapters) >= self.most:

@@ -32,7 +32,7 @@ async def search(
     run: Run,
     requests: Iterable[tuple[Source, Query]],
     findings: Findings,
-    enough: Callable[[], Awaitable[bool]],
+    enough: Callable[[], Awaitable[bool]] | None = None,
 ) -> None:
     """Add to `findings`. Sources on this machine, a learner's own among them, are always waited for."""
 
@@ -52,7 +52,7 @@ async def search(
             _, pending = await asyncio.wait(pending, return_when=asyncio.FIRST_COMPLETED)
             if pending:
                 _, pending = await asyncio.wait(pending, timeout=GRACE_SECONDS)
-            if pending and await enough():
+            if pending and enough and await enough():
                 break
         for task in tasks:
             if task.done():

@@ -1,0 +1,93 @@
+"""Chapters that follow a learner's own material, in its own order."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise
+
+from pydantic import BaseModel, Field
+
+from syllabot.agent.lesson.outline import ChapterDraft, Outline
+from syllabot.agent.lesson.rank import covers, is_about, subject_terms
+from syllabot.agent.lesson.readings import Reading, cut
+from syllabot.domain.articles import Article
+from syllabot.domain.course import FEWEST_CHAPTERS
+from syllabot.domain.errors import ModelError
+from syllabot.models.chat import ChatModel
+from syllabot.prompts import render
+from syllabot.run import Run
+
+_GLIMPSES = 3  # readings of a part that the planner sees the start of
+
+
+class PartName(BaseModel):
+    title: str
+    goal: str
+    concepts: list[str] = Field(min_length=1, max_length=4)
+
+
+class PartTitle(BaseModel):
+    title: str
+
+
+def readings_about(interest: str, articles: Sequence[Article]) -> list[Reading]:
+    """A document named for the interest is the material. Failing that, all that are about it are."""
+    wanted = subject_terms(interest)
+    named = [article for article in articles if covers(subject_terms(article.title), wanted)]
+    exact = [article for article in articles if article.title.casefold() == interest.casefold()]
+    chosen = exact or [article for article in articles if article in named or is_about(article, [interest])]
+    return list({reading.id: reading for article in chosen for reading in cut(article)}.values())
+
+
+def divide(readings: Sequence[Reading], per_lesson: int) -> list[Sequence[Reading]]:
+    """Enough parts for a whole course if the material allows, and otherwise a lesson's worth in each."""
+    count = FEWEST_CHAPTERS if len(readings) >= FEWEST_CHAPTERS else -(-len(readings) // per_lesson)
+    even = [-(-len(readings) * part // count) for part in range(count + 1)]
+    slack = len(readings) // count // 3
+    cuts = [0, *(_nearest_break(readings, position, slack) for position in even[1:-1]), len(readings)]
+    return [readings[start:end] for start, end in pairwise(cuts)]
+
+
+def _nearest_break(readings: Sequence[Reading], position: int, slack: int) -> int:
+    def weakness(cut_at: int) -> tuple[bool, bool, int]:
+        before, after = readings[cut_at - 1], readings[cut_at]
+        return after.position > 0, before.heading == after.heading, abs(cut_at - position)
+
+    return min(range(position - slack, position + slack + 1), key=weakness)
+
+
+async def follow(run: Run, planner: ChatModel, parts: Sequence[Sequence[Reading]], outline: Outline) -> None:
+    """Add a chapter for each part. No part is lost for want of a good name."""
+    naming = [asyncio.create_task(_name(run, planner, part, outline.language)) for part in parts]
+    try:
+        for number, (part, task) in enumerate(zip(parts, naming, strict=True), 1):
+            name = await task
+            draft = ChapterDraft(
+                **name.model_dump(),
+                level=outline.natural_level,
+                search_hints=[part[0].article.title],
+            )
+            material = tuple(reading.id for reading in part)
+            if not outline.add(draft, material):
+                outline.append(draft.model_copy(update={"title": f"{_label(part)} ({number})"}), material)
+    finally:
+        for task in naming:
+            task.cancel()
+        await asyncio.gather(*naming, return_exceptions=True)
+
+
+def _label(part: Sequence[Reading]) -> str:
+    return (part[0].heading or part[0].article.title)[:80]
+
+
+async def _name(run: Run, planner: ChatModel, part: Sequence[Reading], language: str) -> PartName:
+    title = _label(part)
+    with suppress(ModelError):
+        if not planner.small:
+            glimpses = part[:: -(-len(part) // _GLIMPSES)]
+            prompt = render("lesson/part", readings=glimpses, language=language)
+            return await planner.ask(run, prompt, PartName, max_tokens=250)
+        if not part[0].heading:
+            prompt = render("lesson/small/part", reading=part[0])
+            title = (await planner.ask(run, prompt, PartTitle, max_tokens=30)).title
+    return PartName(title=title, goal="", concepts=[title])
