@@ -1,7 +1,11 @@
+import asyncio
 from dataclasses import dataclass
 
+from syllabot.agent.verify.choose import open_verifier
 from syllabot.agent.verify.contract import Verifier
 from syllabot.models.chat import ChatModel
+from syllabot.models.lineup import choose_models, open_chat_model
+from syllabot.settings.models import ModelSettings
 
 
 @dataclass(frozen=True)
@@ -11,3 +15,17 @@ class Staff:
     writer: ChatModel
     planner: ChatModel
     verifier: Verifier
+
+    async def warm(self) -> None:
+        """Import, download and load ahead of the first call, which would otherwise wait for it."""
+        for member in (self.writer, self.planner, self.verifier):
+            await member.warm()
+
+    async def aclose(self) -> None:
+        await asyncio.gather(self.writer.aclose(), self.planner.aclose(), self.verifier.aclose())
+
+
+def hire(settings: ModelSettings) -> Staff:
+    lineup = choose_models(settings)
+    chat = {name: open_chat_model(name, settings) for name in (lineup.writer, lineup.planner)}
+    return Staff(chat[lineup.writer], chat[lineup.planner], open_verifier(lineup.verifier, settings))

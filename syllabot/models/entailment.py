@@ -26,6 +26,12 @@ class EntailmentModel:
         self._reader: _Reader | None = None
         self._turn = asyncio.Lock()
 
+    async def warm(self) -> None:
+        await self._loaded()
+
+    def unload(self) -> None:
+        self._reader = None
+
     async def is_multilingual(self) -> bool:
         return (await self._loaded()).multilingual
 

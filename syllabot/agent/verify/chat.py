@@ -1,4 +1,4 @@
-"""Verification by a chat model. Its tokens are a lesson's dearest, so it reads and writes as few as it can."""
+"""Verification by a chat model. Its tokens are a lesson's dearest, so it reads and writes few."""
 
 import asyncio
 import re
@@ -62,6 +62,12 @@ class ChatVerifier(BaseVerifier):
         self._model = model
         # Half the context, at three bytes a token; the rest is for the items and the reply.
         self._evidence_bytes = min(_MOST_EVIDENCE_BYTES, model.context_tokens * 3 // 2)
+
+    async def warm(self) -> None:
+        await self._model.warm()
+
+    async def aclose(self) -> None:
+        await self._model.aclose()
 
     async def _judge_claims(self, run: Run, statements: list[Statement]) -> list[Verdict]:
         async def judge(batch: _Batch[Statement]) -> list[Verdict]:

@@ -7,7 +7,7 @@ from syllabot.settings.models import ModelSettings
 
 
 def open_verifier(name: str, settings: ModelSettings) -> Verifier:
-    """The verifier for `openai:MODEL`, `anthropic:MODEL` or `local:HUB_ID`. Nothing loads until it is used."""
+    """The verifier for `openai:MODEL`, `anthropic:MODEL` or `local:HUB_ID`. Nothing loads before use."""
     provider, _, hub_id = name.partition(":")
     if provider == "local":
         return EmbeddedVerifier(EntailmentModel(hub_id), EntailmentModel(MULTILINGUAL_MODEL))

@@ -43,3 +43,8 @@ class Verifier(Protocol):
 
         Unless `key_only`, bare recall of a definition and absurd options are rejected too.
         """
+
+    async def warm(self) -> None:
+        """Get ready ahead of the first check. Raises `ModelError`."""
+
+    async def aclose(self) -> None: ...

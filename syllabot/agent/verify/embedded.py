@@ -1,7 +1,6 @@
-"""Verification by an embedded entailment model. It cannot be asked anything, so code approximates the rest."""
+"""Verification by an embedded entailment model. It judges truth alone, and not a quiz's form."""
 
 import asyncio
-import re
 
 from syllabot.agent.verify.base import ACCEPTED, BaseVerifier, rejected
 from syllabot.agent.verify.contract import KeyedQuestion, Statement, Verdict
@@ -14,11 +13,6 @@ from syllabot.run import Run
 MULTILINGUAL_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 _PREMISE_CHARACTERS = 700
 _SUPPORTED = 0.7
-_DEFINITION = re.compile(
-    r"(?:define\b|what is the (?:definition|meaning) of\b|what does .+ (?:mean|stand for)\W*$"
-    r"|what (?:is|are) (?:an? )?(?!the\b)\S+(?: \S+)?$)",
-    re.IGNORECASE,
-)
 
 
 class EmbeddedVerifier(BaseVerifier):
@@ -27,6 +21,13 @@ class EmbeddedVerifier(BaseVerifier):
         self.name = f"local:{model.hub_id}"
         self._model = model
         self._multilingual = multilingual
+
+    async def warm(self) -> None:
+        await self._model.warm()
+
+    async def aclose(self) -> None:
+        self._model.unload()
+        self._multilingual.unload()
 
     async def _judge_claims(self, run: Run, statements: list[Statement]) -> list[Verdict]:
         pairs = await asyncio.to_thread(
@@ -38,11 +39,9 @@ class EmbeddedVerifier(BaseVerifier):
         ]
 
     async def _judge_keys(self, run: Run, questions: list[KeyedQuestion], key_only: bool) -> list[Verdict]:
-        return [await self._judge_key(run, question, key_only) for question in questions]
+        return [await self._judge_key(run, question) for question in questions]
 
-    async def _judge_key(self, run: Run, question: KeyedQuestion, key_only: bool) -> Verdict:
-        if not key_only and _DEFINITION.match(question.question.strip()):
-            return rejected("it asks for bare recall of a definition")
+    async def _judge_key(self, run: Run, question: KeyedQuestion) -> Verdict:
         about = " ".join((question.question, *question.options))
         premise = await asyncio.to_thread(narrowed, question.evidence, about, _PREMISE_CHARACTERS)
         support = await self._entailment(

@@ -1,25 +1,44 @@
-"""Choosing what a model reads when the evidence is more than it can take."""
+"""Choosing what a model reads when the evidence is more than it should take."""
 
+import math
+from collections import Counter, defaultdict
 from functools import lru_cache
 
-from syllabot.domain.text import KeywordIndex, sentences
+from syllabot.domain.text import sentences, terms
+
+_ALREADY_COVERED = 0.25  # what a keyword is still worth once a chosen sentence has it
 
 
 def narrowed(evidence: str, about: str, characters: int) -> str:
-    """The sentences that bear most on `about` and fit in `characters`, in their own order."""
+    """The sentences that together cover `about` best and fit in `characters`, in their own order."""
     if len(evidence) <= characters:
         return evidence
-    pieces, index = _indexed(evidence)
+    pieces, holders = _indexed(evidence)
+    worth = {term: math.log(1 + len(pieces) / len(holders[term])) for term in terms(about) if term in holders}
     chosen: set[int] = set()
     room = characters
-    for position in (-index.scores(about)).argsort(kind="stable").tolist():
-        if len(pieces[position]) < room or not chosen:
-            chosen.add(position)
-            room -= len(pieces[position]) + 1
-    return " ".join(pieces[position] for position in sorted(chosen))[:characters]
+    while True:
+        gains: Counter[int] = Counter()
+        for term, weight in worth.items():
+            gain = weight if chosen.isdisjoint(holders[term]) else weight * _ALREADY_COVERED
+            for position in holders[term]:
+                gains[position] += gain
+        ranked = (position for position, _ in gains.most_common() if position not in chosen)
+        best = next((position for position in ranked if len(pieces[position]) < room or not chosen), None)
+        if best is None:
+            break
+        chosen.add(best)
+        room -= len(pieces[best]) + 1
+    # With no keyword in common, as across languages, the opening is the best guess.
+    return (" ".join(pieces[position] for position in sorted(chosen)) or evidence)[:characters]
 
 
 @lru_cache(maxsize=32)
-def _indexed(evidence: str) -> tuple[list[str], KeywordIndex]:
+def _indexed(evidence: str) -> tuple[list[str], dict[str, list[int]]]:
+    """The sentences, and for each keyword the positions of those that hold it."""
     pieces = [sentence.text for sentence in sentences(evidence)]
-    return pieces, KeywordIndex(pieces)
+    holders = defaultdict(list)
+    for position, piece in enumerate(pieces):
+        for term in dict.fromkeys(terms(piece)):
+            holders[term].append(position)
+    return pieces, dict(holders)

@@ -17,10 +17,8 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _WORD = re.compile(r"[^\W\d_]+")
 # A capital in mid-sentence, outside quotation marks and code.
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][^\W\d_]+")
-_ENGLISH_WORDS = frozenset(["the", "of", "and", "is", "are", "was", "that", "with", "for", "it", "this", "which", "from", "by", "be", "to"])
-_OTHER_WORDS = frozenset(
-    ["el", "la", "los", "las", "le", "les", "de", "del", "des", "der", "die", "das", "und", "est", "et", "y", "que", "una", "une", "il", "di", "em"]
-)
+_ENGLISH_WORDS = re.compile(r"\b(?:the|of|and|is|are|was|that|with|for|it|this|which|from|by|be|to)\b")
+_OTHER_WORDS = re.compile(r"\b(?:el|l[aoe]s?|de[lrs]?|die|das|und|ist|es?t|que|un[ae]|il|di|em|het|och)\b")
 
 _UNITS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -32,8 +30,18 @@ _SPELT = {
     **{word: value for value, word in enumerate(_UNITS.split())},
     **{word: value for value, word in enumerate(_ORDINALS.split(), 1)},
     **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
-    "twice": 2, "double": 2, "half": 50, "quarter": 25, "dozen": 12, "decade": 10, "century": 100,
-    "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9, "trillion": 10**12,
+    "twice": 2,
+    "double": 2,
+    "half": 50,
+    "quarter": 25,
+    "dozen": 12,
+    "decade": 10,
+    "century": 100,
+    "hundred": 100,
+    "thousand": 1000,
+    "million": 10**6,
+    "billion": 10**9,
+    "trillion": 10**12,
 }
 _COMPOUND = re.compile(rf"\b({'|'.join(_TENS.split())})[- ]({'|'.join(_UNITS.split()[1:10])})\b")
 _SCALES = {"k": 3, "thousand": 3, "m": 6, "million": 6, "b": 9, "bn": 9, "billion": 9, "trillion": 12}
@@ -46,10 +54,10 @@ _ROUNDED = re.compile(r"\b(?:about|around|roughly|nearly|almost|approximately|ov
 
 def is_english(text: str) -> bool:
     """A quick guess. Text in Latin letters is English unless its small words say otherwise."""
-    words = _WORD.findall(text.casefold())
-    return sum(not word.isascii() for word in words) <= len(words) / 8 and sum(
-        word in _OTHER_WORDS for word in words
-    ) <= sum(word in _ENGLISH_WORDS for word in words)
+    words = _WORD.findall(text)
+    if sum(not word.isascii() for word in words) > len(words) / 8:
+        return False
+    return len(_OTHER_WORDS.findall(text)) <= len(_ENGLISH_WORDS.findall(text.lower()))
 
 
 def visible_fault(claim: str, evidence: str) -> str | None:
