@@ -77,13 +77,15 @@ class OpenAI:
     @staticmethod
     def _choice(outcome, finished, **content):
         finish = "length" if outcome.stop == "cut_short" else "stop"
-        return [{"index": 0, "finish_reason": finish if finished else None, "logprobs": None, **content}]
+        return [{"index": 0, "finish_reason": finish if finished else None, **content}]
 
     @classmethod
     def whole(cls, outcome, text):
         message = {"role": "assistant", "content": None, "refusal": None}
         message["refusal" if outcome.stop == "refused" else "content"] = text
-        return cls._envelope(outcome, "chat.completion", cls._choice(outcome, True, message=message), True)
+        return cls._envelope(
+            outcome, "chat.completion", cls._choice(outcome, True, message=message, logprobs=None), True
+        )
 
     @classmethod
     def _chunk(cls, outcome, delta, finished=False):
