@@ -1,0 +1,1 @@
+"""Self-improvement: judges, contests between outputs, and what is learned from them."""

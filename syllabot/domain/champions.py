@@ -1,0 +1,118 @@
+"""The life of one skill's champion in one language: what is due, and what each outcome changes."""
+
+from collections.abc import Sequence
+from datetime import date
+from enum import StrEnum
+
+from syllabot.domain.record import Record
+from syllabot.domain.skills import Skill, Work
+
+REDOS = 2
+STABLE_AFTER_DEFENCES = 5
+RESTART_AFTER_REPLACEMENTS = 3
+RESTARTS_A_MONTH = 2
+MONTH, QUARTER, WEEK = 30, 91, 7  # days
+
+
+class Task(StrEnum):
+    FOUND = "first champion"
+    CHALLENGE = "challenge"
+    COMPARE = "expert comparison"
+
+
+class Outcome(StrEnum):
+    """From the challenger's side."""
+
+    WON = "won"
+    LOST = "lost"
+    DRAWN = "drawn"
+    DISPUTED = "disputed"  # the judges cannot agree, so the operator decides
+
+
+def tally(votes: Sequence[Outcome], seats: int) -> Outcome:
+    """A majority of the configured judges decides. Short of one, any vote for the challenger is a dispute."""
+    for outcome in (Outcome.WON, Outcome.LOST, Outcome.DRAWN):
+        if 2 * votes.count(outcome) > seats:
+            return outcome
+    return Outcome.DISPUTED if Outcome.WON in votes else Outcome.DRAWN
+
+
+def with_effort(outcome: Outcome, challenger: Work, champion: Work) -> Outcome:
+    """Clear thrift settles a draw, and clear waste cancels a win. Worse work never wins by being cheap."""
+    if not challenger.effort or not champion.effort:
+        return outcome
+    if outcome is Outcome.DRAWN and challenger.effort.is_clearly_less_than(champion.effort):
+        return Outcome.WON
+    if outcome is Outcome.WON and champion.effort.is_clearly_less_than(challenger.effort):
+        return Outcome.DRAWN
+    return outcome
+
+
+class Standing(Record):
+    champion: int | None = None  # the id of its work
+    defences: int = 0  # in a row
+    replacements: int = 0  # in a row
+    restarting: bool = False
+    restarts: tuple[date, ...] = ()  # the latest ones that the operator did not ask for
+    unsettled: bool = False  # it has earned more restarts than a month allows: the operator's flag
+    contested_on: date = date.min
+    compared_on: date = date.min
+    used_on: date = date.min
+
+    @property
+    def stable(self) -> bool:
+        return self.champion is not None and self.defences >= STABLE_AFTER_DEFENCES
+
+    def due(self, skill: Skill, today: date) -> Task | None:
+        """One task a day at most, so that an expert comparison is never part of a daily challenge."""
+        rested = (today - self.contested_on).days
+        if rested < 1:
+            return None
+        if self.champion is None or self.restarting:
+            return Task.FOUND
+        if not skill.frugal and (today - self.compared_on).days >= QUARTER:
+            return Task.COMPARE
+        return Task.CHALLENGE if rested >= (WEEK if self.stable else 1) else None
+
+    def seen(self, today: date, last_output: date | None) -> "Standing":
+        """Note the skill's latest real use, and let a champion that has gone a month without one expire."""
+        used_on = max(self.used_on, last_output or date.min)
+        if self.champion is not None and (today - used_on).days >= MONTH:
+            return Standing(restarts=self.restarts, contested_on=self.contested_on, used_on=used_on)
+        return self._with(used_on=used_on)
+
+    def founded(self, champion: int, today: date) -> "Standing":
+        return Standing(
+            champion=champion, restarts=self.restarts, contested_on=today, compared_on=today, used_on=today
+        )
+
+    def passed(self, today: date) -> "Standing":
+        """The day's task came to nothing, or waits for the operator. No streak changes."""
+        return self._with(contested_on=today)
+
+    def defended(self, today: date) -> "Standing":
+        defended = self._with(defences=self.defences + 1, replacements=0, contested_on=today)
+        return defended._with(unsettled=self.unsettled and not defended.stable)
+
+    def replaced(self, champion: int, today: date) -> "Standing":
+        crowned = self._with(
+            champion=champion, defences=0, replacements=self.replacements + 1, contested_on=today
+        )
+        if crowned.replacements < RESTART_AFTER_REPLACEMENTS or self.restarting:
+            return crowned
+        recent = tuple(day for day in self.restarts if (today - day).days <= MONTH)
+        if len(recent) >= RESTARTS_A_MONTH:
+            return crowned._with(unsettled=True)
+        return crowned._with(restarting=True, restarts=(*recent, today))
+
+    def compared(self, better: int | None, today: date) -> "Standing":
+        """After the quarterly look at expert work, which may have led to a better champion."""
+        compared = self._with(compared_on=today, contested_on=today)
+        return compared if better is None else compared._with(champion=better, defences=0)
+
+    def restarted(self) -> "Standing":
+        """By the operator. The champion stays until its successor is crowned."""
+        return self._with(restarting=True, unsettled=False, contested_on=date.min)
+
+    def _with(self, **changes: object) -> "Standing":
+        return self.model_copy(update=changes)
