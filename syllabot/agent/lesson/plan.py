@@ -8,15 +8,15 @@ from pydantic import BaseModel, Field, ValidationError
 
 from syllabot.agent.lesson import material, wording
 from syllabot.agent.lesson.collect import ENOUGH_ARTICLES, EVERYTHING, within
-from syllabot.agent.lesson.readings import Reading
-from syllabot.models.chat import ChatModel
 from syllabot.agent.lesson.outline import ChapterDraft, Outline
 from syllabot.agent.lesson.rank import is_about
+from syllabot.agent.lesson.readings import Reading
 from syllabot.agent.lesson.search import Findings, search
 from syllabot.agent.staff import Staff
 from syllabot.domain.articles import SourceKind
 from syllabot.domain.course import FEWEST_CHAPTERS, MOST_CHAPTERS, Course
 from syllabot.domain.errors import Insufficient, ModelError
+from syllabot.models.chat import ChatModel
 from syllabot.prompts import Prompt, render
 from syllabot.run import Run
 from syllabot.sources.source import Query, Source
@@ -99,7 +99,9 @@ async def _survey(run: Run, sources: Sequence[Source], interest: str, language: 
         return any(found for source, found in findings.by_source.items() if source.remote)
 
     asked = [source for source in sources if not (source.remote and source.kind is SourceKind.PAPER)]
-    await search(run, ((source, Query(text=interest, language=language)) for source in asked), findings, enough)
+    await search(
+        run, ((source, Query(text=interest, language=language)) for source in asked), findings, enough
+    )
     about = await asyncio.to_thread(list, (a for a in findings.articles if is_about(a, [interest])))
     # A remote source may know the subject under the planner's words, though not under the learner's.
     if not about and not any(source.remote for source in findings.by_source):

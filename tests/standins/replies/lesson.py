@@ -13,11 +13,38 @@ from tests.standins.providers_wire import tokens
 
 CARD_TOKENS, QUIZ_TOKENS = 437, 229
 WRONG = "not "
-ASPECTS = (
-    "foundations origins structure methods measurement patterns tools risks practice debates "
-    "applications limits frontiers ethics economics futures"
-).split()
-_ODD_WORDS = "amber walrus gazebo trombone quartz marzipan lichen zephyr tundra obelisk saffron gondola".split()
+ASPECTS = [
+    "foundations",
+    "origins",
+    "structure",
+    "methods",
+    "measurement",
+    "patterns",
+    "tools",
+    "risks",
+    "practice",
+    "debates",
+    "applications",
+    "limits",
+    "frontiers",
+    "ethics",
+    "economics",
+    "futures",
+]
+_ODD_WORDS = [
+    "amber",
+    "walrus",
+    "gazebo",
+    "trombone",
+    "quartz",
+    "marzipan",
+    "lichen",
+    "zephyr",
+    "tundra",
+    "obelisk",
+    "saffron",
+    "gondola",
+]
 
 
 def level_asked(call):
