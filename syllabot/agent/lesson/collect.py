@@ -1,6 +1,8 @@
 """Finds today's readings."""
 
 import asyncio
+from collections import Counter
+from syllabot.agent.lesson import facts
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Literal, NamedTuple
@@ -43,7 +45,8 @@ async def collect(
     findings, queries = Findings(), [await _first_query(run, staff, assignment)]
 
     async def harvest() -> Harvest:
-        return await asyncio.to_thread(ranking, findings.articles, assignment)
+        found = await asyncio.to_thread(ranking, findings.articles, assignment)
+        return await asyncio.to_thread(_plain_enough, found) if staff.writer.small else found
 
     async def enough() -> bool:
         return (await harvest()).articles >= ENOUGH_ARTICLES
@@ -73,6 +76,11 @@ async def collect(
         f"No source had anything on “{assignment.chapter.title}”.{findings.excuse()} "
         "Try again later, or add a source of your own."
     )
+
+
+def _plain_enough(found: Harvest) -> Harvest:
+    readings = [reading for reading in found.readings if facts.can_teach(reading)]
+    return Harvest(readings, found.skipped + Counter({"too dense": len(found.readings) - len(readings)}))
 
 
 def _suits(source: Source, assignment: Assignment) -> bool:

@@ -11,7 +11,7 @@ from syllabot.agent.lesson.readings import Reading
 from syllabot.agent.lesson.wording import require_language
 from syllabot.agent.staff import Staff
 from syllabot.domain.errors import Insufficient, ModelError, OverBudget, SyllabotError
-from syllabot.domain.lesson import Assignment, Card, Lesson, Quiz, Stage
+from syllabot.domain.lesson import Assignment, Card, Exhausted, Lesson, Quiz, Stage
 from syllabot.run import Run
 from syllabot.sources.source import Source
 
@@ -45,12 +45,13 @@ async def make_lesson(
     spares = readings[assignment.articles :][:SPARE_READINGS]
     desk = QuizDesk(run, staff, chosen, assignment)
     async with asyncio.TaskGroup() as side_by_side:
-        side_by_side.create_task(desk.fill())
+        if not staff.writer.small:
+            side_by_side.create_task(desk.fill())
         taught, errors = await _write_cards(run, staff, chosen, spares, assignment, desk)
         if on_stage and taught:
             await on_stage(Stage.CHECKING)
     if not taught:
-        raise errors[-1] if errors else Insufficient("Nothing passed the fact check. Try again later.")
+        raise errors[-1] if errors else _nothing_passed(assignment)
     # A card that failed late has taken its quizzes with it.
     quizzes = await desk.fill()
     return assemble(taught, quizzes, assignment).model_copy(update={"failed_sources": failed_sources})
@@ -74,6 +75,13 @@ def assemble(
         marks=frozenset().union(*(marks_of(reading) for reading, _ in taught)),
         complete=len(taught) >= assignment.articles and len(quizzes) >= assignment.quizzes,
     )
+
+
+def _nothing_passed(assignment: Assignment) -> Insufficient:
+    """Twice running, the fault lies with the chapter's material, which must not hold the course still."""
+    before = assignment.reflections[-1].figures if assignment.reflections else {}
+    message = f"Nothing written about “{assignment.chapter.title}” passed the fact check."
+    return Exhausted(message) if before.get("cards_passed") == 0 else Insufficient(f"{message} Try again.")
 
 
 async def _write_cards(

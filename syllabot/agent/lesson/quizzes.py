@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from syllabot.agent.evidence import grounds
 from syllabot.agent.lesson import quiz_form
-from syllabot.agent.lesson.quiz_drafts import draft_quiz
+from syllabot.agent.lesson.drafts import Unusable
+from syllabot.agent.lesson.small_drafts import drafter_for
 from syllabot.agent.lesson.readings import Reading
 from syllabot.agent.staff import Staff
 from syllabot.agent.verify.contract import KeyedQuestion, Statement
@@ -30,11 +31,13 @@ class QuizDesk:
 
     def __init__(self, run: Run, staff: Staff, readings: Sequence[Reading], assignment: Assignment) -> None:
         self._run, self._staff, self._assignment = run, staff, assignment
+        self._drafter = drafter_for(run, staff.writer, assignment)
         self._readings = list(readings)
         self._waiting: list[_Draft] = []
         self._passed: list[_Draft] = []
         self._turns: Counter[str] = Counter()
         self._faults: Counter[str] = Counter()
+        self._small = staff.writer.small
         self._rounds = 0
         self._stopped = False
         past = [reflection.figures for reflection in assignment.reflections]
@@ -59,7 +62,8 @@ class QuizDesk:
         """Work until there are enough, or a bound or the budget is reached, and return what passed."""
         try:
             while self._readings and (missing := self._assignment.quizzes - len(self.quizzes)):
-                needed = math.ceil(missing * self._checked / self._accepted)
+                # A small model works on one draft at a time, so nothing is gained by drafting ahead.
+                needed = missing if self._small else math.ceil(missing * self._checked / self._accepted)
                 drafted = len(self._waiting) < needed and await self._draft(needed - len(self._waiting))
                 if not drafted and not self._waiting:
                     break
@@ -70,7 +74,7 @@ class QuizDesk:
 
     async def _draft(self, count: int) -> bool:
         count = min(count, DRAFTS_PER_QUIZ * self._assignment.quizzes - self._turns.total())
-        if self._stopped or self._rounds == MOST_ROUNDS or count <= 0:
+        if self._stopped or (self._rounds == MOST_ROUNDS and not self._small) or count <= 0:
             return False
         self._rounds += 1
         jobs = []
@@ -85,28 +89,26 @@ class QuizDesk:
             await self._admit(reading, quiz)
         return True
 
-    async def _write(self, reading: Reading, turn: int) -> tuple[Reading, Quiz | None] | None:
+    async def _write(self, reading: Reading, turn: int) -> tuple[Reading, Quiz | Unusable] | None:
         faults = [fault for fault, _ in self._faults.most_common(3)]
         try:
-            quiz = await draft_quiz(self._run, self._staff.writer, reading, self._assignment, turn, faults)
+            return reading, await self._drafter.quiz(reading, turn, faults)
         except (ModelError, OverBudget):
             return None
-        return reading, quiz
 
-    async def _admit(self, reading: Reading, quiz: Quiz | None) -> None:
-        fault = quiz_form.fault(quiz, self._assignment.language) if quiz else "it cites no real sentence"
-        if quiz and not fault:
-            if not any(quiz_form.repeats(quiz, other.quiz) for other in (*self._passed, *self._waiting)):
-                if reading in self._readings:
-                    self._waiting.append(_Draft(quiz_form.shuffled(quiz), reading))
-                return
-            fault = "it repeats another question"
-        await self._reject(quiz, fault or "")
+    async def _admit(self, reading: Reading, quiz: Quiz | Unusable) -> None:
+        if isinstance(quiz, Unusable):
+            await self._reject(quiz.fault, *quiz.words)
+        elif fault := quiz_form.fault(quiz, self._assignment.language):
+            await self._reject(fault, quiz.question, *quiz.options)
+        elif any(quiz_form.repeats(quiz, other.quiz) for other in (*self._passed, *self._waiting)):
+            await self._reject("it repeats another question", quiz.question, *quiz.options)
+        elif reading in self._readings:
+            self._waiting.append(_Draft(quiz_form.shuffled(quiz), reading))
 
-    async def _reject(self, quiz: Quiz | None, fault: str) -> None:
+    async def _reject(self, fault: str, *words: str) -> None:
         self._faults[fault] += 1
-        draft = [quiz.question, *quiz.options] if quiz else []
-        await self._run.note("lesson/quiz-rejected", ok=False, fault=fault, draft=list(draft))
+        await self._run.note("lesson/quiz-rejected", ok=False, fault=fault, draft=list(words))
 
     async def _check(self, count: int) -> None:
         self._waiting.sort(key=lambda draft: quiz_form.odds_by_length(draft.quiz))
@@ -130,7 +132,7 @@ class QuizDesk:
         verdicts = await self._staff.verifier.check_claims(self._run, statements)
         supported = {reason for reason, verdict in zip(given, verdicts, strict=True) if verdict.accepted}
         if quiz.explanation not in supported:
-            await self._reject(quiz, "the source does not support its explanation")
+            await self._reject("the source does not support its explanation", quiz.question, quiz.explanation)
             return None
         reasons = tuple(reason if reason in supported else "" for reason in quiz.reasons)
         return draft._replace(quiz=quiz.model_copy(update={"reasons": reasons}))

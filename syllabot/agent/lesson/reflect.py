@@ -22,6 +22,7 @@ _FIGURES = {
     "usable_articles": ("lesson/collect", "usable"),
     "claims_drafted": ("lesson/card-checked", "drafted"),
     "claims_supported": ("lesson/card-checked", "supported"),
+    "cards_passed": ("lesson/card-checked", "passed"),
     "quizzes_checked": ("lesson/quizzes-checked", "checked"),
     "quizzes_passed": ("lesson/quizzes-checked", "passed"),
 }

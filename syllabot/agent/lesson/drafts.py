@@ -1,0 +1,125 @@
+"""What a writer is asked for, and the jobs that a full-sized model gets."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from pydantic import BaseModel, Field
+
+from syllabot.agent.lesson.readings import Reading
+from syllabot.agent.lesson.wording import tidy
+from syllabot.domain.course import Level
+from syllabot.domain.lesson import Assignment, ClaimRole, Quiz
+from syllabot.models.chat import ChatModel
+from syllabot.prompts import render
+from syllabot.run import Run
+
+_ANGLES = 4  # the kinds of question in the quiz prompt
+
+
+class ClaimDraft(NamedTuple):
+    role: ClaimRole
+    text: str
+    sentences: list[int]
+
+
+class Unusable(NamedTuple):
+    """A reply that is not even a draft."""
+
+    fault: str
+    words: tuple[str, ...]
+
+
+class Drafter(Protocol):
+    """Nothing that it returns has been checked. Calls raise `ModelError` and `OverBudget`."""
+
+    async def card(self, reading: Reading) -> tuple[str | None, list[ClaimDraft]]:
+        """A title, if it writes one, and the claims."""
+
+    async def repairs(self, reading: Reading, failed: Sequence[tuple[ClaimDraft, str]]) -> list[ClaimDraft]:
+        """Another try at each claim, given what was wrong with it."""
+
+    async def quiz(self, reading: Reading, turn: int, faults: Sequence[str]) -> Quiz | Unusable:
+        """Each `turn` at a reading asks something else, as drafts made side by side cannot see each other."""
+
+
+class Point(BaseModel):
+    sentences: list[int]
+    text: str
+
+
+class CardDraft(BaseModel):
+    title: str
+    main: Point
+    why: Point
+    evidence: list[Point] = Field(min_length=1, max_length=3)
+    takeaways: list[Point] = Field(min_length=1, max_length=3)
+
+
+class Repairs(BaseModel):
+    claims: list[Point]
+
+
+class Option(BaseModel):
+    text: str
+    reason: str
+
+
+class QuizDraft(BaseModel):
+    sentences: list[int]
+    concept: str
+    question: str
+    right: Option
+    wrong: list[Option] = Field(min_length=3, max_length=3)
+    difficulty: int = Field(ge=1, le=5)
+
+
+@dataclass(frozen=True)
+class FullDrafter:
+    run: Run
+    writer: ChatModel
+    assignment: Assignment
+
+    async def card(self, reading: Reading) -> tuple[str | None, list[ClaimDraft]]:
+        prompt = render("lesson/card", assignment=self.assignment, evidence=reading.evidence)
+        draft = await self.writer.ask(self.run, prompt, CardDraft, max_tokens=1200)
+        points = {
+            ClaimRole.MAIN: [draft.main],
+            ClaimRole.WHY: [draft.why],
+            ClaimRole.EVIDENCE: draft.evidence,
+            ClaimRole.TAKEAWAY: draft.takeaways,
+        }
+        return draft.title, [ClaimDraft(role, p.text, p.sentences) for role in points for p in points[role]]
+
+    async def repairs(self, reading: Reading, failed: Sequence[tuple[ClaimDraft, str]]) -> list[ClaimDraft]:
+        prompt = render("lesson/repair", assignment=self.assignment, evidence=reading.evidence, failed=failed)
+        reply = await self.writer.ask(self.run, prompt, Repairs, max_tokens=600)
+        pairs = zip(failed, reply.claims, strict=False)
+        return [ClaimDraft(claim.role, point.text, point.sentences) for (claim, _), point in pairs]
+
+    async def quiz(self, reading: Reading, turn: int, faults: Sequence[str]) -> Quiz | Unusable:
+        evidence = reading.evidence
+        telling = [n for n, sentence in enumerate(evidence.sentences, 1) if len(sentence.text) >= 40] or [1]
+        spread = telling[::3] + telling[1::3] + telling[2::3]
+        lap, place = divmod(turn, len(spread))
+        prompt = render(
+            "lesson/quiz",
+            assignment=self.assignment,
+            evidence=evidence,
+            focus=spread[place],
+            angle=(lap + place + len(evidence.sentences)) % _ANGLES,
+            faults=faults,
+        )
+        draft = await self.writer.ask(self.run, prompt, QuizDraft, max_tokens=800)
+        if not (citations := evidence.cite(draft.sentences)):
+            return Unusable("it cites no real sentence", (draft.question,))
+        options = (draft.right, *draft.wrong)
+        return Quiz(
+            question=tidy(draft.question),
+            options=tuple(" ".join(option.text.split()) for option in options),
+            answer=0,
+            reasons=tuple(tidy(option.reason) for option in options),
+            concept=tidy(draft.concept) or self.assignment.chapter.title,
+            difficulty=Level(draft.difficulty),
+            citation=citations[0],
+        )

@@ -1,0 +1,108 @@
+"""A small model can restate or ask about one plain sentence, but cannot choose it. So code chooses."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from syllabot.agent.lesson import wording
+from syllabot.agent.lesson.readings import Reading
+from syllabot.domain.course import Level
+from syllabot.domain.lesson import Assignment, ClaimRole
+from syllabot.domain.text import terms
+
+_FEWEST = 4
+_SHORTEST, _LONGEST = 40, 300
+
+_MARKUP = re.compile(r"(?<![\w`*])\*{1,2}(?=\w)|(?<=[\w:])\*{1,2}(?![\w`*])|\[(?=[^\]]+\]\()|\]\([^)]*\)")
+_ASIDE = re.compile(r" \((?![A-Z]{2,6}s?\))[^()]*\)|(?<=[.,\s])\[[\w .]{1,20}\]|(?<=[.,]):\d[\d,–]*|^:\d[\d,–]* ")
+_CONNECTIVE = re.compile(
+    r"^(?:(?:However|Thus|Therefore|Also|Moreover|Furthermore|In addition|Additionally|Nevertheless|Indeed|So"
+    r"|In fact|Finally|Conversely|Meanwhile|Similarly|In (?:contrast|particular|general)|On the other hand),"
+    r"|Note that|But|And) "
+)
+_NOT_A_FACT = re.compile(
+    r"\b(?:[Ww]e|[Ll]et['’]s|our|I|[Yy]ou['’]ll|[Ss]ee|below|above|the following|as follows|[Hh]ere"
+    r"|[Tt]his (?:section|chapter|page|course|guide|article)|(?:Changed|New) in version)\b|::=|>>>|[{}|#]"
+)
+_LEANS_BACK = re.compile(
+    r"^(?:(?:\w+ ){1,3}\w+, )?(?:this|these|that|those|it|its|they|their|he|his|she|her|such|another|other|both"
+    r"|then|otherwise|instead|each of|for (?:example|instance)|the (?:former|latter|other|same))\b"
+    r"|\b(?:this|these)\b",
+    re.IGNORECASE,
+)
+_CAUSE = re.compile(
+    r"\b(?:because|so that|, so|therefore|thus|thereby|hence|allow(?:s|ed|ing)?|enabl\w+|led to|leads? to"
+    r"|result(?:s|ed|ing)? in|as a result|caus(?:es|ed|ing)|prevent\w*|in order to|due to|useful|important"
+    r"|essential|makes? it)\b",
+    re.IGNORECASE,
+)
+_CONCRETE = re.compile(r"\d|\b(?:for (?:example|instance)|such as|including)\b", re.IGNORECASE)
+
+
+class Fact(NamedTuple):
+    number: int  # of its sentence in the reading's evidence
+    text: str  # that sentence, without asides and markup
+    context: str  # the sentence before, where this one leans on it
+    role: ClaimRole = ClaimRole.MAIN
+
+    @property
+    def numbers(self) -> list[int]:
+        return [self.number - 1, self.number] if self.context else [self.number]
+
+
+def key_facts(reading: Reading, assignment: Assignment) -> list[Fact]:
+    """What the card says and the quizzes ask about, in the source's order. Easier levels get less of it."""
+    facts = plain_facts(reading)
+    chapter = assignment.chapter
+    mentions = Counter(term for fact in facts for term in set(terms(fact.text)))
+    wanted = set(terms(" ".join((chapter.title, *chapter.concepts, *assignment.missed_concepts))))
+    comfortable = 110 + 25 * assignment.level
+
+    def worth(fact: Fact) -> float:
+        words = set(terms(fact.text))
+        central = sum(mentions[word] > 1 for word in words) / (len(words) + 2)
+        too_long = max(len(fact.text) - comfortable, 0) / 200
+        opens = fact is facts[0]
+        return central + 0.2 * bool(words & wanted) + opens - 0.4 * bool(fact.context) - too_long
+
+    count = 5 if assignment.level <= Level.FIRST_STEPS else 6 if assignment.level < Level.ADVANCED else 7
+    return _with_roles(sorted(sorted(facts, key=worth, reverse=True)[:count]))
+
+
+def can_teach(reading: Reading) -> bool:
+    return len(plain_facts(reading)) >= _FEWEST
+
+
+def plain_facts(reading: Reading) -> list[Fact]:
+    """The sentences that state something, and can be understood with the one before at most."""
+    facts, before = [], ""
+    for number, sentence in enumerate(reading.evidence.sentences, 1):
+        text = _plain(sentence.text)
+        stands = _SHORTEST <= len(text) <= _LONGEST and re.fullmatch(r"[A-Z`].*\.", text)
+        leans = _LEANS_BACK.search(text)
+        if stands and not _NOT_A_FACT.search(text) and not wording.fault(text, "en") and (before or not leans):
+            facts.append(Fact(number, text, before if leans else ""))
+        before = text if stands else ""
+    return facts
+
+
+def _plain(sentence: str) -> str:
+    # A double quotation mark that a small model copies would end its JSON string.
+    text = _ASIDE.sub("", _MARKUP.sub("", " ".join(sentence.split()))).replace('"', "'").strip()
+    if len(text) > _LONGEST / 2 and len(first := text.partition("; ")[0]) >= _SHORTEST:
+        text = first.rstrip(".") + "."
+    text = _CONNECTIVE.sub("", text)
+    return text[:1].upper() + text[1:] if _CONNECTIVE.match(sentence) else text
+
+
+def _with_roles(facts: list[Fact]) -> list[Fact]:
+    """A role that no sentence fits is left out, since a small model would make it up."""
+    free = [fact for fact in facts[1:] if not fact.context]
+    roles = {}
+    for role, cue in ((ClaimRole.WHY, _CAUSE), (ClaimRole.EVIDENCE, _CONCRETE)):
+        if fitting := [fact for fact in free if cue.search(fact.text)]:
+            roles[fitting[-1]] = role
+            free.remove(fitting[-1])
+    if free:
+        roles[min(free, key=lambda fact: len(fact.text))] = ClaimRole.TAKEAWAY
+    return [fact._replace(role=roles.get(fact, ClaimRole.MAIN)) for fact in facts]
