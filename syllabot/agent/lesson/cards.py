@@ -56,7 +56,9 @@ async def write_card(run: Run, staff: Staff, reading: Reading, assignment: Assig
             for position, claim in zip(failed, rechecked, strict=False):
                 claims[position] = claims[position] if claim.fault else claim
     titles = [headline.draft.text for headline in headlines if not headline.fault]
-    return Card(title=(*titles, _plain_title(reading, assignment))[0], claims=_kept(claims, assignment.language))
+    return Card(
+        title=(*titles, _plain_title(reading, assignment))[0], claims=_kept(claims, assignment.language)
+    )
 
 
 async def _check(
@@ -95,7 +97,9 @@ def _kept(claims: Sequence[_Checked], language: str) -> tuple[Claim, ...]:
         quotation = " ".join(citation.quote.split())
         if not claim.fault:
             kept.append(Claim(role=claim.draft.role, text=claim.draft.text, citation=citation))
-        elif quotations_left and len(quotation) <= LONGEST_QUOTATION and not wording.fault(quotation, language):
+        elif (
+            quotations_left and len(quotation) <= LONGEST_QUOTATION and not wording.fault(quotation, language)
+        ):
             kept.append(Claim(role=claim.draft.role, text=quotation, citation=citation, quoted=True))
             quotations_left -= 1
     return tuple(kept)

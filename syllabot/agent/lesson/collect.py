@@ -2,13 +2,13 @@
 
 import asyncio
 from collections import Counter
-from syllabot.agent.lesson import facts
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
+from syllabot.agent.lesson import facts
 from syllabot.agent.lesson.rank import Harvest, rank, subject_terms
 from syllabot.agent.lesson.readings import Reading
 from syllabot.agent.lesson.search import Findings, search

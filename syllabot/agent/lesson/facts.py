@@ -14,7 +14,9 @@ _FEWEST = 4
 _SHORTEST, _LONGEST = 40, 300
 
 _MARKUP = re.compile(r"(?<![\w`*])\*{1,2}(?=\w)|(?<=[\w:])\*{1,2}(?![\w`*])|\[(?=[^\]]+\]\()|\]\([^)]*\)")
-_ASIDE = re.compile(r" \((?![A-Z]{2,6}s?\))[^()]*\)|(?<=[.,\s])\[[\w .]{1,20}\]|(?<=[.,]):\d[\d,–]*|^:\d[\d,–]* ")
+_ASIDE = re.compile(
+    r" \((?![A-Z]{2,6}s?\))[^()]*\)|(?<=[.,\s])\[[\w .]{1,20}\]|(?<=[.,]):\d[\d,–]*|^:\d[\d,–]* "
+)
 _CONNECTIVE = re.compile(
     r"^(?:(?:However|Thus|Therefore|Also|Moreover|Furthermore|In addition|Additionally|Nevertheless|Indeed|So"
     r"|In fact|Finally|Conversely|Meanwhile|Similarly|In (?:contrast|particular|general)|On the other hand),"
@@ -25,8 +27,8 @@ _NOT_A_FACT = re.compile(
     r"|[Tt]his (?:section|chapter|page|course|guide|article)|(?:Changed|New) in version)\b|::=|>>>|[{}|#]"
 )
 _LEANS_BACK = re.compile(
-    r"^(?:(?:\w+ ){1,3}\w+, )?(?:this|these|that|those|it|its|they|their|he|his|she|her|such|another|other|both"
-    r"|then|otherwise|instead|each of|for (?:example|instance)|the (?:former|latter|other|same))\b"
+    r"^(?:(?:\w+ ){1,3}\w+, )?(?:this|these|that|those|it|its|they|their|he|his|she|her|such"
+    r"|another|other|both|then|otherwise|instead|each of|for (?:example|instance)|the (?:former|latter|other|same))\b"
     r"|\b(?:this|these)\b",
     re.IGNORECASE,
 )
@@ -80,7 +82,12 @@ def plain_facts(reading: Reading) -> list[Fact]:
         text = _plain(sentence.text)
         stands = _SHORTEST <= len(text) <= _LONGEST and re.fullmatch(r"[A-Z`].*\.", text)
         leans = _LEANS_BACK.search(text)
-        if stands and not _NOT_A_FACT.search(text) and not wording.fault(text, "en") and (before or not leans):
+        if (
+            stands
+            and not _NOT_A_FACT.search(text)
+            and not wording.fault(text, "en")
+            and (before or not leans)
+        ):
             facts.append(Fact(number, text, before if leans else ""))
         before = text if stands else ""
     return facts

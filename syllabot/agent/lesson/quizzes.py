@@ -9,8 +9,8 @@ from typing import NamedTuple
 from syllabot.agent.evidence import grounds
 from syllabot.agent.lesson import quiz_form
 from syllabot.agent.lesson.drafts import Unusable
-from syllabot.agent.lesson.small_drafts import drafter_for
 from syllabot.agent.lesson.readings import Reading
+from syllabot.agent.lesson.small_drafts import drafter_for
 from syllabot.agent.staff import Staff
 from syllabot.agent.verify.contract import KeyedQuestion, Statement
 from syllabot.domain.errors import ModelError, OverBudget

@@ -1,6 +1,5 @@
 """The same jobs for a small model, one sentence at a time."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,7 +11,6 @@ from syllabot.agent.lesson.facts import Fact, key_facts
 from syllabot.agent.lesson.readings import Reading
 from syllabot.agent.lesson.wording import tidy
 from syllabot.domain.articles import Citation
-from syllabot.domain.errors import ModelError
 from syllabot.domain.lesson import Assignment, Quiz
 from syllabot.domain.text import terms
 from syllabot.models.chat import ChatModel
@@ -56,7 +54,9 @@ class SmallDrafter:
         return []
 
     async def quiz(self, reading: Reading, turn: int, faults: Sequence[str]) -> Quiz | Unusable:
-        facts = sorted(key_facts(reading, self.assignment), key=lambda fact: (bool(fact.context), fact.number))
+        facts = sorted(
+            key_facts(reading, self.assignment), key=lambda fact: (bool(fact.context), fact.number)
+        )
         lap, place = divmod(turn, len(facts))
         fact = facts[place]
         prompt = render("lesson/small/quiz", assignment=self.assignment, reading=reading, fact=fact, lap=lap)
