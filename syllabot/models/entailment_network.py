@@ -35,7 +35,9 @@ def gelu(x: Floats) -> Floats:
 
 
 def softmax(x: Floats) -> Floats:
-    x = np.exp(x - x.max(axis=-1, keepdims=True))
+    """In place."""
+    x -= x.max(axis=-1, keepdims=True)
+    np.exp(x, out=x)
     x /= x.sum(axis=-1, keepdims=True)
     return x
 
@@ -61,7 +63,8 @@ class Weights:
         return y
 
     def norm(self, name: str, x: Floats) -> Floats:
-        x = x - x.mean(axis=-1, keepdims=True, dtype=np.float32)
+        x = x.copy()
+        x -= x.mean(axis=-1, keepdims=True)
         x /= np.sqrt((x * x).mean(axis=-1, keepdims=True) + self._epsilon)
         x *= self[name]
         x += self._tensors[f"{name}.bias"]

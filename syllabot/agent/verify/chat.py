@@ -124,7 +124,7 @@ class ChatVerifier(BaseVerifier):
         said: defaultdict[int, set[str]] = defaultdict(set)
         for match in filter(None, map(_LINE.fullmatch, reply.verdicts)):
             said[int(match[1])].add(match[2].lower())
-        return [re.findall(r"\w+", *said[n]) if len(said[n]) == 1 else [] for n in range(1, count + 1)]
+        return [re.findall(r"\w+", said[n].pop()) if len(said[n]) == 1 else [] for n in range(1, count + 1)]
 
 
 def _subject(item: Statement | KeyedQuestion) -> str:

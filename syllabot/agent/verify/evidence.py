@@ -1,7 +1,7 @@
 """Choosing what a model reads when the evidence is more than it should take."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import lru_cache
 
 from syllabot.domain.text import sentences, terms
@@ -18,12 +18,12 @@ def narrowed(evidence: str, about: str, characters: int) -> str:
     chosen: set[int] = set()
     room = characters
     while True:
-        gains: Counter[int] = Counter()
+        gains: defaultdict[int, float] = defaultdict(float)
         for term, weight in worth.items():
             gain = weight if chosen.isdisjoint(holders[term]) else weight * _ALREADY_COVERED
             for position in holders[term]:
                 gains[position] += gain
-        ranked = (position for position, _ in gains.most_common() if position not in chosen)
+        ranked = sorted(gains.keys() - chosen, key=lambda position: (-gains[position], position))
         best = next((position for position in ranked if len(pieces[position]) < room or not chosen), None)
         if best is None:
             break
