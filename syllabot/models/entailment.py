@@ -59,7 +59,8 @@ class _Reader:
     def __init__(self, folder: Path) -> None:
         from tokenizers import Truncation
 
-        from syllabot.models.entailment_network import Deberta, read_tokenizer
+        from syllabot.models.entailment_network import Deberta
+        from syllabot.models.network import read_tokenizer
 
         self._network = Deberta(folder)
         self._tokenizer = read_tokenizer(folder)

@@ -8,67 +8,11 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import safe_open
-from tokenizers import CompiledTokenizer, Tokenizer
 
-Floats = NDArray[np.float32]
+from syllabot.models.network import Floats, Weights, gelu, softmax
 
 # What this forward pass takes for granted, and every DeBERTa-v3 checkpoint has.
 _ARCHITECTURE = {"model_type": "deberta-v2", "share_att_key": True, "position_biased_input": False}
-
-
-def read_tokenizer(folder: Path) -> CompiledTokenizer:
-    return Tokenizer.from_file(folder / "tokenizer.json").compile()
-
-
-def gelu(x: Floats) -> Floats:
-    """In its tanh form, and in place."""
-    gate = x * x
-    gate *= 0.0356774
-    gate += 0.7978846
-    gate *= x
-    np.tanh(gate, out=gate)
-    gate += 1
-    x *= gate
-    x *= 0.5
-    return x
-
-
-def softmax(x: Floats) -> Floats:
-    """In place."""
-    x -= x.max(axis=-1, keepdims=True)
-    np.exp(x, out=x)
-    x /= x.sum(axis=-1, keepdims=True)
-    return x
-
-
-class Weights:
-    """The tensors of a checkpoint, and the two layers that every transformer is made of."""
-
-    def __init__(self, folder: Path, epsilon: float) -> None:
-        self._epsilon = epsilon
-        self._tensors: dict[str, Floats] = {}
-        with safe_open(folder / "model.safetensors", "numpy") as file:
-            for name in file.keys():  # noqa: SIM118
-                tensor = file.get_tensor(name)
-                # The vocabulary is the largest tensor and is only looked up, so it stays as small as it came.
-                self._tensors[name] = tensor if "word_embeddings" in name else tensor.astype(np.float32)
-
-    def __getitem__(self, name: str) -> Floats:
-        return self._tensors[f"{name}.weight"]
-
-    def linear(self, name: str, x: Floats) -> Floats:
-        y = x @ self[name].T
-        y += self._tensors[f"{name}.bias"]
-        return y
-
-    def norm(self, name: str, x: Floats) -> Floats:
-        x = x.copy()
-        x -= x.mean(axis=-1, keepdims=True)
-        x /= np.sqrt((x * x).mean(axis=-1, keepdims=True) + self._epsilon)
-        x *= self[name]
-        x += self._tensors[f"{name}.bias"]
-        return x
 
 
 class Deberta:
