@@ -1,4 +1,6 @@
-from pydantic import Field, SecretStr
+from typing import Annotated
+
+from pydantic import Field, SecretStr, StringConstraints
 
 from syllabot.settings.base import CommaList, Section
 
@@ -6,5 +8,13 @@ from syllabot.settings.base import CommaList, Section
 class SourceSettings(Section):
     offline: bool = False
     sources: CommaList[str] = ()  # the operator's feeds, files and folders, open to every learner
+    # Hosts on a private network that links from chat and feeds may reach, as `host` or `host:port`.
+    private_hosts: CommaList[Annotated[str, StringConstraints(to_lower=True)]] = ()
+    # An e-mail address or URL for the User-Agent. Wikipedia allows twenty times the requests with one.
+    contact: str = Field("", pattern=r"^[ -~]*$")
+    feed_minutes: int = Field(60, ge=1)
     tavily_api_key: SecretStr | None = Field(None, validation_alias="TAVILY_API_KEY")
     tavily_base_url: str | None = Field(None, validation_alias="TAVILY_BASE_URL")
+    tavily_search_usd: float = Field(0.008, ge=0)
+    wikipedia_url: str = "https://{language}.wikipedia.org"
+    arxiv_url: str = "https://export.arxiv.org"

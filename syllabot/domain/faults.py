@@ -1,0 +1,50 @@
+"""Why a link, a file or a feed's entry gives nothing to learn from."""
+
+from enum import Enum
+
+from syllabot.domain.errors import SourceError
+from syllabot.domain.limits import FILE_BYTES, OPML_FEEDS
+
+
+class Fault(Enum):
+    BAD_ADDRESS = "That is not an http or https address. Check the link."
+    PRIVATE_ADDRESS = "That address is not on the public internet. Only the operator can allow it."
+    OFFLINE = "Syllabot is set to work offline, so it cannot open links. Use a file instead."
+    UNREACHABLE = "The site could not be reached. Check the link, or try again later."
+    CERTIFICATE = "The site's security certificate is not valid, so it was not opened."
+    SLOW = "The site took too long to answer. Try again later."
+    REDIRECTS = "The link keeps redirecting. Use the address where it ends."
+    NOT_FOUND = "Nothing is there. Check the address."
+    FORBIDDEN = "Access was refused. Save a copy and use that file instead."
+    RATE_LIMITED = "The site has had too many requests. Try again later."
+    SERVER_ERROR = "The site answered with an error. Try again later."
+    TOO_LARGE = f"It is larger than the limit of {FILE_BYTES // 2**20} MB. Split it into smaller files."
+    TOO_MANY_FEEDS = f"It lists more than the limit of {OPML_FEEDS:,} feeds. Export fewer at a time."
+    TOO_COMPLEX = "Reading it takes too much time or memory. Split it into smaller files."
+    UNSUPPORTED = "This kind of file cannot be read. Use a PDF, Markdown, HTML, text or OPML file."
+    ENCODING = "Its text is not in UTF-8 or UTF-16. Save it as UTF-8 and try again."
+    DAMAGED = "It is damaged or cut short. Save or export it again."
+    LOCKED = "The PDF needs a password. Save a copy without one."
+    SCAN = "The PDF is a scan with no text in it. Run it through text recognition (OCR) first."
+    EMPTY = "It holds too little text to learn from."
+    NO_FEEDS = "The list has no feed addresses in it. Export it again."
+    NOT_A_FEED = "The address no longer serves a feed."
+    BOT_CHECK = "The site showed a check for robots instead of the page. Save the page and use that file."
+    COOKIE_WALL = "The site showed a cookie notice instead of the page. Save the page and use that file."
+    LOGIN_WALL = "The site wants a login or subscription. Save the page and use that file."
+    NEEDS_SCRIPT = "The page shows its text only in a browser. Save it as a PDF and use that file."
+    ERROR_PAGE = "The site showed an error page instead of an article. Check the link."
+    UNRELATED = "The page is not about what its title in the feed announced."
+    VIDEO = "It is a video or recording with only a title and description, which is too little to teach from."
+
+
+class Unusable(SourceError):
+    """Carries its cause, so that chat can name it in the learner's language."""
+
+    def __init__(self, fault: Fault, detail: str = "") -> None:
+        super().__init__(fault, detail)
+        self.fault = fault
+        self.detail = detail
+
+    def __str__(self) -> str:
+        return f"{self.fault.value} ({self.detail})" if self.detail else self.fault.value

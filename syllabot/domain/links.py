@@ -1,0 +1,59 @@
+"""What can be told from an address alone."""
+
+import re
+from urllib.parse import parse_qsl, unquote, urlencode, urljoin, urlsplit
+
+_TRACKER = re.compile(
+    r"(utm|mc|mtm|pk|itm|wt|ns|at|oly|hsa)_.*|\w*clid|_hs\w+"
+    r"|ref|ref_src|referrer|source|src|cmp|cmpid|smid|ocid|igshid|si|amp|xtor|mkt_tok|_ga|rss",
+    re.IGNORECASE,
+)
+_MIRROR = re.compile(r"^(?:www\d?|m|amp|mobile)\.(?=.+\.)|(?<=\.)m\.(?=wikipedia\.)")
+_ARXIV_PAPER = re.compile(r"/(?:abs|pdf|html)/(\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})")
+_RECORDING = re.compile(
+    r"(youtube\.com/(watch|shorts|live|embed)|youtu\.be/|vimeo\.com/\d|tiktok\.com/@|twitch\.tv/videos)"
+)
+
+
+def web_address(link: str, base: str = "") -> str:
+    """`link` made absolute against `base`, or "" unless that gives an http(s) address."""
+    try:
+        address = urljoin(base, link.strip()) if link.strip() else ""
+        parts = urlsplit(address)
+        return address if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 else ""
+    except ValueError:
+        return ""
+
+
+def site(url: str) -> str:
+    """The host as people name it, such as `example.org`. A file has none."""
+    return _MIRROR.sub("", (urlsplit(url).hostname or "").rstrip(".")) if web_address(url) else ""
+
+
+def is_on(url: str, sites: frozenset[str]) -> bool:
+    """Whether `url` is on one of `sites` or on a subdomain of one."""
+    labels = site(url).split(".")
+    return any(".".join(labels[start:]) in sites for start in range(len(labels)))
+
+
+def arxiv_id(url: str) -> str | None:
+    paper = is_on(url, frozenset({"arxiv.org"})) and _ARXIV_PAPER.match(urlsplit(url).path)
+    return paper[1] if paper else None
+
+
+def is_recording(url: str) -> bool:
+    return bool(_RECORDING.match(canonical(url)))
+
+
+def canonical(url: str) -> str:
+    """A key shared by the spellings of one address. It is for comparing, not for fetching."""
+    if not web_address(url):
+        return url
+    if paper := arxiv_id(url):
+        return f"arxiv.org/abs/{paper}"
+    parts = urlsplit(url)
+    port = f":{parts.port}" if parts.port not in (None, 80, 443) else ""
+    path = re.sub(r"/(amp|index\.html?)$", "", unquote(parts.path).rstrip("/"))
+    pairs = parse_qsl(parts.query, keep_blank_values=True)
+    query = urlencode(sorted(pair for pair in pairs if not _TRACKER.fullmatch(pair[0])))
+    return f"{site(url)}{port}{path}{'?' if query else ''}{query}"

@@ -1,0 +1,88 @@
+"""The sources that the settings allow. Each is made, and its libraries loaded, on first use."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from syllabot.domain.errors import SourceError
+from syllabot.domain.faults import Unusable
+from syllabot.domain.links import web_address
+from syllabot.settings.sources import SourceSettings
+from syllabot.sources.source import Source
+
+if TYPE_CHECKING:
+    from syllabot.sources.fetcher import Fetcher
+    from syllabot.sources.intake import Intake
+    from syllabot.sources.location import Location
+    from syllabot.sources.tavily import Tavily
+
+
+class Catalog:
+    def __init__(self, settings: SourceSettings) -> None:
+        self._settings = settings
+        self._opened: list[Fetcher | Location | Tavily] = []
+
+    def public(self) -> list[Source]:
+        """Everything that any learner's lesson may draw on."""
+        return [*self._at_hand, *self._services]
+
+    def web(self) -> list[Source]:
+        """What a question searches. arXiv is left out: it allows one request in three seconds."""
+        return [source for source in self.public() if source.name != "arXiv"]
+
+    async def open(self, location: str) -> Source:
+        """Read a file, folder or address now. It must come from the operator: this reaches local files."""
+        source = self._location(location)
+        try:
+            await source.load()
+        except Unusable as error:
+            raise SourceError(f"{location}: {error}") from error
+        return source
+
+    async def aclose(self) -> None:
+        while self._opened:
+            await self._opened.pop().aclose()
+
+    @cached_property
+    def fetcher(self) -> "Fetcher":
+        from syllabot.sources.fetcher import Fetcher
+
+        self._opened.append(fetcher := Fetcher(self._settings))
+        return fetcher
+
+    @cached_property
+    def intake(self) -> "Intake":
+        from syllabot.sources.intake import Intake
+
+        return Intake(self.fetcher, self._settings.arxiv_url)
+
+    @cached_property
+    def _at_hand(self) -> list[Source]:
+        from syllabot.sources.python_reference import PythonReference
+
+        named = (
+            place for place in self._settings.sources if not (self._settings.offline and web_address(place))
+        )
+        return [*map(self._location, named), PythonReference()]
+
+    @cached_property
+    def _services(self) -> list[Source]:
+        settings = self._settings
+        if settings.offline:
+            return []
+        from syllabot.sources.arxiv import Arxiv
+        from syllabot.sources.wikipedia import Wikipedia
+
+        keyless = [Wikipedia(self.fetcher, settings.wikipedia_url), Arxiv(self.fetcher, settings.arxiv_url)]
+        # Given no key, Tavily's SDK would silently send queries to its keyless service.
+        if not settings.tavily_api_key or not (key := settings.tavily_api_key.get_secret_value().strip()):
+            return [*keyless]
+        from syllabot.sources.tavily import Tavily
+
+        self._opened.append(tavily := Tavily(key, settings.tavily_base_url, settings.tavily_search_usd))
+        return [tavily, *keyless]
+
+    def _location(self, location: str) -> "Location":
+        from syllabot.sources.location import Location
+
+        self._opened.append(source := Location(self.intake, location))
+        return source

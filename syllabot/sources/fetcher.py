@@ -1,0 +1,162 @@
+"""The one way in which Syllabot reads from the web."""
+
+import asyncio
+import time
+from collections.abc import Mapping
+from contextlib import nullcontext
+from dataclasses import dataclass
+
+import aiohttp
+from yarl import URL
+
+from syllabot.domain.faults import Fault, Unusable
+from syllabot.domain.limits import FILE_BYTES
+from syllabot.domain.links import is_on, web_address
+from syllabot.settings.sources import SourceSettings
+from syllabot.sources.addresses import REFUSED, public_socket
+from syllabot.sources.pacing import Pace, published_limits
+
+MOST_REDIRECTS = 5
+_REDIRECTS = (301, 302, 303, 307, 308)
+_LONGEST_REST = 24 * 3600
+_STATUS_FAULTS = {
+    401: Fault.FORBIDDEN,
+    402: Fault.LOGIN_WALL,
+    403: Fault.FORBIDDEN,
+    404: Fault.NOT_FOUND,
+    410: Fault.NOT_FOUND,
+    429: Fault.RATE_LIMITED,
+    451: Fault.FORBIDDEN,
+}
+
+
+@dataclass(frozen=True)
+class Fetched:
+    url: str  # after redirects
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+    @property
+    def unchanged(self) -> bool:
+        return self.status == 304
+
+
+class Fetcher:
+    def __init__(self, settings: SourceSettings) -> None:
+        self._settings = settings
+        self._agent = f"Syllabot/1 ({settings.contact or 'self-hosted tutor'})"
+        self._sessions: dict[bool, aiohttp.ClientSession] = {}
+        self._resting_until: dict[URL, float] = {}
+        self.paces = published_limits(has_contact=bool(settings.contact))
+
+    async def get(
+        self,
+        url: str,
+        *,
+        params: Mapping[str, str | int] | None = None,
+        headers: Mapping[str, str] | None = None,
+        trusting: str = "",
+        seconds: float = 20,
+    ) -> Fetched:
+        """Fetch from a public address, or raise `Unusable`.
+
+        `trusting` is an address that the operator wrote. Its origin, and no other, may be private.
+        """
+        if self._settings.offline:
+            raise Unusable(Fault.OFFLINE)
+        target = _parse(url).extend_query(params or {})
+        first_origin = target.origin()
+        for _ in range(MOST_REDIRECTS + 1):
+            # Headers may hold a token, which is not for whoever a redirect names.
+            sent = headers if target.origin() == first_origin else None
+            pace = self.pace(str(target))
+            async with pace.turn() if pace else nullcontext():
+                started = time.monotonic()
+                reply = await self._request(target, sent, self._may_be_private(target, trusting), seconds)
+            if reply.status not in _REDIRECTS:
+                return reply
+            seconds -= time.monotonic() - started
+            target = _parse(reply.headers.get("Location", ""), base=str(target))
+        raise Unusable(Fault.REDIRECTS)
+
+    def pace(self, url: str) -> Pace | None:
+        return next((pace for host, pace in self.paces.items() if is_on(url, frozenset({host}))), None)
+
+    async def aclose(self) -> None:
+        while self._sessions:
+            await self._sessions.popitem()[1].close()
+
+    def _may_be_private(self, target: URL, trusting: str) -> bool:
+        names = {target.host, f"{target.host}:{target.port}", target.host_port_subcomponent}
+        if not names.isdisjoint(self._settings.private_hosts):
+            return True
+        return bool(web_address(trusting)) and _parse(trusting).origin() == target.origin()
+
+    async def _request(
+        self, target: URL, headers: Mapping[str, str] | None, private: bool, seconds: float
+    ) -> Fetched:
+        if self._resting_until.get(target.origin(), 0) > time.monotonic():
+            raise Unusable(Fault.RATE_LIMITED)
+        try:
+            async with (
+                asyncio.timeout(seconds),
+                self._session(private).get(target, headers=headers, allow_redirects=False) as response,
+            ):
+                self._check_status(target, response)
+                body = b"" if response.status in _REDIRECTS else await _bounded_body(response)
+                return Fetched(str(target.with_user(None)), response.status, response.headers, body)
+        except TimeoutError:
+            raise Unusable(Fault.SLOW) from None
+        except aiohttp.ClientSSLError:
+            raise Unusable(Fault.CERTIFICATE) from None
+        except aiohttp.ClientConnectorError as error:
+            raise Unusable(Fault.PRIVATE_ADDRESS if error.errno == REFUSED else Fault.UNREACHABLE) from None
+        except aiohttp.ClientPayloadError:
+            raise Unusable(Fault.DAMAGED) from None
+        except ValueError:
+            raise Unusable(Fault.BAD_ADDRESS) from None
+        except aiohttp.ClientError:
+            raise Unusable(Fault.UNREACHABLE) from None
+
+    def _check_status(self, target: URL, response: aiohttp.ClientResponse) -> None:
+        if response.status < 400:
+            return
+        wait = response.headers.get("Retry-After", "")
+        if response.status in (429, 503) and wait:
+            rest = min(int(wait[:9]), _LONGEST_REST) if wait.isdecimal() else 600
+            self._resting_until[target.origin()] = time.monotonic() + rest
+        challenged = response.headers.get("cf-mitigated") == "challenge"
+        fault = Fault.BOT_CHECK if challenged else _STATUS_FAULTS.get(response.status, Fault.SERVER_ERROR)
+        raise Unusable(fault, f"HTTP {response.status}")
+
+    def _session(self, private: bool) -> aiohttp.ClientSession:
+        # Two pools, so that a connection opened on the operator's word never serves a stranger's link.
+        if private not in self._sessions:
+            self._sessions[private] = aiohttp.ClientSession(
+                connector=aiohttp.TCPConnector(socket_factory=None if private else public_socket),
+                cookie_jar=aiohttp.DummyCookieJar(),
+                headers={"User-Agent": self._agent, "Accept-Encoding": "gzip, deflate"},
+                max_field_size=65536,  # some sites' security policies overrun the default
+            )
+        return self._sessions[private]
+
+
+def _parse(link: str, base: str = "") -> URL:
+    try:
+        if address := web_address(link, base):
+            return URL(address).with_fragment(None)
+    except ValueError:
+        pass
+    raise Unusable(Fault.BAD_ADDRESS)
+
+
+async def _bounded_body(response: aiohttp.ClientResponse) -> bytes:
+    if (response.content_length or 0) > FILE_BYTES:
+        raise Unusable(Fault.TOO_LARGE)
+    body = bytearray()
+    async for chunk in response.content.iter_chunked(2**16):
+        body += chunk
+        if len(body) > FILE_BYTES:
+            raise Unusable(Fault.TOO_LARGE)
+    return bytes(body)

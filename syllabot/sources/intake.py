@@ -1,0 +1,163 @@
+"""From a link or a file to text that is fit to be evidence."""
+
+import asyncio
+import re
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote, urlsplit
+
+from syllabot.domain.faults import Fault, Unusable
+from syllabot.domain.genuine import SHORTEST_TEXT, impostor
+from syllabot.domain.limits import FILE_BYTES
+from syllabot.domain.links import arxiv_id, is_recording, site
+from syllabot.domain.reading import Entry, Format, Reading
+from syllabot.domain.record import Record
+from syllabot.sources.fetcher import Fetched, Fetcher
+from syllabot.sources.readers.formats import SUFFIXES, Payload
+from syllabot.sources.sandbox import Progress, Sandbox
+
+_FRONT_PAGE = re.compile(r"(/(blog|news|posts|articles|en|ko|@[\w.-]+|channel/[\w-]+))?/?(index\.\w+)?")
+_USUAL_FEEDS = ("/feed", "/rss", "/feed.xml", "/index.xml", "/atom.xml")
+
+
+class Validators(Record):
+    """What a server needs in order to answer "nothing has changed"."""
+
+    etag: str = ""
+    modified: str = ""
+
+
+@dataclass(frozen=True)
+class Visit:
+    url: str
+    reading: Reading
+    validators: Validators
+
+
+class Intake:
+    """Every method raises `Unusable`. `trusting` is as for `Fetcher.get`."""
+
+    def __init__(self, fetcher: Fetcher, arxiv_url: str) -> None:
+        self._fetcher = fetcher
+        self._arxiv_url = arxiv_url.rstrip("/")
+        self._sandbox = Sandbox()
+
+    async def upload(self, name: str, data: bytes, progress: Progress | None = None) -> Reading:
+        return genuine(await self._sandbox.read(Payload(data, "", name), progress))
+
+    async def file(self, path: Path) -> Reading:
+        """Whatever the file yields, unfiltered. Only for paths that the operator wrote."""
+        return await self._sandbox.read(await asyncio.to_thread(_load, path))
+
+    async def visit(self, url: str, *, trusting: str = "", progress: Progress | None = None) -> Visit:
+        """Whatever this one address yields, unfiltered."""
+        return await self._read(await self._fetcher.get(url, trusting=trusting, seconds=45), progress)
+
+    async def follow(self, url: str, *, trusting: str = "", progress: Progress | None = None) -> Visit:
+        """What a person means by a link: a paper's full text, a site's feed, or else the page itself."""
+        if is_recording(url):
+            raise Unusable(Fault.VIDEO)
+        if paper := arxiv_id(url):
+            return await self._paper(paper, progress)
+        visit = await self.visit(url, trusting=trusting, progress=progress)
+        address = urlsplit(url)
+        if visit.reading.format is Format.PAGE and _FRONT_PAGE.fullmatch(address.path) and not address.query:
+            advertised = [feed.url for feed in visit.reading.feeds[:3]]
+            for candidate in advertised or [visit.url.rstrip("/") + path for path in _USUAL_FEEDS]:
+                try:
+                    if feed := await self.poll(candidate, Validators(), trusting=trusting):
+                        return feed
+                except Unusable:
+                    continue
+        genuine(visit.reading)
+        return visit
+
+    async def poll(self, url: str, known: Validators, *, trusting: str = "") -> Visit | None:
+        """A feed, or None if it has not changed."""
+        conditions = {"If-None-Match": known.etag, "If-Modified-Since": known.modified}
+        headers = {name: value for name, value in conditions.items() if value}
+        fetched = await self._fetcher.get(url, headers=headers, trusting=trusting)
+        if fetched.unchanged:
+            return None
+        visit = await self._read(fetched)
+        if visit.reading.format is not Format.FEED:
+            wall = _wall(visit.reading)
+            raise Unusable(wall if wall and wall is not Fault.EMPTY else Fault.NOT_A_FEED)
+        return visit
+
+    async def whole(self, entry: Entry, *, trusting: str = "") -> Entry:
+        """A feed's entry with its full text, fetched if the feed gave only a teaser."""
+        from syllabot.domain.stories import is_about
+
+        if entry.recording:
+            raise Unusable(Fault.VIDEO)
+        if entry.teaser:
+            page = await self._read(await self._fetcher.get(entry.url, trusting=trusting))
+            if page.reading.format not in (Format.PAGE, Format.PDF, Format.NOTES):
+                raise Unusable(Fault.UNRELATED)
+            (full,) = genuine(page.reading).entries
+            announced = entry.title or entry.text
+            if not await asyncio.to_thread(is_about, announced, f"{full.title} {full.text[:20_000]}"):
+                raise Unusable(Fault.UNRELATED)
+            known = {"title": entry.title or full.title, "url": entry.url, "guid": entry.guid}
+            return full.model_copy(update={**known, "published_at": entry.published_at})
+        if len(entry.text) < SHORTEST_TEXT:
+            raise Unusable(Fault.EMPTY)
+        return entry
+
+    async def _paper(self, paper: str, progress: Progress | None) -> Visit:
+        listing = await self.visit(f"{self._arxiv_url}/api/query?id_list={paper}", trusting=self._arxiv_url)
+        if not listing.reading.entries or not arxiv_id(listing.reading.entries[0].url):
+            raise Unusable(Fault.NOT_FOUND)
+        abstract = listing.reading.entries[0]
+        pdf = await self.visit(f"{self._arxiv_url}/pdf/{paper}", trusting=self._arxiv_url, progress=progress)
+        if pdf.reading.format is not Format.PDF:
+            raise Unusable(_wall(pdf.reading) or Fault.DAMAGED)
+        url = f"https://arxiv.org/abs/{paper}"
+        known = {"title": abstract.title, "url": url, "published_at": abstract.published_at}
+        entry = pdf.reading.entries[0].model_copy(update=known)
+        return Visit(url, Reading(format=Format.PDF, title=entry.title, entries=(entry,)), Validators())
+
+    async def _read(self, fetched: Fetched, progress: Progress | None = None) -> Visit:
+        name = PurePosixPath(unquote(urlsplit(fetched.url).path)).name or f"{site(fetched.url)}.html"
+        payload = Payload(fetched.body, fetched.url, name, fetched.headers.get("Content-Type", "").lower())
+        etag, modified = (fetched.headers.get(header, "") for header in ("ETag", "Last-Modified"))
+        validators = Validators(
+            etag=etag if etag.isascii() else "", modified=modified if modified.isascii() else ""
+        )
+        return Visit(fetched.url, await self._sandbox.read(payload, progress), validators)
+
+
+def genuine(reading: Reading) -> Reading:
+    """The reading, unless it is a wall or an error page."""
+    if fault := _wall(reading):
+        raise Unusable(fault)
+    return reading
+
+
+def files_in(folder: Path) -> list[Path]:
+    """The readable files at any depth, in natural order: `2.md` before `10.md`. Hidden ones are left out."""
+    found = (
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() in SUFFIXES
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        and path.is_file()
+    )
+    return sorted(found, key=lambda path: re.sub(r"\d+", lambda run: run[0].zfill(12), str(path).casefold()))
+
+
+def _wall(reading: Reading) -> Fault | None:
+    return impostor(reading.title, reading.entries[0].text) if reading.format is Format.PAGE else None
+
+
+def _load(path: Path) -> Payload:
+    try:
+        if path.stat().st_size > FILE_BYTES:
+            raise Unusable(Fault.TOO_LARGE)
+        with path.open("rb") as file:
+            return Payload(file.read(FILE_BYTES + 1), path.resolve().as_uri(), path.name)
+    except PermissionError:
+        raise Unusable(Fault.FORBIDDEN) from None
+    except OSError:
+        raise Unusable(Fault.NOT_FOUND) from None

@@ -1,0 +1,162 @@
+"""A file, folder or address that the operator named, as a source."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from syllabot.domain.articles import Article, SourceKind
+from syllabot.domain.faults import Fault, Unusable
+from syllabot.domain.links import arxiv_id, site, web_address
+from syllabot.domain.outline import parts
+from syllabot.domain.reading import Entry, Format, Reading
+from syllabot.domain.runs import DataSource
+from syllabot.domain.text import KeywordIndex
+from syllabot.run import Run
+from syllabot.sources.intake import Intake, Validators, Visit, files_in, genuine
+from syllabot.sources.source import Query
+
+log = logging.getLogger(__name__)
+_FRESH_SECONDS = 900
+_AT_ONCE = 16
+_BOOK = 20_000  # characters; a longer document is searched part by part
+
+
+@dataclass
+class _Item:
+    article: Article
+    unchecked: Entry | None = None  # a feed's entry, until its full text has been looked for
+    fault: Fault | None = None
+
+
+class Location:
+    def __init__(self, intake: Intake, location: str) -> None:
+        self.remote = False  # even a feed is searched here, so no query leaves the machine
+        self._is_url = bool(web_address(location))
+        self.name = site(location) if self._is_url else Path(location).expanduser().resolve().name
+        self.kind = SourceKind.FEED if self._is_url else SourceKind.DOCUMENT
+        self._intake = intake
+        self._location = location
+        self._feeds: dict[str, Visit] = {}
+        self._items: dict[Entry, list[_Item]] = {}
+        self._skipped: dict[str, str] = {}
+        self._loading: asyncio.Task[tuple[list[_Item], KeywordIndex]] | None = None
+        self._fresh_until = 0.0
+
+    async def load(self) -> tuple[list[_Item], KeywordIndex]:
+        if self._loading is None or (self._loading.done() and time.monotonic() > self._fresh_until):
+            self._loading = asyncio.create_task(self._load())
+        # A lesson that stops waiting leaves the work to finish for the next one.
+        return await asyncio.shield(self._loading)
+
+    async def aclose(self) -> None:
+        if self._loading:
+            self._loading.cancel()
+            await asyncio.gather(self._loading, return_exceptions=True)
+
+    async def search(self, run: Run, query: Query) -> list[Article]:
+        """A query with no text gives the material in its own order."""
+        fetched = DataSource.CACHE if time.monotonic() < self._fresh_until else DataSource.REAL_API
+        origin = fetched if self._is_url else DataSource.LOCAL
+        async with run.step("search", self.name, origin, endpoint=self.name) as step:
+            items, index = await self.load()
+            order = index.best(query.text, len(items)) if query.text.strip() else range(len(items))
+            matches = [items[at] for at in order if _is_recent(items[at].article, query)]
+            chosen = [item for item in matches if not item.fault][: query.limit]
+            await asyncio.gather(*map(self._complete, chosen))
+            skipped = {item.article.title: item.fault.value for item in matches[:50] if item.fault}
+            if skipped := {**self._skipped, **skipped}:
+                step.detail["skipped"] = dict(list(skipped.items())[:50])
+            articles = [item.article for item in chosen if not item.fault]
+            step.items_returned = len(articles)
+            return articles
+
+    async def _complete(self, item: _Item) -> None:
+        if entry := item.unchecked:
+            try:
+                whole = await self._intake.whole(entry, trusting=self._location)
+                item.article, item.unchecked = whole.article(item.article.kind, item.article.publisher), None
+            except Unusable as error:
+                item.fault = error.fault
+
+    async def _load(self) -> tuple[list[_Item], KeywordIndex]:
+        self._skipped = {}
+        readings = await self._read()
+        listed = [feed.url for reading in readings if reading.format is Format.OPML for feed in reading.feeds]
+        readings += await self._each(self._feed, listed)
+        shelf = await asyncio.to_thread(self._shelve, readings)
+        self._fresh_until = time.monotonic() + _FRESH_SECONDS
+        return shelf
+
+    async def _read(self) -> list[Reading]:
+        if self._location in self._feeds:
+            return [await self._feed(self._location)]
+        if self._is_url:
+            visit = await self._intake.follow(self._location, trusting=self._location)
+            if visit.reading.format is Format.FEED:
+                self._feeds[self._location] = visit
+            return [visit.reading]
+        path = await asyncio.to_thread(Path(self._location).expanduser)
+        if not await asyncio.to_thread(path.is_dir):
+            return [await self._file(str(path))]
+        files = await asyncio.to_thread(files_in, path)
+        if readings := await self._each(self._file, map(str, files)):
+            return readings
+        raise Unusable(Fault.EMPTY, "no PDF, Markdown, HTML or text file in the folder could be read")
+
+    async def _file(self, path: str) -> Reading:
+        return genuine(await self._intake.file(Path(path)))
+
+    async def _feed(self, url: str) -> Reading:
+        last = self._feeds.get(url)
+        address, known = (last.url, last.validators) if last else (url, Validators())
+        if visit := await self._intake.poll(address, known, trusting=self._location) or last:
+            self._feeds[url] = visit
+            return visit.reading
+        raise Unusable(Fault.NOT_A_FEED)
+
+    async def _each(self, read: Callable[[str], Awaitable[Reading]], places: Iterable[str]) -> list[Reading]:
+        """One bad file or feed is named and does not stop the rest."""
+        turns = asyncio.Semaphore(_AT_ONCE)
+
+        async def attempt(where: str) -> Reading | None:
+            async with turns:
+                try:
+                    return await read(where)
+                except Unusable as error:
+                    name = site(where) or Path(where).name
+                    log.warning("Skipped %s: %s", name, error)
+                    self._skipped[name] = str(error)
+                    return None
+
+        return [reading for reading in await asyncio.gather(*map(attempt, places)) if reading]
+
+    def _shelve(self, readings: list[Reading]) -> tuple[list[_Item], KeywordIndex]:
+        # Entries met before keep their first-seen time and their fetched text.
+        self._items = {
+            entry: self._items.get(entry) or self._new_items(reading, entry)
+            for reading in readings
+            for entry in reading.entries
+        }
+        items = [item for group in self._items.values() for item in group]
+        for item in items:
+            item.fault = None
+        texts = [f"{item.article.title} {item.article.title} {item.article.text}" for item in items]
+        return items, KeywordIndex(texts)
+
+    def _new_items(self, reading: Reading, entry: Entry) -> list[_Item]:
+        if reading.format is Format.FEED:
+            entry = entry.dated(datetime.now(UTC))
+            kind = SourceKind.PAPER if arxiv_id(entry.url) else SourceKind.FEED
+            return [_Item(entry.article(kind, reading.title or self.name), unchecked=entry)]
+        article = entry.article(SourceKind.DOCUMENT, site(entry.url) or reading.title)
+        if len(entry.text) <= _BOOK or reading.format is Format.ROWS:
+            return [_Item(article)]
+        return [_Item(part) for part in parts(article, entry.headings)]
+
+
+def _is_recent(article: Article, query: Query) -> bool:
+    return not (query.since and article.published_at and article.published_at.date() < query.since)

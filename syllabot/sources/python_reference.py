@@ -1,0 +1,90 @@
+"""The language reference that ships with the interpreter, so that Python can be taught with no network."""
+
+import asyncio
+import re
+import sys
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from syllabot.domain.articles import Article, SourceKind
+from syllabot.domain.runs import DataSource
+from syllabot.domain.text import KeywordIndex, terms
+from syllabot.run import Run
+from syllabot.sources.readers.pydoc import sections
+from syllabot.sources.source import Query
+
+_NAME = re.compile(r"\bc?python ?(3[.\d]*)?(?![a-z])|파이썬\w*", re.IGNORECASE)
+_OTHER_SUBJECT = re.compile(
+    r"monty|snakes?\b(?!.case)|reptile|(ball|burmese|reticulated|tree) python|(machine|deep) learning"
+    r"|data (science|analysis)|django|flask|pandas|numpy|pytorch",
+    re.IGNORECASE,
+)
+_SAYS_NOTHING = (
+    "learn introduction intro basics beginner tutorial guide overview programming language fundamentals "
+    "explained getting started course lesson chapter advanced intermediate understanding using working "
+    "concepts examples core first steps 기초 입문 배우기 프로그래밍 언어 소개"
+)
+_DOCS = f"https://docs.python.org/{sys.version_info.major}.{sys.version_info.minor}"
+_TITLE_WEIGHT = 2.0
+_LATE_PENALTY = 0.4  # between equal matches, the one a course reaches first
+
+
+class _Shelf(NamedTuple):
+    articles: list[Article]
+    by_title: KeywordIndex
+    by_text: KeywordIndex
+    vocabulary: frozenset[str]
+
+
+class PythonReference:
+    name = "Python reference"
+    kind = SourceKind.REFERENCE
+    remote = False
+
+    async def search(self, run: Run, query: Query) -> list[Article]:
+        async with run.step("search", self.name, DataSource.LOCAL, endpoint="pydoc_data") as step:
+            about_python = _NAME.search(query.text) and not _OTHER_SUBJECT.search(query.text)
+            found = await asyncio.to_thread(_find, query) if about_python and not query.since else []
+            step.items_returned = len(found)
+            return found
+
+
+def _find(query: Query) -> list[Article]:
+    shelf = _shelf()
+    filler = set(terms(_SAYS_NOTHING))
+    words = [word for word in re.findall(r"\w+", _NAME.sub(" ", query.text)) if set(terms(word)) - filler]
+    if not words:
+        return shelf.articles[: query.limit]
+    if sum(not shelf.vocabulary.isdisjoint(terms(word)) for word in words) * 2 < len(words):
+        return []
+    wanted = " ".join(words)
+    scores = _TITLE_WEIGHT * shelf.by_title.scores(wanted) + shelf.by_text.scores(wanted)
+    count = len(shelf.articles)
+    matches = (position for position in range(count) if scores[position] > 0)
+    ranked = sorted(matches, key=lambda position: -scores[position] * (1 - _LATE_PENALTY * position / count))
+    return [shelf.articles[position] for position in ranked[: query.limit]]
+
+
+@cache
+def _shelf() -> _Shelf:
+    from pydoc_data.topics import topics
+
+    contents = tomllib.loads(files(__package__).joinpath("python_reference.toml").read_text("utf-8"))
+    articles: dict[str, Article] = {}  # by opening words, since the long topics repeat the short ones
+    labels = []
+    for topic, (page, everyday_words) in contents.items():
+        for position, section in enumerate(sections(topics.get(topic, ""))):
+            if section.text[:150] not in articles:
+                articles[section.text[:150]] = Article(
+                    title=f"Python: {section.title}",
+                    url=f"{_DOCS}/{page}.html#{section.anchor}",
+                    text=section.text,
+                    kind=SourceKind.REFERENCE,
+                    publisher="Python documentation",
+                )
+                labels.append(f"{section.title} {'' if position else everyday_words}")
+    texts = [article.text for article in articles.values()]
+    vocabulary = frozenset(terms(" ".join(labels + texts)))
+    return _Shelf(list(articles.values()), KeywordIndex(labels), KeywordIndex(texts), vocabulary)

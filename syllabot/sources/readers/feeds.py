@@ -1,0 +1,171 @@
+"""RSS, Atom, JSON Feed and OPML."""
+
+import io
+import re
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import urlsplit
+
+import feedparser
+import listparser
+from feedparser.encodings import convert_to_utf8
+from pydantic import BaseModel, Field, ValidationError
+
+from syllabot.domain.faults import Fault, Unusable
+from syllabot.domain.limits import OPML_FEEDS
+from syllabot.domain.links import arxiv_id, is_recording, site, web_address
+from syllabot.domain.reading import Entry, FeedLink, Format, Reading
+from syllabot.sources.readers.plain import decode, html_text, paragraphs, title_line
+
+_ENTITY_DECLARATION = re.compile(rb"<!ENTITY[^<>]*>?", re.IGNORECASE)
+_CHARACTER_REFERENCE = re.compile(rb"&#(?:[xX]([0-9a-fA-F]{1,20})|([0-9]{1,20}));")
+_CUT_SHORT = re.compile(
+    r"(…|\.\.\.)\W*$|(read more|continue reading|read the (full|rest)|더 ?보기)", re.IGNORECASE
+)
+_WHOLE_TEXT = 1000  # characters; anything shorter is taken for a teaser
+
+
+class _JsonItem(BaseModel):
+    id: str | int | None = None
+    url: str | None = None
+    external_url: str | None = None
+    title: str | None = None
+    content_html: str | None = None
+    content_text: str | None = None
+    summary: str | None = None
+    date_published: str | None = None
+    date_modified: str | None = None
+    attachments: list[dict[str, Any]] | None = None
+
+
+class _JsonFeed(BaseModel):
+    version: str = Field(pattern="jsonfeed")
+    title: str | None = None
+    home_page_url: str | None = None
+    items: list[_JsonItem]
+
+
+def read_feed(data: bytes, url: str, content_type: str = "") -> Reading:
+    # A stream, because feedparser opens a file that a string or bytes happen to name.
+    parsed = feedparser.parse(
+        io.BytesIO(_inert_xml(data, content_type)),
+        response_headers={"content-type": "application/xml; charset=utf-8"},
+        sanitize_html=False,
+        resolve_relative_uris=False,
+    )
+    if not parsed.entries and (parsed.bozo or not parsed.get("version")):
+        raise Unusable(Fault.DAMAGED)
+    base = web_address(url) or web_address(parsed.feed.get("link", ""))
+    entries = tuple(_xml_entry(item, base) for item in parsed.entries)
+    title = title_line(_text(parsed.feed.get("title_detail")))
+    return Reading(format=Format.FEED, title=title or site(base), entries=entries)
+
+
+def read_json_feed(data: bytes, url: str) -> Reading:
+    try:
+        feed = _JsonFeed.model_validate_json(decode(data))
+    except ValidationError:
+        raise Unusable(Fault.DAMAGED) from None
+    base = web_address(url) or web_address(feed.home_page_url or "")
+    entries = tuple(_json_entry(item, base) for item in feed.items)
+    return Reading(format=Format.FEED, title=title_line(feed.title or site(base)), entries=entries)
+
+
+def read_opml(data: bytes, name: str) -> Reading:
+    xml = _inert_xml(data)
+    if len(re.findall(rb"(?i)\sxmlUrl\s*=", xml)) > 2 * OPML_FEEDS:  # a feed may stand in two folders
+        raise Unusable(Fault.TOO_MANY_FEEDS)
+    # As character references, because listparser's lenient parser assumes Latin-1.
+    parsed = listparser.parse(xml.decode().encode("ascii", "xmlcharrefreplace"))
+    feeds: dict[str, FeedLink] = {}
+    for feed in parsed["feeds"]:
+        if address := web_address(re.sub(r"^feed:(?://|(?=http))", _scheme, feed["url"].strip())):
+            feeds.setdefault(address, FeedLink(title=title_line(feed["title"] or site(address)), url=address))
+    if len(feeds) > OPML_FEEDS:
+        raise Unusable(Fault.TOO_MANY_FEEDS)
+    if not re.search(rb"(?i)</(opml|body)\s*>", xml):
+        raise Unusable(Fault.DAMAGED)  # or the feeds past the cut would be lost unnoticed
+    if not feeds:
+        raise Unusable(Fault.NO_FEEDS)
+    return Reading(format=Format.OPML, title=name, feeds=tuple(feeds.values()))
+
+
+def _scheme(prefix: re.Match[str]) -> str:
+    return "http://" if prefix[0].endswith("//") else ""
+
+
+def _inert_xml(data: bytes, content_type: str = "") -> bytes:
+    """The document in UTF-8, with no entity to expand and no reference to a character that cannot exist."""
+    # Without a charset, `text/xml` would mean ASCII and overrule the document's own declaration.
+    _, _, parameters = content_type.partition(";")
+    xml = convert_to_utf8({"content-type": f"application/xml;{parameters}"}, data, {})
+    return _CHARACTER_REFERENCE.sub(_possible_character, _ENTITY_DECLARATION.sub(b" ", xml))
+
+
+def _possible_character(reference: re.Match[bytes]) -> bytes:
+    code = int(reference[1], 16) if reference[1] else int(reference[2])
+    return b"" if 0xD800 <= code <= 0xDFFF or code > 0x10FFFF else reference[0]
+
+
+def _text(detail: dict[str, str] | None) -> str:
+    if not detail:
+        return ""
+    value = detail.get("value", "")
+    return html_text(value) if "html" in detail.get("type", "") else paragraphs(re.split(r"\n\s*\n", value))
+
+
+def _xml_entry(item: Any, base: str) -> Entry:
+    fields = dict(item)  # plain keys, without feedparser's aliases and their warnings
+    bodies = [*fields.get("content", ()), fields.get("summary_detail") or _as_html(fields.get("summary"))]
+    moment = fields.get("published_parsed") or fields.get("updated_parsed")
+    published_at = None
+    with suppress(ValueError, TypeError):
+        published_at = datetime(*moment[:5], min(moment[5], 59), tzinfo=UTC)  # type: ignore[index, misc]
+    link = fields.get("link", "")
+    # An id stands in for a missing link, but only a real address will do.
+    borrowed = fields.get("guidislink") and link == fields.get("id")
+    return _entry(
+        title=_text(fields.get("title_detail")),
+        url=web_address(link, "" if borrowed and not link.startswith("/") else base),
+        text=max(map(_text, bodies), key=len),
+        guid=fields.get("id", ""),
+        published_at=published_at,
+        media=[enclosure.get("type", "") for enclosure in item.get("enclosures", ())],
+    )
+
+
+def _as_html(value: str | None) -> dict[str, str]:
+    return {"type": "text/html", "value": value or ""}
+
+
+def _json_entry(item: _JsonItem, base: str) -> Entry:
+    published_at = None
+    with suppress(ValueError, OverflowError):
+        moment = datetime.fromisoformat(item.date_published or item.date_modified or "")
+        published_at = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    plain = item.content_text or item.summary or ""
+    return _entry(
+        title=item.title or "",
+        url=web_address(item.url or item.external_url or "", base),
+        text=html_text(item.content_html or "") or paragraphs(plain.splitlines()),
+        guid=str(item.id or ""),
+        published_at=published_at,
+        media=[str(attachment.get("mime_type")) for attachment in item.attachments or ()],
+    )
+
+
+def _entry(
+    title: str, url: str, text: str, guid: str, published_at: datetime | None, media: list[str]
+) -> Entry:
+    brief = len(text) < _WHOLE_TEXT or bool(_CUT_SHORT.search(text[-80:]))
+    has_own_page = bool(url) and not arxiv_id(url) and (not urlsplit(url).fragment or "=" in url)
+    return Entry(
+        title=title_line(title),
+        url=url,
+        text=text,
+        guid=title_line(guid),
+        published_at=published_at,
+        teaser=brief and has_own_page,
+        recording=is_recording(url) or (brief and any(kind.startswith(("audio", "video")) for kind in media)),
+    )

@@ -1,0 +1,80 @@
+"""The prose of a `help()` topic, without its grammar rules, tables, examples and version notes."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_HEADING = re.compile(r'^(\S.*)\n([*=\-~^"])\2{2,}$', re.MULTILINE)
+_LEVELS = '*=-~^"'
+_OWN_ARTICLE = 350  # characters; a shorter subsection joins the one before it
+_SHORTEST = 200
+_CODE = re.compile(
+    r"::=|>>>|^\s*[+|][-=| ]|^\s*(def|class|for|if|try|with|import|from) .*:$|\s# ", re.MULTILINE
+)
+_SIGNATURE = re.compile(r"(?:class |classmethod |static )?([\w.]+\(.*\)|\w+\.[\w.]+)")
+_ASIDE = re.compile(r"(Changed in|New in|Added in|Deprecated since) version|See also|\*\*PEP|\[\d+\]")
+_CROSS_REFERENCE = re.compile(r" \((?:see|See) (?:[^()]|\(\))*\)|(?<=[.,;]) \[\d+\]")
+_POINTS_AHEAD = re.compile(
+    r"follow|example|this|these|below|table|e\.g|\b(is|are|to|by|as|of|like|means|thus):$", re.I
+)
+_EMPHASIS = re.compile(r'(?<![\w*"(])\*{1,2}(\w[^*"]*?)\*{1,2}(?![\w*])')
+
+
+class Section(NamedTuple):
+    title: str
+    anchor: str
+    text: str
+
+
+def sections(topic: str) -> list[Section]:
+    _, *pieces = _HEADING.split(topic.partition("-[ Footnotes ]-")[0])
+    found: list[Section] = []
+    parents: dict[int, str] = {}
+    for heading, underline, body in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
+        level, title = _LEVELS.index(underline), _EMPHASIS.sub(r"\1", heading)
+        parents[level] = title
+        text = "\n\n".join(_paragraphs(body))
+        if found and level > 1 and len(text) < _OWN_ARTICLE:
+            if text:
+                found[-1] = found[-1]._replace(text=f"{found[-1].text}\n\n{title}: {text}".strip())
+            continue
+        anchor = "-".join(re.findall("[a-z0-9]+", title.lower()))
+        needs_context = level and (title in ("Overview", "Guards", "Patterns") or title.endswith("clause"))
+        found.append(Section(f"{parents.get(level - 1)}: {title}" if needs_context else title, anchor, text))
+    return [section for section in found if len(section.text) >= _SHORTEST]
+
+
+def _paragraphs(body: str) -> Iterator[str]:
+    blocks = [block for block in re.split(r"\n\s*\n", body) if block.strip()]
+    subject = ""
+    for block, following in zip(blocks, [*blocks[1:], ""], strict=False):
+        if signature := _SIGNATURE.fullmatch(block.strip().splitlines()[0]):
+            # A signature heads its description. One that is further indented is an example.
+            subject = f"{signature[1]}: " if _indent(following) > _indent(block) else ""
+        elif _is_prose(block):
+            text = re.sub(r"(?<=\w-)\n\s*", "", block)
+            text = _EMPHASIS.sub(r"\1", _CROSS_REFERENCE.sub("", " ".join(text.split()).removeprefix("* ")))
+            if text := _finished(text, goes_on=_is_prose(following)):
+                yield subject + text
+            subject = ""
+
+
+def _is_prose(block: str) -> bool:
+    words = block.split()
+    if len(words) < 4 or _CODE.search(block) or _ASIDE.match(block.strip()) or words[0][0].islower():
+        return False
+    return not _indent(block) or words[-1].rstrip(")”").endswith((".", ":", "]"))
+
+
+def _finished(text: str, goes_on: bool) -> str:
+    """Mend or drop a last sentence that led into something left out."""
+    if text.rstrip(")”").endswith((".", "?")) or (goes_on and text.endswith(":")):
+        return text
+    before, stop, last = text.rpartition(". ")
+    if text.endswith(":") and len(last.split()) > 5 and not _POINTS_AHEAD.search(last):
+        return text[:-1] + "."
+    return before + stop.strip()
+
+
+def _indent(block: str) -> int:
+    return len(block) - len(block.lstrip(" "))

@@ -1,0 +1,55 @@
+"""The reading process: payloads come in on standard input, and progress and readings go out."""
+
+import logging
+import os
+import pickle
+import signal
+import sys
+from contextlib import suppress
+
+from syllabot.domain.faults import Fault, Unusable
+from syllabot.sources.readers.formats import read
+
+_MEMORY_BYTES = 1024 * 2**20
+_PAGES_A_REPORT = 10
+
+
+def serve() -> None:
+    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a library's stray print must not corrupt a reply
+
+    def send(reply: object) -> None:
+        pickle.dump(reply, replies)
+        replies.flush()
+
+    def report(done: int, total: int) -> None:
+        if done % _PAGES_A_REPORT == 0:
+            send((done, total))
+
+    while True:
+        payload = pickle.load(sys.stdin.buffer)
+        try:
+            send(read(payload, report))
+        except Unusable as error:
+            send(error)
+        except (MemoryError, RecursionError):
+            send(Unusable(Fault.TOO_COMPLEX))
+        except Exception as error:  # parsers fail on damaged input in more ways than they document
+            send(Unusable(Fault.DAMAGED, type(error).__name__))
+
+
+def _confine() -> None:
+    logging.disable()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        import resource
+
+        os.nice(10)
+        with suppress(ValueError, OSError):  # already lower, or a system that has no such limit
+            resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
+
+
+if __name__ == "__main__":
+    _confine()
+    with suppress(EOFError, BrokenPipeError):
+        serve()
