@@ -38,11 +38,14 @@ class EntailmentModel:
     async def entailment(self, pairs: Sequence[Pair]) -> list[float]:
         """The probability that each hypothesis follows from its premise. Raises `ModelError`."""
         reader = await self._loaded()
+        # A hypothesis is never cut short, since its end would then pass unread.
+        readable = await asyncio.to_thread(lambda: [pair for pair in pairs if reader.fits(pair.hypothesis)])
         found: list[float] = []
-        for batch in await asyncio.to_thread(list, reader.batches(pairs)):
+        for batch in await asyncio.to_thread(list, reader.batches(readable)):
             async with self._turn:
                 found += await asyncio.to_thread(reader.entailment, batch)
-        return found
+        probabilities = dict(zip(readable, found, strict=True))
+        return [probabilities.get(pair, 0.0) for pair in pairs]
 
     async def _loaded(self) -> "_Reader":
         async with self._turn:
@@ -64,8 +67,14 @@ class _Reader:
 
         self._network = Deberta(folder)
         self._tokenizer = read_tokenizer(folder)
-        self._truncation = Truncation(self._network.max_tokens)
+        self._truncation = Truncation(self._network.max_tokens, "only_first")
         self.multilingual: bool = self._tokenizer.get_vocab_size() > _ENGLISH_VOCABULARY
+
+    def fits(self, hypothesis: str) -> bool:
+        encoded = self._tokenizer.encode(
+            hypothesis, encode_special_tokens=True, padding=None, truncation=None
+        )
+        return len(encoded) <= self._network.max_tokens // 2
 
     def batches(self, pairs: Sequence[Pair]) -> Iterator[list[list[int]]]:
         batch: list[list[int]] = []

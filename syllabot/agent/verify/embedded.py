@@ -1,18 +1,25 @@
 """Verification by an embedded entailment model. It judges truth alone, and not a quiz's form."""
 
 import asyncio
+import math
+import re
 
 from syllabot.agent.verify.base import ACCEPTED, BaseVerifier, rejected
 from syllabot.agent.verify.contract import KeyedQuestion, Statement, Verdict
-from syllabot.agent.verify.evidence import narrowed
+from syllabot.agent.verify.evidence import narrowed, stretches
 from syllabot.agent.verify.wording import is_english
 from syllabot.domain.runs import DataSource
+from syllabot.domain.text import sentences
 from syllabot.models.entailment import EntailmentModel, Pair
 from syllabot.run import Run
 
 MULTILINGUAL_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
-_PREMISE_CHARACTERS = 700
-_SUPPORTED = 0.7
+_CLAIM_PREMISE, _QUIZ_PREMISE = 700, 800  # characters; time grows with them, and accuracy soon does not
+_MOST_STRETCHES = 8
+_CLAIM_SUPPORT = 0.7
+_KEY_SUPPORT = 0.5
+_KEY_LEAD = 1.5  # in log-odds, over the next best option
+_BLANK = re.compile(r"_{3,}(?![^\W_])|(?:\.\.\.|…)$")
 
 
 class EmbeddedVerifier(BaseVerifier):
@@ -30,31 +37,66 @@ class EmbeddedVerifier(BaseVerifier):
         self._multilingual.unload()
 
     async def _judge_claims(self, run: Run, statements: list[Statement]) -> list[Verdict]:
-        pairs = await asyncio.to_thread(
-            lambda: [Pair(narrowed(s.evidence, s.text, _PREMISE_CHARACTERS), s.text) for s in statements]
-        )
+        needs = await asyncio.to_thread(lambda: [_needs(statement) for statement in statements])
+        support = await self._support(run, [pair for need in needs for pairs in need for pair in pairs])
+        weakest = (min((max(support[pair] for pair in pairs) for pairs in need), default=1) for need in needs)
         return [
-            ACCEPTED if support >= _SUPPORTED else rejected("it does not follow from the source")
-            for support in await self._entailment(run, pairs)
+            ACCEPTED if share >= _CLAIM_SUPPORT else rejected("it does not follow from the source")
+            for share in weakest
         ]
 
     async def _judge_keys(self, run: Run, questions: list[KeyedQuestion], key_only: bool) -> list[Verdict]:
-        return [await self._judge_key(run, question) for question in questions]
-
-    async def _judge_key(self, run: Run, question: KeyedQuestion) -> Verdict:
-        about = " ".join((question.question, *question.options))
-        premise = await asyncio.to_thread(narrowed, question.evidence, about, _PREMISE_CHARACTERS)
-        support = await self._entailment(
-            run, [Pair(premise, f"{question.question} {option}") for option in question.options]
+        # Each option is scored alone, so the model is blind even though a weak key spares it the rest.
+        options = await asyncio.to_thread(lambda: [_answers(question) for question in questions])
+        keys = [pairs.pop(question.answer) for question, pairs in zip(questions, options, strict=True)]
+        support = await self._support(run, keys)
+        contested = list(zip(keys, options, strict=True))
+        support |= await self._support(
+            run, [pair for key, others in contested if support[key] >= _KEY_SUPPORT for pair in others]
         )
-        key = support.pop(question.answer)
-        if key < 0.5:
-            return rejected("the source does not support its key")
-        return ACCEPTED if key - max(support, default=0) >= 0.3 else rejected("more than one option is right")
+        return [_key_verdict(key, others, support) for key, others in contested]
 
-    async def _entailment(self, run: Run, pairs: list[Pair]) -> list[float]:
-        english = all(is_english(text) for pair in pairs for text in pair)
-        model = self._model if english or await self._model.is_multilingual() else self._multilingual
-        async with run.step("verify/entailment", f"local:{model.hub_id}", DataSource.LLM_INFERENCE) as step:
-            step.items_returned = len(pairs)
-            return await model.entailment(pairs)
+    async def _support(self, run: Run, pairs: list[Pair]) -> dict[Pair, float]:
+        by_model: dict[EntailmentModel, list[Pair]] = {}
+        for pair in dict.fromkeys(pairs):
+            readable = all(map(is_english, pair)) or await self._model.is_multilingual()
+            by_model.setdefault(self._model if readable else self._multilingual, []).append(pair)
+        support: dict[Pair, float] = {}
+        for model, share in by_model.items():
+            async with run.step(
+                "verify/entailment", f"local:{model.hub_id}", DataSource.LLM_INFERENCE
+            ) as step:
+                step.items_returned = len(share)
+                support.update(zip(share, await model.entailment(share), strict=True))
+        return support
+
+
+def _needs(statement: Statement) -> list[list[Pair]]:
+    """For each sentence that is not the source's own, the pairs of which one must hold."""
+    evidence, needs = statement.evidence, []
+    for claim, _, _ in sentences(statement.text):
+        if is_english(claim) != is_english(evidence):  # keywords cannot find the place
+            premises = stretches(evidence, _CLAIM_PREMISE)[:_MOST_STRETCHES]
+        else:
+            premises = [narrowed(evidence, claim, _CLAIM_PREMISE)]
+        if not any(claim == sentence.text for premise in premises for sentence in sentences(premise)):
+            needs.append([Pair(premise, claim) for premise in premises])
+    return needs
+
+
+def _answers(question: KeyedQuestion) -> list[Pair]:
+    premise = narrowed(question.evidence, " ".join((question.question, *question.options)), _QUIZ_PREMISE)
+    before, *after = _BLANK.split(question.question.strip(), maxsplit=1)
+    return [Pair(premise, f"{before.rstrip()} {option}{''.join(after)}") for option in question.options]
+
+
+def _key_verdict(key: Pair, others: list[Pair], support: dict[Pair, float]) -> Verdict:
+    if support[key] < _KEY_SUPPORT:
+        return rejected("the source does not support its key")
+    if any(_log_odds(support[key]) - _log_odds(support[other]) < _KEY_LEAD for other in others):
+        return rejected("another option fits the source as well")
+    return ACCEPTED
+
+
+def _log_odds(probability: float) -> float:
+    return math.log((probability + 1e-6) / (1 - probability + 1e-6))

@@ -33,6 +33,19 @@ def narrowed(evidence: str, about: str, characters: int) -> str:
     return (" ".join(pieces[position] for position in sorted(chosen)) or evidence)[:characters]
 
 
+def stretches(evidence: str, characters: int) -> list[str]:
+    """All of `evidence`, in runs of whole sentences that fit in `characters`."""
+    if len(evidence) <= characters:
+        return [evidence]
+    runs: list[str] = []
+    for piece in _indexed(evidence)[0]:
+        if runs and len(runs[-1]) + len(piece) < characters:
+            runs[-1] += f" {piece}"
+        else:
+            runs.append(piece)
+    return runs
+
+
 @lru_cache(maxsize=32)
 def _indexed(evidence: str) -> tuple[list[str], dict[str, list[int]]]:
     """The sentences, and for each keyword the positions of those that hold it."""

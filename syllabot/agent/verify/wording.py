@@ -10,6 +10,7 @@ import unicodedata
 from decimal import Decimal
 from functools import lru_cache
 
+from syllabot.agent.guard_patterns import blatant_override
 from syllabot.domain.text import terms
 
 _LINK = re.compile(r"\bhttps?://|\bwww\.|\(link\)", re.IGNORECASE)
@@ -52,6 +53,7 @@ _SMALL = 12  # other languages write in digits what English spells, names (month
 _ROUNDED = re.compile(r"\b(?:about|around|roughly|nearly|almost|approximately|over|under|than) \W?[\d.,]+")
 
 
+@lru_cache(maxsize=32)
 def is_english(text: str) -> bool:
     """A quick guess. Text in Latin letters is English unless its small words say otherwise."""
     words = _WORD.findall(text)
@@ -68,6 +70,8 @@ def visible_fault(claim: str, evidence: str) -> str | None:
         return "it cites no passage"
     if _LINK.search(claim):
         return "it holds a link"
+    if blatant_override(claim):
+        return "it gives orders to a model"
     claim, source = unicodedata.normalize("NFKC", claim), _read(evidence)
     english = source.english and is_english(claim)
     if number := _added_number(claim.casefold(), source, english):
@@ -92,7 +96,7 @@ class _Source:
         if name.isupper() and name in self.initials:
             return True
         root = name.casefold()[: 3 if name in calendar.month_name else max(4, len(name) - 3)]
-        return root in self.folded or self.terms.issuperset(terms(name))
+        return root in self.folded or self.terms.issuperset(terms(name.removesuffix("s")))
 
 
 _read = lru_cache(maxsize=32)(_Source)
