@@ -32,9 +32,8 @@ async def write_card(run: Run, staff: Staff, reading: Reading, assignment: Assig
     drafter = drafter_for(run, staff.writer, assignment)
     title, drafts = await drafter.card(reading)
     # A title can mislead as well as any claim, so it must follow from the main claim's sentences.
-    headline = [drafts[0]._replace(text=title)] if title else []
-    checked = await _check(run, staff, [*drafts, *headline], reading, assignment.language)
-    claims, headlines = checked[: len(drafts)], checked[len(drafts) :]
+    drafts.append(drafts[0]._replace(text=title))
+    *claims, headline = await _check(run, staff, drafts, reading, assignment.language)
     failed = {position: (claim.draft, claim.fault) for position, claim in enumerate(claims) if claim.fault}
     supported = len(claims) - len(failed)
     passes = supported >= max(LEAST_SUPPORTED * len(claims), 1)
@@ -55,10 +54,8 @@ async def write_card(run: Run, staff: Staff, reading: Reading, assignment: Assig
             rechecked = await _check(run, staff, repairs, reading, assignment.language)
             for position, claim in zip(failed, rechecked, strict=False):
                 claims[position] = claims[position] if claim.fault else claim
-    titles = [headline.draft.text for headline in headlines if not headline.fault]
-    return Card(
-        title=(*titles, _plain_title(reading, assignment))[0], claims=_kept(claims, assignment.language)
-    )
+    title = _plain_title(reading, assignment) if headline.fault else headline.draft.text
+    return Card(title=title, claims=_kept(claims, assignment.language))
 
 
 async def _check(

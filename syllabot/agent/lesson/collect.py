@@ -53,9 +53,15 @@ async def collect(
 
     await search(run, _requests(sources, queries[0], assignment), findings, enough)
     found = await harvest()
-    if found.articles < ENOUGH_ARTICLES and findings.by_source and not assignment.chapter.material:
+    # A wider query would only draw other chapters from the reference.
+    roomy = [
+        source
+        for source in sources
+        if source in findings.by_source and source.kind is not SourceKind.REFERENCE
+    ]
+    if found.articles < ENOUGH_ARTICLES and roomy and not assignment.chapter.material:
         queries.append(await _wider_query(run, staff, assignment, queries[0], found))
-        await search(run, _requests(findings.by_source, queries[1], assignment), findings, enough)
+        await search(run, _requests(roomy, queries[1], assignment), findings, enough)
         found = await harvest()
     await run.note(
         "lesson/collect",
@@ -65,7 +71,6 @@ async def collect(
         usable=found.articles,
         skipped=dict(+found.skipped),
         failed=list(findings.failed),
-        private=assignment.chapter.private or any(article.private for article in findings.articles),
     )
     if found.readings:
         return Collection(found.readings, tuple(findings.failed))
@@ -89,14 +94,14 @@ def _suits(source: Source, assignment: Assignment) -> bool:
     return assignment.scholarly or not (source.remote and source.kind is SourceKind.PAPER)
 
 
-def _requests(
-    sources: Sequence[Source] | dict[Source, list[Article]], text: str, assignment: Assignment
-) -> Iterator[tuple[Source, Query]]:
+def _requests(sources: Sequence[Source], text: str, assignment: Assignment) -> Iterator[tuple[Source, Query]]:
     since = (datetime.now(UTC) - RECENT).date() if assignment.recent else None
-    query = Query(text=text, language=assignment.language, since=since)
-    for source in list(sources):
-        follows = assignment.chapter.material and source.kind in (SourceKind.DOCUMENT, SourceKind.REFERENCE)
-        yield source, EVERYTHING if follows else query
+    for source in sources:
+        if assignment.chapter.material and source.kind is SourceKind.DOCUMENT:
+            yield source, EVERYTHING
+        else:
+            named = within(assignment.interest, text) if source.kind is SourceKind.REFERENCE else text
+            yield source, Query(text=named, language=assignment.language, since=since)
 
 
 async def _first_query(run: Run, staff: Staff, assignment: Assignment) -> str:

@@ -33,8 +33,8 @@ class Unusable(NamedTuple):
 class Drafter(Protocol):
     """Nothing that it returns has been checked. Calls raise `ModelError` and `OverBudget`."""
 
-    async def card(self, reading: Reading) -> tuple[str | None, list[ClaimDraft]]:
-        """A title, if it writes one, and the claims."""
+    async def card(self, reading: Reading) -> tuple[str, list[ClaimDraft]]:
+        """A title and the claims."""
 
     async def repairs(self, reading: Reading, failed: Sequence[tuple[ClaimDraft, str]]) -> list[ClaimDraft]:
         """Another try at each claim, given what was wrong with it."""
@@ -80,7 +80,7 @@ class FullDrafter:
     writer: ChatModel
     assignment: Assignment
 
-    async def card(self, reading: Reading) -> tuple[str | None, list[ClaimDraft]]:
+    async def card(self, reading: Reading) -> tuple[str, list[ClaimDraft]]:
         prompt = render("lesson/card", assignment=self.assignment, evidence=reading.evidence)
         draft = await self.writer.ask(self.run, prompt, CardDraft, max_tokens=1200)
         points = {

@@ -10,7 +10,7 @@ from syllabot.domain.course import Level
 from syllabot.domain.lesson import Assignment, ClaimRole
 from syllabot.domain.text import terms
 
-_FEWEST = 4
+_FEWEST = 3
 _SHORTEST, _LONGEST = 40, 300
 
 _MARKUP = re.compile(r"(?<![\w`*])\*{1,2}(?=\w)|(?<=[\w:])\*{1,2}(?![\w`*])|\[(?=[^\]]+\]\()|\]\([^)]*\)")
@@ -23,8 +23,9 @@ _CONNECTIVE = re.compile(
     r"|Note that|But|And) "
 )
 _NOT_A_FACT = re.compile(
-    r"\b(?:[Ww]e|[Ll]et['’]s|our|I|[Yy]ou['’]ll|[Ss]ee|below|above|the following|as follows|[Hh]ere"
-    r"|[Tt]his (?:section|chapter|page|course|guide|article)|(?:Changed|New) in version)\b|::=|>>>|[{}|#]"
+    r"\b(?:[Ww]e(?:['’]ll|['’]ve| will| saw| have| can see)|[Ll]et['’]s|I|[Yy]ou['’]ll|[Ss]ee|below|above|[Hh]ere"
+    r"|the following|as follows|(?:read|learn|out) more|[Cc]heck out|(?:Changed|New) in version|sections?"
+    r"|[Tt]his (?:chapter|page|course|guide|article)|implementation detail)\b|::=|>>>|[{}|#]"
 )
 _LEANS_BACK = re.compile(
     r"^(?:(?:\w+ ){1,3}\w+, )?(?:this|these|that|those|it|its|they|their|he|his|she|her|such"
@@ -64,10 +65,11 @@ def key_facts(reading: Reading, assignment: Assignment) -> list[Fact]:
         words = set(terms(fact.text))
         central = sum(mentions[word] > 1 for word in words) / (len(words) + 2)
         too_long = max(len(fact.text) - comfortable, 0) / 200
+        late = facts.index(fact) / 25  # sentences that lie together read as one explanation
         opens = fact is facts[0]
-        return central + 0.2 * bool(words & wanted) + opens - 0.4 * bool(fact.context) - too_long
+        return central + 0.2 * bool(words & wanted) + opens - 0.4 * bool(fact.context) - too_long - late
 
-    count = 5 if assignment.level <= Level.FIRST_STEPS else 6 if assignment.level < Level.ADVANCED else 7
+    count = 4 + (assignment.level > Level.FIRST_STEPS) + (assignment.level >= Level.ADVANCED)
     return _with_roles(sorted(sorted(facts, key=worth, reverse=True)[:count]))
 
 
@@ -80,7 +82,7 @@ def plain_facts(reading: Reading) -> list[Fact]:
     facts, before = [], ""
     for number, sentence in enumerate(reading.evidence.sentences, 1):
         text = _plain(sentence.text)
-        stands = _SHORTEST <= len(text) <= _LONGEST and re.fullmatch(r"[A-Z`].*\.", text)
+        stands = _SHORTEST <= len(text) <= _LONGEST and re.fullmatch(r"[A-Z`'].*\.", text)
         leans = _LEANS_BACK.search(text)
         if (
             stands
@@ -95,7 +97,8 @@ def plain_facts(reading: Reading) -> list[Fact]:
 
 def _plain(sentence: str) -> str:
     # A double quotation mark that a small model copies would end its JSON string.
-    text = _ASIDE.sub("", _MARKUP.sub("", " ".join(sentence.split()))).replace('"', "'").strip()
+    text = _ASIDE.sub("", _MARKUP.sub("", " ".join(sentence.split()))).strip()
+    text = re.sub('‘"|"’|"', "'", text)
     if len(text) > _LONGEST / 2 and len(first := text.partition("; ")[0]) >= _SHORTEST:
         text = first.rstrip(".") + "."
     text = _CONNECTIVE.sub("", text)
@@ -110,6 +113,4 @@ def _with_roles(facts: list[Fact]) -> list[Fact]:
         if fitting := [fact for fact in free if cue.search(fact.text)]:
             roles[fitting[-1]] = role
             free.remove(fitting[-1])
-    if free:
-        roles[min(free, key=lambda fact: len(fact.text))] = ClaimRole.TAKEAWAY
     return [fact._replace(role=roles.get(fact, ClaimRole.MAIN)) for fact in facts]

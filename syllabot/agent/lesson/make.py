@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from syllabot.agent.lesson.cards import write_card
 from syllabot.agent.lesson.collect import Ranking, collect
 from syllabot.agent.lesson.quizzes import QuizDesk
-from syllabot.agent.lesson.rank import marks_of, rank
+from syllabot.agent.lesson.rank import rank
 from syllabot.agent.lesson.readings import Reading
 from syllabot.agent.lesson.wording import require_language
 from syllabot.agent.staff import Staff
@@ -72,7 +72,7 @@ def assemble(
         cards=tuple(card for _, card in taught),
         quizzes=tuple(quizzes),
         articles=tuple({reading.article.id: reading.article for reading, _ in taught}.values()),
-        marks=frozenset().union(*(marks_of(reading) for reading, _ in taught)),
+        marks=frozenset().union(*(reading.marks for reading, _ in taught)),
         complete=len(taught) >= assignment.articles and len(quizzes) >= assignment.quizzes,
     )
 

@@ -1,6 +1,7 @@
 """Chapters that follow a learner's own material, in its own order."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -8,7 +9,7 @@ from itertools import pairwise
 from pydantic import BaseModel, Field
 
 from syllabot.agent.lesson.outline import ChapterDraft, Outline
-from syllabot.agent.lesson.rank import covers, is_about, subject_terms
+from syllabot.agent.lesson.rank import is_about, subject_terms
 from syllabot.agent.lesson.readings import Reading, cut
 from syllabot.domain.articles import Article
 from syllabot.domain.course import FEWEST_CHAPTERS
@@ -32,11 +33,18 @@ class PartTitle(BaseModel):
 
 def readings_about(interest: str, articles: Sequence[Article]) -> list[Reading]:
     """A document named for the interest is the material. Failing that, all that are about it are."""
+    documents: defaultdict[str, list[Article]] = defaultdict(list)  # the parts of a book share its address
+    for article in articles:
+        documents[article.url or article.publisher or article.id].append(article)
     wanted = subject_terms(interest)
-    named = [article for article in articles if covers(subject_terms(article.title), wanted)]
-    exact = [article for article in articles if article.title.casefold() == interest.casefold()]
-    chosen = exact or [article for article in articles if article in named or is_about(article, [interest])]
-    return list({reading.id: reading for article in chosen for reading in cut(article)}.values())
+    named = [parts for parts in documents.values() if subject_terms(parts[0].title) == wanted]
+    chosen = named or [
+        parts
+        for parts in documents.values()
+        if 3 * sum(is_about(part, [interest]) for part in parts) >= len(parts)
+    ]
+    readings = (reading for parts in chosen for part in parts for reading in cut(part))
+    return list({reading.id: reading for reading in readings}.values())
 
 
 def divide(readings: Sequence[Reading], per_lesson: int) -> list[Sequence[Reading]]:

@@ -54,7 +54,7 @@ async def plan_course(
         per_lesson = 1 if staff.writer.small else ENOUGH_ARTICLES
         await material.follow(run, staff.planner, material.divide(readings, per_lesson), outline)
         # Short material is followed by chapters from the interest alone, unless that too is its words.
-        outline.private = any(r.article.private and r.article.title == interest for r in readings)
+        outline.private = any(r.article.private and interest in r.article.title for r in readings)
         titles = []
     else:
         titles = await _survey(run, sources, interest, language)
@@ -86,9 +86,15 @@ async def revise_course(
 
 async def _own_material(run: Run, sources: Sequence[Source], interest: str) -> list[Reading]:
     findings = Findings()
-    documents = [source for source in sources if source.kind is SourceKind.DOCUMENT and not source.remote]
-    await search(run, ((source, EVERYTHING) for source in documents), findings)
-    return await asyncio.to_thread(material.readings_about, interest, findings.articles)
+    at_hand = [source for source in sources if not source.remote and source.kind is not SourceKind.REFERENCE]
+    query = Query(text=interest)
+    await search(
+        run, ((s, EVERYTHING if s.kind is SourceKind.DOCUMENT else query) for s in at_hand), findings
+    )
+    documents = [
+        a for source in at_hand for a in findings.by_source.get(source, ()) if a.kind is SourceKind.DOCUMENT
+    ]
+    return await asyncio.to_thread(material.readings_about, interest, documents)
 
 
 async def _survey(run: Run, sources: Sequence[Source], interest: str, language: str) -> list[str]:

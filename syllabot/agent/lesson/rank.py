@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from urllib.parse import urlsplit
 
 from syllabot.agent.lesson.readings import Reading, cut
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.course import Level
 from syllabot.domain.lesson import Assignment
+from syllabot.domain.links import is_on
 from syllabot.domain.text import KeywordIndex, terms
 
 # How well each kind of source suits a first chapter, and a last one.
@@ -61,15 +61,12 @@ def is_about(article: Article, phrases: Iterable[str]) -> bool:
     return any(covers(keywords, subject_terms(phrase)) for phrase in phrases)
 
 
-def marks_of(reading: Reading) -> frozenset[str]:
-    return frozenset(reading.marks)
-
-
 def rank(articles: Sequence[Article], assignment: Assignment) -> Harvest:
+    """`articles` come in the order in which their sources rank them."""
     harvest = Harvest()
     readings: list[Reading] = []
     for article in {article.id: article for article in articles}.values():
-        if _is_muted(article, assignment.muted_sites):
+        if is_on(article.url, assignment.muted_sites):
             harvest.skipped["muted"] += 1
         elif found := cut(article):
             readings += found
@@ -77,27 +74,26 @@ def rank(articles: Sequence[Article], assignment: Assignment) -> Harvest:
             harvest.skipped["too short"] += 1
     by_id = {reading.id: reading for reading in readings}
     planned = [by_id[mark] for mark in assignment.chapter.material if mark in by_id]
-    fitting = planned or _best_first(_relevant(readings, assignment), assignment)
+    # The reference is indexed under the words that learners use, which its own text often lacks.
+    only_reference = all(reading.article.kind is SourceKind.REFERENCE for reading in readings)
+    fitting = planned or (
+        readings if only_reference else _best_first(_relevant(readings, assignment), assignment)
+    )
     harvest.skipped["off topic"] = _count_articles(readings) - _count_articles(fitting)
-    taken = assignment.seen
+    taken = set(assignment.seen)
     for reading in fitting:
         if reading.is_in(taken):
             harvest.skipped["already seen"] += 1
         else:
             harvest.readings.append(reading)
-            taken |= marks_of(reading)
-    if not planned:
+            taken |= reading.marks
+    if not planned and not only_reference:
         harvest.readings = _varied(harvest.readings)
     return harvest
 
 
 def _count_articles(readings: Iterable[Reading]) -> int:
     return len({reading.article.id for reading in readings})
-
-
-def _is_muted(article: Article, sites: Set[str]) -> bool:
-    host = "." + (urlsplit(article.url).hostname or "")
-    return any(host.endswith("." + site.lower().removeprefix("www.")) for site in sites)
 
 
 def _relevant(readings: Sequence[Reading], assignment: Assignment) -> list[Reading]:
@@ -122,7 +118,11 @@ def _best_first(readings: Sequence[Reading], assignment: Assignment) -> list[Rea
     index = KeywordIndex([f"{r.article.title}\n{r.heading}\n{r.heading}\n{r.passage.text}" for r in readings])
     matches = index.scores(wanted) + index.scores(" ".join(assignment.missed_concepts)) / 2
     best = float(matches.max()) or 1.0
-    scores = [(0.5 + m / best) * _suitability(r, assignment) for r, m in zip(readings, matches, strict=True)]
+    places = {key: place for place, key in enumerate(dict.fromkeys(r.article.id for r in readings))}
+    scores = [
+        (0.5 + match / best) * _suitability(reading, assignment) / (1 + places[reading.article.id] / 25)
+        for reading, match in zip(readings, matches, strict=True)
+    ]
     return [readings[i] for i in sorted(range(len(readings)), key=lambda i: -scores[i])]
 
 

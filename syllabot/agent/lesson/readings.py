@@ -2,12 +2,13 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from functools import cached_property
 
 from syllabot.agent.evidence import Evidence, Passage
-from syllabot.domain.articles import Article
+from syllabot.domain import stories
+from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.text import sentences, terms
 
 SHORTEST = 250  # characters; less is a teaser or a caption
@@ -16,6 +17,7 @@ LONGEST = 2000
 
 _PARAGRAPH = re.compile(r"\S(?:.|\n(?![^\S\n]*\n))*")
 _HEADING = re.compile(r"(?:#{1,6} +(.+?)[ #]*|={2,6} *(.+?) *={2,6}|(.{1,100})\n[*=~-]{4,})[^\S\n]*(?:\n|$)")
+_STORIES = (SourceKind.WEB, SourceKind.FEED, SourceKind.PAPER)
 _BACK_MATTER = {"references", "see also", "external links", "further reading", "bibliography", "footnotes"}
 
 
@@ -24,22 +26,35 @@ class Reading:
     passage: Passage
     heading: str  # of the section that it is in, if the article has sections
     position: int  # among its article's readings
+    is_story: bool  # its article is worth one card, once, however long it is
     paragraphs: tuple[str, ...]
 
     @property
     def article(self) -> Article:
         return self.passage.article
 
-    @cached_property
-    def marks(self) -> tuple[str, ...]:
-        """One per paragraph, longest first, so that an edit elsewhere on the page does not make it new."""
-        longest = sorted(self.paragraphs, key=len, reverse=True)
-        telling = [paragraph for paragraph in longest if len(paragraph) * 4 >= len(longest[0])]
-        return tuple("p:" + hashlib.sha256("".join(p.split()).encode()).hexdigest()[:16] for p in telling)
-
     @property
     def id(self) -> str:
-        return self.marks[0]
+        return self._paragraph_marks[0]
+
+    @property
+    def marks(self) -> frozenset[str]:
+        return self._story_marks.union(self._paragraph_marks)
+
+    def is_in(self, seen: Set[str]) -> bool:
+        known = sum(mark in seen for mark in self._paragraph_marks)
+        return 2 * known > len(self._paragraph_marks) or stories.is_known(self._story_marks, seen)
+
+    @cached_property
+    def _story_marks(self) -> frozenset[str]:
+        return stories.marks(self.article) if self.is_story else frozenset()
+
+    @cached_property
+    def _paragraph_marks(self) -> list[str]:
+        """Longest first. An edit elsewhere on the page changes none of them."""
+        longest = sorted(("".join(paragraph.split()) for paragraph in self.paragraphs), key=len, reverse=True)
+        telling = [paragraph for paragraph in longest if len(paragraph) * 4 >= len(longest[0])]
+        return ["r" + hashlib.sha256(paragraph.encode()).hexdigest()[:14] for paragraph in telling]
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -48,9 +63,6 @@ class Reading:
     @cached_property
     def keywords(self) -> frozenset[str]:
         return frozenset(terms(f"{self.heading}\n{self.passage.text}"))
-
-    def is_in(self, seen: frozenset[str]) -> bool:
-        return 2 * sum(mark in seen for mark in self.marks) > len(self.marks)
 
 
 def cut(article: Article) -> list[Reading]:
@@ -62,8 +74,11 @@ def cut(article: Article) -> list[Reading]:
         else:
             groups.append((heading, [paragraph]))
     kept = [(heading, group) for heading, group in groups if group[-1].end - group[0].start >= SHORTEST]
+    is_story = article.kind in _STORIES or (article.kind is SourceKind.ENCYCLOPEDIA and len(kept) == 1)
     return [
-        Reading(group[0]._replace(end=group[-1].end), heading, position, tuple(p.text for p in group))
+        Reading(
+            group[0]._replace(end=group[-1].end), heading, position, is_story, tuple(p.text for p in group)
+        )
         for position, (heading, group) in enumerate(kept)
     ]
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from syllabot.domain.articles import Article
 from syllabot.domain.errors import OverBudget, SourceError
@@ -20,9 +21,9 @@ class Findings:
 
     @property
     def articles(self) -> list[Article]:
-        """In an order that does not depend on who answered first."""
-        ordered = sorted(self.by_source, key=lambda source: source.name)
-        return [article for source in ordered for article in self.by_source[source]]
+        """Each source's best, then each one's second best, whoever answered first."""
+        found = (self.by_source[source] for source in sorted(self.by_source, key=lambda source: source.name))
+        return [article for row in zip_longest(*found) for article in row if article]
 
     def excuse(self) -> str:
         return "".join(f" {name} failed: {reason.rstrip('.')}." for name, reason in self.failed.items())

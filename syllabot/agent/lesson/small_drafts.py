@@ -11,7 +11,7 @@ from syllabot.agent.lesson.facts import Fact, key_facts
 from syllabot.agent.lesson.readings import Reading
 from syllabot.agent.lesson.wording import tidy
 from syllabot.domain.articles import Citation
-from syllabot.domain.lesson import Assignment, Quiz
+from syllabot.domain.lesson import Assignment, ClaimRole, Quiz
 from syllabot.domain.text import terms
 from syllabot.models.chat import ChatModel
 from syllabot.prompts import render
@@ -19,10 +19,16 @@ from syllabot.run import Run
 
 _MOST_KEY_WORDS = 9
 _LONGEST_QUOTE = 520
+_GIST_FACTS = 3
 
 
 class Restatement(BaseModel):
     plain: str
+
+
+class Gist(BaseModel):
+    remember: str
+    title: str
 
 
 class ShortQuiz(BaseModel):
@@ -41,8 +47,14 @@ class SmallDrafter:
     writer: ChatModel
     assignment: Assignment
 
-    async def card(self, reading: Reading) -> tuple[str | None, list[ClaimDraft]]:
-        return None, [await self._restate(reading, fact) for fact in key_facts(reading, self.assignment)]
+    async def card(self, reading: Reading) -> tuple[str, list[ClaimDraft]]:
+        facts = key_facts(reading, self.assignment)
+        claims = [await self._restate(reading, fact) for fact in facts]
+        prompt = render("lesson/small/gist", reading=reading, facts=facts[:_GIST_FACTS])
+        gist = await self.writer.ask(self.run, prompt, Gist, max_tokens=100)
+        # It cannot cite, so code finds the sentences that its words came from.
+        cited = _origins(gist.remember, facts[:_GIST_FACTS])
+        return gist.title, [*claims, ClaimDraft(ClaimRole.TAKEAWAY, gist.remember, cited)]
 
     async def _restate(self, reading: Reading, fact: Fact) -> ClaimDraft:
         prompt = render("lesson/small/claim", assignment=self.assignment, reading=reading, fact=fact)
@@ -74,6 +86,17 @@ class SmallDrafter:
             difficulty=self.assignment.level,
             citation=_with_neighbours(reading, fact),
         )
+
+
+def _origins(text: str, facts: Sequence[Fact]) -> list[int]:
+    unexplained = set(terms(text))
+    numbers: list[int] = []
+    for _ in range(2):
+        fact = max(facts, key=lambda fact: len(unexplained.intersection(terms(fact.text))))
+        if not numbers or unexplained.intersection(terms(fact.text)):
+            numbers += fact.numbers
+        unexplained.difference_update(terms(fact.text))
+    return numbers
 
 
 def _option(text: str) -> str:
