@@ -18,14 +18,14 @@ _ASIDE = re.compile(
     r" \((?![A-Z]{2,6}s?\))[^()]*\)|(?<=[.,\s])\[[\w .]{1,20}\]|(?<=[.,]):\d[\d,–]*|^:\d[\d,–]* "
 )
 _CONNECTIVE = re.compile(
-    r"^(?:(?:However|Thus|Therefore|Also|Moreover|Furthermore|In addition|Additionally|Nevertheless|Indeed|So"
-    r"|In fact|Finally|Conversely|Meanwhile|Similarly|In (?:contrast|particular|general)|On the other hand),"
-    r"|Note that|But|And) "
+    r"^(?:(?:However|Thus|Therefore|Also|Moreover|Furthermore|In addition|Additionally|Nevertheless|Indeed"
+    r"|So|In fact|Finally|Conversely|Meanwhile|Similarly|In (?:contrast|particular|general)"
+    r"|On the other hand),|Note that|But|And) "
 )
 _NOT_A_FACT = re.compile(
-    r"\b(?:[Ww]e(?:['’]ll|['’]ve| will| saw| have| can see)|[Ll]et['’]s|I|[Yy]ou['’]ll|[Ss]ee|below|above|[Hh]ere"
+    r"\b(?:[Ww]e(?:['’]ll|['’]ve| will| saw| have| can see)|[Ll]et['’]s|I|[Yy]ou['’]ll|[Ss]ee|[Hh]ere"
     r"|the following|as follows|(?:read|learn|out) more|[Cc]heck out|(?:Changed|New) in version|sections?"
-    r"|[Tt]his (?:chapter|page|course|guide|article)|implementation detail)\b|::=|>>>|[{}|#]"
+    r"|below|above|[Tt]his (?:chapter|page|course|guide|article)|implementation detail)\b|::=|>>>|[{}|#]"
 )
 _LEANS_BACK = re.compile(
     r"^(?:(?:\w+ ){1,3}\w+, )?(?:this|these|that|those|it|its|they|their|he|his|she|her|such"

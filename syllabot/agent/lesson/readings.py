@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 
 from syllabot.agent.evidence import Evidence, Passage
 from syllabot.domain import stories
@@ -68,11 +70,13 @@ class Reading:
 def cut(article: Article) -> list[Reading]:
     """Whole paragraphs where they fit, and a fresh reading at a heading where there is enough before it."""
     groups: list[tuple[str, list[Passage]]] = []
-    for heading, paragraph in _paragraphs(article):
-        if groups and _belongs(groups[-1][1], paragraph, same_section=heading == groups[-1][0]):
-            groups[-1][1].append(paragraph)
-        else:
-            groups.append((heading, [paragraph]))
+    for heading, entries in groupby(_paragraphs(article), itemgetter(0)):
+        section = [paragraph for _, paragraph in entries]
+        for paragraph in section:
+            if groups and _belongs(groups[-1][1], paragraph, section):
+                groups[-1][1].append(paragraph)
+            else:
+                groups.append((heading, [paragraph]))
     kept = [(heading, group) for heading, group in groups if group[-1].end - group[0].start >= SHORTEST]
     is_story = article.kind in _STORIES or (article.kind is SourceKind.ENCYCLOPEDIA and len(kept) == 1)
     return [
@@ -83,12 +87,13 @@ def cut(article: Article) -> list[Reading]:
     ]
 
 
-def _belongs(group: list[Passage], paragraph: Passage, *, same_section: bool) -> bool:
-    so_far, with_it = group[-1].end - group[0].start, paragraph.end - group[0].start
-    if with_it > LONGEST:
+def _belongs(group: list[Passage], paragraph: Passage, section: list[Passage]) -> bool:
+    so_far = group[-1].end - group[0].start
+    if paragraph.end - group[0].start > LONGEST:
         return False
-    ends_article = len(paragraph.article.text) - paragraph.start < USUAL / 2
-    return ends_article or so_far < (USUAL if same_section else USUAL / 2)
+    if paragraph is section[0]:
+        return so_far < USUAL / 2
+    return so_far < USUAL or section[-1].end - paragraph.start < USUAL / 2
 
 
 def _paragraphs(article: Article) -> Iterator[tuple[str, Passage]]:
