@@ -4,6 +4,8 @@ from pydantic import BeforeValidator, SecretStr
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 Item = TypeVar("Item")
+# Local model servers take placeholder keys such as "none", which must not be cut out of ordinary text.
+_SHORTEST_SECRET = 8
 
 
 def _split_at_commas(value: object) -> object:
@@ -24,6 +26,9 @@ class Section(BaseSettings):
         defer_build=True,
     )
 
-    def secrets(self) -> list[str]:
-        """Every token and key that is set, so that logs and traces can leave them out."""
-        return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
+    def redact(self, text: str) -> str:
+        """`text` without any token or key, for logs, traces and messages."""
+        for _, value in self:
+            if isinstance(value, SecretStr) and len(secret := value.get_secret_value()) >= _SHORTEST_SECRET:
+                text = text.replace(secret, "[secret]")
+        return text

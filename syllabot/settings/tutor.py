@@ -20,3 +20,11 @@ class TutorSettings(Section):
     learner_budget_usd: float = Field(0.25, ge=0)
     daily_budget_tokens: int = Field(4_000_000, ge=0)
     learner_budget_tokens: int = Field(500_000, ge=0)
+
+    @property
+    def database(self) -> str:
+        return (
+            self.database_url.get_secret_value()
+            if self.database_url
+            else f"sqlite:///{self.home / 'syllabot.db'}"
+        )

@@ -1,0 +1,3 @@
+from syllabot.cli.main import main
+
+main()

@@ -1,0 +1,104 @@
+"""The one conversation behind every channel: find who is speaking, and hand their words to a feature."""
+
+import logging
+import re
+from contextlib import suppress
+from difflib import get_close_matches
+
+from syllabot.bot.failures import explain
+from syllabot.bot.incoming import Chat, Incoming
+from syllabot.bot.language import _, speaking
+from syllabot.bot.replies import Reply, reply
+from syllabot.bot.routes import NotAnAnswer, all_routes
+from syllabot.bot.turn import Turn
+from syllabot.domain.errors import SyllabotError
+from syllabot.storage.codes import code_in
+from syllabot.storage.learners import Learner
+from syllabot.storage.outbox import Outgoing
+from syllabot.tutor.access import admit
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.preferences import expect
+
+log = logging.getLogger(__name__)
+
+_COMMAND = re.compile(r"/([a-z_]+)(?:@\w+)?(?:\s+(.*))?", re.IGNORECASE | re.DOTALL)
+
+
+class Conversation:
+    def __init__(self, tutor: Tutor) -> None:
+        self.tutor = tutor
+        self.routes = all_routes()
+
+    async def handle(self, incoming: Incoming, chat: Chat) -> None:
+        """Answer one message or tap. Whatever goes wrong is told to the sender, not raised."""
+        language = incoming.sender.language
+        try:
+            text = incoming.text.strip()
+            code = code_in(text)
+            learner = await admit(self.tutor, incoming.sender, incoming.address, code)
+            language = learner.language if learner else language
+            with speaking(language):
+                if learner is None:
+                    await chat.say(
+                        reply(_("Sorry, this tutor is private. If you have an invitation, send its code."))
+                    )
+                else:
+                    await self._dispatch(
+                        Turn(self.tutor, learner, incoming, chat), "/start" if code == text.upper() else text
+                    )
+        except Exception as error:
+            if not isinstance(error, SyllabotError):
+                log.exception("A message from %s could not be handled", incoming.sender.platform)
+            with speaking(language), suppress(Exception):
+                await chat.say(reply(explain(error)))
+
+    async def render(self, outgoing: Outgoing) -> Reply | None:
+        """Put an outbox notice into its learner's words."""
+        async with self.tutor.db.read() as session:
+            learner = await session.get(Learner, outgoing.learner_id)
+        if learner is None:
+            return None
+        with speaking(learner.language):
+            return await self.routes.notices[outgoing.notice](self.tutor, learner, **outgoing.arguments)
+
+    async def _dispatch(self, turn: Turn, text: str) -> None:
+        if turn.incoming.action is not None:
+            await self._tap(turn, turn.incoming.action)
+            return
+        awaited, turn.learner.awaiting = turn.learner.awaiting, None
+        if awaited:
+            await expect(self.tutor, turn.learner.id, None)
+        if command := _COMMAND.fullmatch(text):
+            await self._command(turn, command[1].lower(), command[2] or "")
+            return
+        for claims in self.routes.claimants:
+            if await claims(turn):
+                return
+        if awaited in self.routes.awaited:
+            with suppress(NotAnAnswer):
+                await self.routes.awaited[awaited](turn, text)
+                return
+            await expect(self.tutor, turn.learner.id, awaited)
+        if text and self.routes.on_question:
+            await self.routes.on_question(turn, text)
+        else:
+            await turn.say(_("I can't read that. /help shows what I can do."))
+
+    async def _tap(self, turn: Turn, action: str) -> None:
+        verb, *parts = action.split(":")
+        tap = self.routes.taps.get(verb)
+        arguments = tap.arguments(parts) if tap else None
+        if tap is None or arguments is None:
+            await turn.refuse_tap()
+        else:
+            await tap.handle(turn, *arguments)
+
+    async def _command(self, turn: Turn, name: str, argument: str) -> None:
+        if command := self.routes.commands.get(name):
+            await command.handle(turn, argument)
+        elif similar := get_close_matches(name, self.routes.commands, n=1):
+            await turn.say(
+                _("I don't know /{typed}. Did you mean /{known}?").format(typed=name, known=similar[0])
+            )
+        else:
+            await turn.say(_("I don't know /{typed}. /help shows what I can do.").format(typed=name))

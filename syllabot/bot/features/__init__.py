@@ -1,0 +1,1 @@
+"""Commands, buttons and notices, one module per feature."""

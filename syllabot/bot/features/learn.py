@@ -1,0 +1,112 @@
+"""Starting a course, and getting a lesson without waiting for the morning."""
+
+from syllabot.bot.failures import explain_cause
+from syllabot.bot.features.quiz import current_page
+from syllabot.bot.features.settings import ask_for_zone
+from syllabot.bot.language import N_, _
+from syllabot.bot.replies import Reply, bold, button, lines, reply
+from syllabot.bot.routes import Routes
+from syllabot.bot.turn import Turn
+from syllabot.bot.views.cards import card_page
+from syllabot.domain.errors import PolicyBlocked
+from syllabot.domain.lesson import Stage
+from syllabot.storage.courses import enrolments_of
+from syllabot.storage.learners import Learner
+from syllabot.storage.sittings import Sitting, SittingState
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.courses import enrol, order_now
+from syllabot.tutor.making import begin_making
+from syllabot.tutor.readings import reading_of, todays_reading
+
+routes = Routes()
+
+_STAGES = {
+    Stage.PLANNING: N_("Planning your course…"),
+    Stage.COLLECTING: N_("Looking for sources…"),
+    Stage.WRITING: N_("Writing cards and questions…"),
+    Stage.CHECKING: N_("Checking every claim against its source…"),
+}
+
+
+@routes.command("start", N_("Begin"))
+async def start(turn: Turn, _code: str) -> None:
+    async with turn.tutor.db.read() as session:
+        returning = await enrolments_of(session, turn.learner.id)
+    if returning:
+        await turn.say(_("Welcome back! /today has your lesson, and /help lists the rest."))
+        return
+    greeting = _(
+        "Hello! I'm Syllabot. Name an interest and I'll plan a course, then send you a five-minute lesson "
+        "from real sources every morning."
+    )
+    await turn.ask("interest", reply(greeting, bold(_("What would you like to learn?"))))
+
+
+@routes.command("learn", N_("Start a course on anything"), takes="interest")
+@routes.typed("interest")
+async def learn(turn: Turn, interest: str) -> None:
+    if not any(character.isalnum() for character in interest):
+        await turn.ask("interest", _("What would you like to learn?"))
+        return
+    enrolment = await enrol(turn.tutor, turn.learner.id, interest)
+    await lesson_now(turn, enrolment.id)
+    if not turn.learner.zone_chosen:
+        await ask_for_zone(turn)
+
+
+@routes.command("today", N_("Show today's lesson"))
+async def today(turn: Turn, _argument: str) -> None:
+    reading = await todays_reading(turn.tutor, turn.learner)
+    if reading is None:
+        await lesson_now(turn, 0)
+        return
+    await turn.say(card_page(reading, 0))
+    if reading.round_id and (quiz := await current_page(turn.tutor, turn.learner, reading.round_id)):
+        await turn.say(quiz)
+
+
+@routes.tap("lesson")
+async def lesson_now(turn: Turn, enrolment_id: int) -> None:
+    """Enrolment 0 is whichever one's turn it is."""
+    sitting = await order_now(turn.tutor, turn.learner.id, turn.incoming.address, enrolment_id or None)
+    if sitting is None:
+        await turn.say(_("You have no course under way. Start one with /learn and an interest."))
+    elif sitting.state is SittingState.WANTED:
+        await begin_making(turn.tutor, sitting)
+    else:
+        await turn.say(_("That lesson is already on its way."))
+
+
+@routes.notice("making")
+async def progress(tutor: Tutor, learner: Learner, title: str, stage: str) -> Reply:
+    return reply(lines(bold(title), _(_STAGES[Stage(stage)])), silent=True)
+
+
+@routes.notice("made")
+async def made(tutor: Tutor, learner: Learner, sitting_id: int) -> Reply | None:
+    """The progress message's last form: the whole course when it is new, and else where the learner is."""
+    reading = await reading_of(tutor, learner.id, sitting_id)
+    if reading is None:
+        return None
+    enrolment, current = reading.sitting.enrolment, reading.lesson.chapter
+    outline = [f"{number}. {chapter.title}" for number, chapter in enumerate(reading.course.chapters, 1)]
+    is_new = current == 0 and enrolment.lessons_on_chapter <= 1
+    return reply(lines(bold(enrolment.title), *(outline if is_new else [outline[current]])), silent=True)
+
+
+@routes.notice("no_lesson")
+async def no_lesson(tutor: Tutor, learner: Learner, sitting_id: int) -> Reply | None:
+    async with tutor.db.read() as session:
+        sitting = await session.get(Sitting, sitting_id)
+    if sitting is None or sitting.failure is None:
+        return None
+    if sitting.failure == PolicyBlocked.cause:
+        return reply(explain_cause(sitting.failure))
+    enrolment = sitting.enrolment
+    return reply(
+        lines(
+            bold(_("No lesson on {topic} this time").format(topic=enrolment.title)),
+            explain_cause(sitting.failure),
+        ),
+        buttons=[[button(_("Try again"), "lesson", enrolment.id)] if enrolment.active else []],
+    )

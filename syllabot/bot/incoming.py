@@ -1,0 +1,60 @@
+"""What a channel hands to the conversation, and what the conversation may ask of it in return."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from syllabot.bot.replies import Reply
+from syllabot.domain.people import Address, Sender
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    size: int
+    read: Callable[[], Awaitable[bytes]]  # nothing is downloaded until a handler asks
+
+
+@dataclass(frozen=True)
+class Quoted:
+    """One of the bot's own messages, which the sender is replying to."""
+
+    message_id: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Incoming:
+    """A message, a slash command written out as `/learn chess`, or a tap.
+
+    In a group, channels pass on only commands, taps, mentions and replies to the bot, without the mention.
+    """
+
+    sender: Sender
+    address: Address
+    text: str = ""
+    action: str | None = None  # the tapped button's
+    message_id: str | None = None  # of the message that was tapped
+    replied_to: Quoted | None = None
+    upload: Upload | None = None
+    in_group: bool = False
+
+
+class Chat(Protocol):
+    """The way back to where an `Incoming` came from."""
+
+    async def say(self, reply: Reply) -> str:
+        """Send a new message, and return the id by which to edit or delete it."""
+
+    async def edit(self, message_id: str, reply: Reply) -> None: ...
+
+    async def draft(self, message_id: str, reply: Reply) -> None:
+        """An edit that is soon outdated. It never waits, and is skipped if the platform's limits have no room."""
+
+    async def delete(self, message_id: str) -> None: ...
+
+    async def whisper(self, text: str) -> None:
+        """Up to 200 characters for the sender alone: a toast, or an ephemeral reply."""
+
+    async def sender_is_admin(self) -> bool:
+        """Whether the sender manages the group."""

@@ -1,0 +1,107 @@
+"""What the bot says, in no platform's markup. Text is only ever text; a channel renders, escapes and splits."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Style(StrEnum):
+    PLAIN = "plain"
+    BOLD = "bold"
+    ITALIC = "italic"
+    CODE = "code"
+    CODE_BLOCK = "code_block"
+    QUOTE = "quote"
+
+
+@dataclass(frozen=True)
+class Span:
+    text: str
+    style: Style = Style.PLAIN
+    url: str | None = None
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    action: str
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: bytes
+    is_picture: bool = False
+
+
+@dataclass(frozen=True)
+class Reply:
+    spans: tuple[Span, ...]
+    buttons: tuple[tuple[Button, ...], ...] = ()  # rows
+    card: bool = False  # set apart where a platform can, as a Discord embed
+    silent: bool = False
+    file: File | None = None
+
+    @property
+    def text(self) -> str:
+        return "".join(span.text for span in self.spans)
+
+
+Text = str | Span | Iterable["Text"] | None
+
+
+def reply(
+    *paragraphs: Text,
+    buttons: Iterable[Iterable[Button]] = (),
+    card: bool = False,
+    silent: bool = False,
+    file: File | None = None,
+) -> Reply:
+    """Paragraphs with a blank line between them. One given as a list runs on; empty ones are left out."""
+    rows = tuple(row for row in map(tuple, buttons) if row)
+    return Reply(tuple(joined("\n\n", paragraphs)), rows, card, silent, file)
+
+
+def lines(*parts: Text) -> list[Span]:
+    return joined("\n", parts)
+
+
+def joined(separator: str, parts: Iterable[Text]) -> list[Span]:
+    spans: list[Span] = []
+    for part in filter(None, map(_spans, parts)):
+        spans += [Span(separator), *part] if spans else part
+    return spans
+
+
+def bold(text: str) -> Span:
+    return Span(text, Style.BOLD)
+
+
+def italic(text: str) -> Span:
+    return Span(text, Style.ITALIC)
+
+
+def code(text: str) -> Span:
+    return Span(text, Style.CODE)
+
+
+def quote(text: str) -> Span:
+    return Span(text, Style.QUOTE)
+
+
+def link(text: str, url: str) -> Span:
+    """Only web addresses become links: a file's path is nobody else's business."""
+    return Span(text, url=url if url.lower().startswith(("http://", "https://")) else None)
+
+
+def button(label: str, verb: str, *arguments: int | str) -> Button:
+    """Arguments are short ids, since Telegram carries 64 bytes."""
+    return Button(label, ":".join([verb, *(format(argument) for argument in arguments)]))
+
+
+def _spans(text: Text) -> list[Span]:
+    if isinstance(text, str):
+        return [Span(text)] if text else []
+    if isinstance(text, Span):
+        return [text] if text.text else []
+    return [span for part in text or () for span in _spans(part)]

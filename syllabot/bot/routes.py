@@ -1,0 +1,127 @@
+"""Which function answers what. Each module in `features` has its own `routes`; the conversation joins them."""
+
+import inspect
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Concatenate, TypeVar
+
+from syllabot.bot.replies import Reply
+from syllabot.bot.turn import Turn
+from syllabot.discovery import modules_in
+from syllabot.storage.learners import Learner
+from syllabot.storage.table import LARGEST_ID
+from syllabot.tutor.context import Tutor
+
+OnText = Callable[[Turn, str], Awaitable[None]]
+Claimant = Callable[[Turn], Awaitable[bool]]
+OnTap = Callable[Concatenate[Turn, ...], Awaitable[None]]
+Renderer = Callable[Concatenate[Tutor, Learner, ...], Awaitable[Reply | None]]
+Handler = TypeVar("Handler")
+
+MENU = ("start", "learn", "today", "review", "roadmap", "progress", "ideas", "settings", "help")
+
+
+class NotAnAnswer(Exception):
+    """The learner typed something other than what they were asked for, so it is treated as a question."""
+
+
+@dataclass(frozen=True)
+class Command:
+    handle: OnText
+    summary: str  # marked with `N_`, and translated where it is shown
+    takes: str | None  # the name of its argument, for Discord's form
+    in_private: bool
+    in_groups: bool
+
+
+@dataclass(frozen=True)
+class Tap:
+    handle: OnTap
+    in_groups: bool
+
+    def arguments(self, parts: list[str]) -> list[int | str] | None:
+        """The payload as the handler's parameters, or None if it was forged."""
+        parameters = list(inspect.signature(self.handle).parameters.values())[1:]
+        if len(parts) != len(parameters):
+            return None
+        try:
+            values = [
+                part if p.annotation is str else int(part) for part, p in zip(parts, parameters, strict=True)
+            ]
+        except ValueError:
+            return None
+        return values if all(isinstance(v, str) or 0 <= v <= LARGEST_ID for v in values) else None
+
+
+@dataclass
+class Routes:
+    commands: dict[str, Command] = field(default_factory=dict)
+    taps: dict[str, Tap] = field(default_factory=dict)
+    awaited: dict[str, OnText] = field(default_factory=dict)
+    notices: dict[str, Renderer] = field(default_factory=dict)
+    claimants: list[Claimant] = field(default_factory=list)
+    on_question: OnText | None = None
+
+    def command(
+        self,
+        name: str,
+        summary: str,
+        *,
+        takes: str | None = None,
+        in_private: bool = True,
+        in_groups: bool = False,
+    ) -> Callable[[OnText], OnText]:
+        return _filing(
+            self.commands, name, lambda handle: Command(handle, summary, takes, in_private, in_groups)
+        )
+
+    def tap(self, verb: str, *, in_groups: bool = False) -> Callable[[OnTap], OnTap]:
+        """The handler's parameters, `str` or non-negative `int`, are the button's arguments."""
+        return _filing(self.taps, verb, lambda handle: Tap(handle, in_groups))
+
+    def typed(self, awaited: str) -> Callable[[OnText], OnText]:
+        """Takes the text that follows `Turn.ask`."""
+        return _filing(self.awaited, awaited, lambda handle: handle)
+
+    def notice(self, name: str) -> Callable[[Renderer], Renderer]:
+        """Puts an outbox notice into words when it is sent. None means that nothing is left to say."""
+        return _filing(self.notices, name, lambda render: render)
+
+    def claims(self, claimant: Claimant) -> Claimant:
+        """Sees each private message that is no command, such as a file or a link, and says if it took it."""
+        self.claimants.append(claimant)
+        return claimant
+
+    def question(self, handle: OnText) -> OnText:
+        """Takes whatever is left."""
+        self.on_question = handle
+        return handle
+
+
+@cache
+def all_routes() -> Routes:
+    joined = Routes()
+    for module in modules_in("syllabot.bot.features"):
+        routes: Routes = module.routes
+        for table in ("commands", "taps", "awaited", "notices"):
+            ours, theirs = getattr(joined, table), getattr(routes, table)
+            if taken := ours.keys() & theirs.keys():
+                raise ValueError(f"{module.__name__} takes names that are in use: {taken}")
+            ours.update(theirs)
+        joined.claimants += routes.claimants
+        joined.on_question = routes.on_question or joined.on_question
+    return joined
+
+
+Entry = TypeVar("Entry")
+
+
+def _filing(
+    table: dict[str, Entry], name: str, entry: Callable[[Handler], Entry]
+) -> Callable[[Handler], Handler]:
+    def file(handler: Handler) -> Handler:
+        table[name] = entry(handler)
+        return handler
+
+    return file

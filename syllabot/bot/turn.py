@@ -1,0 +1,38 @@
+from dataclasses import dataclass
+
+from syllabot.bot.incoming import Chat, Incoming
+from syllabot.bot.language import _
+from syllabot.bot.replies import Reply, reply
+from syllabot.storage.learners import Learner
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.preferences import expect
+
+
+@dataclass
+class Turn:
+    """One message or tap, and whose it is. In a study group, `learner` is the group."""
+
+    tutor: Tutor
+    learner: Learner
+    incoming: Incoming
+    chat: Chat
+
+    async def say(self, message: Reply | str) -> str:
+        return await self.chat.say(reply(message) if isinstance(message, str) else message)
+
+    async def show(self, message: Reply | str) -> None:
+        """In place of the message that was tapped, or else as a new one."""
+        if self.incoming.message_id is None:
+            await self.say(message)
+        else:
+            await self.chat.edit(
+                self.incoming.message_id, reply(message) if isinstance(message, str) else message
+            )
+
+    async def ask(self, awaited: str, message: Reply | str) -> None:
+        """Put a question whose typed answer goes to the `awaited` route."""
+        await expect(self.tutor, self.learner.id, awaited)
+        await self.show(message)
+
+    async def refuse_tap(self) -> None:
+        await self.chat.whisper(_("That button is not yours, or no longer works. /today shows your lesson."))

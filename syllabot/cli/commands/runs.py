@@ -1,0 +1,50 @@
+from typing import Annotated, Any
+
+import typer
+
+from syllabot.cli.output import AsJson, Outcome, finish
+
+commands = typer.Typer()
+
+
+@commands.command()
+def runs(
+    run_id: Annotated[str | None, typer.Argument(help="Show this run step by step.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=1000, help="How many of the latest runs to list.")] = 20,
+    as_json: AsJson = False,
+) -> None:
+    """Show what recent runs did and cost."""
+    finish(_runs(run_id, limit), as_json)
+
+
+async def _runs(run_id: str | None, limit: int) -> Outcome:
+    from syllabot.cli.traces import run_line, run_report
+    from syllabot.cli.wiring import open_tutor
+    from syllabot.domain.errors import BadInput
+    from syllabot.storage.runs import latest_runs
+
+    async with open_tutor() as tutor:
+        async with tutor.db.read() as session:
+            ids = [run_id] if run_id else [row.id for row in await latest_runs(session, limit)]
+        reports = [report for found in ids if (report := await run_report(tutor, found))]
+    if run_id and not reports:
+        raise BadInput(f"There is no run {run_id}. `syllabot runs` lists the latest.")
+    lines = [f"{r['started_at'][:16]}  {r['kind']:<9}{r['subject'][:40]:<42}{run_line(r)}" for r in reports]
+    if run_id:
+        lines += [*filter(None, [reports[0]["error"]]), *map(_step_line, reports[0]["trace"])]
+    return Outcome({"runs": reports}, "\n".join(lines) or "Nothing has run yet.")
+
+
+def _step_line(step: dict[str, Any]) -> str:
+    facts = [
+        f"{step['seconds']:.2f} s",
+        step["data_source"],
+        step["items_returned"] is not None and f"{step['items_returned']} items",
+        step["input_tokens"] and f"{step['input_tokens']}+{step['output_tokens']} tokens, ${step['usd']:.5f}",
+        step["fallback_reason"],
+    ]
+    details = "".join(f"\n        {name}: {value}" for name, value in step["detail"].items())
+    outcome = "ok  " if step["ok"] else "FAIL"
+    return (
+        f"  {outcome}  {step['step']} [{step['tool']}] {', '.join(fact for fact in facts if fact)}{details}"
+    )

@@ -1,0 +1,29 @@
+"""The entry point. Command modules import their work inside their functions, so that `--help` is instant."""
+
+import json
+import sys
+
+import typer
+
+from syllabot.discovery import modules_in
+
+
+def main() -> None:
+    app = typer.Typer(
+        help="Syllabot, a tutor that lives in your chat.",
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+    for module in modules_in("syllabot.cli.commands"):
+        app.add_typer(module.commands)
+    try:
+        sys.exit(app(prog_name="syllabot", standalone_mode=False))
+    except typer.TyperException as wrong_call:
+        if "--json" in sys.argv:
+            print(json.dumps({"status": "failed", "error": wrong_call.format_message()}))
+        print(wrong_call.format_message(), file=sys.stderr)
+        sys.exit(wrong_call.exit_code)
+    except (typer.Abort, KeyboardInterrupt):
+        sys.exit(130)

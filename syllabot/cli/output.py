@@ -1,0 +1,61 @@
+"""How every command ends: one JSON object or plain text, and an exit status."""
+
+import json
+import re
+import sys
+from collections.abc import Coroutine
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import typer
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Locations = Annotated[
+    list[str] | None, typer.Option("--source", help="A file, folder or URL. Repeat it for more.")
+]
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    data: dict[str, Any]
+    text: str
+    ok: bool = True
+
+
+def finish(work: Coroutine[Any, Any, Outcome | None], as_json: bool = False) -> None:
+    """Do a command's work, print what came of it, and exit with 0, 1, or 2 for a wrong call."""
+    import asyncio
+
+    from syllabot.domain.errors import BadInput, SyllabotError
+
+    try:
+        outcome = asyncio.run(work)
+    except Exception as error:
+        expected = isinstance(error, SyllabotError)
+        message = str(error) if expected else f"Syllabot failed unexpectedly: {type(error).__name__}"
+        if as_json:
+            print(
+                json.dumps(
+                    {"status": getattr(error, "status", "failed") if expected else "failed", "error": message}
+                )
+            )
+        if not expected:
+            import logging
+
+            logging.getLogger(__name__).exception("The command failed")
+        print(printable(message), file=sys.stderr)
+        raise typer.Exit(2 if isinstance(error, BadInput) else 1) from None
+    if outcome is None:
+        return
+    if as_json:
+        print(json.dumps(outcome.data, ensure_ascii=False))
+    else:
+        print(printable(outcome.text), file=sys.stdout if outcome.ok else sys.stderr)
+    raise typer.Exit(0 if outcome.ok else 1)
+
+
+def printable(text: str) -> str:
+    """Outside text must not be able to steer the terminal."""
+    return _CONTROL.sub("", text)

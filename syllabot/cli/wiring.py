@@ -1,0 +1,66 @@
+"""Where the parts are put together."""
+
+import os
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from tzlocal import get_localzone_name
+
+from syllabot.agent.staff import hire
+from syllabot.domain.errors import BadInput
+from syllabot.domain.people import Address, Platform, Sender
+from syllabot.settings import Settings, load_settings
+from syllabot.sources.catalog import Catalog
+from syllabot.storage.database import Database
+from syllabot.storage.learners import Learner
+from syllabot.storage.schema import migrate
+from syllabot.tutor.access import admit
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.tasks import Tasks
+
+TERMINAL = Address(platform=Platform.TERMINAL, chat_id="local")
+
+
+@asynccontextmanager
+async def open_tutor(
+    settings: Settings | None = None, now: Callable[[], datetime] = lambda: datetime.now(UTC)
+) -> AsyncIterator[Tutor]:
+    """A tutor whose jobs run as tasks of this process."""
+    settings = settings or load_settings()
+    os.umask(0o077)  # learners' data is for this account's eyes only
+    settings.home.mkdir(parents=True, exist_ok=True)
+    async with AsyncExitStack() as stack:
+        database = Database(settings.database)
+        stack.push_async_callback(database.aclose)
+        await migrate(database)
+        tutor = Tutor(settings, database, hire(settings), Catalog(settings), now)
+        stack.push_async_callback(tutor.staff.aclose)
+        stack.push_async_callback(tutor.catalog.aclose)
+        tutor.jobs = tasks = Tasks(tutor)
+        stack.push_async_callback(tasks.aclose)
+        yield tutor
+
+
+def terminal_sender(language: str = "en") -> Sender:
+    return Sender(
+        platform=Platform.TERMINAL, user_id="local", language=language, zone=get_localzone_name() or "UTC"
+    )
+
+
+async def terminal_learner(tutor: Tutor) -> Learner:
+    """Whoever is at this machine's keyboard, the same in `chat` and in every other command."""
+    learner = await admit(tutor, terminal_sender(), TERMINAL)
+    assert learner
+    return learner
+
+
+def resolved(locations: list[str] | None) -> tuple[str, ...]:
+    """Each `--source` in a form that means the same from any folder."""
+    for location in locations or ():
+        if "://" not in location and not Path(location).expanduser().exists():
+            raise BadInput(f"There is no file or folder at {location}. Check the path, or give a URL.")
+    return tuple(
+        place if "://" in place else str(Path(place).expanduser().resolve()) for place in locations or ()
+    )

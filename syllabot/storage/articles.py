@@ -1,0 +1,47 @@
+"""Articles are stored once. A shelf row puts one in a learner's library."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import UniqueConstraint, select
+from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm import Mapped, mapped_column
+
+from syllabot.domain.articles import Article
+from syllabot.storage.table import Stored, Table, part_of, upsert
+
+
+class ArticleRow(Table):
+    __tablename__ = "articles"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    # The owner is part of the key: a private copy's title and address must not stand in for anyone else's.
+    key: Mapped[str] = mapped_column(unique=True)
+    owner_id: Mapped[int | None] = part_of("learners")
+    body: Mapped[Article] = mapped_column(Stored(Article))
+
+
+class Shelved(Table):
+    __tablename__ = "shelves"
+    __table_args__ = (UniqueConstraint("learner_id", "article_id"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    learner_id: Mapped[int] = part_of("learners", index=False)
+    article_id: Mapped[int] = part_of("articles")
+
+
+async def keep_articles(session: AsyncSession, articles: Iterable[Article], learner_id: int) -> list[int]:
+    """Store what is new, private articles under `learner_id`, and return every article's row id."""
+    rows = {}
+    for article in articles:
+        owner_id = learner_id if article.private else None
+        key = f"{article.id}:{owner_id or ''}"
+        rows[key] = {"key": key, "owner_id": owner_id, "body": article}
+    if not rows:
+        return []
+    await session.execute(upsert(session, ArticleRow).on_conflict_do_nothing(), list(rows.values()))
+    return list(await session.scalars(select(ArticleRow.id).where(ArticleRow.key.in_(rows))))
+
+
+async def shelve(session: AsyncSession, learner_id: int, article_ids: Iterable[int]) -> None:
+    if rows := [{"learner_id": learner_id, "article_id": article_id} for article_id in article_ids]:
+        await session.execute(upsert(session, Shelved).on_conflict_do_nothing(), rows)

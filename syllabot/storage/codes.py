@@ -1,0 +1,57 @@
+"""One-time codes. Only their hashes are kept."""
+
+import hashlib
+import re
+import secrets
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import delete
+from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm import Mapped, mapped_column
+
+from syllabot.storage.table import Table, part_of
+
+_ALPHABET = "ABCDEFGHJKMNPQRSTVWXYZ23456789"  # nothing that reads like something else
+_CODE = re.compile(rf"\b[{_ALPHABET}]{{4}}-[{_ALPHABET}]{{4}}-[{_ALPHABET}]{{4}}\b", re.IGNORECASE)
+
+
+class Purpose(StrEnum):
+    CLAIM = "claim"
+    INVITE = "invite"
+    LINK = "link"
+
+
+class Code(Table):
+    __tablename__ = "codes"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    purpose: Mapped[Purpose]
+    issuer_id: Mapped[int | None] = part_of("learners")
+    expires_at: Mapped[datetime]
+
+
+def code_in(text: str) -> str | None:
+    found = _CODE.search(text)
+    return found.group().upper() if found else None
+
+
+def issue(session: AsyncSession, purpose: Purpose, issuer_id: int | None, expires_at: datetime) -> str:
+    code = "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(3))
+    session.add(Code(digest=_digest(code), purpose=purpose, issuer_id=issuer_id, expires_at=expires_at))
+    return code
+
+
+async def redeem(
+    session: AsyncSession, code: str, purposes: tuple[Purpose, ...], now: datetime
+) -> Code | None:
+    valid = (Code.digest == _digest(code), Code.purpose.in_(purposes), Code.expires_at > now)
+    return await session.scalar(delete(Code).where(*valid).returning(Code))
+
+
+async def revoke(session: AsyncSession, purpose: Purpose, issuer_id: int | None) -> None:
+    await session.execute(delete(Code).where(Code.purpose == purpose, Code.issuer_id == issuer_id))
+
+
+def _digest(code: str) -> str:
+    return hashlib.sha256(code.encode()).hexdigest()

@@ -1,0 +1,76 @@
+from datetime import date, datetime, time
+
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm import Mapped, mapped_column
+
+from syllabot.domain.calendar import local_date
+from syllabot.domain.people import Address, Platform, Role
+from syllabot.storage.table import Table, part_of
+
+
+class Addressed:
+    """Columns for a row that says where its messages go."""
+
+    platform: Mapped[Platform]
+    chat_id: Mapped[str]
+    thread_id: Mapped[str | None]
+
+    @property
+    def address(self) -> Address:
+        return Address(platform=self.platform, chat_id=self.chat_id, thread_id=self.thread_id)
+
+    @address.setter
+    def address(self, address: Address) -> None:
+        self.platform, self.chat_id, self.thread_id = address.platform, address.chat_id, address.thread_id
+
+
+class Learner(Addressed, Table):
+    """A person or a study group. Everything that is theirs is `part_of` this row."""
+
+    __tablename__ = "learners"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(default="")
+    role: Mapped[Role] = mapped_column(index=True)
+    language: Mapped[str] = mapped_column(default="en")
+    zone: Mapped[str] = mapped_column(default="UTC")
+    zone_chosen: Mapped[bool] = mapped_column(default=False)
+    lesson_time: Mapped[time] = mapped_column(default=time(8))
+    paused: Mapped[bool] = mapped_column(default=False)
+    awaiting: Mapped[str | None]  # what the bot has asked them to type
+    next_lesson_on: Mapped[date | None]
+    prepare_at: Mapped[datetime | None] = mapped_column(index=True)
+    joined_at: Mapped[datetime]
+    last_seen_at: Mapped[datetime]
+
+    def today(self, now: datetime) -> date:
+        return local_date(now, self.zone)
+
+
+class Account(Table):
+    __tablename__ = "accounts"
+
+    platform: Mapped[Platform] = mapped_column(primary_key=True)
+    user_id: Mapped[str] = mapped_column(primary_key=True)
+    learner_id: Mapped[int] = part_of("learners")
+
+
+async def learner_behind(session: AsyncSession, platform: Platform, user_id: str) -> Learner | None:
+    return await session.scalar(
+        select(Learner).join(Account).where(Account.platform == platform, Account.user_id == user_id)
+    )
+
+
+async def locked(session: AsyncSession, learner_id: int) -> Learner:
+    """Begin every change to a learner's state here, so that changes take turns on PostgreSQL too."""
+    return await session.get_one(Learner, learner_id, with_for_update={"key_share": True})
+
+
+async def owners(session: AsyncSession) -> list[Learner]:
+    """The owners who can be reached in a chat."""
+    return list(
+        await session.scalars(
+            select(Learner).where(Learner.role == Role.OWNER, Learner.platform != Platform.TERMINAL)
+        )
+    )

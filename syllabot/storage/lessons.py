@@ -1,0 +1,95 @@
+"""Verified lessons, and what each learner has already been shown."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from sqlalchemy import Index, select
+from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm import Mapped, mapped_column
+
+from syllabot.domain.lesson import Assignment, Card, Lesson, Quiz
+from syllabot.storage.articles import keep_articles
+from syllabot.storage.table import Stored, Table, part_of, upsert
+
+
+class LessonRow(Table):
+    __tablename__ = "lessons"
+    __table_args__ = (Index(None, "topic_id", "chapter", "level", "owner_id"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    topic_id: Mapped[int] = part_of("topics", index=False)
+    owner_id: Mapped[int | None] = part_of("learners")  # unset for a lesson that learners share
+    chapter: Mapped[int]
+    level: Mapped[int]
+    language: Mapped[str]
+    run_id: Mapped[str]
+    cards: Mapped[tuple[Card, ...]] = mapped_column(Stored(tuple[Card, ...]))
+    marks: Mapped[frozenset[str]] = mapped_column(Stored(frozenset[str]))
+    article_ids: Mapped[tuple[int, ...]] = mapped_column(Stored(tuple[int, ...]))
+    failed_sources: Mapped[tuple[str, ...]] = mapped_column(Stored(tuple[str, ...]))
+    complete: Mapped[bool]
+    created_at: Mapped[datetime]
+
+
+class QuizRow(Table):
+    __tablename__ = "quizzes"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    lesson_id: Mapped[int | None] = part_of("lessons")
+    owner_id: Mapped[int | None] = part_of("learners")  # for a quiz that belongs to no lesson
+    body: Mapped[Quiz] = mapped_column(Stored(Quiz))
+
+
+class Seen(Table):
+    __tablename__ = "seen"
+
+    learner_id: Mapped[int] = part_of("learners", primary_key=True)
+    mark: Mapped[str] = mapped_column(primary_key=True)
+
+
+async def keep_lesson(
+    session: AsyncSession, row: LessonRow, lesson: Lesson, assignment: Assignment, learner_id: int
+) -> None:
+    """Fill `row`, which says where the lesson belongs, and store it with its quizzes and articles."""
+    row.level, row.language = assignment.level, assignment.language
+    row.cards, row.marks = lesson.cards, lesson.marks
+    row.complete, row.failed_sources = lesson.complete, lesson.failed_sources
+    row.article_ids = tuple(await keep_articles(session, lesson.articles, learner_id))
+    session.add(row)
+    await session.flush()
+    session.add_all(QuizRow(lesson_id=row.id, body=quiz) for quiz in lesson.quizzes)
+
+
+async def shared_lesson(
+    session: AsyncSession, topic_id: int, chapter: int, assignment: Assignment, since: datetime
+) -> LessonRow | None:
+    """A lesson already made for this place in the course, none of whose material the learner has had."""
+    candidates = await session.scalars(
+        select(LessonRow)
+        .where(
+            LessonRow.topic_id == topic_id,
+            LessonRow.chapter == chapter,
+            LessonRow.level == assignment.level,
+            LessonRow.owner_id.is_(None),
+            LessonRow.language == assignment.language,
+            LessonRow.created_at >= since,
+        )
+        .order_by(LessonRow.complete.desc(), LessonRow.id)
+        .limit(20)
+    )
+    return next((lesson for lesson in candidates if lesson.marks.isdisjoint(assignment.seen)), None)
+
+
+async def quizzes_of(session: AsyncSession, lesson_id: int) -> list[QuizRow]:
+    return list(
+        await session.scalars(select(QuizRow).where(QuizRow.lesson_id == lesson_id).order_by(QuizRow.id))
+    )
+
+
+async def seen_by(session: AsyncSession, learner_id: int) -> frozenset[str]:
+    return frozenset(await session.scalars(select(Seen.mark).where(Seen.learner_id == learner_id)))
+
+
+async def mark_seen(session: AsyncSession, learner_id: int, marks: Iterable[str]) -> None:
+    if rows := [{"learner_id": learner_id, "mark": mark} for mark in marks]:
+        await session.execute(upsert(session, Seen).on_conflict_do_nothing(), rows)

@@ -1,0 +1,395 @@
+"""The first schema, generated from the tables by Alembic."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "learners",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("role", sa.String(32), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("zone", sa.Text(), nullable=False),
+        sa.Column("zone_chosen", sa.Boolean(), nullable=False),
+        sa.Column("lesson_time", sa.Time(), nullable=False),
+        sa.Column("paused", sa.Boolean(), nullable=False),
+        sa.Column("awaiting", sa.Text(), nullable=True),
+        sa.Column("next_lesson_on", sa.Date(), nullable=True),
+        sa.Column("prepare_at", sa.DateTime(), nullable=True),
+        sa.Column("joined_at", sa.DateTime(), nullable=False),
+        sa.Column("last_seen_at", sa.DateTime(), nullable=False),
+        sa.Column("platform", sa.String(32), nullable=False),
+        sa.Column("chat_id", sa.Text(), nullable=False),
+        sa.Column("thread_id", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_learners")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_learners_prepare_at"), "learners", ["prepare_at"], unique=False)
+    op.create_index(op.f("ix_learners_role"), "learners", ["role"], unique=False)
+    op.create_table(
+        "spending",
+        sa.Column("payer", sa.Integer(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("unit", sa.String(32), nullable=False),
+        sa.Column("total", sa.Double(), nullable=False),
+        sa.Column("scheduled", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("payer", "day", "unit", name=op.f("pk_spending")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "accounts",
+        sa.Column("platform", sa.String(32), nullable=False),
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("learner_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_accounts_learner_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("platform", "user_id", name=op.f("pk_accounts")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_accounts_learner_id"), "accounts", ["learner_id"], unique=False)
+    op.create_table(
+        "articles",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("owner_id", sa.Integer(), nullable=True),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["owner_id"], ["learners.id"], name=op.f("fk_articles_owner_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_articles")),
+        sa.UniqueConstraint("key", name=op.f("uq_articles_key")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_articles_owner_id"), "articles", ["owner_id"], unique=False)
+    op.create_table(
+        "codes",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("purpose", sa.String(32), nullable=False),
+        sa.Column("issuer_id", sa.Integer(), nullable=True),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["issuer_id"], ["learners.id"], name=op.f("fk_codes_issuer_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_codes")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_codes_issuer_id"), "codes", ["issuer_id"], unique=False)
+    op.create_table(
+        "outbox",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("learner_id", sa.Integer(), nullable=False),
+        sa.Column("notice", sa.Text(), nullable=False),
+        sa.Column("arguments", sa.Text(), nullable=False),
+        sa.Column("slot", sa.Text(), nullable=True),
+        sa.Column("urgent", sa.Boolean(), nullable=False),
+        sa.Column("state", sa.String(32), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=False),
+        sa.Column("message_id", sa.Text(), nullable=True),
+        sa.Column("platform", sa.String(32), nullable=False),
+        sa.Column("chat_id", sa.Text(), nullable=False),
+        sa.Column("thread_id", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_outbox_learner_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_outbox")),
+        sa.UniqueConstraint("key", name=op.f("uq_outbox_key")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_outbox_learner_id"), "outbox", ["learner_id"], unique=False)
+    op.create_index(op.f("ix_outbox_slot"), "outbox", ["slot"], unique=False)
+    op.create_index(op.f("ix_outbox_state_due_at"), "outbox", ["state", "due_at"], unique=False)
+    op.create_table(
+        "runs",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("learner_id", sa.Integer(), nullable=True),
+        sa.Column("status", sa.String(32), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("started_at", sa.DateTime(), nullable=False),
+        sa.Column("seconds", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_runs_learner_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_runs")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_runs_learner_id"), "runs", ["learner_id"], unique=False)
+    op.create_index(op.f("ix_runs_started_at"), "runs", ["started_at"], unique=False)
+    op.create_table(
+        "seen",
+        sa.Column("learner_id", sa.Integer(), nullable=False),
+        sa.Column("mark", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_seen_learner_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("learner_id", "mark", name=op.f("pk_seen")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "topics",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("owner_id", sa.Integer(), nullable=True),
+        sa.Column("interest", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("locations", sa.Text(), nullable=False),
+        sa.Column("course", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["owner_id"], ["learners.id"], name=op.f("fk_topics_owner_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_topics")),
+        sa.UniqueConstraint("key", name=op.f("uq_topics_key")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_topics_owner_id"), "topics", ["owner_id"], unique=False)
+    op.create_table(
+        "enrolments",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("learner_id", sa.Integer(), nullable=False),
+        sa.Column("topic_id", sa.Integer(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("active", sa.Boolean(), nullable=False),
+        sa.Column("finished", sa.Boolean(), nullable=False),
+        sa.Column("chapter", sa.Integer(), nullable=False),
+        sa.Column("lessons_on_chapter", sa.Integer(), nullable=False),
+        sa.Column("level_shift", sa.Integer(), nullable=False),
+        sa.Column("change", sa.String(32), nullable=True),
+        sa.Column("last_taught_on", sa.Date(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_enrolments_learner_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["topic_id"], ["topics.id"], name=op.f("fk_enrolments_topic_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_enrolments")),
+        sa.UniqueConstraint("learner_id", "topic_id", name=op.f("uq_enrolments_learner_id_topic_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_enrolments_topic_id"), "enrolments", ["topic_id"], unique=False)
+    op.create_table(
+        "lessons",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("topic_id", sa.Integer(), nullable=False),
+        sa.Column("owner_id", sa.Integer(), nullable=True),
+        sa.Column("chapter", sa.Integer(), nullable=False),
+        sa.Column("level", sa.Integer(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("cards", sa.Text(), nullable=False),
+        sa.Column("marks", sa.Text(), nullable=False),
+        sa.Column("article_ids", sa.Text(), nullable=False),
+        sa.Column("failed_sources", sa.Text(), nullable=False),
+        sa.Column("complete", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["owner_id"], ["learners.id"], name=op.f("fk_lessons_owner_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["topic_id"], ["topics.id"], name=op.f("fk_lessons_topic_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_lessons")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_lessons_owner_id"), "lessons", ["owner_id"], unique=False)
+    op.create_index(
+        op.f("ix_lessons_topic_id_chapter_level_owner_id"),
+        "lessons",
+        ["topic_id", "chapter", "level", "owner_id"],
+        unique=False,
+    )
+    op.create_table(
+        "reflections",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("topic_id", sa.Integer(), nullable=False),
+        sa.Column("owner_id", sa.Integer(), nullable=True),
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["owner_id"], ["learners.id"], name=op.f("fk_reflections_owner_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["topic_id"], ["topics.id"], name=op.f("fk_reflections_topic_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_reflections")),
+        sa.UniqueConstraint("run_id", name=op.f("uq_reflections_run_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_reflections_owner_id"), "reflections", ["owner_id"], unique=False)
+    op.create_index(
+        op.f("ix_reflections_topic_id_owner_id_id"),
+        "reflections",
+        ["topic_id", "owner_id", "id"],
+        unique=False,
+    )
+    op.create_table(
+        "shelves",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("learner_id", sa.Integer(), nullable=False),
+        sa.Column("article_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["article_id"], ["articles.id"], name=op.f("fk_shelves_article_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_shelves_learner_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_shelves")),
+        sa.UniqueConstraint("learner_id", "article_id", name=op.f("uq_shelves_learner_id_article_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_shelves_article_id"), "shelves", ["article_id"], unique=False)
+    op.create_table(
+        "steps",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("ok", sa.Boolean(), nullable=False),
+        sa.Column("usd", sa.Double(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name=op.f("fk_steps_run_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_steps")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_steps_at"), "steps", ["at"], unique=False)
+    op.create_index(op.f("ix_steps_run_id"), "steps", ["run_id"], unique=False)
+    op.create_table(
+        "quizzes",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("lesson_id", sa.Integer(), nullable=True),
+        sa.Column("owner_id", sa.Integer(), nullable=True),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["lesson_id"], ["lessons.id"], name=op.f("fk_quizzes_lesson_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["owner_id"], ["learners.id"], name=op.f("fk_quizzes_owner_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_quizzes")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_quizzes_lesson_id"), "quizzes", ["lesson_id"], unique=False)
+    op.create_index(op.f("ix_quizzes_owner_id"), "quizzes", ["owner_id"], unique=False)
+    op.create_table(
+        "sittings",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("learner_id", sa.Integer(), nullable=False),
+        sa.Column("enrolment_id", sa.Integer(), nullable=False),
+        sa.Column("occasion", sa.String(32), nullable=False),
+        sa.Column("state", sa.String(32), nullable=False),
+        sa.Column("local_date", sa.Date(), nullable=False),
+        sa.Column("act_at", sa.DateTime(), nullable=False),
+        sa.Column("send_at", sa.DateTime(), nullable=False),
+        sa.Column("tries", sa.Integer(), nullable=False),
+        sa.Column("lesson_id", sa.Integer(), nullable=True),
+        sa.Column("change", sa.String(32), nullable=True),
+        sa.Column("failure", sa.Text(), nullable=True),
+        sa.Column("platform", sa.String(32), nullable=False),
+        sa.Column("chat_id", sa.Text(), nullable=False),
+        sa.Column("thread_id", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["enrolment_id"], ["enrolments.id"], name=op.f("fk_sittings_enrolment_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_sittings_learner_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["lesson_id"], ["lessons.id"], name=op.f("fk_sittings_lesson_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sittings")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_sittings_enrolment_id"), "sittings", ["enrolment_id"], unique=False)
+    op.create_index(
+        op.f("ix_sittings_learner_id_local_date"), "sittings", ["learner_id", "local_date"], unique=False
+    )
+    op.create_index(op.f("ix_sittings_lesson_id"), "sittings", ["lesson_id"], unique=False)
+    op.create_index(op.f("ix_sittings_state_act_at"), "sittings", ["state", "act_at"], unique=False)
+    op.create_table(
+        "feedback",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("learner_id", sa.Integer(), nullable=False),
+        sa.Column("sitting_id", sa.Integer(), nullable=True),
+        sa.Column("rating", sa.Integer(), nullable=True),
+        sa.Column("text", sa.Text(), nullable=True),
+        sa.Column("given_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_feedback_learner_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["sitting_id"], ["sittings.id"], name=op.f("fk_feedback_sitting_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_feedback")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_feedback_learner_id"), "feedback", ["learner_id"], unique=False)
+    op.create_index(op.f("ix_feedback_sitting_id"), "feedback", ["sitting_id"], unique=False)
+    op.create_table(
+        "rounds",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("learner_id", sa.Integer(), nullable=False),
+        sa.Column("sitting_id", sa.Integer(), nullable=True),
+        sa.Column("rating", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_rounds_learner_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["sitting_id"], ["sittings.id"], name=op.f("fk_rounds_sitting_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_rounds")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_rounds_learner_id"), "rounds", ["learner_id"], unique=False)
+    op.create_index(op.f("ix_rounds_sitting_id"), "rounds", ["sitting_id"], unique=False)
+    op.create_table(
+        "questions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("round_id", sa.Integer(), nullable=False),
+        sa.Column("quiz_id", sa.Integer(), nullable=False),
+        sa.Column("order", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["quiz_id"], ["quizzes.id"], name=op.f("fk_questions_quiz_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["round_id"], ["rounds.id"], name=op.f("fk_questions_round_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_questions")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_questions_quiz_id"), "questions", ["quiz_id"], unique=False)
+    op.create_index(op.f("ix_questions_round_id"), "questions", ["round_id"], unique=False)
+    op.create_table(
+        "attempts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("learner_id", sa.Integer(), nullable=False),
+        sa.Column("question_id", sa.Integer(), nullable=False),
+        sa.Column("quiz_id", sa.Integer(), nullable=False),
+        sa.Column("choice", sa.Integer(), nullable=True),
+        sa.Column("correct", sa.Boolean(), nullable=False),
+        sa.Column("answered_at", sa.DateTime(), nullable=False),
+        sa.Column("local_date", sa.Date(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_attempts_learner_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["question_id"], ["questions.id"], name=op.f("fk_attempts_question_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["quiz_id"], ["quizzes.id"], name=op.f("fk_attempts_quiz_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_attempts")),
+        sa.UniqueConstraint("question_id", "learner_id", name=op.f("uq_attempts_question_id_learner_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_attempts_learner_id_local_date"), "attempts", ["learner_id", "local_date"], unique=False
+    )
+    op.create_index(op.f("ix_attempts_quiz_id"), "attempts", ["quiz_id"], unique=False)

@@ -1,0 +1,44 @@
+from datetime import datetime
+
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm import Mapped, mapped_column
+
+from syllabot.domain.runs import RunStatus, Step
+from syllabot.storage.table import Stored, Table, part_of
+
+
+class RunRow(Table):
+    __tablename__ = "runs"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    kind: Mapped[str]
+    subject: Mapped[str]
+    learner_id: Mapped[int | None] = part_of("learners")
+    status: Mapped[RunStatus] = mapped_column(default=RunStatus.RUNNING)
+    error: Mapped[str | None]
+    started_at: Mapped[datetime] = mapped_column(index=True)
+    seconds: Mapped[float] = mapped_column(default=0.0)
+
+
+class StepRow(Table):
+    __tablename__ = "steps"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    run_id: Mapped[str] = part_of("runs")
+    # Copied out of `body` so that reports can add them up in SQL.
+    name: Mapped[str]
+    ok: Mapped[bool]
+    usd: Mapped[float]
+    at: Mapped[datetime] = mapped_column(index=True)
+    body: Mapped[Step] = mapped_column(Stored(Step))
+
+
+async def steps_of(session: AsyncSession, run_id: str) -> list[Step]:
+    return list(
+        await session.scalars(select(StepRow.body).where(StepRow.run_id == run_id).order_by(StepRow.id))
+    )
+
+
+async def latest_runs(session: AsyncSession, count: int) -> list[RunRow]:
+    return list(await session.scalars(select(RunRow).order_by(RunRow.started_at.desc()).limit(count)))

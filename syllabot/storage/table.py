@@ -1,0 +1,96 @@
+"""What all tables share: column types that behave the same on SQLite and PostgreSQL."""
+
+import enum
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any, ClassVar
+
+from pydantic import TypeAdapter
+from sqlalchemy import DateTime, Dialect, Enum, ForeignKey, MetaData, Text, TypeDecorator
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm import DeclarativeBase, MappedColumn, mapped_column
+
+LARGEST_ID = 2**31 - 1
+
+
+class UtcMoment(TypeDecorator[datetime]):
+    """SQLite would drop an offset without converting it."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+class PlainText(TypeDecorator[str]):
+    """PostgreSQL refuses the NUL character."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.replace("\0", "")
+
+
+class Stored(TypeDecorator[Any]):
+    """A record, or a collection of them, kept as JSON. Assign a new value to change it."""
+
+    impl = Text
+    cache_ok = True
+
+    def __init__(self, shape: Any) -> None:
+        super().__init__()
+        self.shape = shape
+
+    @cached_property
+    def _adapter(self) -> TypeAdapter[Any]:
+        return TypeAdapter(self.shape)
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
+        return None if value is None else self._adapter.dump_json(value).decode()
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+        return None if value is None else self._adapter.validate_json(value)
+
+
+class Table(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        datetime: UtcMoment,
+        str: PlainText,
+        enum.Enum: Enum(enum.Enum, native_enum=False, length=32),
+    }
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        # Ids live on in buttons and workflow names, so SQLite must never hand one out twice.
+        cls.metadata.tables[cls.__tablename__].dialect_kwargs["sqlite_autoincrement"] = True
+
+
+def part_of(table: str, *, index: bool = True, primary_key: bool = False) -> MappedColumn[Any]:
+    """A reference whose row is erased along with the row it points to."""
+    reference = ForeignKey(f"{table}.id", ondelete="CASCADE")
+    return mapped_column(reference, index=index and not primary_key, primary_key=primary_key)
+
+
+def refers_to(table: str) -> MappedColumn[Any]:
+    """A reference that is cleared when the row it points to is erased."""
+    return mapped_column(ForeignKey(f"{table}.id", ondelete="SET NULL"), index=True)
+
+
+def upsert(session: AsyncSession, table: type[Table]) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT with this database's `on_conflict_do_nothing` and `on_conflict_do_update`."""
+    on_sqlite = session.get_bind().dialect.name == "sqlite"
+    return sqlite.insert(table) if on_sqlite else postgresql.insert(table)

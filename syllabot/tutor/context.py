@@ -1,0 +1,54 @@
+"""What every use case works with."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Protocol
+from weakref import WeakValueDictionary
+
+from syllabot.agent.staff import Staff
+from syllabot.settings import Settings
+from syllabot.sources.catalog import Catalog
+from syllabot.storage.database import Database
+
+
+@dataclass(frozen=True)
+class Job:
+    """Work on one stored subject that has to survive a restart.
+
+    A finished step never runs again. The one in flight does, so each step must be safe to repeat.
+    """
+
+    name: str
+    steps: tuple[Callable[["Tutor", int], Awaitable[None]], ...]
+
+
+@dataclass(frozen=True)
+class Chore:
+    """Quick, periodic work that any worker may do, several at once included. Slow work starts a `Job`."""
+
+    work: Callable[["Tutor"], Awaitable[None]]
+    every: timedelta
+
+
+class Runner(Protocol):
+    async def start(self, job: Job, subject: int, *, attempt: int = 0, urgent: bool = False) -> None:
+        """Begin `job`, once per subject and attempt. An `urgent` one has a person waiting for it."""
+
+
+@dataclass
+class Tutor:
+    settings: Settings
+    db: Database
+    staff: Staff
+    catalog: Catalog
+    now: Callable[[], datetime]
+    jobs: Runner = field(init=False)
+    # Set after a commit that posts to the outbox, so that a sender in this process need not wait for its poll.
+    posted: asyncio.Event = field(default_factory=asyncio.Event)
+    _locks: WeakValueDictionary[Hashable, asyncio.Lock] = field(default_factory=WeakValueDictionary)
+
+    def one_at_a_time(self, subject: Hashable) -> asyncio.Lock:
+        """Lets work that many learners want be done once in this process, and found by the rest."""
+        return self._locks.setdefault(subject, asyncio.Lock())

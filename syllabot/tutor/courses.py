@@ -1,0 +1,105 @@
+"""Taking up a topic, asking for a lesson now, and moving through a course."""
+
+import json
+import unicodedata
+
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from syllabot.domain import limits
+from syllabot.domain.errors import BadInput, TooLong, TooManyTopics
+from syllabot.domain.people import Address
+from syllabot.storage.courses import Enrolment, Topic, enrolments_of
+from syllabot.storage.learners import Learner, locked
+from syllabot.storage.sittings import UNDER_WAY, Occasion, Sitting, sittings_of
+from syllabot.storage.table import upsert
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.timetable import next_in_turn, replan
+
+
+async def enrol(tutor: Tutor, learner_id: int, interest: str, locations: tuple[str, ...] = ()) -> Enrolment:
+    """Follow a topic, or take one up again where it was left."""
+    title = " ".join(interest.split())
+    if not any(character.isalnum() for character in title):
+        raise BadInput("Name the topic in words, such as: the immune system.")
+    if len(title) > limits.INTEREST_CHARACTERS:
+        raise TooLong("interest", limits.INTEREST_CHARACTERS)
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        topic = await _topic_for(session, learner, title, locations)
+        enrolment = await session.scalar(
+            select(Enrolment).where(Enrolment.learner_id == learner_id, Enrolment.topic_id == topic.id)
+        )
+        followed = await enrolments_of(session, learner_id)
+        if enrolment not in followed and len(followed) >= limits.TOPICS_PER_LEARNER:
+            raise TooManyTopics(limits.TOPICS_PER_LEARNER)
+        enrolment = enrolment or Enrolment(learner_id=learner_id, topic=topic, title=title)
+        enrolment.active = True
+        session.add(enrolment)
+    return enrolment
+
+
+async def order_now(
+    tutor: Tutor,
+    learner_id: int,
+    address: Address,
+    enrolment_id: int | None,
+    occasion: Occasion = Occasion.ASKED,
+) -> Sitting | None:
+    """Order a lesson on this enrolment, or on the one whose turn it is. Asking twice orders one."""
+    now = tutor.now()
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        enrolment_id = enrolment_id or await next_in_turn(session, learner_id)
+        enrolment = next((e for e in await enrolments_of(session, learner_id) if e.id == enrolment_id), None)
+        if enrolment is None:
+            return None
+        same = (UNDER_WAY, Sitting.enrolment_id == enrolment.id, Sitting.occasion == occasion)
+        if ordered := await sittings_of(session, learner_id, *same):
+            return ordered[0]
+        sitting = Sitting(
+            learner_id=learner_id,
+            enrolment=enrolment,
+            occasion=occasion,
+            local_date=learner.today(now),
+            act_at=now,
+            send_at=now,
+        )
+        sitting.address = address
+        session.add(sitting)
+        await replan(session, learner, now)
+    return sitting
+
+
+async def stop_following(tutor: Tutor, learner_id: int, enrolment_id: int) -> Enrolment | None:
+    """Progress is kept, so typing the same interest again carries on."""
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        enrolment = await session.get(Enrolment, enrolment_id)
+        if enrolment is None or enrolment.learner_id != learner_id:
+            return None
+        enrolment.active = False
+        await replan(session, learner, tutor.now())
+    return enrolment
+
+
+def finish_chapter(enrolment: Enrolment) -> None:
+    assert enrolment.topic.course
+    enrolment.lessons_on_chapter = 0
+    if enrolment.chapter + 1 < len(enrolment.topic.course.chapters):
+        enrolment.chapter += 1
+    else:
+        enrolment.finished = True
+
+
+async def _topic_for(
+    session: AsyncSession, learner: Learner, title: str, locations: tuple[str, ...]
+) -> Topic:
+    owner_id = learner.id if locations else None
+    key = json.dumps([unicodedata.normalize("NFKC", title).casefold(), learner.language, owner_id, locations])
+    await session.execute(
+        upsert(session, Topic)
+        .values(key=key, owner_id=owner_id, interest=title, language=learner.language, locations=locations)
+        .on_conflict_do_nothing()
+    )
+    return (await session.scalars(select(Topic).where(Topic.key == key))).one()

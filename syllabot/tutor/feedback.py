@@ -1,0 +1,52 @@
+"""What a learner says of their lessons reaches the next one, even if it was already prepared."""
+
+from syllabot.agent.guard import screen
+from syllabot.domain import limits
+from syllabot.domain.course import Level
+from syllabot.domain.errors import TooLong
+from syllabot.domain.pacing import Change, Rating
+from syllabot.storage.courses import enrolments_of
+from syllabot.storage.feedback import Feedback
+from syllabot.storage.learners import locked
+from syllabot.storage.lessons import LessonRow
+from syllabot.storage.sittings import Sitting
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.quizzes import Standing, standing_in
+from syllabot.tutor.runs import recorded
+from syllabot.tutor.timetable import replan
+
+
+async def rate(tutor: Tutor, learner_id: int, round_id: int, rating: Rating) -> Standing | None:
+    """A round is rated once. The next lesson is then one level from the rated one, whatever its chapter."""
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        standing = await standing_in(session, round_id, learner_id)
+        if standing is None or standing.round.rating is not None or standing.round.sitting_id is None:
+            return standing
+        standing.round.rating = rating
+        sitting = await session.get_one(Sitting, standing.round.sitting_id)
+        session.add(
+            Feedback(learner_id=learner_id, sitting_id=sitting.id, rating=rating, given_at=tutor.now())
+        )
+        enrolment = sitting.enrolment
+        if rating and sitting.lesson_id and enrolment.topic.course:
+            rated = Level((await session.get_one(LessonRow, sitting.lesson_id)).level)
+            enrolment.level_shift = (
+                rated.shifted(rating) - enrolment.topic.course.chapters[enrolment.chapter].level
+            )
+            enrolment.change = Change.HARDER if rating is Rating.TOO_EASY else Change.EASIER
+            await replan(session, learner, tutor.now())
+    return standing
+
+
+async def tell(tutor: Tutor, learner_id: int, text: str) -> None:
+    if len(text) > limits.FEEDBACK_CHARACTERS:
+        raise TooLong("feedback", limits.FEEDBACK_CHARACTERS)
+    async with recorded(tutor, "feedback", text, learner_id) as run:
+        await screen(run, tutor.staff, text)
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        session.add(Feedback(learner_id=learner_id, text=text, given_at=tutor.now()))
+        for enrolment in await enrolments_of(session, learner_id):
+            enrolment.change = enrolment.change or Change.FEEDBACK
+        await replan(session, learner, tutor.now())

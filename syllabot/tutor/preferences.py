@@ -1,0 +1,21 @@
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from syllabot.storage.learners import Learner, locked
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.timetable import replan
+
+
+@asynccontextmanager
+async def changing(tutor: Tutor, learner_id: int) -> AsyncIterator[Learner]:
+    """Lend the learner's row for a change of zone, hour, language or pause, then bring their timetable in line."""
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        yield learner
+        await replan(session, learner, tutor.now())
+
+
+async def expect(tutor: Tutor, learner_id: int, awaited: str | None) -> None:
+    """Remember what the learner has been asked to type."""
+    async with tutor.db.write() as session:
+        (await locked(session, learner_id)).awaiting = awaited

@@ -1,0 +1,125 @@
+"""Finding or making the next lesson of an enrolment, and planning its course if it has none."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from datetime import timedelta
+
+from sqlalchemy import update
+
+from syllabot.agent.guard import screen
+from syllabot.agent.lesson.make import make_lesson
+from syllabot.agent.lesson.plan import plan_course
+from syllabot.domain.course import Course
+from syllabot.domain.lesson import Exhausted, Stage
+from syllabot.domain.pacing import MOST_LESSONS_PER_CHAPTER
+from syllabot.domain.runs import RunStatus
+from syllabot.run import Run
+from syllabot.storage.courses import Enrolment, Topic
+from syllabot.storage.learners import locked
+from syllabot.storage.lessons import LessonRow, keep_lesson, shared_lesson
+from syllabot.tutor.assignments import commission, sources_for
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.courses import finish_chapter
+
+OnStage = Callable[[Stage], Awaitable[None]]
+
+SHARED_FOR = timedelta(days=30)
+_MOST_CHAPTERS_PASSED_OVER = 3  # in one go, so that thin sources cannot use up a whole course unseen
+
+
+async def teach(tutor: Tutor, run: Run, enrolment: Enrolment, on_stage: OnStage) -> LessonRow | None:
+    """The enrolment's next lesson, or None when its course is finished."""
+    if enrolment.topic.course is None:
+        async with tutor.one_at_a_time(("plan", enrolment.topic_id)):
+            async with tutor.db.read() as session:
+                enrolment = await session.get_one(Enrolment, enrolment.id)
+            if enrolment.topic.course is None and (
+                first := await _plan_and_begin(tutor, run, enrolment, on_stage)
+            ):
+                return first
+        async with tutor.db.read() as session:
+            enrolment = await session.get_one(Enrolment, enrolment.id)
+    if enrolment.lessons_on_chapter >= MOST_LESSONS_PER_CHAPTER:
+        enrolment = await _move_on(tutor, enrolment)
+    passed_over = 0
+    while enrolment.topic.course and not enrolment.finished:
+        try:
+            return await _lesson_on_chapter(tutor, run, enrolment, enrolment.topic.course, on_stage)
+        except Exhausted:
+            await run.note("chapter ran out of sources", decision=True, chapter=enrolment.chapter + 1)
+            enrolment = await _move_on(tutor, enrolment)
+            passed_over += 1
+            if passed_over == _MOST_CHAPTERS_PASSED_OVER and not enrolment.finished:
+                raise
+    return None
+
+
+async def _plan_and_begin(
+    tutor: Tutor, run: Run, enrolment: Enrolment, on_stage: OnStage
+) -> LessonRow | None:
+    """Plan the course, and make the first lesson while the later chapters are still being written."""
+    topic = enrolment.topic
+    await on_stage(Stage.PLANNING)
+    await screen(run, tutor.staff, topic.interest)
+    first_lessons: list[asyncio.Task[LessonRow]] = []
+
+    def begin(opening: Course) -> None:
+        first_lessons.append(
+            asyncio.create_task(_lesson_on_chapter(tutor, run, enrolment, opening, on_stage))
+        )
+
+    try:
+        sources = await sources_for(tutor, enrolment)
+        course = await plan_course(
+            run, tutor.staff, sources, topic.interest, topic.language, on_first_chapter=begin
+        )
+        async with tutor.db.write() as session:
+            unplanned = update(Topic).where(Topic.id == topic.id, Topic.course.is_(None))
+            await session.execute(unplanned.values(course=course))
+        return await first_lessons[-1] if first_lessons else None
+    except Exhausted:
+        return None
+    finally:
+        for task in first_lessons:
+            task.cancel()
+        await asyncio.gather(*first_lessons, return_exceptions=True)
+
+
+async def _lesson_on_chapter(
+    tutor: Tutor, run: Run, enrolment: Enrolment, course: Course, on_stage: OnStage
+) -> LessonRow:
+    assignment, owner_id = await commission(tutor, enrolment, course)
+    place = (enrolment.topic_id, enrolment.chapter, assignment.level, assignment.language, owner_id)
+    async with tutor.one_at_a_time(place):
+        if owner_id is None:
+            async with tutor.db.read() as session:
+                since = tutor.now() - SHARED_FOR
+                shared = await shared_lesson(
+                    session, enrolment.topic_id, enrolment.chapter, assignment, since
+                )
+            if shared:
+                await run.note("shared lesson", made_by_run=shared.run_id)
+                return shared
+        lesson = await make_lesson(
+            run, tutor.staff, await sources_for(tutor, enrolment), assignment, on_stage=on_stage
+        )
+        run.status = RunStatus.OK if lesson.complete else RunStatus.PARTIAL
+        row = LessonRow(
+            topic_id=enrolment.topic_id,
+            owner_id=owner_id,
+            chapter=enrolment.chapter,
+            run_id=run.id,
+            created_at=tutor.now(),
+        )
+        async with tutor.db.write() as session:
+            await keep_lesson(session, row, lesson, assignment, enrolment.learner_id)
+        return row
+
+
+async def _move_on(tutor: Tutor, enrolment: Enrolment) -> Enrolment:
+    async with tutor.db.write() as session:
+        await locked(session, enrolment.learner_id)
+        current = await session.get_one(Enrolment, enrolment.id)
+        if current.chapter == enrolment.chapter:
+            finish_chapter(current)
+    return current

@@ -1,0 +1,210 @@
+"""The real conversation on a real database, with people whose chats are lists and a clock that tests move.
+
+ada = await school.student("tides")
+await ada.take_quiz(right=3)
+await school.wait(days=1)
+assert "chapter 2" in ada.cards.text
+"""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from itertools import count
+
+from sqlalchemy import delete, func, select
+
+from syllabot.bot.conversation import Conversation
+from syllabot.bot.incoming import Incoming, Quoted
+from syllabot.bot.replies import Reply
+from syllabot.domain.people import Address, Platform, Sender
+from syllabot.storage.learners import Learner, learner_behind
+from syllabot.storage.outbox import Outgoing
+from syllabot.storage.sittings import Sitting, SittingState
+from syllabot.tutor.tick import tick
+from tests.standins.replies.lesson import WRONG
+
+_ids = count(1000)
+
+
+class Clock:
+    def __init__(self, now=datetime(2027, 1, 4, 10, tzinfo=UTC)):
+        self.now = now
+
+    def __call__(self):
+        return self.now
+
+
+@dataclass
+class Message:
+    id: str
+    reply: Reply
+    at: datetime
+    notice: str | None = None
+
+    @property
+    def text(self):
+        return self.reply.text
+
+    @property
+    def buttons(self):
+        return {button.label: button.action for row in self.reply.buttons for button in row}
+
+
+class ListChat:
+    def __init__(self, clock, address):
+        self.clock, self.address = clock, address
+        self.messages, self.whispers, self.drafts = [], [], []
+
+    async def say(self, reply):
+        self.messages.append(Message(str(next(_ids)), reply, self.clock()))
+        return self.messages[-1].id
+
+    async def edit(self, message_id, reply):
+        next(message for message in self.messages if message.id == message_id).reply = reply
+
+    async def draft(self, message_id, reply):
+        self.drafts.append(reply)
+        await self.edit(message_id, reply)
+
+    async def delete(self, message_id):
+        self.messages[:] = [message for message in self.messages if message.id != message_id]
+
+
+class Person:
+    """Someone in a chat, which is their own unless it is a group's."""
+
+    def __init__(self, school, sender, chat, *, in_group=False, admin=False):
+        self.school, self.sender, self.chat, self.in_group, self.admin = school, sender, chat, in_group, admin
+        self.messages, self.whispers = chat.messages, []
+        self.say, self.edit, self.draft, self.delete = chat.say, chat.edit, chat.draft, chat.delete
+
+    async def whisper(self, text):
+        self.whispers.append(text)
+
+    async def sender_is_admin(self):
+        return self.admin
+
+    async def send(self, text="", *, reply_to=None, upload=None, wait=True):
+        """Returns the messages that arrived in answer."""
+        quoted = reply_to and Quoted(reply_to.id, reply_to.text)
+        return await self._act(wait, text=text, replied_to=quoted, upload=upload)
+
+    async def press(self, label, message=None, *, wait=True):
+        """Press the newest button whose label is `label`. Returns its message, as it then stands."""
+        message = message or next(m for m in reversed(self.messages) if label in m.buttons)
+        await self.tap(message.buttons[label], message, wait=wait)
+        return message
+
+    async def tap(self, action, message, *, wait=True):
+        return await self._act(wait, action=action, message_id=message.id)
+
+    async def take_quiz(self, right=99):
+        """Answer the newest open quiz to its end, getting the first `right` questions right."""
+        message = next(m for m in reversed(self.messages) if "A" in m.buttons)
+        while "A" in message.buttons:
+            await self.press(letter(message, right=right > 0), message)
+            right -= 1
+        return message
+
+    async def learner(self):
+        async with self.school.tutor.db.read() as session:
+            return await learner_behind(session, self.sender.platform, self.sender.user_id)
+
+    @property
+    def last(self):
+        return self.messages[-1]
+
+    @property
+    def lessons(self):
+        return [message for message in self.messages if message.notice == "cards"]
+
+    @property
+    def cards(self):
+        return self.lessons[-1]
+
+    @property
+    def quiz(self):
+        return [message for message in self.messages if message.notice == "quiz"][-1]
+
+    async def _act(self, wait, **what):
+        before = len(self.messages)
+        incoming = Incoming(self.sender, self.chat.address, in_group=self.in_group, **what)
+        await self.school.conversation.handle(incoming, self)
+        if wait:
+            await self.school.settle()
+        return self.messages[before:]
+
+
+def letter(message, *, right):
+    """The stand-in writer starts each wrong option the same way."""
+    options = re.findall(r"^([A-D])  (.+)$", message.text, re.MULTILINE)[-4:]
+    return next(letter for letter, text in options if text.startswith(WRONG) != right)
+
+
+class School:
+    def __init__(self, tutor, clock):
+        self.tutor, self.clock = tutor, clock
+        self.conversation = Conversation(tutor)
+        self._chats, self._slots = {}, {}
+
+    def chat(self, platform=Platform.TELEGRAM, chat_id=None, thread_id=None):
+        address = Address(platform=platform, chat_id=chat_id or str(next(_ids)), thread_id=thread_id)
+        return self._chats.setdefault(address, ListChat(self.clock, address))
+
+    def person(self, name="Ada", *, language="en", platform=Platform.TELEGRAM, user_id=None):
+        chat = self.chat(platform, user_id)
+        return Person(
+            self, Sender(platform=platform, user_id=chat.address.chat_id, name=name, language=language), chat
+        )
+
+    async def student(self, interest="tides", *, zone="UTC", hour="8", **who):
+        """A person who has been through onboarding and has their first lesson."""
+        person = self.person(**who)
+        for text in (f"/learn {interest}", zone, hour):
+            await person.send(text)
+        return person
+
+    async def settle(self):
+        """Let jobs finish, and hand over what is due in the outbox."""
+        await self.tutor.jobs.finish()
+        due = select(Outgoing).where(Outgoing.due_at <= self.clock()).order_by(Outgoing.id)
+        async with self.tutor.db.read() as session:
+            rows = (await session.scalars(due.where(Outgoing.message_id.is_(None)))).all()
+        for row in rows:
+            message_id = await self._deliver(row)
+            async with self.tutor.db.write() as session:
+                if message_id is None:
+                    await session.execute(delete(Outgoing).where(Outgoing.id == row.id))
+                elif stored := await session.get(Outgoing, row.id):
+                    stored.message_id = message_id
+
+    async def tick(self):
+        await tick(self.tutor)
+        await self.settle()
+
+    async def wait(self, **span):
+        """Let time pass with the service up, ticking whenever something is due."""
+        end = self.clock.now + timedelta(**span)
+        waiting = Sitting.state.in_((SittingState.WANTED, SittingState.READY))
+        while self.clock.now < end:
+            async with self.tutor.db.read() as session:
+                due = [
+                    await session.scalar(select(func.min(Learner.prepare_at))),
+                    await session.scalar(select(func.min(Sitting.act_at)).where(waiting)),
+                ]
+            self.clock.now = max(min([end, *filter(None, due)]), self.clock.now + timedelta(seconds=1))
+            await self.tick()
+
+    async def _deliver(self, row):
+        reply = await self.conversation.render(row)
+        if reply is None:
+            return None
+        chat = self.chat(row.platform, row.chat_id, row.thread_id)
+        if row.slot in self._slots:
+            await chat.edit(self._slots[row.slot], reply)
+            return self._slots[row.slot]
+        message_id = await chat.say(reply)
+        chat.messages[-1].notice = row.notice
+        if row.slot:
+            self._slots[row.slot] = message_id
+        return message_id
