@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from syllabot.agent.evidence import Evidence, Passage
 from syllabot.agent.lesson.collect import collect
 from syllabot.agent.lesson.rank import rank
-from syllabot.agent.lesson.readings import LONGEST, cut
 from syllabot.agent.lesson.reflect import reflect
+from syllabot.agent.lesson.stretches import LONGEST, cut
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.course import Chapter, Level
 from syllabot.domain.errors import Insufficient
@@ -22,9 +22,9 @@ from tests.standins.providers import Fault
 async def test_a_slow_source_is_not_waited_for_and_a_failing_one_is_named(run, staff):
     sources = [Shelf([], "slow", fault="hangs"), Shelf([], "broken", fault="down"), Shelf(articles())]
 
-    readings, failed = await collect(run, staff, sources, assignment())
+    stretches, failed = await collect(run, staff, sources, assignment())
 
-    assert len(readings) == 5 and failed == ("broken",)
+    assert len(stretches) == 5 and failed == ("broken",)
 
 
 async def test_sources_that_are_down_are_not_mistaken_for_a_finished_chapter(run, staff):
@@ -45,10 +45,10 @@ async def test_a_thin_harvest_widens_the_query_once(run, staff, models, model_wo
     if not model_works:
         models.always(Fault(400))
 
-    readings, _ = await collect(run, staff, [shelf], assignment())
+    stretches, _ = await collect(run, staff, [shelf], assignment())
 
-    assert [query.text for query in shelf.queries] == ["tides tables", "tides"] and len(readings) == 2
-    assert not any(readings[0].passage.text[:40] in call.user for call in models.calls)
+    assert [query.text for query in shelf.queries] == ["tides tables", "tides"] and len(stretches) == 2
+    assert not any(stretches[0].passage.text[:40] in call.user for call in models.calls)
 
 
 async def test_a_thin_harvest_leads_to_a_narrower_query_tomorrow(run, staff, models):
@@ -59,12 +59,12 @@ async def test_a_thin_harvest_leads_to_a_narrower_query_tomorrow(run, staff, mod
         await collect(run, staff, [shelf], today)
 
     reflection = await reflect(run, staff, today)
-    readings, _ = await collect(
+    stretches, _ = await collect(
         Run(), staff, [shelf], today.model_copy(update={"reflections": (reflection,)})
     )
 
     assert reflection.figures["usable_articles"] == 0 and "usable" in reflection.went_badly
-    assert shelf.queries[-1].text == "philosophy stoic virtue" and len(readings) == 5
+    assert shelf.queries[-1].text == "philosophy stoic virtue" and len(stretches) == 5
     assert reflection.try_next in models.calls_for("NextQuery")[-1].user
 
 
@@ -94,9 +94,9 @@ def test_a_long_article_gives_the_stretch_that_fits_and_a_new_one_each_day():
     article = long_article(["tides moons", "tides harbours", "tides tables", "tides storms", "tides tables"])
     seen, headings = frozenset(), []
 
-    while readings := rank([article], assignment(seen=seen)).readings:
-        headings.append(readings[0].heading)
-        seen |= readings[0].marks
+    while stretches := rank([article], assignment(seen=seen)).stretches:
+        headings.append(stretches[0].heading)
+        seen |= stretches[0].marks
         article = article.model_copy(
             update={"text": f"An editor added line {len(headings)}.\n\n{article.text}"}
         )
@@ -114,9 +114,9 @@ def test_one_story_from_three_places_is_one_card_once():
         update={"url": "https://third.example/?id=7", "text": f"Updated. {story.text}"}
     )
 
-    (reading,) = rank([story, *copies], assignment()).readings
+    (stretch,) = rank([story, *copies], assignment()).stretches
 
-    assert not rank([tomorrow], assignment(seen=reading.marks)).readings
+    assert not rank([tomorrow], assignment(seen=stretch.marks)).stretches
 
 
 def test_the_kind_of_source_follows_the_level_and_news_follows_the_date():
@@ -128,7 +128,7 @@ def test_the_kind_of_source_follows_the_level_and_news_follows_the_date():
     ]
 
     def first(**changes):
-        return rank(found, assignment(**changes)).readings[0].article.kind
+        return rank(found, assignment(**changes)).stretches[0].article.kind
 
     assert first(level=Level.FIRST_STEPS) is SourceKind.ENCYCLOPEDIA
     assert first(level=Level.EXPERT) is SourceKind.PAPER
@@ -142,7 +142,7 @@ def test_muted_sites_and_teasers_are_skipped():
 
     harvest = rank([muted, teaser, kept], assignment(muted_sites=frozenset({"loud.example"})))
 
-    assert [reading.article for reading in harvest.readings] == [kept]
+    assert [stretch.article for stretch in harvest.stretches] == [kept]
     assert +harvest.skipped == {"muted": 1, "too short": 1}
 
 
@@ -162,14 +162,14 @@ PIECES = [
 
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
-def test_readings_are_bounded_ordered_and_quoted_verbatim(text):
-    readings = cut(Article(title="Tides", url="", text=text, kind=SourceKind.DOCUMENT))
+def test_stretches_are_bounded_ordered_and_quoted_verbatim(text):
+    stretches = cut(Article(title="Tides", url="", text=text, kind=SourceKind.DOCUMENT))
 
-    assert all(before.passage.end <= after.passage.start for before, after in pairwise(readings))
-    for reading in readings:
-        assert len(reading.passage.text) <= LONGEST
-        every_sentence = range(1, len(reading.evidence.sentences) + 1)
-        assert all(citation.quote in text for citation in reading.evidence.cite(every_sentence))
+    assert all(before.passage.end <= after.passage.start for before, after in pairwise(stretches))
+    for stretch in stretches:
+        assert len(stretch.passage.text) <= LONGEST
+        every_sentence = range(1, len(stretch.evidence.sentences) + 1)
+        assert all(citation.quote in text for citation in stretch.evidence.cite(every_sentence))
 
 
 def test_no_quote_reaches_across_an_order_or_comes_from_a_made_up_number():

@@ -93,7 +93,7 @@ async def test_a_course_from_a_document_covers_it_once_in_order_and_in_private(r
     course = await plan_course(run, staff, sources, "Tides", "en")
 
     days = [await collect(run, staff, sources, assignment(chapter=chapter)) for chapter in course.chapters]
-    assert [reading.heading for day in days for reading in day.readings] == [
+    assert [stretch.heading for day in days for stretch in day.stretches] == [
         f"Section {n}" for n in range(1, 31)
     ]
     assert len(days) == 12 and all(chapter.private for chapter in course.chapters) and not web.queries

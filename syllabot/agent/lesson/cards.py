@@ -1,4 +1,4 @@
-"""Writes the card for one reading, and keeps only what its source supports."""
+"""Writes the card for one stretch, and keeps only what its source supports."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from syllabot.agent.evidence import grounds
 from syllabot.agent.lesson import wording
 from syllabot.agent.lesson.drafts import ClaimDraft
-from syllabot.agent.lesson.readings import Reading
 from syllabot.agent.lesson.small_drafts import drafter_for
+from syllabot.agent.lesson.stretches import Stretch
 from syllabot.agent.staff import Staff
 from syllabot.agent.verify.contract import Statement
 from syllabot.domain.articles import Citation
@@ -27,20 +27,20 @@ class _Checked:
     fault: str | None
 
 
-async def write_card(run: Run, staff: Staff, reading: Reading, assignment: Assignment) -> Card | None:
+async def write_card(run: Run, staff: Staff, stretch: Stretch, assignment: Assignment) -> Card | None:
     """None if too little of the first draft is supported. Raises `ModelError` and `OverBudget`."""
     drafter = drafter_for(run, staff.writer, assignment)
-    title, drafts = await drafter.card(reading)
+    title, drafts = await drafter.card(stretch)
     # A title can mislead as well as any claim, so it must follow from the main claim's sentences.
     drafts.append(drafts[0]._replace(text=title))
-    *claims, headline = await _check(run, staff, drafts, reading, assignment.language)
+    *claims, headline = await _check(run, staff, drafts, stretch, assignment.language)
     failed = {position: (claim.draft, claim.fault) for position, claim in enumerate(claims) if claim.fault}
     supported = len(claims) - len(failed)
     passes = supported >= max(LEAST_SUPPORTED * len(claims), 1)
     await run.note(
         "lesson/card-checked",
         ok=passes,
-        article=reading.article.id,
+        article=stretch.article.id,
         drafted=len(claims),
         supported=supported,
         passed=int(passes),
@@ -50,20 +50,20 @@ async def write_card(run: Run, staff: Staff, reading: Reading, assignment: Assig
         return None
     if failed:
         with suppress(ModelError, OverBudget):
-            repairs = await drafter.repairs(reading, list(failed.values()))
-            rechecked = await _check(run, staff, repairs, reading, assignment.language)
+            repairs = await drafter.repairs(stretch, list(failed.values()))
+            rechecked = await _check(run, staff, repairs, stretch, assignment.language)
             for position, claim in zip(failed, rechecked, strict=False):
                 claims[position] = claims[position] if claim.fault else claim
-    title = _plain_title(reading, assignment) if headline.fault else headline.draft.text
+    title = _plain_title(stretch, assignment) if headline.fault else headline.draft.text
     return Card(title=title, claims=_kept(claims, assignment.language))
 
 
 async def _check(
-    run: Run, staff: Staff, drafts: Sequence[ClaimDraft], reading: Reading, language: str
+    run: Run, staff: Staff, drafts: Sequence[ClaimDraft], stretch: Stretch, language: str
 ) -> list[_Checked]:
     claims = []
     for draft in drafts:
-        text, citation = wording.tidy(draft.text), next(iter(reading.evidence.cite(draft.sentences)), None)
+        text, citation = wording.tidy(draft.text), next(iter(stretch.evidence.cite(draft.sentences)), None)
         fault = wording.fault(text, language) if citation else "it cites no real sentence"
         claims.append(_Checked(draft._replace(text=text), citation, fault))
     undecided = [(claim, grounds(claim.citation)) for claim in claims if claim.citation and not claim.fault]
@@ -78,9 +78,9 @@ async def _check(
     return claims
 
 
-def _plain_title(reading: Reading, assignment: Assignment) -> str:
+def _plain_title(stretch: Stretch, assignment: Assignment) -> str:
     chapter = assignment.chapter
-    source_title = reading.heading or ("" if chapter.material else reading.article.title)
+    source_title = stretch.heading or ("" if chapter.material else stretch.article.title)
     return chapter.title if wording.fault(source_title, assignment.language) else source_title
 
 

@@ -1,4 +1,4 @@
-"""Finds today's readings."""
+"""Finds today's stretches."""
 
 import asyncio
 from collections import Counter
@@ -10,8 +10,8 @@ from pydantic import BaseModel, Field
 
 from syllabot.agent.lesson import facts
 from syllabot.agent.lesson.rank import Harvest, rank, subject_terms
-from syllabot.agent.lesson.readings import Reading
 from syllabot.agent.lesson.search import Findings, search
+from syllabot.agent.lesson.stretches import Stretch
 from syllabot.agent.staff import Staff
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.errors import Insufficient, ModelError
@@ -28,7 +28,7 @@ Ranking = Callable[[Sequence[Article], Assignment], Harvest]
 
 
 class Collection(NamedTuple):
-    readings: list[Reading]  # best first
+    stretches: list[Stretch]  # best first
     failed_sources: tuple[str, ...]
 
 
@@ -65,15 +65,15 @@ async def collect(
         found = await harvest()
     await run.note(
         "lesson/collect",
-        ok=bool(found.readings),
+        ok=bool(found.stretches),
         queries=list(queries),
         found=len(findings.articles),
         usable=found.articles,
         skipped=dict(+found.skipped),
         failed=list(findings.failed),
     )
-    if found.readings:
-        return Collection(found.readings, tuple(findings.failed))
+    if found.stretches:
+        return Collection(found.stretches, tuple(findings.failed))
     # One source that is always down must not hold a course still, nor an outage skip a chapter.
     if findings.by_source and (not findings.failed or found.skipped["already seen"]):
         raise Exhausted(f"The sources hold nothing new on “{assignment.chapter.title}”.")
@@ -84,8 +84,8 @@ async def collect(
 
 
 def _plain_enough(found: Harvest) -> Harvest:
-    readings = [reading for reading in found.readings if facts.can_teach(reading)]
-    return Harvest(readings, found.skipped + Counter({"too dense": len(found.readings) - len(readings)}))
+    stretches = [stretch for stretch in found.stretches if facts.can_teach(stretch)]
+    return Harvest(stretches, found.skipped + Counter({"too dense": len(found.stretches) - len(stretches)}))
 
 
 def _suits(source: Source, assignment: Assignment) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from pydantic import BaseModel, Field
 
-from syllabot.agent.lesson.readings import Reading
+from syllabot.agent.lesson.stretches import Stretch
 from syllabot.agent.lesson.wording import tidy
 from syllabot.domain.course import Level
 from syllabot.domain.lesson import Assignment, ClaimRole, Quiz
@@ -33,14 +33,14 @@ class Unusable(NamedTuple):
 class Drafter(Protocol):
     """Nothing that it returns has been checked. Calls raise `ModelError` and `OverBudget`."""
 
-    async def card(self, reading: Reading) -> tuple[str, list[ClaimDraft]]:
+    async def card(self, stretch: Stretch) -> tuple[str, list[ClaimDraft]]:
         """A title and the claims."""
 
-    async def repairs(self, reading: Reading, failed: Sequence[tuple[ClaimDraft, str]]) -> list[ClaimDraft]:
+    async def repairs(self, stretch: Stretch, failed: Sequence[tuple[ClaimDraft, str]]) -> list[ClaimDraft]:
         """Another try at each claim, given what was wrong with it."""
 
-    async def quiz(self, reading: Reading, turn: int, faults: Sequence[str]) -> Quiz | Unusable:
-        """Each `turn` at a reading asks something else, as drafts made side by side cannot see each other."""
+    async def quiz(self, stretch: Stretch, turn: int, faults: Sequence[str]) -> Quiz | Unusable:
+        """Each `turn` at a stretch asks something else, as drafts made side by side cannot see each other."""
 
 
 class Point(BaseModel):
@@ -80,8 +80,8 @@ class FullDrafter:
     writer: ChatModel
     assignment: Assignment
 
-    async def card(self, reading: Reading) -> tuple[str, list[ClaimDraft]]:
-        prompt = render("lesson/card", assignment=self.assignment, evidence=reading.evidence)
+    async def card(self, stretch: Stretch) -> tuple[str, list[ClaimDraft]]:
+        prompt = render("lesson/card", assignment=self.assignment, evidence=stretch.evidence)
         draft = await self.writer.ask(self.run, prompt, CardDraft, max_tokens=1200)
         points = {
             ClaimRole.MAIN: [draft.main],
@@ -91,14 +91,14 @@ class FullDrafter:
         }
         return draft.title, [ClaimDraft(role, p.text, p.sentences) for role in points for p in points[role]]
 
-    async def repairs(self, reading: Reading, failed: Sequence[tuple[ClaimDraft, str]]) -> list[ClaimDraft]:
-        prompt = render("lesson/repair", assignment=self.assignment, evidence=reading.evidence, failed=failed)
+    async def repairs(self, stretch: Stretch, failed: Sequence[tuple[ClaimDraft, str]]) -> list[ClaimDraft]:
+        prompt = render("lesson/repair", assignment=self.assignment, evidence=stretch.evidence, failed=failed)
         reply = await self.writer.ask(self.run, prompt, Repairs, max_tokens=600)
         pairs = zip(failed, reply.claims, strict=False)
         return [ClaimDraft(claim.role, point.text, point.sentences) for (claim, _), point in pairs]
 
-    async def quiz(self, reading: Reading, turn: int, faults: Sequence[str]) -> Quiz | Unusable:
-        evidence = reading.evidence
+    async def quiz(self, stretch: Stretch, turn: int, faults: Sequence[str]) -> Quiz | Unusable:
+        evidence = stretch.evidence
         telling = [n for n, sentence in enumerate(evidence.sentences, 1) if len(sentence.text) >= 40] or [1]
         spread = telling[::3] + telling[1::3] + telling[2::3]
         lap, place = divmod(turn, len(spread))

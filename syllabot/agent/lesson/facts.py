@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from syllabot.agent.lesson import wording
-from syllabot.agent.lesson.readings import Reading
+from syllabot.agent.lesson.stretches import Stretch
 from syllabot.domain.course import Level
 from syllabot.domain.lesson import Assignment, ClaimRole
 from syllabot.domain.text import terms
@@ -29,8 +29,8 @@ _NOT_A_FACT = re.compile(
 )
 _LEANS_BACK = re.compile(
     r"^(?:(?:\w+ ){1,3}\w+, )?(?:this|these|that|those|it|its|they|their|he|his|she|her|such"
-    r"|another|other|both|then|otherwise|instead|each of|for (?:example|instance)|the (?:former|latter|other|same))\b"
-    r"|\b(?:this|these)\b",
+    r"|another|other|both|then|otherwise|instead|each of|for (?:example|instance)"
+    r"|the (?:former|latter|other|same))\b|\b(?:this|these)\b",
     re.IGNORECASE,
 )
 _CAUSE = re.compile(
@@ -43,7 +43,7 @@ _CONCRETE = re.compile(r"\d|\b(?:for (?:example|instance)|such as|including)\b",
 
 
 class Fact(NamedTuple):
-    number: int  # of its sentence in the reading's evidence
+    number: int  # of its sentence in the stretch's evidence
     text: str  # that sentence, without asides and markup
     context: str  # the sentence before, where this one leans on it
     role: ClaimRole = ClaimRole.MAIN
@@ -53,9 +53,9 @@ class Fact(NamedTuple):
         return [self.number - 1, self.number] if self.context else [self.number]
 
 
-def key_facts(reading: Reading, assignment: Assignment) -> list[Fact]:
+def key_facts(stretch: Stretch, assignment: Assignment) -> list[Fact]:
     """What the card says and the quizzes ask about, in the source's order. Easier levels get less of it."""
-    facts = plain_facts(reading)
+    facts = plain_facts(stretch)
     chapter = assignment.chapter
     mentions = Counter(term for fact in facts for term in set(terms(fact.text)))
     wanted = set(terms(" ".join((chapter.title, *chapter.concepts, *assignment.missed_concepts))))
@@ -73,14 +73,14 @@ def key_facts(reading: Reading, assignment: Assignment) -> list[Fact]:
     return _with_roles(sorted(sorted(facts, key=worth, reverse=True)[:count]))
 
 
-def can_teach(reading: Reading) -> bool:
-    return len(plain_facts(reading)) >= _FEWEST
+def can_teach(stretch: Stretch) -> bool:
+    return len(plain_facts(stretch)) >= _FEWEST
 
 
-def plain_facts(reading: Reading) -> list[Fact]:
+def plain_facts(stretch: Stretch) -> list[Fact]:
     """The sentences that state something, and can be understood with the one before at most."""
     facts, before = [], ""
-    for number, sentence in enumerate(reading.evidence.sentences, 1):
+    for number, sentence in enumerate(stretch.evidence.sentences, 1):
         text = _plain(sentence.text)
         stands = _SHORTEST <= len(text) <= _LONGEST and re.fullmatch(r"[A-Z`'].*\.", text)
         leans = _LEANS_BACK.search(text)

@@ -7,7 +7,7 @@ from syllabot.agent.lesson.cards import write_card
 from syllabot.agent.lesson.collect import Ranking, collect
 from syllabot.agent.lesson.quizzes import QuizDesk
 from syllabot.agent.lesson.rank import rank
-from syllabot.agent.lesson.readings import Reading
+from syllabot.agent.lesson.stretches import Stretch
 from syllabot.agent.lesson.wording import require_language
 from syllabot.agent.staff import Staff
 from syllabot.domain.errors import Insufficient, ModelError, OverBudget, SyllabotError
@@ -15,7 +15,7 @@ from syllabot.domain.lesson import Assignment, Card, Exhausted, Lesson, Quiz, St
 from syllabot.run import Run
 from syllabot.sources.source import Source
 
-SPARE_READINGS = 2  # the bound on replacing rejected cards
+SPARE_STRETCHES = 2  # the bound on replacing rejected cards
 SMALL_LESSON_ARTICLES = 1
 SMALL_LESSON_QUIZZES = 3
 
@@ -36,13 +36,13 @@ async def make_lesson(
     assignment = sized_for(staff, assignment)
     if on_stage:
         await on_stage(Stage.COLLECTING)
-    readings, failed_sources = await collect(run, staff, sources, assignment, ranking=ranking)
+    stretches, failed_sources = await collect(run, staff, sources, assignment, ranking=ranking)
     if on_stage:
         await on_stage(Stage.WRITING)
-    chosen = readings[: assignment.articles]
+    chosen = stretches[: assignment.articles]
     if assignment.chapter.material:
         assignment = assignment.model_copy(update={"articles": len(chosen)})
-    spares = readings[assignment.articles :][:SPARE_READINGS]
+    spares = stretches[assignment.articles :][:SPARE_STRETCHES]
     desk = QuizDesk(run, staff, chosen, assignment)
     async with asyncio.TaskGroup() as side_by_side:
         if not staff.writer.small:
@@ -66,13 +66,13 @@ def sized_for(staff: Staff, assignment: Assignment) -> Assignment:
 
 
 def assemble(
-    taught: Sequence[tuple[Reading, Card]], quizzes: Sequence[Quiz], assignment: Assignment
+    taught: Sequence[tuple[Stretch, Card]], quizzes: Sequence[Quiz], assignment: Assignment
 ) -> Lesson:
     return Lesson(
         cards=tuple(card for _, card in taught),
         quizzes=tuple(quizzes),
-        articles=tuple({reading.article.id: reading.article for reading, _ in taught}.values()),
-        marks=frozenset().union(*(reading.marks for reading, _ in taught)),
+        articles=tuple({stretch.article.id: stretch.article for stretch, _ in taught}.values()),
+        marks=frozenset().union(*(stretch.marks for stretch, _ in taught)),
         complete=len(taught) >= assignment.articles and len(quizzes) >= assignment.quizzes,
     )
 
@@ -87,24 +87,24 @@ def _nothing_passed(assignment: Assignment) -> Insufficient:
 async def _write_cards(
     run: Run,
     staff: Staff,
-    chosen: Sequence[Reading],
-    spares: list[Reading],
+    chosen: Sequence[Stretch],
+    spares: list[Stretch],
     assignment: Assignment,
     desk: QuizDesk,
-) -> tuple[list[tuple[Reading, Card]], list[SyllabotError]]:
-    """A reading whose card is rejected gives its place to a spare. No failure stops the other places."""
+) -> tuple[list[tuple[Stretch, Card]], list[SyllabotError]]:
+    """A stretch whose card is rejected gives its place to a spare. No failure stops the other places."""
     errors: list[SyllabotError] = []
 
-    async def fill_place(reading: Reading) -> tuple[Reading, Card] | None:
+    async def fill_place(stretch: Stretch) -> tuple[Stretch, Card] | None:
         while True:
             try:
-                if card := await write_card(run, staff, reading, assignment):
-                    return reading, card
+                if card := await write_card(run, staff, stretch, assignment):
+                    return stretch, card
             except (ModelError, OverBudget) as error:
                 errors.append(error)
-            desk.withdraw(reading)
+            desk.withdraw(stretch)
             if not spares or len(errors) >= len(chosen):
                 return None
-            desk.add(reading := spares.pop(0))
+            desk.add(stretch := spares.pop(0))
 
     return [place for place in await asyncio.gather(*map(fill_place, chosen)) if place], errors

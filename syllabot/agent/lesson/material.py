@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from syllabot.agent.lesson.outline import ChapterDraft, Outline
 from syllabot.agent.lesson.rank import is_about, subject_terms
-from syllabot.agent.lesson.readings import Reading, cut
+from syllabot.agent.lesson.stretches import Stretch, cut
 from syllabot.domain.articles import Article
 from syllabot.domain.course import FEWEST_CHAPTERS
 from syllabot.domain.errors import ModelError
@@ -18,7 +18,7 @@ from syllabot.models.chat import ChatModel
 from syllabot.prompts import render
 from syllabot.run import Run
 
-_GLIMPSES = 3  # readings of a part that the planner sees the start of
+_GLIMPSES = 3  # stretches of a part that the planner sees the start of
 
 
 class PartName(BaseModel):
@@ -31,7 +31,7 @@ class PartTitle(BaseModel):
     title: str
 
 
-def readings_about(interest: str, articles: Sequence[Article]) -> list[Reading]:
+def stretches_about(interest: str, articles: Sequence[Article]) -> list[Stretch]:
     """A document named for the interest is the material. Failing that, all that are about it are."""
     documents: defaultdict[str, list[Article]] = defaultdict(list)  # the parts of a book share its address
     for article in articles:
@@ -43,28 +43,28 @@ def readings_about(interest: str, articles: Sequence[Article]) -> list[Reading]:
         for parts in documents.values()
         if 3 * sum(is_about(part, [interest]) for part in parts) >= len(parts)
     ]
-    readings = (reading for parts in chosen for part in parts for reading in cut(part))
-    return list({reading.id: reading for reading in readings}.values())
+    stretches = (stretch for parts in chosen for part in parts for stretch in cut(part))
+    return list({stretch.id: stretch for stretch in stretches}.values())
 
 
-def divide(readings: Sequence[Reading], per_lesson: int) -> list[Sequence[Reading]]:
+def divide(stretches: Sequence[Stretch], per_lesson: int) -> list[Sequence[Stretch]]:
     """Enough parts for a whole course if the material allows, and otherwise a lesson's worth in each."""
-    count = FEWEST_CHAPTERS if len(readings) >= FEWEST_CHAPTERS else -(-len(readings) // per_lesson)
-    even = [-(-len(readings) * part // count) for part in range(count + 1)]
-    slack = len(readings) // count // 3
-    cuts = [0, *(_nearest_break(readings, position, slack) for position in even[1:-1]), len(readings)]
-    return [readings[start:end] for start, end in pairwise(cuts)]
+    count = FEWEST_CHAPTERS if len(stretches) >= FEWEST_CHAPTERS else -(-len(stretches) // per_lesson)
+    even = [-(-len(stretches) * part // count) for part in range(count + 1)]
+    slack = len(stretches) // count // 3
+    cuts = [0, *(_nearest_break(stretches, position, slack) for position in even[1:-1]), len(stretches)]
+    return [stretches[start:end] for start, end in pairwise(cuts)]
 
 
-def _nearest_break(readings: Sequence[Reading], position: int, slack: int) -> int:
+def _nearest_break(stretches: Sequence[Stretch], position: int, slack: int) -> int:
     def weakness(cut_at: int) -> tuple[bool, bool, int]:
-        before, after = readings[cut_at - 1], readings[cut_at]
+        before, after = stretches[cut_at - 1], stretches[cut_at]
         return after.position > 0, before.heading == after.heading, abs(cut_at - position)
 
     return min(range(position - slack, position + slack + 1), key=weakness)
 
 
-async def follow(run: Run, planner: ChatModel, parts: Sequence[Sequence[Reading]], outline: Outline) -> None:
+async def follow(run: Run, planner: ChatModel, parts: Sequence[Sequence[Stretch]], outline: Outline) -> None:
     """Add a chapter for each part. No part is lost for want of a good name."""
     naming = [asyncio.create_task(_name(run, planner, part, outline.language)) for part in parts]
     try:
@@ -75,7 +75,7 @@ async def follow(run: Run, planner: ChatModel, parts: Sequence[Sequence[Reading]
                 level=outline.natural_level,
                 search_hints=[part[0].article.title],
             )
-            material = tuple(reading.id for reading in part)
+            material = tuple(stretch.id for stretch in part)
             if not outline.add(draft, material):
                 outline.append(draft.model_copy(update={"title": f"{_label(part)} ({number})"}), material)
     finally:
@@ -84,18 +84,18 @@ async def follow(run: Run, planner: ChatModel, parts: Sequence[Sequence[Reading]
         await asyncio.gather(*naming, return_exceptions=True)
 
 
-def _label(part: Sequence[Reading]) -> str:
+def _label(part: Sequence[Stretch]) -> str:
     return (part[0].heading or part[0].article.title)[:80]
 
 
-async def _name(run: Run, planner: ChatModel, part: Sequence[Reading], language: str) -> PartName:
+async def _name(run: Run, planner: ChatModel, part: Sequence[Stretch], language: str) -> PartName:
     title = _label(part)
     with suppress(ModelError):
         if not planner.small:
             glimpses = part[:: -(-len(part) // _GLIMPSES)]
-            prompt = render("lesson/part", readings=glimpses, language=language)
+            prompt = render("lesson/part", stretches=glimpses, language=language)
             return await planner.ask(run, prompt, PartName, max_tokens=250)
         if not part[0].heading:
-            prompt = render("lesson/small/part", reading=part[0])
+            prompt = render("lesson/small/part", stretch=part[0])
             title = (await planner.ask(run, prompt, PartTitle, max_tokens=30)).title
     return PartName(title=title, goal="", concepts=[title])

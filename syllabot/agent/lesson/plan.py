@@ -1,27 +1,22 @@
 """Turns an interest into a course."""
 
-import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import aclosing, suppress
 
 from pydantic import BaseModel, Field, ValidationError
 
 from syllabot.agent.lesson import material, wording
-from syllabot.agent.lesson.collect import ENOUGH_ARTICLES, EVERYTHING, within
+from syllabot.agent.lesson.collect import ENOUGH_ARTICLES, within
 from syllabot.agent.lesson.outline import ChapterDraft, Outline
-from syllabot.agent.lesson.rank import is_about
-from syllabot.agent.lesson.readings import Reading
-from syllabot.agent.lesson.search import Findings, search
+from syllabot.agent.lesson.survey import Survey, own_material, survey
 from syllabot.agent.staff import Staff
-from syllabot.domain.articles import SourceKind
-from syllabot.domain.course import FEWEST_CHAPTERS, MOST_CHAPTERS, Course
-from syllabot.domain.errors import Insufficient, ModelError
+from syllabot.domain.course import FEWEST_CHAPTERS, MOST_CHAPTERS, Chapter, Course
+from syllabot.domain.errors import ModelError
 from syllabot.models.chat import ChatModel
 from syllabot.prompts import Prompt, render
 from syllabot.run import Run
-from syllabot.sources.source import Query, Source
+from syllabot.sources.source import Source
 
-SURVEY_ARTICLES = 20
 ROOM_FOR_A_WISH = 4
 
 OnFirstChapter = Callable[[Course], None]
@@ -49,16 +44,16 @@ async def plan_course(
     """Raises `Insufficient`, `UnsupportedLanguage` or `ModelError`. There is no generic plan."""
     wording.require_language(staff.writer, language)
     outline = Outline(interest, language, on_first=on_first_chapter)
-    if readings := await _own_material(run, sources, interest):
-        outline.private = any(reading.article.private for reading in readings)
+    if stretches := await own_material(run, sources, interest):
+        outline.private = any(stretch.article.private for stretch in stretches)
         per_lesson = 1 if staff.writer.small else ENOUGH_ARTICLES
-        await material.follow(run, staff.planner, material.divide(readings, per_lesson), outline)
+        await material.follow(run, staff.planner, material.divide(stretches, per_lesson), outline)
         # Short material is followed by chapters from the interest alone, unless that too is its words.
-        outline.private = any(r.article.private and interest in r.article.title for r in readings)
-        titles = []
+        outline.private = any(s.article.private and interest in s.article.title for s in stretches)
+        found = Survey()
     else:
-        titles = await _survey(run, sources, interest, language)
-    await _complete(run, staff.planner, outline, FEWEST_CHAPTERS, titles=titles, wish="", learnings=learnings)
+        found = await survey(run, sources, interest, language)
+    await _complete(run, staff.planner, outline, FEWEST_CHAPTERS, found, wish="", learnings=learnings)
     return outline.course
 
 
@@ -77,53 +72,28 @@ async def revise_course(
         most=max(MOST_CHAPTERS, len(kept) + ROOM_FOR_A_WISH),
     )
     fewest, titles = max(FEWEST_CHAPTERS, len(kept) + 1), [chapter.title for chapter in rest]
-    await _complete(run, staff.planner, outline, fewest, titles=titles, wish=wish, learnings=())
+    await _complete(run, staff.planner, outline, fewest, Survey(titles), wish=wish, learnings=())
     # A chapter that the wish left alone keeps its place in the learner's material.
     untouched = {chapter.title: chapter for chapter in rest if chapter.material}
     chapters = tuple(untouched.get(chapter.title, chapter) for chapter in outline.chapters)
     return Course(chapters=chapters, scholarly=outline.scholarly)
 
 
-async def _own_material(run: Run, sources: Sequence[Source], interest: str) -> list[Reading]:
-    findings = Findings()
-    at_hand = [source for source in sources if not source.remote and source.kind is not SourceKind.REFERENCE]
-    query = Query(text=interest)
-    await search(
-        run, ((s, EVERYTHING if s.kind is SourceKind.DOCUMENT else query) for s in at_hand), findings
-    )
-    documents = [
-        a for source in at_hand for a in findings.by_source.get(source, ()) if a.kind is SourceKind.DOCUMENT
-    ]
-    return await asyncio.to_thread(material.readings_about, interest, documents)
-
-
-async def _survey(run: Run, sources: Sequence[Source], interest: str, language: str) -> list[str]:
-    """The titles of some public articles on the interest."""
-    findings = Findings()
-
-    async def enough() -> bool:
-        return any(found for source, found in findings.by_source.items() if source.remote)
-
-    asked = [source for source in sources if not (source.remote and source.kind is SourceKind.PAPER)]
-    await search(
-        run, ((source, Query(text=interest, language=language)) for source in asked), findings, enough
-    )
-    about = await asyncio.to_thread(list, (a for a in findings.articles if is_about(a, [interest])))
-    # A remote source may know the subject under the planner's words, though not under the learner's.
-    if not about and not any(source.remote for source in findings.by_source):
-        raise Insufficient(
-            f"No source has anything on “{interest}”.{findings.excuse()} "
-            "Try other words, or add a source of your own."
-        )
-    return list(dict.fromkeys(article.title for article in about if not article.private))[:SURVEY_ARTICLES]
-
-
-async def _complete(run: Run, planner: ChatModel, outline: Outline, fewest: int, **values: object) -> None:
+async def _complete(
+    run: Run, planner: ChatModel, outline: Outline, fewest: int, found: Survey, **values: object
+) -> None:
     """Ask for chapters, and once more if too few of them pass the checks."""
-    template, extend = ("lesson/small/plan", _add_titles) if planner.small else ("lesson/plan", _add_chapters)
     for _ in range(2):
-        if len(outline.chapters) < fewest:
-            await extend(run, planner, render(template, outline=outline, **values), outline)
+        if len(outline.chapters) >= fewest:
+            break
+        if planner.small:
+            await _add_titles(
+                run, planner, render("lesson/small/plan", outline=outline, **values), outline, found
+            )
+        else:
+            await _add_chapters(
+                run, planner, render("lesson/plan", outline=outline, titles=found.titles, **values), outline
+            )
     count = len(outline.chapters)
     await run.note("lesson/plan-checked", ok=count >= fewest, chapters=count, rejected=dict(outline.rejected))
     if count < fewest:
@@ -144,9 +114,21 @@ async def _add_chapters(run: Run, planner: ChatModel, prompt: Prompt, outline: O
                     outline.add(ChapterDraft.model_validate(so_far[0]))
 
 
-async def _add_titles(run: Run, planner: ChatModel, prompt: Prompt, outline: Outline) -> None:
-    """A small model gives titles alone, and code derives the rest of each chapter."""
-    for title in (await planner.ask(run, prompt, Titles, max_tokens=300)).chapters:
+async def _add_titles(run: Run, planner: ChatModel, prompt: Prompt, outline: Outline, found: Survey) -> None:
+    """A small model gives titles alone. Shown the sources it would copy them, so code holds it to them."""
+
+    def draft(title: str) -> ChapterDraft:
         hints = [within(outline.interest, title), title]
-        level = outline.natural_level
-        outline.add(ChapterDraft(title=title, goal="", concepts=[title], level=level, search_hints=hints))
+        return ChapterDraft(
+            title=title, goal="", concepts=[title], level=outline.natural_level, search_hints=hints
+        )
+
+    unsourced = []
+    for title in (await planner.ask(run, prompt, Titles, max_tokens=300)).chapters:
+        if await found.has_material(run, outline.interest, Chapter(**draft(title).model_dump())):
+            outline.add(draft(title))
+        else:
+            unsourced.append(title)
+    for title in (*found.titles, *unsourced):
+        if len(outline.chapters) < FEWEST_CHAPTERS:
+            outline.add(draft(title))

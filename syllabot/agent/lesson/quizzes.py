@@ -9,8 +9,8 @@ from typing import NamedTuple
 from syllabot.agent.evidence import grounds
 from syllabot.agent.lesson import quiz_form
 from syllabot.agent.lesson.drafts import Unusable
-from syllabot.agent.lesson.readings import Reading
 from syllabot.agent.lesson.small_drafts import drafter_for
+from syllabot.agent.lesson.stretches import Stretch
 from syllabot.agent.staff import Staff
 from syllabot.agent.verify.contract import KeyedQuestion, Statement
 from syllabot.domain.errors import ModelError, OverBudget
@@ -23,16 +23,16 @@ MOST_ROUNDS = 4
 
 class _Draft(NamedTuple):
     quiz: Quiz
-    reading: Reading
+    stretch: Stretch
 
 
 class QuizDesk:
-    """The quizzes of one lesson. Its readings may change while it works, as their cards pass or fail."""
+    """The quizzes of one lesson. Its stretches may change while it works, as their cards pass or fail."""
 
-    def __init__(self, run: Run, staff: Staff, readings: Sequence[Reading], assignment: Assignment) -> None:
+    def __init__(self, run: Run, staff: Staff, stretches: Sequence[Stretch], assignment: Assignment) -> None:
         self._run, self._staff, self._assignment = run, staff, assignment
         self._drafter = drafter_for(run, staff.writer, assignment)
-        self._readings = list(readings)
+        self._stretches = list(stretches)
         self._waiting: list[_Draft] = []
         self._passed: list[_Draft] = []
         self._turns: Counter[str] = Counter()
@@ -47,21 +47,21 @@ class QuizDesk:
 
     @property
     def quizzes(self) -> list[Quiz]:
-        passed = [draft.quiz for r in self._readings for draft in self._passed if draft.reading is r]
+        passed = [draft.quiz for s in self._stretches for draft in self._passed if draft.stretch is s]
         return quiz_form.balanced(passed, self._assignment.quizzes)
 
-    def add(self, reading: Reading) -> None:
-        self._readings.append(reading)
+    def add(self, stretch: Stretch) -> None:
+        self._stretches.append(stretch)
 
-    def withdraw(self, reading: Reading) -> None:
-        """A reading that no card teaches is not asked about."""
-        self._readings.remove(reading)
-        self._waiting = [draft for draft in self._waiting if draft.reading is not reading]
+    def withdraw(self, stretch: Stretch) -> None:
+        """A stretch that no card teaches is not asked about."""
+        self._stretches.remove(stretch)
+        self._waiting = [draft for draft in self._waiting if draft.stretch is not stretch]
 
     async def fill(self) -> list[Quiz]:
         """Work until there are enough, or a bound or the budget is reached, and return what passed."""
         try:
-            while self._readings and (missing := self._assignment.quizzes - len(self.quizzes)):
+            while self._stretches and (missing := self._assignment.quizzes - len(self.quizzes)):
                 # A small model works on one draft at a time, so nothing is gained by drafting ahead.
                 needed = missing if self._small else math.ceil(missing * self._checked / self._accepted)
                 drafted = len(self._waiting) < needed and await self._draft(needed - len(self._waiting))
@@ -79,32 +79,32 @@ class QuizDesk:
         self._rounds += 1
         jobs = []
         for _ in range(count):
-            reading = min(self._readings, key=lambda reading: self._turns[reading.id])
-            jobs.append(self._write(reading, self._turns[reading.id]))
-            self._turns[reading.id] += 1
+            stretch = min(self._stretches, key=lambda stretch: self._turns[stretch.id])
+            jobs.append(self._write(stretch, self._turns[stretch.id]))
+            self._turns[stretch.id] += 1
         results = await asyncio.gather(*jobs)
         # A writer that fails every call is not asked again.
         self._stopped = not any(results)
-        for reading, quiz in filter(None, results):
-            await self._admit(reading, quiz)
+        for stretch, quiz in filter(None, results):
+            await self._admit(stretch, quiz)
         return True
 
-    async def _write(self, reading: Reading, turn: int) -> tuple[Reading, Quiz | Unusable] | None:
+    async def _write(self, stretch: Stretch, turn: int) -> tuple[Stretch, Quiz | Unusable] | None:
         faults = [fault for fault, _ in self._faults.most_common(3)]
         try:
-            return reading, await self._drafter.quiz(reading, turn, faults)
+            return stretch, await self._drafter.quiz(stretch, turn, faults)
         except (ModelError, OverBudget):
             return None
 
-    async def _admit(self, reading: Reading, quiz: Quiz | Unusable) -> None:
+    async def _admit(self, stretch: Stretch, quiz: Quiz | Unusable) -> None:
         if isinstance(quiz, Unusable):
             await self._reject(quiz.fault, *quiz.words)
         elif fault := quiz_form.fault(quiz, self._assignment.language):
             await self._reject(fault, quiz.question, *quiz.options)
         elif any(quiz_form.repeats(quiz, other.quiz) for other in (*self._passed, *self._waiting)):
             await self._reject("it repeats another question", quiz.question, *quiz.options)
-        elif reading in self._readings:
-            self._waiting.append(_Draft(quiz_form.shuffled(quiz), reading))
+        elif stretch in self._stretches:
+            self._waiting.append(_Draft(quiz_form.shuffled(quiz), stretch))
 
     async def _reject(self, fault: str, *words: str) -> None:
         self._faults[fault] += 1

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from syllabot.agent.lesson.readings import Reading, cut
+from syllabot.agent.lesson.stretches import Stretch, cut
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.course import Level
 from syllabot.domain.lesson import Assignment
@@ -36,12 +36,12 @@ _SCAFFOLDING = frozenset(
 class Harvest:
     """What is worth teaching, best first, and why the rest is not."""
 
-    readings: list[Reading] = field(default_factory=list)
+    stretches: list[Stretch] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
 
     @property
     def articles(self) -> int:
-        return len({reading.article.id for reading in self.readings})
+        return len({stretch.article.id for stretch in self.stretches})
 
 
 def subject_terms(phrase: str) -> frozenset[str]:
@@ -64,85 +64,87 @@ def is_about(article: Article, phrases: Iterable[str]) -> bool:
 def rank(articles: Sequence[Article], assignment: Assignment) -> Harvest:
     """`articles` come in the order in which their sources rank them."""
     harvest = Harvest()
-    readings: list[Reading] = []
+    stretches: list[Stretch] = []
     for article in {article.id: article for article in articles}.values():
         if is_on(article.url, assignment.muted_sites):
             harvest.skipped["muted"] += 1
         elif found := cut(article):
-            readings += found
+            stretches += found
         else:
             harvest.skipped["too short"] += 1
-    by_id = {reading.id: reading for reading in readings}
+    by_id = {stretch.id: stretch for stretch in stretches}
     planned = [by_id[mark] for mark in assignment.chapter.material if mark in by_id]
     # The reference is indexed under the words that learners use, which its own text often lacks.
-    only_reference = all(reading.article.kind is SourceKind.REFERENCE for reading in readings)
+    only_reference = all(stretch.article.kind is SourceKind.REFERENCE for stretch in stretches)
     fitting = planned or (
-        readings if only_reference else _best_first(_relevant(readings, assignment), assignment)
+        stretches if only_reference else _best_first(_relevant(stretches, assignment), assignment)
     )
-    harvest.skipped["off topic"] = _count_articles(readings) - _count_articles(fitting)
+    harvest.skipped["off topic"] = _count_articles(stretches) - _count_articles(fitting)
     taken = set(assignment.seen)
-    for reading in fitting:
-        if reading.is_in(taken):
+    for stretch in fitting:
+        if stretch.is_in(taken):
             harvest.skipped["already seen"] += 1
         else:
-            harvest.readings.append(reading)
-            taken |= reading.marks
+            harvest.stretches.append(stretch)
+            taken |= stretch.marks
     if not planned and not only_reference:
-        harvest.readings = _varied(harvest.readings)
+        harvest.stretches = _varied(harvest.stretches)
     return harvest
 
 
-def _count_articles(readings: Iterable[Reading]) -> int:
-    return len({reading.article.id for reading in readings})
+def _count_articles(stretches: Iterable[Stretch]) -> int:
+    return len({stretch.article.id for stretch in stretches})
 
 
-def _relevant(readings: Sequence[Reading], assignment: Assignment) -> list[Reading]:
-    """The article must be about the interest, and the reading about what sets this chapter apart."""
+def _relevant(stretches: Sequence[Stretch], assignment: Assignment) -> list[Stretch]:
+    """The article must be about the interest, and the stretch about what sets this chapter apart."""
     chapter, interest = assignment.chapter, subject_terms(assignment.interest)
-    articles = {reading.article.id: reading.article for reading in readings}
+    articles = {stretch.article.id: stretch.article for stretch in stretches}
     subjects = (assignment.interest, *chapter.search_hints)
     on_topic = {key for key, article in articles.items() if is_about(article, subjects)}
-    readings = [reading for reading in readings if reading.article.id in on_topic]
+    stretches = [stretch for stretch in stretches if stretch.article.id in on_topic]
     phrases = [subject_terms(p) - interest for p in (chapter.title, *chapter.concepts, *chapter.search_hints)]
     if assignment.recent or not phrases[0]:
-        return readings
+        return stretches
     titles = {key: frozenset(terms(article.title)) for key, article in articles.items()}
-    return [r for r in readings if any(covers(r.keywords | titles[r.article.id], p) for p in phrases)]
+    return [s for s in stretches if any(covers(s.keywords | titles[s.article.id], p) for p in phrases)]
 
 
-def _best_first(readings: Sequence[Reading], assignment: Assignment) -> list[Reading]:
-    if not readings:
+def _best_first(stretches: Sequence[Stretch], assignment: Assignment) -> list[Stretch]:
+    if not stretches:
         return []
     chapter = assignment.chapter
     wanted = " ".join((chapter.title, *chapter.concepts, *chapter.search_hints, assignment.interest))
-    index = KeywordIndex([f"{r.article.title}\n{r.heading}\n{r.heading}\n{r.passage.text}" for r in readings])
+    index = KeywordIndex(
+        [f"{s.article.title}\n{s.heading}\n{s.heading}\n{s.passage.text}" for s in stretches]
+    )
     matches = index.scores(wanted) + index.scores(" ".join(assignment.missed_concepts)) / 2
     best = float(matches.max()) or 1.0
-    places = {key: place for place, key in enumerate(dict.fromkeys(r.article.id for r in readings))}
+    places = {key: place for place, key in enumerate(dict.fromkeys(s.article.id for s in stretches))}
     scores = [
-        (0.5 + match / best) * _suitability(reading, assignment) / (1 + places[reading.article.id] / 25)
-        for reading, match in zip(readings, matches, strict=True)
+        (0.5 + match / best) * _suitability(stretch, assignment) / (1 + places[stretch.article.id] / 25)
+        for stretch, match in zip(stretches, matches, strict=True)
     ]
-    return [readings[i] for i in sorted(range(len(readings)), key=lambda i: -scores[i])]
+    return [stretches[i] for i in sorted(range(len(stretches)), key=lambda i: -scores[i])]
 
 
-def _suitability(reading: Reading, assignment: Assignment) -> float:
+def _suitability(stretch: Stretch, assignment: Assignment) -> float:
     if assignment.recent:
-        published = reading.article.published_at
+        published = stretch.article.published_at
         days = max((datetime.now(UTC) - published).days, 0) if published else _UNDATED_DAYS
-        return float(0.5 ** (days / _NEWS_HALF_LIFE_DAYS)) / (1 + reading.position)
+        return float(0.5 ** (days / _NEWS_HALF_LIFE_DAYS)) / (1 + stretch.position)
     depth = (assignment.level - Level.FIRST_STEPS) / (Level.EXPERT - Level.FIRST_STEPS)
-    first, last = _SUITS[reading.article.kind]
+    first, last = _SUITS[stretch.article.kind]
     # An article explains itself in its opening, which a beginner needs most.
-    opening = 1 + 0.6 * (1 - depth) / (1 + reading.position)
+    opening = 1 + 0.6 * (1 - depth) / (1 + stretch.position)
     return (first + (last - first) * depth) * opening
 
 
-def _varied(readings: Sequence[Reading]) -> list[Reading]:
-    """Each article's best reading comes before any article's second best."""
+def _varied(stretches: Sequence[Stretch]) -> list[Stretch]:
+    """Each article's best stretch comes before any article's second best."""
     turns: Counter[str] = Counter()
     order: list[tuple[int, int]] = []
-    for reading in readings:
-        order.append((turns[reading.article.id], len(order)))
-        turns[reading.article.id] += 1
-    return [readings[position] for _, position in sorted(order)]
+    for stretch in stretches:
+        order.append((turns[stretch.article.id], len(order)))
+        turns[stretch.article.id] += 1
+    return [stretches[position] for _, position in sorted(order)]

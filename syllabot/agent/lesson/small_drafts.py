@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from syllabot.agent.lesson import quiz_form
 from syllabot.agent.lesson.drafts import ClaimDraft, Drafter, FullDrafter, Unusable
 from syllabot.agent.lesson.facts import Fact, key_facts
-from syllabot.agent.lesson.readings import Reading
+from syllabot.agent.lesson.stretches import Stretch
 from syllabot.agent.lesson.wording import tidy
 from syllabot.domain.articles import Citation
 from syllabot.domain.lesson import Assignment, ClaimRole, Quiz
@@ -47,31 +47,31 @@ class SmallDrafter:
     writer: ChatModel
     assignment: Assignment
 
-    async def card(self, reading: Reading) -> tuple[str, list[ClaimDraft]]:
-        facts = key_facts(reading, self.assignment)
-        claims = [await self._restate(reading, fact) for fact in facts]
-        prompt = render("lesson/small/gist", reading=reading, facts=facts[:_GIST_FACTS])
+    async def card(self, stretch: Stretch) -> tuple[str, list[ClaimDraft]]:
+        facts = key_facts(stretch, self.assignment)
+        claims = [await self._restate(stretch, fact) for fact in facts]
+        prompt = render("lesson/small/gist", stretch=stretch, facts=facts[:_GIST_FACTS])
         gist = await self.writer.ask(self.run, prompt, Gist, max_tokens=100)
         # It cannot cite, so code finds the sentences that its words came from.
         cited = _origins(gist.remember, facts[:_GIST_FACTS])
         return gist.title, [*claims, ClaimDraft(ClaimRole.TAKEAWAY, gist.remember, cited)]
 
-    async def _restate(self, reading: Reading, fact: Fact) -> ClaimDraft:
-        prompt = render("lesson/small/claim", assignment=self.assignment, reading=reading, fact=fact)
+    async def _restate(self, stretch: Stretch, fact: Fact) -> ClaimDraft:
+        prompt = render("lesson/small/claim", assignment=self.assignment, stretch=stretch, fact=fact)
         reply = await self.writer.ask(self.run, prompt, Restatement, max_tokens=120)
         return ClaimDraft(fact.role, reply.plain, fact.numbers)
 
-    async def repairs(self, reading: Reading, failed: Sequence[tuple[ClaimDraft, str]]) -> list[ClaimDraft]:
+    async def repairs(self, stretch: Stretch, failed: Sequence[tuple[ClaimDraft, str]]) -> list[ClaimDraft]:
         """It would only say the same again, so a failed claim goes straight to its quotation."""
         return []
 
-    async def quiz(self, reading: Reading, turn: int, faults: Sequence[str]) -> Quiz | Unusable:
+    async def quiz(self, stretch: Stretch, turn: int, faults: Sequence[str]) -> Quiz | Unusable:
         facts = sorted(
-            key_facts(reading, self.assignment), key=lambda fact: (bool(fact.context), fact.number)
+            key_facts(stretch, self.assignment), key=lambda fact: (bool(fact.context), fact.number)
         )
         lap, place = divmod(turn, len(facts))
         fact = facts[place]
-        prompt = render("lesson/small/quiz", assignment=self.assignment, reading=reading, fact=fact, lap=lap)
+        prompt = render("lesson/small/quiz", assignment=self.assignment, stretch=stretch, fact=fact, lap=lap)
         draft = await self.writer.ask(self.run, prompt, ShortQuiz, max_tokens=160)
         key, wrong = _option(draft.answer), [_option(text) for text in draft.wrong]
         options = (key, *_best_wrong(key, wrong))
@@ -82,9 +82,9 @@ class SmallDrafter:
             options=options,
             answer=0,
             reasons=(fact.text, "", "", ""),
-            concept=reading.heading or self.assignment.chapter.title,
+            concept=stretch.heading or self.assignment.chapter.title,
             difficulty=self.assignment.level,
-            citation=_with_neighbours(reading, fact),
+            citation=_with_neighbours(stretch, fact),
         )
 
 
@@ -137,9 +137,9 @@ def _fault(question: str, options: Sequence[str], fact: Fact) -> str | None:
     return None
 
 
-def _with_neighbours(reading: Reading, fact: Fact) -> Citation:
+def _with_neighbours(stretch: Stretch, fact: Fact) -> Citation:
     """The sentences around it may show the verifier that a wrong option is true as well."""
-    evidence, cited = reading.evidence, fact.numbers
+    evidence, cited = stretch.evidence, fact.numbers
     for number in (fact.number + 1, cited[0] - 1):
         wider = evidence.cite([*cited, number])
         if len(wider) == 1 and len(wider[0].quote) <= _LONGEST_QUOTE and "\n\n" not in wider[0].quote:

@@ -1,4 +1,4 @@
-"""A long article is many days of material. This cuts it into readings, each enough for one card."""
+"""A long article is many days of material. This cuts it into stretches, each enough for one card."""
 
 import hashlib
 import re
@@ -24,10 +24,10 @@ _BACK_MATTER = {"references", "see also", "external links", "further reading", "
 
 
 @dataclass(frozen=True)
-class Reading:
+class Stretch:
     passage: Passage
     heading: str  # of the section that it is in, if the article has sections
-    position: int  # among its article's readings
+    position: int  # among its article's stretches
     is_story: bool  # its article is worth one card, once, however long it is
     paragraphs: tuple[str, ...]
 
@@ -67,8 +67,8 @@ class Reading:
         return frozenset(terms(f"{self.heading}\n{self.passage.text}"))
 
 
-def cut(article: Article) -> list[Reading]:
-    """Whole paragraphs where they fit, and a fresh reading at a heading where there is enough before it."""
+def cut(article: Article) -> list[Stretch]:
+    """Whole paragraphs where they fit, and a fresh stretch at a heading where there is enough before it."""
     groups: list[tuple[str, list[Passage]]] = []
     for heading, entries in groupby(_paragraphs(article), itemgetter(0)):
         section = [paragraph for _, paragraph in entries]
@@ -80,7 +80,7 @@ def cut(article: Article) -> list[Reading]:
     kept = [(heading, group) for heading, group in groups if group[-1].end - group[0].start >= SHORTEST]
     is_story = article.kind in _STORIES or (article.kind is SourceKind.ENCYCLOPEDIA and len(kept) == 1)
     return [
-        Reading(
+        Stretch(
             group[0]._replace(end=group[-1].end), heading, position, is_story, tuple(p.text for p in group)
         )
         for position, (heading, group) in enumerate(kept)

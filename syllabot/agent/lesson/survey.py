@@ -1,0 +1,69 @@
+"""What sources exist on an interest, for the planner to go by."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from syllabot.agent.lesson import facts, material
+from syllabot.agent.lesson.collect import EVERYTHING
+from syllabot.agent.lesson.rank import is_about, rank
+from syllabot.agent.lesson.search import Findings, search
+from syllabot.agent.lesson.stretches import Stretch
+from syllabot.domain.articles import SourceKind
+from syllabot.domain.course import Chapter
+from syllabot.domain.errors import Insufficient
+from syllabot.domain.lesson import Assignment
+from syllabot.run import Run
+from syllabot.sources.source import Query, Source
+
+MOST_TITLES = 20
+
+
+@dataclass(frozen=True)
+class Survey:
+    titles: Sequence[str] = ()  # of public articles
+    closed: Sequence[Source] = ()  # set if no source is remote, so that these are all there will be
+
+    async def has_material(self, run: Run, interest: str, chapter: Chapter) -> bool:
+        """Whether a small writer could teach it. Remote sources are given the benefit of the doubt."""
+        findings = Findings()
+        await search(run, ((source, Query(text=chapter.search_hints[0])) for source in self.closed), findings)
+        harvest = await asyncio.to_thread(
+            rank, findings.articles, Assignment(interest=interest, chapter=chapter)
+        )
+        return not self.closed or any(map(facts.can_teach, harvest.stretches))
+
+
+async def own_material(run: Run, sources: Sequence[Source], interest: str) -> list[Stretch]:
+    """The documents on the interest that the learner or the operator brought, in their own order."""
+    at_hand = [source for source in sources if not source.remote and source.kind is not SourceKind.REFERENCE]
+    findings, query = Findings(), Query(text=interest)
+    await search(
+        run, ((s, EVERYTHING if s.kind is SourceKind.DOCUMENT else query) for s in at_hand), findings
+    )
+    found = (article for source in at_hand for article in findings.by_source.get(source, ()))
+    documents = [article for article in found if article.kind is SourceKind.DOCUMENT]
+    return await asyncio.to_thread(material.stretches_about, interest, documents)
+
+
+async def survey(run: Run, sources: Sequence[Source], interest: str, language: str) -> Survey:
+    findings, query = Findings(), Query(text=interest, language=language)
+
+    async def enough() -> bool:
+        return any(found for source, found in findings.by_source.items() if source.remote)
+
+    asked = [source for source in sources if not (source.remote and source.kind is SourceKind.PAPER)]
+    await search(run, ((source, query) for source in asked), findings, enough)
+    answered = [source for source in asked if source in findings.by_source]
+    about = await asyncio.to_thread(
+        list, (a for a in findings.articles if a.kind is SourceKind.REFERENCE or is_about(a, [interest]))
+    )
+    # A remote source may know the subject under the planner's words, though not under the learner's.
+    is_open = any(source.remote for source in answered)
+    if not about and not is_open:
+        raise Insufficient(
+            f"No source has anything on “{interest}”.{findings.excuse()} "
+            "Try other words, or add a source of your own."
+        )
+    titles = list(dict.fromkeys(article.title for article in about if not article.private))
+    return Survey(titles[:MOST_TITLES], () if is_open else answered)
