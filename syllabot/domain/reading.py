@@ -19,14 +19,11 @@ class Format(StrEnum):
     ROWS = "rows"
 
 
-class Heading(Record):
-    title: str
-    level: int
-    start: int  # an offset into the entry's text
-
-
 class Entry(Record):
-    """An item of a feed, or the whole of a page or document."""
+    """An item of a feed, or the whole of a page or document.
+
+    In `text`, blank lines part paragraphs, and headings and code are marked as in Markdown.
+    """
 
     title: str
     url: str
@@ -35,7 +32,6 @@ class Entry(Record):
     published_at: datetime | None = None
     teaser: bool = False  # the whole text is only at `url`
     recording: bool = False  # `text` merely describes a video or a podcast
-    headings: tuple[Heading, ...] = ()
     page_starts: tuple[int, ...] = ()
 
     def dated(self, first_seen: datetime) -> "Entry":

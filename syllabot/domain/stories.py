@@ -17,8 +17,8 @@ _OUTLET = re.compile(r" [-|–—·] (?!Part\b)[^\s\d]+(?: [^\s\d]+){0,3}$")
 _TELLING_TITLE = 4  # keywords; a shorter title names a subject, not a story
 _LONGEST_TITLE = 16
 _OPENING = 3000  # characters; outlets cut a story from its end
-_PHRASE_WORDS = 4
-_PHRASES = 12
+_PHRASE_WORDS = 8
+_PHRASES = 16
 _SHARED_PHRASES = 5
 
 

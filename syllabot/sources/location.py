@@ -11,7 +11,6 @@ from pathlib import Path
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.faults import Fault, Unusable
 from syllabot.domain.links import arxiv_id, site, web_address
-from syllabot.domain.outline import parts
 from syllabot.domain.reading import Entry, Format, Reading
 from syllabot.domain.runs import DataSource
 from syllabot.domain.text import KeywordIndex
@@ -22,7 +21,6 @@ from syllabot.sources.source import Query
 log = logging.getLogger(__name__)
 _FRESH_SECONDS = 900
 _AT_ONCE = 16
-_BOOK = 20_000  # characters; a longer document is searched part by part
 
 
 @dataclass
@@ -41,7 +39,7 @@ class Location:
         self._intake = intake
         self._location = location
         self._feeds: dict[str, Visit] = {}
-        self._items: dict[Entry, list[_Item]] = {}
+        self._items: dict[Entry, _Item] = {}
         self._skipped: dict[str, str] = {}
         self._loading: asyncio.Task[tuple[list[_Item], KeywordIndex]] | None = None
         self._fresh_until = 0.0
@@ -137,25 +135,22 @@ class Location:
     def _shelve(self, readings: list[Reading]) -> tuple[list[_Item], KeywordIndex]:
         # Entries met before keep their first-seen time and their fetched text.
         self._items = {
-            entry: self._items.get(entry) or self._new_items(reading, entry)
+            entry: self._items.get(entry) or self._new_item(reading, entry)
             for reading in readings
             for entry in reading.entries
         }
-        items = [item for group in self._items.values() for item in group]
+        items = list(self._items.values())
         for item in items:
             item.fault = None
         texts = [f"{item.article.title} {item.article.title} {item.article.text}" for item in items]
         return items, KeywordIndex(texts)
 
-    def _new_items(self, reading: Reading, entry: Entry) -> list[_Item]:
+    def _new_item(self, reading: Reading, entry: Entry) -> _Item:
         if reading.format is Format.FEED:
             entry = entry.dated(datetime.now(UTC))
             kind = SourceKind.PAPER if arxiv_id(entry.url) else SourceKind.FEED
-            return [_Item(entry.article(kind, reading.title or self.name), unchecked=entry)]
-        article = entry.article(SourceKind.DOCUMENT, site(entry.url) or reading.title)
-        if len(entry.text) <= _BOOK or reading.format is Format.ROWS:
-            return [_Item(article)]
-        return [_Item(part) for part in parts(article, entry.headings)]
+            return _Item(entry.article(kind, reading.title or self.name), unchecked=entry)
+        return _Item(entry.article(SourceKind.DOCUMENT, site(entry.url) or reading.title))
 
 
 def _is_recent(article: Article, query: Query) -> bool:

@@ -8,9 +8,9 @@ from syllabot.domain.text import terms
 
 WORDS = {
     "place": "Lisbon Nairobi Osaka Quito Tallinn Perth Halifax Busan Ghent Cusco Bergen",
-    "group": "teachers engineers nurses analysts students librarians farmers pilots editors surveyors chemists",
+    "group": "teachers engineers nurses analysts students clerks farmers pilots editors surveyors chemists",
     "quality": "careful gradual shared written daily simple layered open strict visual early",
-    "method": "review rehearsal checklist sampling comparison mapping logging pairing estimation sorting audit",
+    "method": "review rehearsal checklist sampling comparison mapping logging pairing costing sorting audit",
     "outcome": "errors delays costs disputes omissions rework complaints waste confusion backlogs outages",
     "cause": "fatigue noise haste turnover crowding guesswork distraction secrecy drift clutter habit",
     "verb": "reduces limits exposes prevents shortens offsets contains reveals",

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import urlsplit
+from xml.sax.saxutils import unescape
 
 import feedparser
 import listparser
@@ -20,6 +21,7 @@ from syllabot.sources.readers.plain import decode, html_text, paragraphs, title_
 
 _ENTITY_DECLARATION = re.compile(rb"<!ENTITY[^<>]*>?", re.IGNORECASE)
 _CHARACTER_REFERENCE = re.compile(rb"&#(?:[xX]([0-9a-fA-F]{1,20})|([0-9]{1,20}));")
+_FEED_ATTRIBUTE = re.compile(r"""\sxmlUrl\s*=\s*["']([^"<>]*?)["'](?=[\s/>])""", re.IGNORECASE)
 _CUT_SHORT = re.compile(
     r"(…|\.\.\.)\W*$|(read more|continue reading|read the (full|rest)|더 ?보기)", re.IGNORECASE
 )
@@ -74,14 +76,18 @@ def read_json_feed(data: bytes, url: str) -> Reading:
 
 def read_opml(data: bytes, name: str) -> Reading:
     xml = _inert_xml(data)
-    if len(re.findall(rb"(?i)\sxmlUrl\s*=", xml)) > 2 * OPML_FEEDS:  # a feed may stand in two folders
+    xml = re.sub(rb"(?s)<!--.*?(-->|\Z)", b"", xml)
+    written = _FEED_ATTRIBUTE.findall(xml.decode())
+    if len(written) > 2 * OPML_FEEDS:  # a feed may stand in two folders
         raise Unusable(Fault.TOO_MANY_FEEDS)
     # As character references, because listparser's lenient parser assumes Latin-1.
     parsed = listparser.parse(xml.decode().encode("ascii", "xmlcharrefreplace"))
     feeds: dict[str, FeedLink] = {}
-    for feed in parsed["feeds"]:
-        if address := web_address(re.sub(r"^feed:(?://|(?=http))", _scheme, feed["url"].strip())):
-            feeds.setdefault(address, FeedLink(title=title_line(feed["title"] or site(address)), url=address))
+    # Unescaped markup in a description hides the rest of its element from any parser.
+    listed = [(feed["title"], feed["url"]) for feed in parsed["feeds"]]
+    for title, url in [*listed, *(("", unescape(url, {"&#38;": "&", "&#038;": "&"})) for url in written)]:
+        if address := web_address(re.sub(r"^feed:(?://|(?=http))", _scheme, url.strip())):
+            feeds.setdefault(address, FeedLink(title=title_line(title or site(address)), url=address))
     if len(feeds) > OPML_FEEDS:
         raise Unusable(Fault.TOO_MANY_FEEDS)
     if not re.search(rb"(?i)</(opml|body)\s*>", xml):
@@ -127,12 +133,17 @@ def _xml_entry(item: Any, base: str) -> Entry:
     borrowed = fields.get("guidislink") and link == fields.get("id")
     return _entry(
         title=_text(fields.get("title_detail")),
-        url=web_address(link, "" if borrowed and not link.startswith("/") else base),
+        url=_link(link, "" if borrowed and not link.startswith("/") else base),
         text=max(map(_text, bodies), key=len),
         guid=fields.get("id", ""),
         published_at=published_at,
         media=[enclosure.get("type", "") for enclosure in item.get("enclosures", ())],
     )
+
+
+def _link(link: str, base: str) -> str:
+    """A saved feed may give no site to resolve a path against. The path is then all there is to show."""
+    return web_address(link, base) or (link if re.fullmatch(r"/\w\S*", link) else "")
 
 
 def _as_html(value: str | None) -> dict[str, str]:
@@ -159,7 +170,7 @@ def _entry(
     title: str, url: str, text: str, guid: str, published_at: datetime | None, media: list[str]
 ) -> Entry:
     brief = len(text) < _WHOLE_TEXT or bool(_CUT_SHORT.search(text[-80:]))
-    has_own_page = bool(url) and not arxiv_id(url) and (not urlsplit(url).fragment or "=" in url)
+    has_own_page = bool(web_address(url)) and not arxiv_id(url) and (not urlsplit(url).fragment or "=" in url)
     return Entry(
         title=title_line(title),
         url=url,

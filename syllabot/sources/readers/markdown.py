@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import starmap
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from syllabot.domain.faults import Fault, Unusable
 from syllabot.domain.reading import Entry, Format, Reading
-from syllabot.sources.readers.plain import assemble, decode, html_text, one_line, title_line, visible
+from syllabot.sources.readers.plain import decode, heading, html_text, one_line, title_line, visible
 
 _FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n)(?:.*\n){0,100}?)---\n")
 _ANCHOR = re.compile(r"(\[\[[\w-]+\]\]|\{#[\w-]+\})$")
@@ -30,20 +31,20 @@ def read_notes(data: bytes, url: str, name: str, *, marked_up: bool) -> Reading:
         source = source[front.end() :]
         named = re.search(r"^title:(.+)", front[1], re.IGNORECASE | re.MULTILINE)
         title = title_line(named[1]).strip("\"'") if named else ""
-    text, headings = assemble(_markdown_blocks(source) if marked_up else _text_blocks(source))
-    if not text:
+    blocks = [block for block in (_markdown_blocks if marked_up else _text_blocks)(source) if block[1]]
+    if not blocks:
         raise Unusable(Fault.EMPTY)
-    opening = headings[0].title if marked_up and headings and headings[0].start == 0 else ""
-    entry = Entry(title=title or opening or name, url=url, text=text, headings=headings)
+    opening = title_line(blocks[0][1]) if marked_up and blocks[0][0] else ""
+    entry = Entry(title=title or opening or name, url=url, text="\n\n".join(starmap(heading, blocks)))
     return Reading(format=Format.NOTES, title=entry.title, entries=(entry,))
 
 
 def running_text(page: str) -> str:
     """The paragraphs of a whole web page in Markdown, without its menus, captions and buttons."""
     # Menus are dropped before parsing, which spends most of its time on their links.
-    lines = (line if _SENTENCE_END.search(line) else "" for line in visible(page).splitlines())
+    lines = (line.strip() if _SENTENCE_END.search(line) else "" for line in visible(page).splitlines())
     blocks = (text for level, text in _markdown_blocks("\n\n".join(lines)) if not level)
-    return "\n\n".join(text for text in blocks if len(text) >= 40)
+    return "\n\n".join(text for text in blocks if len(text) >= 40 and not text.startswith("```"))
 
 
 def _text_blocks(source: str) -> Iterator[tuple[int, str]]:
@@ -72,7 +73,7 @@ def _markdown_blocks(source: str) -> Iterator[tuple[int, str]]:
                 text = _ANCHOR.sub("", _inline(token)).strip() if level else _inline(token)
                 yield level, _WIKI_LINK.sub(r"\1", text) if "`" not in text else text
             case "fence" | "code_block":
-                yield 0, token.content.strip("\n")
+                yield 0, f"```\n{token.content.rstrip()}\n```"
             case "html_block":
                 yield 0, html_text(token.content)
 

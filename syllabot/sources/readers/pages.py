@@ -10,8 +10,8 @@ from lxml.html import HtmlElement
 
 from syllabot.domain.faults import Fault, Unusable
 from syllabot.domain.links import site, web_address
-from syllabot.domain.reading import Entry, FeedLink, Format, Heading, Reading
-from syllabot.sources.readers.plain import paragraphs, title_line
+from syllabot.domain.reading import Entry, FeedLink, Format, Reading
+from syllabot.sources.readers.plain import heading, one_line, paragraphs, title_line
 
 _FEED_TYPES = re.compile(r"(rss|atom|rdf)\+xml|feed\+json", re.IGNORECASE)
 _DATES = "//meta[@property='article:published_time' or @itemprop='datePublished' or @name='date']/@content"
@@ -26,12 +26,16 @@ def read_page(data: bytes, url: str, name: str, content_type: str = "") -> Readi
     title = title_line(titles[0]) if titles else name or site(url)
     feeds = _advertised_feeds(tree, url)
     published_at = _date(tree)
-    outline = [
-        (int(str(head.tag)[1]), title_line(head.text_content())) for head in tree.iter("h1", "h2", "h3")
-    ]
-    extracted = trafilatura.extract(tree, url=web_address(url) or None, include_comments=False)
-    text = paragraphs((extracted or "").splitlines())
-    entry = Entry(title=title, url=url, text=text, published_at=published_at, headings=_locate(outline, text))
+    levels = {one_line(head.text_content()): int(head.tag[1]) for head in tree.iter("h1", "h2", "h3")}
+    extracted = (
+        trafilatura.extract(tree, url=web_address(url) or None, include_comments=False, favor_recall=True)
+        or ""
+    )
+    lines = [one_line(line) for line in extracted.splitlines()]
+    if lines and lines[0] in title:
+        del lines[0]
+    text = paragraphs(heading(levels.get(line, 0), line) for line in lines)
+    entry = Entry(title=title, url=url, text=text, published_at=published_at)
     return Reading(format=Format.PAGE, title=title, entries=(entry,), feeds=feeds)
 
 
@@ -65,11 +69,3 @@ def _date(tree: HtmlElement) -> datetime | None:
             moment = datetime.fromisoformat(written)
             return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     return None
-
-
-def _locate(outline: list[tuple[int, str]], text: str) -> tuple[Heading, ...]:
-    levels = {title: level for level, title in outline}
-    lines = re.finditer(r".+", text)
-    return tuple(
-        Heading(title=at[0], level=levels[at[0]], start=at.start()) for at in lines if at[0] in levels
-    )

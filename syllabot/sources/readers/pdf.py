@@ -1,17 +1,19 @@
 """The text of a PDF, page by page, with its bookmarks as headings."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import closing
+from itertools import accumulate
+from typing import NamedTuple
 
 import pypdfium2 as pdfium
 from pypdfium2.raw import FPDF_ERR_PASSWORD
 
 from syllabot.domain.faults import Fault, Unusable
 from syllabot.domain.limits import FILE_BYTES
-from syllabot.domain.reading import Entry, Format, Heading, Reading
-from syllabot.sources.readers.plain import one_line, title_line
+from syllabot.domain.reading import Entry, Format, Reading
+from syllabot.sources.readers.plain import heading, one_line, title_line
 
 _LEAST_PER_PAGE = 25  # characters on average; a scan may carry a stamp or page numbers
 _FULL_LINE = 0.8  # of the usual line's length; a shorter line ends its paragraph
@@ -19,33 +21,31 @@ _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi",
 _NOT_A_TITLE = re.compile(r"untitled|^microsoft |\.(docx?|dvi|tex|pdf|indd)$", re.IGNORECASE)
 
 
+class _Bookmark(NamedTuple):
+    level: int
+    title: str
+
+
 def read_pdf(data: bytes, url: str, name: str, progress: Callable[[int, int], None]) -> Reading:
     try:
         with closing(pdfium.PdfDocument(data)) as document:
             pages = _page_lines(document, progress)
-            bookmarks = [
-                (mark.level + 1, title_line(mark.get_title()), target.get_index())
-                for mark in document.get_toc(max_depth=3)
-                if (target := mark.get_dest())
-            ]
+            bookmarks: defaultdict[int, list[_Bookmark]] = defaultdict(list)
+            for mark in document.get_toc(max_depth=3):
+                if (target := mark.get_dest()) and (label := title_line(mark.get_title())):
+                    bookmarks[target.get_index()].append(_Bookmark(mark.level + 1, label))
             title = title_line(document.get_metadata_value("Title"))
     except pdfium.PdfiumError as error:
         raise Unusable(Fault.LOCKED if error.err_code == FPDF_ERR_PASSWORD else Fault.DAMAGED) from None
-    text, starts = _join(_without_running_heads(pages))
-    if len(text) < _LEAST_PER_PAGE * len(pages):
+    pages = _without_running_heads(pages)
+    if sum(len(line) for lines in pages for line in lines) < _LEAST_PER_PAGE * max(len(pages), 1):
         raise Unusable(Fault.SCAN)
-    ends = [*starts[1:], len(text)]
-    headings = [
-        Heading(title=label, level=level, start=max(text.find(label, starts[page], ends[page]), starts[page]))
-        for level, label, page in bookmarks
-        if label and page is not None and page < len(starts)
-    ]
+    texts = [_page_text(lines, bookmarks[number]) for number, lines in enumerate(pages)]
     entry = Entry(
         title=name if not title or _NOT_A_TITLE.search(title) else title,
         url=url,
-        text=text,
-        page_starts=tuple(starts),
-        headings=tuple(sorted(headings, key=lambda heading: heading.start)),
+        text="".join(texts).rstrip(),
+        page_starts=tuple(accumulate(map(len, texts[:-1]), initial=0)),
     )
     return Reading(format=Format.PDF, title=entry.title, entries=(entry,))
 
@@ -78,15 +78,22 @@ def _without_running_heads(pages: list[list[str]]) -> list[list[str]]:
     ]
 
 
-def _join(pages: list[list[str]]) -> tuple[str, list[int]]:
-    """Undo the line wrapping, across pages too, and note where each page starts."""
-    pieces: list[str] = []
-    starts, offset = [], 0
-    for lines in pages:
-        starts.append(offset)
-        usual = sorted(map(len, lines))[len(lines) * 3 // 4] if lines else 0
-        for line, following in zip(lines, [*lines[1:], ""], strict=False):
+def _page_text(lines: list[str], bookmarks: list[_Bookmark]) -> str:
+    """Undo the line wrapping. A full last line runs on into the next page."""
+    usual = sorted(map(len, lines))[len(lines) * 3 // 4] if lines else 0
+    unplaced = {_letters(mark.title): mark for mark in bookmarks}
+    pieces = []
+    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+        if mark := unplaced.pop(_letters(line), None) if unplaced else None:
+            pieces.append(f"\n\n{heading(mark.level, line)}\n\n")
+        else:
             wrapped = len(line) >= _FULL_LINE * usual or following[:1].islower()
             pieces.append(line + (" " if wrapped else "\n\n"))
-            offset += len(pieces[-1])
-    return "".join(pieces).rstrip(), starts
+    # A bookmark worded unlike any line still says that its section starts on this page.
+    text = "".join([*(f"\n\n{heading(*mark)}\n\n" for mark in unplaced.values()), *pieces])
+    return re.sub(r" ?\n{2,}", "\n\n", text)
+
+
+def _letters(title: str) -> str:
+    """A page numbers its headings where a bookmark may not."""
+    return re.sub(r"[\W\d]+", "", title.casefold())

@@ -8,7 +8,6 @@ import lxml.html
 from lxml.etree import ParserError, strip_elements
 
 from syllabot.domain.faults import Fault, Unusable
-from syllabot.domain.reading import Heading
 
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 _BLOCKS = "p div br li tr h1 h2 h3 h4 h5 h6 blockquote pre section figure dt dd hr"
@@ -59,14 +58,6 @@ def _spaced(text: str | None) -> str:
     return re.sub(r"[^\S\u2029]+", " ", visible(text or ""))
 
 
-def assemble(blocks: Iterable[tuple[int, str]]) -> tuple[str, tuple[Heading, ...]]:
-    """Join blocks, each a heading level (0 for body text) and its text, and note where the headings fall."""
-    texts, headings, offset = [], [], 0
-    for level, text in blocks:
-        if text:
-            if level:
-                headings.append(Heading(title=title_line(text), level=level, start=offset))
-                text = f"{'#' * level} {text}"
-            texts.append(text)
-            offset += len(text) + 2
-    return "\n\n".join(texts), tuple(headings)
+def heading(level: int, title: str) -> str:
+    """`title` marked as a heading, or as it is for level 0."""
+    return f"{'#' * level} {title}" if level and title else title

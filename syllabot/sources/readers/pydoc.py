@@ -12,8 +12,10 @@ _CODE = re.compile(
     r"::=|>>>|^\s*[+|][-=| ]|^\s*(def|class|for|if|try|with|import|from) .*:$|\s# ", re.MULTILINE
 )
 _SIGNATURE = re.compile(r"(?:class |classmethod |static )?([\w.]+\(.*\)|\w+\.[\w.]+)")
-_ASIDE = re.compile(r"(Changed in|New in|Added in|Deprecated since) version|See also|\*\*PEP|\[\d+\]")
-_CROSS_REFERENCE = re.compile(r" \((?:see|See) (?:[^()]|\(\))*\)|(?<=[.,;]) \[\d+\]")
+_ASIDE = re.compile(
+    r"(Changed in|New in|Added in|Deprecated since) version|See also|\(See |\d\. Changed in|\*\*PEP|\[\d+\]"
+)
+_CROSS_REFERENCE = re.compile(r" \((?:see|See) (?:[^()]|\(\))*\)|(?<=[.,;a-z]) \[\d\](?![\"\]])")
 _POINTS_AHEAD = re.compile(
     r"follow|example|this|these|below|table|e\.g|\b(is|are|to|by|as|of|like|means|thus):$", re.I
 )
@@ -54,7 +56,7 @@ def _paragraphs(body: str) -> Iterator[str]:
         elif _is_prose(block):
             text = re.sub(r"(?<=\w-)\n\s*", "", block)
             text = _EMPHASIS.sub(r"\1", _CROSS_REFERENCE.sub("", " ".join(text.split()).removeprefix("* ")))
-            if text := _finished(text, goes_on=_is_prose(following)):
+            if text := _finished(re.sub(r"(?<!\.)\.\.$", ".", text), goes_on=_is_prose(following)):
                 yield subject + text
             subject = ""
 
