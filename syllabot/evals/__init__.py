@@ -1,1 +1,1 @@
-"""Scoring the configured models with the product's own code. Each module with a `KIND` is one kind of eval."""
+"""Scoring the configured models with the product's own code. A module with a `KIND` is one eval."""

@@ -16,7 +16,7 @@ from syllabot.run import Run
 MULTILINGUAL_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 _CLAIM_PREMISE, _QUIZ_PREMISE = 700, 800  # characters; time grows with them, and accuracy soon does not
 _MOST_STRETCHES = 8
-_CLAIM_SUPPORT = 0.7
+_ENGLISH_SUPPORT, _OTHER_SUPPORT = 0.9, 0.7  # the multilingual model is less sure of what is true
 _KEY_SUPPORT = 0.5
 _KEY_LEAD = 1.5  # in log-odds, over the next best option
 _BLANK = re.compile(r"_{3,}(?![^\W_])|(?:\.\.\.|…)$")
@@ -39,10 +39,10 @@ class EmbeddedVerifier(BaseVerifier):
     async def _judge_claims(self, run: Run, statements: list[Statement]) -> list[Verdict]:
         needs = await asyncio.to_thread(lambda: [_needs(statement) for statement in statements])
         support = await self._support(run, [pair for need in needs for pairs in need for pair in pairs])
-        weakest = (min((max(support[pair] for pair in pairs) for pairs in need), default=1) for need in needs)
+        held = {pair for pair, probability in support.items() if probability >= _least_support(pair)}
+        follows = (all(not held.isdisjoint(pairs) for pairs in need) for need in needs)
         return [
-            ACCEPTED if share >= _CLAIM_SUPPORT else rejected("it does not follow from the source")
-            for share in weakest
+            ACCEPTED if it_does else rejected("it does not follow from the source") for it_does in follows
         ]
 
     async def _judge_keys(self, run: Run, questions: list[KeyedQuestion], key_only: bool) -> list[Verdict]:
@@ -82,6 +82,10 @@ def _needs(statement: Statement) -> list[list[Pair]]:
         if not any(claim == sentence.text for premise in premises for sentence in sentences(premise)):
             needs.append([Pair(premise, claim) for premise in premises])
     return needs
+
+
+def _least_support(pair: Pair) -> float:
+    return _ENGLISH_SUPPORT if all(map(is_english, pair)) else _OTHER_SUPPORT
 
 
 def _answers(question: KeyedQuestion) -> list[Pair]:

@@ -15,11 +15,16 @@ from syllabot.domain.text import terms
 
 _LINK = re.compile(r"\bhttps?://|\bwww\.|\(link\)", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_DECIMAL = re.compile(r"\d+(?:\.\d+)?")
+_YEARS = re.compile(r"\b(\d\d)\d\d[-–/](\d\d)\b")
 _WORD = re.compile(r"[^\W\d_]+")
 # A capital in mid-sentence, outside quotation marks and code.
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][^\W\d_]+")
 _ENGLISH_WORDS = re.compile(r"\b(?:the|of|and|is|are|was|that|with|for|it|this|which|from|by|be|to)\b")
-_OTHER_WORDS = re.compile(r"\b(?:el|l[aoe]s?|de[lrs]?|die|das|und|ist|es?t|que|un[ae]|il|di|em|het|och)\b")
+_OTHER_WORDS = re.compile(
+    r"\b(?:el|l[aoe]s?|de[lmnrs]?|die|das|und|ist|es?t|que|un[ae]|il|di|e[mn]|se|y|het|och|[a-z]*[à-öø-ž]\w*)\b"
+)
+_OTHER_SCRIPT = re.compile(r"[^\W\d\x00-\u024f]{2}")
 
 _UNITS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -57,9 +62,10 @@ _ROUNDED = re.compile(r"\b(?:about|around|roughly|nearly|almost|approximately|ov
 def is_english(text: str) -> bool:
     """A quick guess. Text in Latin letters is English unless its small words say otherwise."""
     words = _WORD.findall(text)
-    if sum(not word.isascii() for word in words) > len(words) / 8:
+    if sum(bool(_OTHER_SCRIPT.search(word)) for word in words) > len(words) / 8:
         return False
-    return len(_OTHER_WORDS.findall(text)) <= len(_ENGLISH_WORDS.findall(text.lower()))
+    lower = text.lower()
+    return len(_OTHER_WORDS.findall(lower)) <= max(len(_ENGLISH_WORDS.findall(lower)), 1)
 
 
 def visible_fault(claim: str, evidence: str) -> str | None:
@@ -115,20 +121,20 @@ def _added_number(claim: str, source: _Source, english: bool) -> str | None:
 
 
 def _values(number: str) -> set[Decimal]:
-    """Each reading of a number: 1,500 is fifteen hundred in London and one and a half in Berlin."""
-    readings = (number.replace(",", ""), number.replace(".", "").replace(",", "."))
-    return {Decimal(reading) for reading in readings if reading.count(".") <= 1} or {
-        Decimal(re.sub(r"\D", "", number))
-    }
+    """Each reading: 1,500 is fifteen hundred in London and one and a half in Berlin; 3.11.2 has parts."""
+    readings = {re.sub(r",(?=\d{3}\b)", "", number), re.sub(r"\.(?=\d{3}\b)", "", number).replace(",", ".")}
+    whole = {Decimal(reading) for reading in readings if _DECIMAL.fullmatch(reading)}
+    return whole or {Decimal(part) for part in re.findall(r"\d+", number) + _DECIMAL.findall(number)}
 
 
 def _scaled(number: str, scale: str) -> set[Decimal]:
-    return {value.scaleb(_SCALES[scale]) for value in _values(number)}
+    return {Decimal(f"{value:f}e{_SCALES[scale]}") for value in _values(number)}
 
 
 def _numbers_in(text: str) -> set[Decimal]:
     found = {Decimal(_SPELT[word]) for word in _WORD.findall(text) if word in _SPELT}
     found |= {Decimal(_SPELT[tens] + _SPELT[unit]) for tens, unit in _COMPOUND.findall(text)}
+    found |= {Decimal(century + year) for century, year in _YEARS.findall(text)}
     for number in _NUMBER.findall(text):
         found |= _values(number)
     for number, scale in _SCALED.findall(text):
