@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from datetime import date
 from enum import StrEnum
 
+from pydantic import Field
+
 from syllabot.domain.record import Record
 from syllabot.domain.skills import Skill, Work
 
@@ -116,3 +118,43 @@ class Standing(Record):
 
     def _with(self, **changes: object) -> "Standing":
         return self.model_copy(update=changes)
+
+
+class Result(StrEnum):
+    CROWNED = "crowned"
+    DEFENDED = "defended"
+    NOT_IMPROVED = "not improved"  # it lost, and so did its redos
+    WAITING = "waiting"  # for the operator
+
+
+class Contest(Record):
+    """How one task went."""
+
+    task: Task
+    outcome: Outcome
+    attempts: int = 1
+    why: str = ""  # the concrete difference that decided it
+    votes: dict[str, Outcome] = Field(default_factory=dict)
+    gaps: tuple[str, ...] = ()
+    references: tuple[str, ...] = ()  # the addresses of relevant expert work
+    expert_level: bool | None = None  # another model's view, where no such work was found
+
+    @property
+    def result(self) -> Result:
+        if self.outcome is Outcome.DISPUTED:
+            return Result.WAITING
+        if self.outcome is Outcome.WON or self.task is Task.FOUND:
+            return Result.CROWNED
+        return Result.NOT_IMPROVED if self.attempts > REDOS else Result.DEFENDED
+
+
+def allowance_left(days: Sequence[tuple[float, float]], share: float, least: float) -> float:
+    """What self-improvement may still spend today, given each day's own and other spending, today's last.
+
+    A task that has begun is finished, since half of one is worth nothing. Later days repay the overrun.
+    """
+    left = others_the_day_before = 0.0
+    for own, others in days:
+        left = min(left, 0.0) + max(least, share * others_the_day_before) - own
+        others_the_day_before = others
+    return left

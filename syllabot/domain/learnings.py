@@ -43,6 +43,13 @@ class State(StrEnum):
     RETIRED = "retired"
 
 
+class Insight(NamedTuple):
+    """A learning before it is stored."""
+
+    origin: Origin
+    text: str
+
+
 class Event(Record):
     ruling: Ruling
     on: date
@@ -117,6 +124,7 @@ def recurring(archived: Sequence[Learning], settled: Sequence[Learning]) -> list
 class PassRate(NamedTuple):
     """How one run's drafts of one skill fared at the verifier."""
 
+    skill: str
     on: date
     learnings: frozenset[int]
     passed: int
@@ -125,6 +133,7 @@ class PassRate(NamedTuple):
 
 def harm_done(learning: Learning, rates: Sequence[PassRate]) -> str | None:
     """Why to retire `learning`, if the runs that used it clearly did worse than those before it."""
+    rates = [rate for rate in rates if rate.skill == learning.skill]
     before = [rate for rate in rates if learning.id not in rate.learnings and rate.on <= learning.learned_on]
     after = [rate for rate in rates if learning.id in rate.learnings]
     if any(

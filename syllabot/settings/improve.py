@@ -5,7 +5,9 @@ from syllabot.settings.models import ModelName
 
 
 class ImproveSettings(Section):
+    improve: bool = True
     judges: CommaList[ModelName] = ()
-    # A day's allowance for self-improvement, within the overall caps. Zero switches it off.
-    improve_budget_usd: float = Field(0.05, ge=0)
-    improve_budget_tokens: int = Field(100_000, ge=0)
+    # A day's allowance is this share of the day before's other spending, and at least the budget below.
+    improve_share: float = Field(0.12, ge=0, le=1)
+    improve_budget_usd: float = Field(0.01, ge=0)
+    improve_budget_tokens: int = Field(50_000, ge=0)

@@ -1,0 +1,79 @@
+"""Learnings and the rulings on them. Triggers keep both append-only; only erasing a learner removes theirs."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from sqlalchemy import ColumnElement, select
+from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from syllabot.domain.learnings import Event, Insight, Learning, Origin, Ruling
+from syllabot.storage.table import Table, part_of
+
+
+class RulingRow(Table):
+    __tablename__ = "rulings"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    learning_id: Mapped[int] = part_of("learnings")
+    ruling: Mapped[Ruling] = mapped_column(index=True)
+    made_on: Mapped[date]
+    reason: Mapped[str] = mapped_column(default="")
+
+
+class LearningRow(Table):
+    __tablename__ = "learnings"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    skill: Mapped[str]
+    origin: Mapped[Origin]
+    text: Mapped[str]
+    basis: Mapped[str]
+    learner_id: Mapped[int | None] = part_of("learners")
+    learned_on: Mapped[date]
+
+    rulings: Mapped[list[RulingRow]] = relationship(lazy="joined", order_by=RulingRow.id, viewonly=True)
+
+    @property
+    def learning(self) -> Learning:
+        return Learning(
+            id=self.id,
+            skill=self.skill,
+            origin=self.origin,
+            text=self.text,
+            basis=self.basis,
+            learner_id=self.learner_id,
+            learned_on=self.learned_on,
+            events=tuple(Event(ruling=row.ruling, on=row.made_on, reason=row.reason) for row in self.rulings),
+        )
+
+
+def add_learnings(
+    session: AsyncSession,
+    skill: str,
+    insights: Iterable[Insight],
+    basis: str,
+    today: date,
+    learner_id: int | None = None,
+) -> None:
+    session.add_all(
+        LearningRow(skill=skill, basis=basis, learner_id=learner_id, learned_on=today, **insight._asdict())
+        for insight in insights
+    )
+
+
+async def learnings_where(session: AsyncSession, *conditions: ColumnElement[bool]) -> list[Learning]:
+    rows = await session.scalars(select(LearningRow).where(*conditions).order_by(LearningRow.id))
+    return [row.learning for row in rows.unique()]
+
+
+async def candidates_for(session: AsyncSession, learner_id: int | None, since: date) -> list[Learning]:
+    """All that may be in force for a learner, without reading the archive or other learners' corrections."""
+    lasting = (LearningRow.learned_on >= since) | (LearningRow.origin == Origin.HUMAN_FEEDBACK)
+    vouched = select(RulingRow.learning_id).where(
+        RulingRow.ruling.in_((Ruling.APPROVE, Ruling.PROMOTE, Ruling.RESTORE))
+    )
+    wanted = (LearningRow.learner_id.is_(None) & lasting) | LearningRow.id.in_(vouched)
+    return await learnings_where(
+        session, wanted | (LearningRow.learner_id == learner_id) if learner_id else wanted
+    )

@@ -1,0 +1,1 @@
+"""Self-improvement as the tutor runs it: the daily cycle, corrections, and the operator's decisions."""
