@@ -9,6 +9,51 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "calibrations",
+        sa.Column("judge", sa.Text(), nullable=False),
+        sa.Column("passed", sa.Boolean(), nullable=False),
+        sa.Column("taken_on", sa.Date(), nullable=False),
+        sa.PrimaryKeyConstraint("judge", name=op.f("pk_calibrations")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "contests",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("skill", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("held_on", sa.Date(), nullable=False),
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("challenger_id", sa.Integer(), nullable=False),
+        sa.Column("holder_id", sa.Integer(), nullable=False),
+        sa.Column("result", sa.String(32), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_contests")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_contests_result"), "contests", ["result"], unique=False)
+    op.create_index(op.f("ix_contests_skill_language"), "contests", ["skill", "language"], unique=False)
+    op.create_table(
+        "cycles",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("started_at", sa.DateTime(), nullable=False),
+        sa.Column("finished", sa.Boolean(), nullable=False),
+        sa.Column("usd", sa.Double(), nullable=False),
+        sa.Column("tokens", sa.Integer(), nullable=False),
+        sa.Column("pass_rates", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_cycles")),
+        sa.UniqueConstraint("day", "language", name=op.f("uq_cycles_day_language")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "drafted_axes",
+        sa.Column("skill", sa.Text(), nullable=False),
+        sa.Column("axes", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("skill", name=op.f("pk_drafted_axes")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "learners",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -39,6 +84,24 @@ def upgrade() -> None:
         sa.Column("total", sa.Double(), nullable=False),
         sa.Column("scheduled", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("payer", "day", "unit", name=op.f("pk_spending")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "standings",
+        sa.Column("skill", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("skill", "language", name=op.f("pk_standings")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "works",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("skill", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("crowned_on", sa.Date(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_works")),
         sqlite_autoincrement=True,
     )
     op.create_table(
@@ -80,6 +143,22 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_codes_issuer_id"), "codes", ["issuer_id"], unique=False)
+    op.create_table(
+        "learnings",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("skill", sa.Text(), nullable=False),
+        sa.Column("origin", sa.String(32), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("basis", sa.Text(), nullable=False),
+        sa.Column("learner_id", sa.Integer(), nullable=True),
+        sa.Column("learned_on", sa.Date(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_learnings_learner_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_learnings")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_learnings_learner_id"), "learnings", ["learner_id"], unique=False)
     op.create_table(
         "outbox",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -230,6 +309,21 @@ def upgrade() -> None:
         ["topic_id", "owner_id", "id"],
         unique=False,
     )
+    op.create_table(
+        "rulings",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("learning_id", sa.Integer(), nullable=False),
+        sa.Column("ruling", sa.String(32), nullable=False),
+        sa.Column("made_on", sa.Date(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["learning_id"], ["learnings.id"], name=op.f("fk_rulings_learning_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_rulings")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_rulings_learning_id"), "rulings", ["learning_id"], unique=False)
+    op.create_index(op.f("ix_rulings_ruling"), "rulings", ["ruling"], unique=False)
     op.create_table(
         "shelves",
         sa.Column("id", sa.Integer(), nullable=False),
