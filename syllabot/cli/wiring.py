@@ -2,18 +2,19 @@
 
 import os
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
 from tzlocal import get_localzone_name
 
 from syllabot.agent.staff import hire
-from syllabot.domain.errors import BadInput
+from syllabot.cli.logs import start_logging
+from syllabot.domain.errors import BadInput, SyllabotError
 from syllabot.domain.people import Address, Platform, Sender
 from syllabot.settings import Settings, load_settings
 from syllabot.sources.catalog import Catalog
-from syllabot.storage.database import Database
+from syllabot.storage.database import UNAVAILABLE, Database, explain
 from syllabot.storage.learners import Learner
 from syllabot.storage.schema import migrate
 from syllabot.tutor.access import admit
@@ -29,11 +30,8 @@ async def open_tutor(
 ) -> AsyncIterator[Tutor]:
     """A tutor whose jobs run as tasks of this process."""
     settings = settings or load_settings()
-    os.umask(0o077)  # learners' data is for this account's eyes only
-    settings.home.mkdir(parents=True, exist_ok=True)
     async with AsyncExitStack() as stack:
-        database = Database(settings.database)
-        stack.push_async_callback(database.aclose)
+        database = await stack.enter_async_context(open_database(settings))
         await migrate(database)
         tutor = Tutor(settings, database, hire(settings), Catalog(settings), now)
         stack.push_async_callback(tutor.staff.aclose)
@@ -41,6 +39,24 @@ async def open_tutor(
         tutor.jobs = tasks = Tasks(tutor)
         stack.push_async_callback(tasks.aclose)
         yield tutor
+
+
+@asynccontextmanager
+async def open_database(settings: Settings) -> AsyncIterator[Database]:
+    """The database as it is, whatever its schema."""
+    start_logging(settings)
+    os.umask(0o077)  # learners' data is for this account's eyes only
+    try:
+        settings.home.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(
+            f"{settings.home} cannot be the data folder ({error.strerror}). Set SYLLABOT_HOME to another."
+        ) from None
+    async with aclosing(Database(settings.database)) as database:
+        try:
+            yield database
+        except UNAVAILABLE as error:
+            raise SyllabotError(settings.redact(explain(error))) from error
 
 
 def terminal_sender(language: str = "en") -> Sender:

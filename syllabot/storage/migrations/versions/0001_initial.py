@@ -95,6 +95,13 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "workers",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("beat_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_workers")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "works",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("skill", sa.Text(), nullable=False),

@@ -1,0 +1,1 @@
+"""One module per subject, each with its `JOBS`, its `CHORES`, or both."""

@@ -1,0 +1,73 @@
+"""A worker: the timer, the workflows and a heartbeat."""
+
+import socket
+import uuid
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from syllabot.discovery import modules_in
+from syllabot.domain.errors import SyllabotError
+from syllabot.scheduler.chores import ticking
+from syllabot.scheduler.heartbeat import Heartbeat
+from syllabot.scheduler.workflows import Workflows
+from syllabot.storage.database import UNAVAILABLE, Database
+from syllabot.tutor.context import Chore, Tutor
+
+WORKFLOW_HISTORY = timedelta(days=7)
+_BEATS_PER_TIMEOUT = 12
+
+
+def listed(name: str) -> list[Any]:
+    """The `JOBS` or the `CHORES` of every module that has some."""
+    return [item for module in modules_in("syllabot.scheduler.jobs") for item in getattr(module, name, ())]
+
+
+@asynccontextmanager
+async def working(tutor: Tutor) -> AsyncIterator[None]:
+    """Run the tutor's jobs as workflows, and do its chores."""
+    async with AsyncExitStack() as stack:
+        if tutor.db.is_sqlite:
+            stack.enter_context(_only_worker(tutor.db))
+        # Under the same name at each start, SQLite's only worker takes up its own jobs without waiting.
+        worker_id = "local" if tutor.db.is_sqlite else f"{socket.gethostname()}-{uuid.uuid4().hex[:8]}"
+        tutor.jobs = workflows = Workflows(tutor, listed("JOBS"), worker_id)
+        timeout = tutor.settings.worker_timeout_seconds
+        heartbeat, pulse = (
+            Heartbeat(workflows, worker_id, timeout),
+            timedelta(seconds=timeout / _BEATS_PER_TIMEOUT),
+        )
+
+        async def purge_workflows(_tutor: Tutor) -> None:
+            await workflows.purge(before=datetime.now(UTC) - WORKFLOW_HISTORY)
+
+        async def sign_off() -> None:
+            with suppress(*UNAVAILABLE):
+                await heartbeat.sign_off(tutor)
+
+        await heartbeat.beat(tutor)
+        stack.push_async_callback(sign_off)
+        await stack.enter_async_context(workflows.running())
+        own_chores = [
+            Chore(heartbeat.beat, pulse),
+            Chore(heartbeat.adopt_orphans, pulse),
+            Chore(purge_workflows, timedelta(hours=1)),
+        ]
+        await stack.enter_async_context(ticking(tutor, [*listed("CHORES"), *own_chores]))
+        yield
+
+
+@contextmanager
+def _only_worker(database: Database) -> Iterator[None]:
+    """The system frees the lock when its holder dies, so a crash leaves nothing to clean up."""
+    try:
+        held = FileLock(database.file(".worker-lock")).acquire(blocking=False)
+    except Timeout:
+        raise SyllabotError(
+            f"Syllabot is already running on {database.file()}. Stop it first; several workers need PostgreSQL."
+        ) from None
+    with held:
+        yield

@@ -1,0 +1,159 @@
+"""Jobs as DBOS workflows, whose finished steps survive the process."""
+
+import asyncio
+import logging
+import sqlite3
+from collections.abc import AsyncIterator, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, closing
+from contextvars import Context
+from datetime import datetime
+from itertools import count
+from typing import Any
+
+from dbos import DBOS, DBOSPortableJSONSerializer, SetWorkflowID
+
+from syllabot.models.lineup import choose_models
+from syllabot.storage.database import UNAVAILABLE, WORKFLOW_SCHEMA
+from syllabot.tutor.context import Job, Tutor
+
+log = logging.getLogger(__name__)
+
+# A queue each, so that a morning's backlog never takes the place of a person who is waiting.
+_URGENT, _SCHEDULED = "urgent", "scheduled"
+# DBOS would otherwise hash the code, and strand unfinished work at every upgrade.
+_VERSION = "1"
+_SECONDS_TO_FINISH = 7  # within the ten that Docker allows before it kills
+_PURGED_AT_ONCE = 500
+
+
+class Workflows:
+    def __init__(self, tutor: Tutor, jobs: Iterable[Job], worker_id: str) -> None:
+        self._tutor, self._worker_id = tutor, worker_id
+        self._jobs = {job.name: job for job in jobs}
+        self._open = asyncio.Event()
+        self._performing: set[asyncio.Task[Any]] = set()
+        self._in_a_step: set[asyncio.Future[None]] = set()
+
+        # The attempt limit is off because a restart that interrupts a job counts against it.
+        @DBOS.workflow(name="job", max_recovery_attempts=None)
+        async def workflow(name: str, subject: int, queue: str) -> None:
+            await self._perform(self._jobs[name], subject, queue)
+
+        self._workflow = workflow
+
+    async def start(self, job: Job, subject: int, *, attempt: int = 0, urgent: bool = False) -> None:
+        if job.name not in self._jobs:
+            raise LookupError(f"No module of syllabot.scheduler.jobs lists the {job.name} job.")
+        queue = _URGENT if urgent else _SCHEDULED
+        with SetWorkflowID(f"{job.name}:{subject}:{attempt}"):
+            await DBOS.enqueue_workflow_async(queue, self._workflow, job.name, subject, queue)
+        DBOS.wake_queue(queue)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """DBOS takes over the loop's threads and ends them when it stops, so leave this after their users."""
+        self._launch()
+        try:
+            for queue in (_URGENT, _SCHEDULED):
+                await DBOS.register_queue_async(
+                    queue, worker_concurrency=self._jobs_at_once(), on_conflict="always_update"
+                )
+            self._open.set()
+            yield
+        finally:
+            await self._wind_down()
+            await _destroy()
+
+    async def busy_workers(self) -> set[str]:
+        begun = await DBOS.list_workflows_async(status="PENDING", load_input=False, load_output=False)
+        return {workflow.executor_id for workflow in begun if workflow.executor_id}
+
+    async def adopt(self, worker_ids: set[str]) -> None:
+        if adopted := await DBOS.recover_workflows_async(sorted(worker_ids)):
+            log.info("Adopted %d jobs of %s", len(adopted), ", ".join(sorted(worker_ids)))
+
+    async def purge(self, before: datetime) -> None:
+        while old := await DBOS.list_workflows_async(
+            completed_before=before.isoformat(), limit=_PURGED_AT_ONCE, load_input=False, load_output=False
+        ):
+            await DBOS.delete_workflows_async([workflow.workflow_id for workflow in old])
+
+    def _launch(self) -> None:
+        database, level = self._tutor.db, self._tutor.settings.log_level
+        if database.is_sqlite:
+            with closing(sqlite3.connect(database.file(".workflows"))) as connection:
+                connection.execute("PRAGMA journal_mode=WAL")
+        # Finding a handler, DBOS adds none of its own and its lines join the others.
+        logging.getLogger("dbos").handlers = [logging.NullHandler()]
+        DBOS(
+            config={
+                "name": "syllabot",
+                "system_database_url": database.workflow_url.render_as_string(hide_password=False),
+                "dbos_system_schema": WORKFLOW_SCHEMA,
+                "sys_db_pool_size": 5,
+                "application_version": _VERSION,
+                "executor_id": self._worker_id,
+                "serializer": DBOSPortableJSONSerializer(),
+                "log_level": "WARNING" if level == "INFO" else level,
+            }
+        )
+        DBOS.launch()
+
+    def _jobs_at_once(self) -> int:
+        settings = self._tutor.settings
+        # An embedded writer takes one request at a time, and the others would wait out their deadlines.
+        return settings.jobs_at_once or (1 if choose_models(settings).writer.startswith("local:") else 20)
+
+    async def _perform(self, job: Job, subject: int, queue: str) -> None:
+        """Steps run strictly in turn: DBOS matches checkpoints by order, and swaps those that overlap."""
+        task = asyncio.current_task()
+        assert task
+        self._performing.add(task)
+        task.add_done_callback(self._performing.discard)
+        task.add_done_callback(lambda _: DBOS.wake_queue(queue) if self._open.is_set() else None)
+        for position in range(len(job.steps)):
+            await self._open.wait()
+            checkpointed = asyncio.get_running_loop().create_future()
+            self._in_a_step.add(checkpointed)
+            try:
+                if not await DBOS.run_step_async({"name": "step"}, self._step_apart, job, position, subject):
+                    return
+            finally:
+                self._in_a_step.discard(checkpointed)
+                checkpointed.set_result(None)
+
+    async def _step_apart(self, job: Job, position: int, subject: int) -> bool:
+        """Outside DBOS's context, in which a step would not be allowed to start another job."""
+        return await asyncio.create_task(self._step(job, position, subject), context=Context())
+
+    async def _step(self, job: Job, position: int, subject: int) -> bool:
+        """Errors end here, since a replayed one would come back as another type."""
+        for failures in count():
+            try:
+                await job.steps[position](self._tutor, subject)
+                break
+            except UNAVAILABLE:
+                log.warning("The %s job for %d will try again", job.name, subject, exc_info=True)
+                await asyncio.sleep(min(0.25 * 2 ** min(failures, 8), 30))
+            except Exception:
+                log.exception("The %s job for %d failed", job.name, subject)
+                return False
+        return True
+
+    async def _wind_down(self) -> None:
+        """Let the steps in flight finish if they are quick. The rest of each job waits for the next worker."""
+        self._open.clear()
+        if self._in_a_step:
+            log.info("Waiting up to %d s for %d jobs", _SECONDS_TO_FINISH, len(self._in_a_step))
+            await asyncio.wait(self._in_a_step, timeout=_SECONDS_TO_FINISH)
+        for task in self._performing:
+            task.cancel()
+        await asyncio.gather(*self._performing, return_exceptions=True)
+
+
+async def _destroy() -> None:
+    # From a thread outside the loop's own, while the loop still answers DBOS's threads.
+    loop, threads = asyncio.get_running_loop(), ThreadPoolExecutor()
+    await loop.run_in_executor(threads, lambda: DBOS.destroy(destroy_registry=True))
+    loop.set_default_executor(threads)
