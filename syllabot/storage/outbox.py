@@ -1,13 +1,14 @@
 """Messages that the bot owes. A row names a notice; its words are rendered when it is sent."""
 
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import Index
+from sqlalchemy import Index, exists, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, aliased, mapped_column
 
-from syllabot.domain.people import Address
+from syllabot.domain.people import Address, Platform
 from syllabot.storage.learners import Addressed
 from syllabot.storage.table import Stored, Table, part_of, upsert
 
@@ -16,12 +17,19 @@ Arguments = dict[str, int | str]
 
 class Delivery(StrEnum):
     WAITING = "waiting"
+    SENDING = "sending"
     SENT = "sent"
+    SKIPPED = "skipped"  # outdated by a later notice, or nothing was left to say
+    UNKNOWN = "unknown"  # sent twice, and confirmed neither time
+    FAILED = "failed"
 
 
 class Outgoing(Addressed, Table):
     __tablename__ = "outbox"
-    __table_args__ = (Index(None, "state", "due_at"),)
+    __table_args__ = (
+        Index(None, "state", "platform", "urgent", "id"),
+        Index(None, "platform", "chat_id", "state"),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     key: Mapped[str] = mapped_column(unique=True)
@@ -32,7 +40,12 @@ class Outgoing(Addressed, Table):
     urgent: Mapped[bool]
     state: Mapped[Delivery] = mapped_column(default=Delivery.WAITING)
     due_at: Mapped[datetime]
-    message_id: Mapped[str | None]
+    try_at: Mapped[datetime]  # later than `due_at` after a failure, or when the platform asks for a wait
+    tries: Mapped[int] = mapped_column(default=0)
+    unconfirmed: Mapped[int] = mapped_column(default=0)  # sends that may or may not have arrived
+    failure: Mapped[str | None]  # the latest, kept even if a later try succeeds
+    finished_at: Mapped[datetime | None] = mapped_column(index=True)
+    message_id: Mapped[str | None]  # several, with spaces between, if the notice was split
 
 
 async def post(
@@ -62,7 +75,60 @@ async def post(
                 "slot": slot,
                 "urgent": urgent,
                 "due_at": due_at,
+                "try_at": due_at,
                 **address.model_dump(),
             }
         ],
+    )
+
+
+async def next_in_line(
+    session: AsyncSession,
+    platform: Platform,
+    now: datetime,
+    *,
+    urgent: bool,
+    but: Collection[str],
+    limit: int,
+) -> Sequence[Outgoing]:
+    """The first notice that each chat is owed, if it may be tried now, for all chats `but` some."""
+    earlier = aliased(Outgoing)
+    held_up = exists().where(
+        earlier.platform == Outgoing.platform,
+        earlier.chat_id == Outgoing.chat_id,
+        earlier.state.in_((Delivery.WAITING, Delivery.SENDING)),
+        earlier.id < Outgoing.id,
+        earlier.due_at <= now,
+    )
+    ready = select(Outgoing).where(
+        Outgoing.state == Delivery.WAITING,
+        Outgoing.platform == platform,
+        Outgoing.urgent == urgent,
+        Outgoing.try_at <= now,
+        Outgoing.chat_id.not_in(but),
+        ~held_up,
+    )
+    return (await session.scalars(ready.order_by(Outgoing.id).limit(limit))).all()
+
+
+async def in_slot(session: AsyncSession, row: Outgoing) -> Sequence[Outgoing]:
+    """The notices that share a message with `row`, itself included, oldest first."""
+    if row.slot is None:
+        return [row]
+    shared = select(Outgoing).where(Outgoing.slot == row.slot, Outgoing.chat_id == row.chat_id)
+    return (await session.scalars(shared.order_by(Outgoing.id))).all()
+
+
+async def claim(session: AsyncSession, row: Outgoing) -> bool:
+    """Take a notice as it was read. Of several processes that try, one succeeds."""
+    unchanged = (Outgoing.id == row.id, Outgoing.state == Delivery.WAITING, Outgoing.tries == row.tries)
+    taking = update(Outgoing).where(*unchanged).values(state=Delivery.SENDING, tries=row.tries + 1)
+    return await session.scalar(taking.returning(Outgoing.id)) is not None
+
+
+async def recover(session: AsyncSession, platform: Platform) -> None:
+    """Put back what was in flight when the platform's last sender stopped."""
+    in_flight = update(Outgoing).where(Outgoing.state == Delivery.SENDING, Outgoing.platform == platform)
+    await session.execute(
+        in_flight.values(state=Delivery.WAITING, unconfirmed=Outgoing.unconfirmed + 1, failure="interrupted")
     )

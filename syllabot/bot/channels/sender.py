@@ -1,0 +1,192 @@
+"""Sends one platform's share of the outbox: in order within a chat, and side by side across chats."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from datetime import timedelta
+
+from sqlalchemy import update
+
+from syllabot.bot.channels.channel import (
+    Channel,
+    Closed,
+    Haste,
+    Moved,
+    MustWait,
+    Posting,
+    Refused,
+    Unavailable,
+    Unconfirmed,
+)
+from syllabot.bot.conversation import Conversation
+from syllabot.storage import outbox
+from syllabot.storage.outbox import Delivery, Outgoing
+from syllabot.tutor import reach
+
+log = logging.getLogger(__name__)
+
+MOST_UNCONFIRMED = 2  # the first send, and one resend
+STALE_AFTER = timedelta(days=1)  # by then the next lesson is due, and a long outage must not end in a flood
+_CHATS_AT_ONCE = 96  # enough to fill a platform's rate while each chat waits out its own
+_POLL_SECONDS = 0.5  # for notices that other processes post, and for waits that end
+_LONGEST_BACKOFF_SECONDS = 120
+_MOST_OWN_FAULTS = 5
+
+
+class _NotOurs(Exception):
+    """The row was sent, withdrawn or taken since it was read."""
+
+
+class OutboxSender:
+    """Its caller holds the platform's lease, so that one process keeps to the rate limit for all."""
+
+    def __init__(self, conversation: Conversation, channel: Channel) -> None:
+        self._conversation, self._tutor, self._channel = conversation, conversation.tutor, channel
+        self._busy: dict[str, asyncio.Task[None]] = {}
+        self._wake = asyncio.Event()
+        self._looking = asyncio.Lock()
+
+    async def run(self) -> None:
+        async with self._tutor.db.write() as session:
+            await outbox.recover(session, self._channel.platform)
+        listening = asyncio.create_task(self._wake_on_posts())
+        try:
+            while True:
+                self._wake.clear()
+                await self._start_due()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_POLL_SECONDS):
+                        await self._wake.wait()
+        finally:
+            tasks = [listening, *self._busy.values()]
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def drain(self) -> None:
+        """Return once nothing is left that could be sent now."""
+        while await self._start_due():
+            await asyncio.gather(*self._busy.values())
+
+    async def _wake_on_posts(self) -> None:
+        # Every platform's sender waits on the one event, so each needs a flag of its own to clear.
+        while await self._tutor.posted.wait():
+            self._tutor.posted.clear()
+            self._wake.set()
+
+    async def _start_due(self) -> bool:
+        async with self._looking, self._tutor.db.read() as session:
+            was_busy = bool(self._busy)
+            for urgent, most in ((True, 2 * _CHATS_AT_ONCE), (False, _CHATS_AT_ONCE)):
+                if (room := most - len(self._busy)) <= 0:
+                    continue
+                for row in await outbox.next_in_line(
+                    session,
+                    self._channel.platform,
+                    self._tutor.now(),
+                    urgent=urgent,
+                    but=list(self._busy),
+                    limit=room,
+                ):
+                    self._busy[row.chat_id] = asyncio.create_task(self._take_turn(row))
+            return was_busy or bool(self._busy)
+
+    async def _take_turn(self, row: Outgoing) -> None:
+        try:
+            with suppress(_NotOurs):
+                await _Attempt(self._conversation, self._channel, row).make()
+        except Exception:
+            log.exception("Notice %s could not be recorded, and will be tried again", row.id)
+            await asyncio.sleep(_POLL_SECONDS)
+        finally:
+            del self._busy[row.chat_id]
+            self._wake.set()
+
+
+class _Attempt:
+    def __init__(self, conversation: Conversation, channel: Channel, row: Outgoing) -> None:
+        self._conversation, self._tutor, self._row = conversation, conversation.tutor, row
+        self._posting = Posting(channel, row.address, row.key, (row.message_id or "").split())
+        self._claimed = False
+
+    async def make(self) -> None:
+        row = self._row
+        backoff = min(2 ** min(row.tries, 10), _LONGEST_BACKOFF_SECONDS)
+        try:
+            await self._record(await self._deliver())
+        except _NotOurs:
+            raise
+        except MustWait as error:
+            await self._record(Delivery.WAITING, error, wait=error.seconds)
+        except Unavailable as error:
+            await self._record(Delivery.WAITING, error, wait=backoff)
+        except Unconfirmed as error:
+            row.unconfirmed += 1
+            await self._record(Delivery.WAITING, error)
+        except Moved as error:
+            await self._record(Delivery.WAITING, error, wait=_POLL_SECONDS)
+            await reach.move(self._tutor, row.address, error.chat_id)
+        except Closed as error:
+            await reach.close(self._tutor, row.address, str(error))
+        except Refused as error:
+            await self._record(Delivery.FAILED, error)
+        except Exception as error:
+            log.exception("Notice %s (%s) could not be put into words", row.id, row.notice)
+            state = Delivery.WAITING if row.tries < _MOST_OWN_FAULTS else Delivery.FAILED
+            await self._record(state, Exception(type(error).__name__), wait=backoff)
+
+    async def _deliver(self) -> Delivery:
+        row, now = self._row, self._tutor.now()
+        if row.unconfirmed >= MOST_UNCONFIRMED:
+            return Delivery.UNKNOWN
+        if now - row.due_at > STALE_AFTER:
+            raise Refused("over a day late")
+        async with self._tutor.db.read() as session:
+            sharing = await outbox.in_slot(session, row)
+        if any(other.id > row.id and other.due_at <= now for other in sharing):
+            return Delivery.SKIPPED
+        reply = await self._conversation.render(row)
+        if reply is None:
+            return Delivery.SKIPPED
+        shown = next((other.message_id for other in reversed(sharing) if other.message_id), "")
+        self._posting.message_ids = shown.split()
+        await self._posting.put(reply, Haste.REPLY if row.urgent else Haste.PUSH, self._claim)
+        return Delivery.SENT
+
+    async def _claim(self) -> None:
+        """Only as a message leaves, so that a crash counts nothing as in flight that was merely queued."""
+        if self._claimed:
+            await self._record(Delivery.SENDING)  # the parts so far, which a resend need not repeat
+            return
+        async with self._tutor.db.write() as session:
+            if not await outbox.claim(session, self._row):
+                raise _NotOurs
+        self._claimed = True
+
+    async def _record(self, state: Delivery, error: Exception | None = None, wait: float = 0) -> None:
+        row, now = self._row, self._tutor.now()
+        if error:
+            log.warning("Notice %s (%s) was not sent to %s: %s", row.id, row.notice, row.platform, error)
+        as_left = (
+            Outgoing.id == row.id,
+            Outgoing.state == (Delivery.SENDING if self._claimed else Delivery.WAITING),
+            Outgoing.tries == row.tries + self._claimed,
+        )
+        outcome = update(Outgoing).values(
+            state=state,
+            tries=row.tries + 1,
+            try_at=now + timedelta(seconds=wait),
+            unconfirmed=row.unconfirmed,
+            failure=str(error) if error else row.failure,
+            finished_at=None if state in (Delivery.WAITING, Delivery.SENDING) else now,
+            message_id=" ".join(self._posting.message_ids) or None,
+        )
+        # A claimed row holds up its chat, so its outcome has to outlast a database outage.
+        while True:
+            try:
+                async with self._tutor.db.write() as session:
+                    await session.execute(outcome.where(*as_left))
+                return
+            except Exception as fault:
+                log.warning("The outcome of notice %s is not stored yet: %s", row.id, type(fault).__name__)
+                await asyncio.sleep(4 * _POLL_SECONDS)

@@ -1,0 +1,86 @@
+"""Lines from a person at a prompt that stays beneath whatever arrives, or from a pipe."""
+
+import asyncio
+import io
+import re
+import sys
+import threading
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, redirect_stderr
+
+from rich.text import Text
+
+from syllabot.bot.channels.terminal.screen import Screen, printable
+from syllabot.bot.routes import all_routes
+
+_DRAFT_LINES = 6
+_ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+
+
+async def piped_lines() -> AsyncIterator[str]:
+    loop, lines = asyncio.get_running_loop(), asyncio.Queue[str | None](maxsize=1)
+
+    def read() -> None:
+        with open(sys.stdin.fileno(), encoding="utf-8-sig", errors="replace", closefd=False) as pipe:
+            for line in pipe:
+                asyncio.run_coroutine_threadsafe(lines.put(line), loop).result()
+        asyncio.run_coroutine_threadsafe(lines.put(None), loop)
+
+    # A daemon, since nothing can interrupt a read from a pipe that stays open.
+    threading.Thread(target=read, daemon=True).start()
+    while (line := await lines.get()) is not None:
+        yield line
+
+
+class Prompt(io.TextIOBase):
+    """Shows the live buttons, an answer as it is written, and the progress bars that go to standard error."""
+
+    def __init__(self, screen: Screen) -> None:
+        from prompt_toolkit import PromptSession
+        from prompt_toolkit.completion import WordCompleter
+
+        self._screen = screen
+        self.draft = self._progress = ""
+        commands = {f"/{name}" for name, command in all_routes().commands.items() if command.in_private}
+        self._session = PromptSession[str](
+            completer=WordCompleter(sorted(commands), sentence=True),
+            complete_while_typing=False,
+            reserve_space_for_menu=0,
+            erase_when_done=True,
+            refresh_interval=0.1,
+        )
+
+    @contextmanager
+    def showing(self) -> Iterator[None]:
+        from prompt_toolkit.patch_stdout import patch_stdout
+
+        with patch_stdout(raw=True), redirect_stderr(self):  # type: ignore[type-var]
+            yield
+
+    async def lines(self) -> AsyncIterator[str]:
+        from prompt_toolkit.formatted_text import ANSI
+
+        while True:
+            try:
+                yield await self._session.prompt_async(lambda: ANSI(self._heading()), handle_sigint=False)
+            except (EOFError, KeyboardInterrupt):
+                return
+
+    def isatty(self) -> bool:
+        return True
+
+    def write(self, text: str) -> int:
+        shown = printable(_ESCAPE_SEQUENCE.sub("", text)).strip()
+        if text.startswith("\r"):
+            self._progress = "" if "100%" in shown else shown
+        elif shown:
+            self._screen.note(shown)
+        return len(text)
+
+    def _heading(self) -> str:
+        console = self._screen.console
+        draft = Text(printable(self.draft), "dim").wrap(console, console.width - 1)[-_DRAFT_LINES:]
+        parts = [*(draft if self.draft else ()), Text(self._progress, "dim"), self._screen.keys()]
+        with console.capture() as captured:
+            console.print(Text("\n").join([*filter(None, parts), Text("› ", "bold green")]), end="")
+        return captured.get()

@@ -1,0 +1,132 @@
+"""Replies as they look in a terminal, where an edited message is printed again."""
+
+import re
+from collections.abc import Iterator
+from contextlib import nullcontext
+from itertools import count, groupby
+from pathlib import Path
+from uuid import uuid4
+
+from rich import box
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
+from rich.panel import Panel
+from rich.style import Style as Look
+from rich.table import Table
+from rich.text import Text
+
+from syllabot.bot.channels.channel import Haste
+from syllabot.bot.channels.terminal.keypad import Keypad
+from syllabot.bot.language import _
+from syllabot.bot.replies import File, Reply, Span, Style
+from syllabot.domain.people import Address, Platform
+
+WIDEST = 88
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_LOOKS = {
+    Style.PLAIN: "",
+    Style.BOLD: "bold",
+    Style.ITALIC: "dim italic",
+    Style.CODE: "yellow",
+    Style.CODE_BLOCK: "yellow",
+    Style.QUOTE: "italic",
+}
+
+
+class Screen:
+    """The terminal's `Channel`."""
+
+    platform = Platform.TERMINAL
+
+    def __init__(self, console: Console, downloads: Path) -> None:
+        self.console, self._downloads = console, downloads
+        self.keypad = Keypad()
+
+    def split(self, reply: Reply) -> list[Reply]:
+        return [reply]
+
+    def paced(self, address: Address, haste: Haste) -> nullcontext[None]:
+        return nullcontext()
+
+    async def send(self, address: Address, part: Reply, nonce: str) -> str:
+        message_id = uuid4().hex
+        await self.edit(address, message_id, part)
+        return message_id
+
+    async def edit(self, address: Address, message_id: str, part: Reply) -> None:
+        self.keypad.show(message_id, part)
+        body: RenderableType = Group(*_blocks(part.spans))
+        if not self.console.is_terminal:
+            self.console.print(Text("").join(map(_styled, part.spans)), soft_wrap=True, end="\n\n")
+        elif part.card:
+            self._print(Panel(body, box.ROUNDED, border_style="cyan", padding=(1, 2)))
+        else:
+            self._print(Padding(body, (0, 2), expand=False))
+        if part.file:
+            self.note(_("Saved as {path}").format(path=self._save(part.file)))
+
+    async def delete(self, address: Address, message_id: str) -> None:
+        self.keypad.forget(message_id)
+
+    def note(self, text: str, look: str = "dim") -> None:
+        self.console.print(Text(printable(text), look), soft_wrap=True, end="\n\n")
+
+    def keys(self) -> Text:
+        """A line for each live message, the latest first."""
+        lines = [
+            Text("  ").join(
+                Text.assemble((f"[{key.number}]", "bold cyan"), " ", printable(key.button.label))
+                for key in row
+            )
+            for row in self.keypad.rows
+        ]
+        return Text("\n").join(lines)
+
+    def _print(self, block: RenderableType) -> None:
+        self.console.print(Group(block, ""), width=min(self.console.width, WIDEST))
+
+    def _save(self, file: File) -> Path:
+        self._downloads.mkdir(parents=True, exist_ok=True)
+        name = Path(Path(file.name).name)
+        others = (f"{name.stem}-{number}{name.suffix}" for number in count(2))
+        path = self._downloads / name
+        while path.exists():
+            path = self._downloads / next(others)
+        path.write_bytes(file.content)
+        return path
+
+
+def printable(text: str) -> str:
+    """Outside text must not be able to steer the terminal."""
+    return _CONTROL.sub("", text)
+
+
+def _blocks(spans: tuple[Span, ...]) -> Iterator[RenderableType]:
+    """Quotations stand apart, behind a bar."""
+    runs = [(quoted, list(run)) for quoted, run in groupby(spans, lambda span: span.style is Style.QUOTE)]
+    for position, (quoted, run) in enumerate(runs):
+        text = Text("").join(map(_styled, run))
+        if quoted:
+            barred = Table(
+                box=box.MINIMAL, show_header=False, show_edge=False, border_style="green", padding=0
+            )
+            barred.add_column(width=0)
+            barred.add_column(overflow="fold")
+            barred.add_row("", Padding(text, (0, 0, 0, 1)))
+            yield barred
+            continue
+        start = int(position > 0 and text.plain.startswith("\n"))
+        end = len(text) - int(position + 1 < len(runs) and text.plain.endswith("\n"))
+        if start <= end:
+            yield text[start:end]
+
+
+def _styled(span: Span) -> Text:
+    text = Text(printable(span.text), _LOOKS[span.style])
+    if span.url:
+        url = printable(span.url)
+        text.stylize(Look(link=url, underline=True, color="blue"))
+        # A citation's marker stays short; its address stands with the source's name.
+        if len(span.text) > 4 and span.text != url:
+            text.append(f" <{url}>", "dim")
+    return text

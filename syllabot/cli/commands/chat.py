@@ -1,0 +1,41 @@
+from typing import Annotated
+
+import typer
+
+from syllabot.cli.output import finish
+
+commands = typer.Typer()
+
+
+@commands.command()
+def chat(
+    language: Annotated[str | None, typer.Option(help="The language to learn in, such as ko.")] = None,
+) -> None:
+    """Talk to the tutor in this terminal."""
+    finish(_chat(language))
+
+
+async def _chat(language: str | None) -> None:
+    from syllabot.bot.channels.terminal.session import Session
+    from syllabot.bot.phrases.languages import read_language
+    from syllabot.cli.wiring import TERMINAL, open_tutor, terminal_learner, terminal_sender
+    from syllabot.domain.errors import BadInput
+    from syllabot.storage.leases import Taken, lease
+    from syllabot.tutor.preferences import changing
+    from syllabot.tutor.tasks import Tasks
+
+    code = read_language(language) if language else None
+    if language and not code:
+        raise BadInput(
+            f"I don't know the language {language!r}. Give a code such as ko, or its English name."
+        )
+    try:
+        async with open_tutor() as tutor, lease(tutor.db, TERMINAL.platform):
+            learner = await terminal_learner(tutor)
+            if code and code != learner.language:
+                async with changing(tutor, learner.id) as learner:
+                    learner.language = code
+            assert isinstance(tutor.jobs, Tasks)
+            await Session(tutor, terminal_sender(learner.language), TERMINAL).run(tutor.jobs.finish)
+    except Taken:
+        raise BadInput("The chat is already open in another terminal. Use that one, or close it.") from None
