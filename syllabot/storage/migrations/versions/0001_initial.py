@@ -138,6 +138,20 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_articles_owner_id"), "articles", ["owner_id"], unique=False)
     op.create_table(
+        "closed_chats",
+        sa.Column("learner_id", sa.Integer(), nullable=False),
+        sa.Column("platform", sa.String(32), nullable=False),
+        sa.Column("chat_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_closed_chats_learner_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("learner_id", name=op.f("pk_closed_chats")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_closed_chats_platform_chat_id"), "closed_chats", ["platform", "chat_id"], unique=False
+    )
+    op.create_table(
         "codes",
         sa.Column("digest", sa.Text(), nullable=False),
         sa.Column("purpose", sa.String(32), nullable=False),
@@ -177,6 +191,11 @@ def upgrade() -> None:
         sa.Column("urgent", sa.Boolean(), nullable=False),
         sa.Column("state", sa.String(32), nullable=False),
         sa.Column("due_at", sa.DateTime(), nullable=False),
+        sa.Column("try_at", sa.DateTime(), nullable=False),
+        sa.Column("tries", sa.Integer(), nullable=False),
+        sa.Column("unconfirmed", sa.Integer(), nullable=False),
+        sa.Column("failure", sa.Text(), nullable=True),
+        sa.Column("finished_at", sa.DateTime(), nullable=True),
         sa.Column("message_id", sa.Text(), nullable=True),
         sa.Column("platform", sa.String(32), nullable=False),
         sa.Column("chat_id", sa.Text(), nullable=False),
@@ -188,9 +207,18 @@ def upgrade() -> None:
         sa.UniqueConstraint("key", name=op.f("uq_outbox_key")),
         sqlite_autoincrement=True,
     )
+    op.create_index(op.f("ix_outbox_finished_at"), "outbox", ["finished_at"], unique=False)
     op.create_index(op.f("ix_outbox_learner_id"), "outbox", ["learner_id"], unique=False)
+    op.create_index(
+        op.f("ix_outbox_platform_chat_id_state"), "outbox", ["platform", "chat_id", "state"], unique=False
+    )
     op.create_index(op.f("ix_outbox_slot"), "outbox", ["slot"], unique=False)
-    op.create_index(op.f("ix_outbox_state_due_at"), "outbox", ["state", "due_at"], unique=False)
+    op.create_index(
+        op.f("ix_outbox_state_platform_urgent_id"),
+        "outbox",
+        ["state", "platform", "urgent", "id"],
+        unique=False,
+    )
     op.create_table(
         "runs",
         sa.Column("id", sa.Text(), nullable=False),
