@@ -12,6 +12,7 @@ from syllabot.agent.staff import hire
 from syllabot.cli.logs import start_logging
 from syllabot.domain.errors import BadInput, SyllabotError
 from syllabot.domain.people import Address, Platform, Sender
+from syllabot.models.embedding import open_embedder
 from syllabot.settings import Settings, load_settings
 from syllabot.sources.catalog import Catalog
 from syllabot.storage.database import UNAVAILABLE, Database, explain
@@ -19,6 +20,7 @@ from syllabot.storage.learners import Learner
 from syllabot.storage.schema import migrate
 from syllabot.tutor.access import admit
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.library import Library
 from syllabot.tutor.tasks import Tasks
 
 TERMINAL = Address(platform=Platform.TERMINAL, chat_id="local")
@@ -36,6 +38,8 @@ async def open_tutor(
         tutor = Tutor(settings, database, hire(settings), Catalog(settings), now)
         stack.push_async_callback(tutor.staff.aclose)
         stack.push_async_callback(tutor.catalog.aclose)
+        tutor.library = Library(database, open_embedder(settings))
+        stack.push_async_callback(tutor.library.aclose)
         tutor.jobs = tasks = Tasks(tutor)
         stack.push_async_callback(tasks.aclose)
         yield tutor

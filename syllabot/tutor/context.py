@@ -11,6 +11,7 @@ from syllabot.agent.staff import Staff
 from syllabot.settings import Settings
 from syllabot.sources.catalog import Catalog
 from syllabot.storage.database import Database
+from syllabot.tutor.library import Library
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Tutor:
     staff: Staff
     catalog: Catalog
     now: Callable[[], datetime]
+    library: Library = field(init=False)
     jobs: Runner = field(init=False)
     # Set after a commit that posts to the outbox, so that a sender in this process need not wait for its poll.
     posted: asyncio.Event = field(default_factory=asyncio.Event)

@@ -1,0 +1,136 @@
+"""Articles as search needs them: cut into passages, with their keywords and embeddings."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import UniqueConstraint, func, select, update
+from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm import Mapped, mapped_column
+
+from syllabot.domain.articles import Article
+from syllabot.domain.passages import Excerpt, Span, excerpt
+from syllabot.storage.articles import ArticleRow, Shelved
+from syllabot.storage.table import Stored, Table, part_of, upsert
+
+
+class PassageRow(Table):
+    __tablename__ = "passages"
+    __table_args__ = (UniqueConstraint("article_id", "start"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    article_id: Mapped[int] = part_of("articles", index=False)
+    start: Mapped[int]
+    text: Mapped[str]
+    # The cache of embeddings lives with the passages, so that erasing an article erases its vectors.
+    embedding_key: Mapped[str | None] = mapped_column(index=True)
+    embedding: Mapped[bytes | None]
+
+
+class IndexedArticle(Table):
+    """Written after the article's passages, so its presence means that they are all there."""
+
+    __tablename__ = "indexed_articles"
+
+    article_id: Mapped[int] = part_of("articles", primary_key=True)
+    heading: Mapped[Excerpt] = mapped_column(Stored(Excerpt))  # everything but the text
+    passages: Mapped[int]
+    postings: Mapped[bytes]
+
+
+class Extent(NamedTuple):
+    """Changes whenever a library gains or loses an article."""
+
+    articles: int = 0
+    last_shelved: int = 0
+
+
+class StoredPassage(NamedTuple):
+    id: int
+    excerpt: Excerpt
+    embedding_key: str | None
+    embedding: bytes | None
+
+
+async def extent_of(session: AsyncSession, learner_id: int) -> Extent:
+    query = select(func.count(), func.coalesce(func.max(Shelved.id), 0)).where(
+        Shelved.learner_id == learner_id
+    )
+    return Extent(*(await session.execute(query)).one())
+
+
+async def shelved_between(session: AsyncSession, learner_id: int, old: Extent, new: Extent) -> list[int]:
+    added = Shelved.id.between(old.last_shelved + 1, new.last_shelved)
+    return list(
+        await session.scalars(select(Shelved.article_id).where(Shelved.learner_id == learner_id, added))
+    )
+
+
+async def not_indexed(session: AsyncSession, article_ids: Collection[int]) -> dict[int, Article]:
+    indexed = select(IndexedArticle).where(IndexedArticle.article_id == ArticleRow.id).exists()
+    query = select(ArticleRow.id, ArticleRow.body).where(ArticleRow.id.in_(article_ids), ~indexed)
+    return {row.id: row.body for row in await session.execute(query)}
+
+
+async def keep_passages(session: AsyncSession, passages: Sequence[tuple[int, Article, Span]]) -> None:
+    rows = [
+        {"article_id": article_id, "start": start, "text": article.text[start:end]}
+        for article_id, article, (start, end) in passages
+    ]
+    await session.execute(upsert(session, PassageRow).on_conflict_do_nothing(), rows)
+
+
+async def keep_keywords(session: AsyncSession, articles: Sequence[tuple[int, Article, int, bytes]]) -> None:
+    rows = [
+        {
+            "article_id": article_id,
+            "heading": excerpt(article, 0, ""),
+            "passages": count,
+            "postings": postings,
+        }
+        for article_id, article, count, postings in articles
+    ]
+    await session.execute(upsert(session, IndexedArticle).on_conflict_do_nothing(), rows)
+
+
+async def keywords_of(
+    session: AsyncSession, article_ids: Collection[int]
+) -> tuple[list[tuple[bytes, int]], list[int]]:
+    """Each article's postings and number of passages, and the ids of those passages in the same order."""
+    articles = await session.execute(
+        select(IndexedArticle.postings, IndexedArticle.passages)
+        .where(IndexedArticle.article_id.in_(article_ids))
+        .order_by(IndexedArticle.article_id)
+    )
+    passage_ids = await session.scalars(
+        select(PassageRow.id)
+        .where(PassageRow.article_id.in_(article_ids))
+        .order_by(PassageRow.article_id, PassageRow.start)
+    )
+    return [(row.postings, row.passages) for row in articles], list(passage_ids)
+
+
+async def read_passages(session: AsyncSession, ids: Sequence[int]) -> list[StoredPassage]:
+    """In the order of `ids`, without any that have been erased."""
+    columns = (PassageRow.start, PassageRow.text, PassageRow.embedding_key, PassageRow.embedding)
+    rows = await session.execute(
+        select(PassageRow.id, IndexedArticle.heading, *columns)
+        .join(IndexedArticle, IndexedArticle.article_id == PassageRow.article_id)
+        .where(PassageRow.id.in_(ids))
+    )
+    found = {
+        row.id: StoredPassage(
+            row.id, excerpt(row.heading, row.start, row.text), row.embedding_key, row.embedding
+        )
+        for row in rows
+    }
+    return [found[passage_id] for passage_id in ids if passage_id in found]
+
+
+async def cached_embedding(session: AsyncSession, key: str) -> bytes | None:
+    return await session.scalar(select(PassageRow.embedding).where(PassageRow.embedding_key == key).limit(1))
+
+
+async def keep_embedding(session: AsyncSession, passage_id: int, key: str, embedding: bytes) -> None:
+    await session.execute(
+        update(PassageRow).where(PassageRow.id == passage_id).values(embedding_key=key, embedding=embedding)
+    )

@@ -1,0 +1,43 @@
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import URL
+
+from syllabot.domain.articles import Article
+from syllabot.domain.people import Address, Platform, Role
+from syllabot.models.embedding import open_embedder
+from syllabot.settings.answers import AnswerSettings
+from syllabot.storage.articles import keep_articles, shelve
+from syllabot.storage.database import Database
+from syllabot.storage.learners import Learner
+from syllabot.storage.table import Table
+from syllabot.tutor.library import Library
+
+_AT_ONCE = 500
+
+
+@asynccontextmanager
+async def scratch_library(
+    settings: AnswerSettings, articles: Sequence[Article]
+) -> AsyncIterator[tuple[Library, int]]:
+    """A library of just these articles, and its reader's id. It leaves nothing in anyone's real one."""
+    async with AsyncExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        database = Database(URL.create("sqlite", database=str(folder / "library.db")))
+        stack.push_async_callback(database.aclose)
+        async with database.writer.begin() as connection:
+            await connection.run_sync(Table.metadata.create_all)
+        async with database.write() as session:
+            reader = Learner(role=Role.OWNER, joined_at=datetime.now(UTC), last_seen_at=datetime.now(UTC))
+            reader.address = Address(platform=Platform.TERMINAL, chat_id="")
+            session.add(reader)
+            await session.flush()
+            for start in range(0, len(articles), _AT_ONCE):
+                kept = await keep_articles(session, articles[start : start + _AT_ONCE], reader.id)
+                await shelve(session, reader.id, kept)
+        library = Library(database, open_embedder(settings))
+        stack.push_async_callback(library.aclose)
+        yield library, reader.id
