@@ -1,0 +1,19 @@
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+
+from syllabot.domain.answers import Progress
+from syllabot.domain.articles import Article
+from syllabot.models.embedding import Reranker
+from syllabot.run import Run
+from syllabot.sources.source import Source
+
+
+@dataclass(frozen=True)
+class Desk:
+    """What one answer may consult, and where its progress goes."""
+
+    library: Callable[[Run, str], Awaitable[Sequence[Article]]]  # excerpts, best first
+    sources: Sequence[Source]  # those at hand count as library; the others stand in for each other, in order
+    reranker: Reranker  # used with an embedded writer only
+    show: Callable[[Progress], None]
+    may_search: bool = True  # false once the day's quota is spent, which leaves direct answers

@@ -1,0 +1,92 @@
+"""One streamed call that reviews the evidence and then answers from it."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+
+from syllabot.agent.answer.checking import Checker
+from syllabot.agent.answer.parsing import Drafted, Review, drafted_sentences, split_review, without_links
+from syllabot.agent.answer.plan import Plan
+from syllabot.agent.evidence import Evidence, Passage
+from syllabot.agent.staff import Staff
+from syllabot.domain.answers import Answer, Phase, Progress, Question
+from syllabot.domain.articles import Article
+from syllabot.models.prices import estimate_tokens
+from syllabot.prompts import render
+from syllabot.run import Run
+
+_ANSWER_TOKENS = 1200
+_INSTRUCTION_TOKENS = 500
+
+
+class Draft:
+    """Starts at once and stops after its review, so that it can be held or dropped before it is shown."""
+
+    def __init__(
+        self, run: Run, staff: Staff, question: Question, plan: Plan, passages: Sequence[Article]
+    ) -> None:
+        self._run, self._staff, self._language = run, staff, question.language
+        room = staff.writer.context_tokens - _ANSWER_TOKENS - _INSTRUCTION_TOKENS
+        self._passages = _fitting(passages, room - estimate_tokens(plan.model_dump_json()))
+        self._evidence = Evidence(Passage(passage, 0, len(passage.text)) for passage in self._passages)
+        prompt = render("answer/write", question=question, plan=plan, evidence=self._evidence)
+        self._pieces = staff.writer.stream(run, prompt, max_tokens=_ANSWER_TOKENS)
+        self._reply = ""
+        self._finished = False
+
+    async def __aenter__(self) -> "Draft":
+        self._opening = asyncio.create_task(self._so_far())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._opening.cancel()
+        await asyncio.gather(self._opening, return_exceptions=True)
+        await self._pieces.aclose()
+
+    async def review(self) -> Review:
+        review, _ = await self._opening
+        chosen = tuple(number for number in review.chosen if self._evidence.cite([number]))
+        await self._run.note(
+            "answer/review", decision=True, chosen=list(chosen), missing=list(review.missing)
+        )
+        return review._replace(chosen=chosen)
+
+    async def answer(self, show: Callable[[Progress], None]) -> tuple[Answer, list[Article]]:
+        """Stream the rest. Gives what passed its check, and the passages that it cites."""
+        async with Checker(self._run, self._staff, self._evidence, self._language) as checker:
+            while True:
+                review, body = await self._so_far()
+                drafted = drafted_sentences(body)
+                if self._finished:
+                    break
+                if drafted:
+                    show(Progress(phase=Phase.WRITING, draft=_shown(drafted)))
+                checker.offer(drafted[:-1])
+                await self._read()
+            show(Progress(phase=Phase.CHECKING, draft=_shown(drafted)))
+            kept = await checker.passed(drafted)
+        answer = Answer(sentences=tuple(kept), missing=review.missing, removed=len(set(drafted)) - len(kept))
+        cited = {citation.article_id for citation in answer.citations}
+        return answer, [passage for passage in self._passages if passage.id in cited]
+
+    async def _so_far(self) -> tuple[Review, str]:
+        while not (parts := split_review(self._reply, finished=self._finished)):
+            await self._read()
+        return parts
+
+    async def _read(self) -> None:
+        piece = await anext(self._pieces, None)
+        self._reply += piece or ""
+        self._finished = piece is None
+
+
+def _shown(drafted: Sequence[Drafted]) -> str:
+    return without_links("".join(sentence.lead + sentence.text for sentence in drafted)).strip()
+
+
+def _fitting(passages: Sequence[Article], room: int) -> Sequence[Article]:
+    """As many of the best as fit in `room` tokens, and at least one."""
+    for count, passage in enumerate(passages):
+        room -= estimate_tokens(passage.title + passage.text)
+        if room < 0:
+            return passages[: max(count, 1)]
+    return passages

@@ -1,0 +1,92 @@
+"""From a question to a checked answer: guard, context, plan, search, review, answer."""
+
+from collections.abc import Sequence
+
+from syllabot.agent.answer.desk import Desk
+from syllabot.agent.answer.draft import Draft
+from syllabot.agent.answer.parsing import without_links
+from syllabot.agent.answer.plan import Plan, Planner, as_asked
+from syllabot.agent.answer.quoting import answer_by_quoting
+from syllabot.agent.answer.research import Research
+from syllabot.agent.guard import refuse_blatant
+from syllabot.agent.staff import Staff
+from syllabot.domain.answers import Answer, AnswerSentence, Phase, Progress, Question
+from syllabot.domain.articles import Article
+from syllabot.domain.text import terms
+from syllabot.run import Run
+
+_PROMISING = (
+    0.5  # the share of the question's keywords in one passage that makes an early draft worth its cost
+)
+
+
+async def answer_question(run: Run, staff: Staff, question: Question, desk: Desk) -> Answer:
+    """Raises `PolicyBlocked`, `OverQuota`, `OverBudget`, `ModelError`, or `SourceError` if all search fails."""
+    if staff.writer.small or staff.planner.small:
+        return await answer_by_quoting(run, staff, question, desk)
+    await refuse_blatant(run, question.text)
+    async with Planner(run, staff.planner, question) as planner, Research(run, question, desk) as research:
+        if answer := await _from_the_library_alone(run, staff, question, desk, planner, research):
+            return answer
+        async for plan in planner.growing():
+            if not plan.direct:
+                research.follow(plan)
+            elif plan.reply:
+                desk.show(Progress(phase=Phase.WRITING, draft=_direct(question, plan).prose))
+        if plan.direct:
+            return _direct(question, plan)
+
+        answer = await _from_searches(run, staff, question, desk, plan, research)
+        if not answer.sentences:
+            gaps = answer.missing or plan.cover or (plan.question,)
+            await run.note("answer/search_again", decision=True, gaps=list(gaps))
+            research.search_again(plan, gaps)
+            answer = await _from_searches(run, staff, question, desk, plan, research, answer.missing)
+        return answer
+
+
+async def _from_the_library_alone(
+    run: Run, staff: Staff, question: Question, desk: Desk, planner: Planner, research: Research
+) -> Answer | None:
+    """Where the library looks promising, a draft starts beside the guard and is held until that passes."""
+    if not desk.may_search or not _promising(question, passages := await research.glance()):
+        return None
+    async with Draft(run, staff, question, as_asked(question), passages) as draft:
+        plan = await planner.first()
+        if plan.direct or plan.follows_up or plan.dates:
+            return None
+        review = await draft.review()
+        if review.missing or not review.chosen:
+            return None
+        answer, adopted = await draft.answer(desk.show)
+    plan = await planner.whole()
+    return research.conclude(plan, answer, adopted) if answer.sentences else None
+
+
+async def _from_searches(
+    run: Run,
+    staff: Staff,
+    question: Question,
+    desk: Desk,
+    plan: Plan,
+    research: Research,
+    gaps: tuple[str, ...] = (),
+) -> Answer:
+    if passages := await research.passages(plan):
+        async with Draft(run, staff, question, plan, passages) as draft:
+            review = await draft.review()
+            if review.chosen:
+                return research.conclude(plan, *await draft.answer(desk.show))
+            gaps = review.missing or gaps
+    return research.conclude(plan, Answer(missing=gaps), [])
+
+
+def _promising(question: Question, passages: Sequence[Article]) -> bool:
+    asked = set(terms(question.text))
+    shared = (len(asked.intersection(terms(f"{found.title} {found.text}"))) for found in passages)
+    return bool(asked) and max(shared, default=0) >= _PROMISING * len(asked)
+
+
+def _direct(question: Question, plan: Plan) -> Answer:
+    sentences = tuple(AnswerSentence(text=without_links(text.strip())) for text in plan.reply)
+    return Answer(sentences=sentences, direct=True, private=question.has_private_context)

@@ -1,0 +1,118 @@
+"""Answers without a capable writer: the source's own sentence, picked by a cross-encoder.
+
+An embedded chat model is slow, misstates its sources and cannot tell when they hold no answer.
+"""
+
+import re
+from collections.abc import Sequence
+
+from syllabot.agent.answer.desk import Desk
+from syllabot.agent.answer.plan import Plan, clean_queries
+from syllabot.agent.answer.research import Research
+from syllabot.agent.evidence import Evidence, Passage
+from syllabot.agent.guard import screen
+from syllabot.agent.lesson.wording import has_link
+from syllabot.agent.staff import Staff
+from syllabot.agent.verify.wording import is_english
+from syllabot.domain.answers import Answer, AnswerSentence, Question
+from syllabot.domain.articles import Article
+from syllabot.domain.text import KeywordIndex, terms
+from syllabot.run import Run
+
+_CANDIDATES = 12
+_SURE = 1.0  # log odds
+_SHORTEST, _LONGEST = 20, 600  # characters
+
+_SMALL_TALK = {
+    r"(?:hi|hello|hey|good (?:morning|afternoon|evening))(?: there| syllabot)?|how are you|help"
+    r"|who are you|what (?:are you|can you do)|how (?:do you|does (?:this|the) bot|does this) work": (
+        "Hello! Ask me a question and I'll quote the source that answers it. "
+        "/learn starts a course, and /help lists the rest."
+    ),
+    r"(?:thanks|thank you)(?: a lot| so much| very much)?|ok|okay|great|cool|nice|got it|bye": "Any time!",
+    r"안녕(?:하세요)?|반가워요?|도와 ?줘|(?:너는? )?누구(?:야|세요)": (
+        "안녕하세요! 질문하시면 답이 담긴 출처를 인용해 드려요. "
+        "/learn 으로 강좌를 시작하고, /help 로 나머지를 볼 수 있어요."
+    ),
+    r"고마워요?|고맙습니다|감사(?:합니다|해요)?|알겠어요?": "언제든지요!",
+}
+_POINTS_BACK = re.compile(
+    r"\b(?:its?|they|them|their|s?he|his|her|him|th(?:is|at)(?=\W*$| (?:work|mean|happen|matter)))\b", re.I
+)
+_NAME = re.compile(r"(?<=\w )[A-Z]\w")
+_LEANS_ON_THE_LAST = re.compile(r"(?:It|Its|They|Their|He|His|She|Her|This|These|That|Those|Such)\b")
+
+
+async def answer_by_quoting(run: Run, staff: Staff, question: Question, desk: Desk) -> Answer:
+    await screen(run, staff, question.text)
+    said = " ".join(re.findall(r"\w+", question.text.casefold()))
+    for pattern, reply in _SMALL_TALK.items():
+        if re.fullmatch(pattern, said):
+            return Answer(sentences=(AnswerSentence(text=reply),), direct=True)
+
+    standalone = _standalone(question)
+    plan = Plan(question=standalone, library=clean_queries([standalone]))
+    keywords = " ".join(word for word in standalone.split() if terms(word))
+    async with Research(run, question, desk) as research:
+        # The web is asked only for what the library lacks.
+        with_web = [plan.model_copy(update={"web": clean_queries([keywords])})]
+        for step in [plan, *with_web * any(source.remote for source in desk.sources)]:
+            research.follow(step)
+            passages = await research.passages(plan)
+            if chosen := await _best_sentence(run, desk, standalone, passages):
+                sentence = AnswerSentence(text=" ".join(chosen.text.split()), citations=(chosen.cite(),))
+                return research.conclude(plan, Answer(sentences=(sentence,), quoted=True), [chosen.article])
+        return research.conclude(plan, Answer(missing=plan.library), [])
+
+
+def _standalone(question: Question) -> str:
+    """A question that points back, and names nobody, is about what was last adopted or replied to."""
+    text = question.text
+    if _NAME.search(text) or (terms(text) and not _POINTS_BACK.search(text)):
+        return text
+    if question.replied_to:
+        # A card opens with its place in the course, then its title.
+        return (
+            f"{' '.join([line for line in question.replied_to.text.splitlines() if line][:2])[:120]}: {text}"
+        )
+    adopted = question.searches[-1].adopted if question.searches else ()
+    return f"{adopted[0]}: {text}" if adopted else text
+
+
+async def _best_sentence(run: Run, desk: Desk, question: str, passages: Sequence[Article]) -> Passage | None:
+    candidates = _candidates(question, passages)
+    if not candidates:
+        return None
+    texts = [f"{sentence.article.title}: {' '.join(sentence.text.split())}" for sentence, _ in candidates]
+    english = is_english(question) and is_english(" ".join(texts))
+    odds = await desk.reranker.scores(run, question, texts, english=english)
+    await run.note("answer/review", decision=True, log_odds=round(max(odds), 2))
+    return candidates[odds.index(max(odds))][1] if max(odds) >= _SURE else None
+
+
+def _candidates(question: str, passages: Sequence[Article]) -> list[tuple[Passage, Passage]]:
+    """The likeliest sentences, each with what would be quoted: itself, and any sentence that it leans on."""
+    found: list[tuple[Passage, Passage]] = []
+    ranks = []
+    for rank, passage in enumerate(passages):
+        before: Passage | None = None
+        for sentence in Evidence([Passage(passage, 0, len(passage.text))]).sentences:
+            if _is_quotable(sentence):
+                joined = sentence._replace(start=before.start) if before else sentence
+                adjacent = before is not None and passage.text[before.end : sentence.start] in (" ", "\n")
+                leans = adjacent and _LEANS_ON_THE_LAST.match(sentence.text) and _is_quotable(joined)
+                found.append((sentence, joined if leans else sentence))
+                ranks.append(rank)
+            before = sentence
+    scores = KeywordIndex([sentence.text for sentence, _ in found]).scores(question)
+    merit = [
+        score / max(scores.max(), 1e-6) + 1 / (1 + rank / 3)
+        for score, rank in zip(scores, ranks, strict=True)
+    ]
+    return [found[i] for i in sorted(range(len(found)), key=lambda i: -merit[i])[:_CANDIDATES]]
+
+
+def _is_quotable(sentence: Passage) -> bool:
+    text = sentence.text
+    heading_or_question = text.startswith("#") or text.endswith("?")
+    return _SHORTEST <= len(text) <= _LONGEST and not heading_or_question and not has_link(text)

@@ -1,0 +1,155 @@
+"""Anything that is no command is a question."""
+
+import logging
+from contextlib import suppress
+
+from syllabot.bot.failures import explain
+from syllabot.bot.language import N_, _
+from syllabot.bot.live_draft import LiveDraft
+from syllabot.bot.replies import Reply, quote, reply
+from syllabot.bot.routes import Routes
+from syllabot.bot.turn import Turn
+from syllabot.bot.views.answers import answer_page, passages_page, retry_button
+from syllabot.bot.views.quiz import quiz_page
+from syllabot.domain.errors import Insufficient, SyllabotError
+from syllabot.domain.runs import RunStatus
+from syllabot.storage.asks import Ask, AskState
+from syllabot.storage.learners import Learner
+from syllabot.tutor.answers import ask_of, cancel, claim_retry, quiz_round, start_thread
+from syllabot.tutor.asking import TooFast, answer, take_question
+from syllabot.tutor.context import Tutor
+
+log = logging.getLogger(__name__)
+routes = Routes()
+
+_ECHOED_CHARACTERS = 200
+
+
+@routes.question
+async def question(turn: Turn, text: str) -> None:
+    quoted = turn.incoming.replied_to
+    await _ask(turn, text, quoted.text if quoted else None)
+
+
+@routes.command("new", N_("Start a fresh thread of questions"), in_groups=True)
+async def new_thread(turn: Turn, text: str) -> None:
+    await start_thread(turn.tutor, turn.learner.id, turn.incoming.address)
+    if text:
+        await _ask(turn, text, None)
+    else:
+        await turn.say(_("A fresh start. What would you like to know?"))
+
+
+@routes.tap("unask", in_groups=True)
+async def cancel_question(turn: Turn, ask_id: int) -> None:
+    if ask := await _own(turn, ask_id):
+        if await cancel(turn.tutor, ask):
+            await _take_out(turn, turn.incoming.message_id)
+            await turn.chat.whisper(_("Cancelled."))
+        elif ask.state is not AskState.CANCELLED:
+            await turn.chat.whisper(_("That answer has already ended."))
+
+
+@routes.tap("reask", in_groups=True)
+async def try_again(turn: Turn, ask_id: int) -> None:
+    if (ask := await _own(turn, ask_id)) and await claim_retry(turn.tutor, ask):
+        await _take_out(turn, turn.incoming.message_id)
+        await _ask(turn, ask.text, ask.replied_to.text if ask.replied_to else None)
+
+
+@routes.tap("passages", in_groups=True)
+async def show_passages(turn: Turn, ask_id: int) -> None:
+    ask = await ask_of(turn.tutor, turn.learner.id, ask_id)
+    cited = ask.answer if ask and ask.answer and ask.answer.citations else None
+    await (turn.show(passages_page(ask_id, cited)) if cited else turn.refuse_tap())
+
+
+@routes.tap("answered", in_groups=True)
+async def show_answer(turn: Turn, ask_id: int) -> None:
+    ask = await ask_of(turn.tutor, turn.learner.id, ask_id)
+    if ask and ask.answer:
+        await turn.show(answer_page(ask_id, ask.answer, in_group=turn.incoming.in_group))
+    else:
+        await turn.refuse_tap()
+
+
+@routes.tap("quizme")
+async def quiz_me(turn: Turn, ask_id: int) -> None:
+    if ask := await ask_of(turn.tutor, turn.learner.id, ask_id):
+        if ask.round_id is None:
+            await turn.chat.whisper(_("Writing a question…"))
+        try:
+            standing = await quiz_round(turn.tutor, turn.learner, ask_id)
+        except Insufficient:
+            await turn.say(
+                _("No question that I wrote on this answer passed its checks. Try another answer.")
+            )
+            return
+        if standing:
+            await turn.say(quiz_page(standing))
+            return
+    await turn.refuse_tap()
+
+
+@routes.notice("interrupted")
+async def apology(tutor: Tutor, learner: Learner, ask_id: int) -> Reply | None:
+    ask = await ask_of(tutor, learner.id, ask_id)
+    if ask is None:
+        return None
+    return reply(
+        _("Sorry, I was restarted before I could answer this. It did not count against your day."),
+        quote(ask.text[:_ECHOED_CHARACTERS]),
+        buttons=[[retry_button(ask_id)]],
+    )
+
+
+async def _ask(turn: Turn, text: str, replied_to: str | None) -> None:
+    tutor, incoming = turn.tutor, turn.incoming
+    try:
+        taken = await take_question(
+            tutor,
+            turn.learner.id,
+            incoming.address,
+            text,
+            asker=incoming.sender.user_id,
+            replied_to=replied_to,
+        )
+    except TooFast:
+        refusal = _("That is over my limit of {limit} questions a minute. Please ask again in a moment.")
+        await turn.say(refusal.format(limit=tutor.settings.questions_per_minute))
+        return
+    draft = LiveDraft(turn, taken.ask.id)
+    try:
+        async with draft:
+            result = await answer(tutor, taken, draft.show)
+    except Exception as error:
+        if not isinstance(error, SyllabotError):
+            log.exception("A question could not be answered")
+        await _take_out(turn, draft.message_id)
+        may_pass = not isinstance(error, SyllabotError) or error.status is RunStatus.FAILED
+        await turn.say(reply(explain(error), buttons=[[retry_button(taken.ask.id)] if may_pass else []]))
+        return
+    if result is None:
+        ended = await ask_of(tutor, turn.learner.id, taken.ask.id)
+        if not ended or ended.state is AskState.CANCELLED:  # otherwise an apology takes the draft's place
+            await _take_out(turn, draft.message_id)
+        return
+    page = answer_page(taken.ask.id, result, in_group=incoming.in_group)
+    await (turn.chat.edit(draft.message_id, page) if draft.message_id else turn.say(page))
+    if not result.direct:
+        tutor.library.prepare(turn.learner.id)
+
+
+async def _own(turn: Turn, ask_id: int) -> Ask | None:
+    """The ask, if it is the sender's. Otherwise they are told."""
+    ask = await ask_of(turn.tutor, turn.learner.id, ask_id)
+    if ask and (not turn.incoming.in_group or ask.asker == turn.incoming.sender.user_id):
+        return ask
+    await turn.refuse_tap()
+    return None
+
+
+async def _take_out(turn: Turn, message_id: str | None) -> None:
+    if message_id:
+        with suppress(Exception):  # it may be gone already, and each platform says so in its own way
+            await turn.chat.delete(message_id)

@@ -1,0 +1,110 @@
+import re
+
+from syllabot.bot.language import N_, _, ngettext
+from syllabot.bot.replies import (
+    Button,
+    Reply,
+    Span,
+    Style,
+    Text,
+    bold,
+    button,
+    code,
+    italic,
+    lines,
+    link,
+    reply,
+)
+from syllabot.bot.views.citations import passage, source_link
+from syllabot.domain.answers import Answer, Phase, Progress
+from syllabot.domain.articles import Citation
+
+_PHASES = {
+    Phase.SEARCHING: N_("Searching…"),
+    Phase.WRITING: N_("Draft, not checked yet…"),
+    Phase.CHECKING: N_("Draft, being checked against its sources…"),
+}
+_CODE = re.compile(r"```[\w+#-]*\n(.+?)\n?```|`([^`\n]+)`", re.DOTALL)
+
+
+def progress_page(ask_id: int, progress: Progress) -> Reply:
+    return reply(
+        lines(italic(_(_PHASES[progress.phase])), *(f"• {query}" for query in progress.queries)),
+        _with_code(progress.draft),
+        buttons=[[button(_("Cancel"), "unask", ask_id)]],
+    )
+
+
+def answer_page(ask_id: int, answer: Answer, *, in_group: bool = False) -> Reply:
+    if not answer.sentences:
+        return _nothing_found(ask_id, answer)
+    numbers = answer.citations
+    body: list[Text] = []
+    for sentence in answer.sentences:
+        words = f"“{sentence.text}”" if answer.quoted else _with_code(sentence.text)
+        markers = [(Span(" "), link(f"[{numbers[cited]}]", cited.url)) for cited in sentence.citations]
+        body += [sentence.lead if body else sentence.lead.lstrip(), words, markers]
+    buttons = [button(_("Show passages"), "passages", ask_id)]
+    if not in_group:
+        buttons.append(button(_("Quiz me"), "quizme", ask_id))
+    return reply(body, _remarks(answer), _sources(numbers), buttons=[buttons if numbers else []])
+
+
+def passages_page(ask_id: int, answer: Answer) -> Reply:
+    """The source's own words behind each number."""
+    return reply(
+        *(
+            lines([bold(f"[{number}] "), source_link(citation)], passage(citation))
+            for citation, number in answer.citations.items()
+        ),
+        buttons=[[button(_("Back to the answer"), "answered", ask_id)]],
+    )
+
+
+def retry_button(ask_id: int) -> Button:
+    return button(_("Try again"), "reask", ask_id)
+
+
+def _nothing_found(ask_id: int, answer: Answer) -> Reply:
+    return reply(
+        _(
+            "I found nothing in my sources that answers this, and I won't guess. "
+            "Try other words, or send me a link or a file on the subject."
+        ),
+        _remarks(answer),
+        buttons=[[retry_button(ask_id)] if answer.came_to_nothing_by_a_fault else []],
+    )
+
+
+def _remarks(answer: Answer) -> list[Span]:
+    removed = ngettext(
+        "I left out {count} sentence that I could not confirm.",
+        "I left out {count} sentences that I could not confirm.",
+        answer.removed,
+    )
+    remarks = (
+        answer.missing and _("Not found: {gaps}").format(gaps="; ".join(answer.missing)),
+        answer.removed and removed.format(count=answer.removed),
+        answer.search_failed and _("Some of my sources could not be searched just now."),
+    )
+    return lines(*(italic(remark) for remark in remarks if remark))
+
+
+def _sources(numbers: dict[Citation, int]) -> list[Span]:
+    """A line for each source, after the numbers that point to it."""
+    markers: dict[Span, str] = {}
+    for citation, number in numbers.items():
+        source = source_link(citation)
+        markers[source] = f"{markers.get(source, '')}[{number}]"
+    return lines(*([Span(f"{marker} "), source] for source, marker in markers.items()))
+
+
+def _with_code(text: str) -> list[Span]:
+    spans, end = [], 0
+    for found in _CODE.finditer(text):
+        spans += [
+            Span(text[end : found.start()]),
+            Span(found[1], Style.CODE_BLOCK) if found[1] else code(found[2]),
+        ]
+        end = found.end()
+    return [*spans, Span(text[end:])]

@@ -1,0 +1,30 @@
+from sqlalchemy import func, select
+
+from syllabot.storage.quota import Quota
+from syllabot.storage.runs import RunRow
+
+WRITING = "answers from numbered evidence"
+PLANNING = "plan the answer"
+
+TIDES = (
+    "Spring tides happen when the Sun and the Moon pull in one line. "
+    "Neap tides happen when they pull at right angles. "
+    "The tide gauge at Brest answers in 12 ms."
+)
+SPRING = "When do spring tides happen?"
+
+
+def reading(**fields):
+    """A planner's reply."""
+    usual = {"verdict": "pass", "route": "search", "period": "any", "web": [], "library": [], "reply": []}
+    return usual | {"question": "", "cover": [], "already_said": "", "goal": ""} | fields
+
+
+async def quota_used(tutor):
+    async with tutor.db.read() as session:
+        return await session.scalar(select(func.coalesce(func.sum(Quota.used), 0)))
+
+
+async def statuses(tutor):
+    async with tutor.db.read() as session:
+        return list(await session.scalars(select(RunRow.status).where(RunRow.kind == "answer")))
