@@ -220,6 +220,17 @@ def upgrade() -> None:
         unique=False,
     )
     op.create_table(
+        "quotas",
+        sa.Column("learner_id", sa.Integer(), nullable=False),
+        sa.Column("local_date", sa.Date(), nullable=False),
+        sa.Column("used", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_quotas_learner_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("learner_id", "local_date", name=op.f("pk_quotas")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "runs",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
@@ -289,6 +300,18 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_enrolments_topic_id"), "enrolments", ["topic_id"], unique=False)
     op.create_table(
+        "indexed_articles",
+        sa.Column("article_id", sa.Integer(), nullable=False),
+        sa.Column("heading", sa.Text(), nullable=False),
+        sa.Column("passages", sa.Integer(), nullable=False),
+        sa.Column("postings", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["article_id"], ["articles.id"], name=op.f("fk_indexed_articles_article_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("article_id", name=op.f("pk_indexed_articles")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "lessons",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("topic_id", sa.Integer(), nullable=False),
@@ -319,6 +342,22 @@ def upgrade() -> None:
         ["topic_id", "chapter", "level", "owner_id"],
         unique=False,
     )
+    op.create_table(
+        "passages",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("article_id", sa.Integer(), nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("embedding_key", sa.Text(), nullable=True),
+        sa.Column("embedding", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["article_id"], ["articles.id"], name=op.f("fk_passages_article_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_passages")),
+        sa.UniqueConstraint("article_id", "start", name=op.f("uq_passages_article_id_start")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_passages_embedding_key"), "passages", ["embedding_key"], unique=False)
     op.create_table(
         "reflections",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -478,6 +517,37 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_rounds_learner_id"), "rounds", ["learner_id"], unique=False)
     op.create_index(op.f("ix_rounds_sitting_id"), "rounds", ["sitting_id"], unique=False)
+    op.create_table(
+        "asks",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("learner_id", sa.Integer(), nullable=False),
+        sa.Column("asker", sa.Text(), nullable=False),
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("replied_to", sa.Text(), nullable=True),
+        sa.Column("state", sa.String(32), nullable=False),
+        sa.Column("asked_at", sa.DateTime(), nullable=False),
+        sa.Column("alive_at", sa.DateTime(), nullable=False),
+        sa.Column("quota_date", sa.Date(), nullable=True),
+        sa.Column("in_thread", sa.Boolean(), nullable=False),
+        sa.Column("draft_id", sa.Text(), nullable=True),
+        sa.Column("answer", sa.Text(), nullable=True),
+        sa.Column("round_id", sa.Integer(), nullable=True),
+        sa.Column("platform", sa.String(32), nullable=False),
+        sa.Column("chat_id", sa.Text(), nullable=False),
+        sa.Column("thread_id", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_asks_learner_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["round_id"], ["rounds.id"], name=op.f("fk_asks_round_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_asks")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_asks_learner_id_asked_at"), "asks", ["learner_id", "asked_at"], unique=False)
+    op.create_index(op.f("ix_asks_round_id"), "asks", ["round_id"], unique=False)
+    op.create_index(op.f("ix_asks_state_alive_at"), "asks", ["state", "alive_at"], unique=False)
     op.create_table(
         "questions",
         sa.Column("id", sa.Integer(), nullable=False),
