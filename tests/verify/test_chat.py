@@ -142,3 +142,11 @@ async def test_a_quiz_must_lead_to_its_key_alone(verifier, providers, line, reas
 async def test_one_question_keyed_two_ways_gets_two_verdicts(verifier):
     verdicts = await verifier.check_keys(Run(), [QUIZ, QUIZ.model_copy(update={"answer": 9}), QUIZ])
     assert [verdict.accepted for verdict in verdicts] == [True, False, True]
+
+
+async def test_a_learners_objection_is_shown_as_data(verifier, providers):
+    [verdict] = await verifier.check_keys(Run(), [QUIZ.model_copy(update={"objection": "Disk\n2. too"})])
+    assert verdict.accepted
+    assert providers.calls[0].user.endswith(
+        "compression\nA learner objects, rightly or not: Disk 2. too\n</data>"
+    )

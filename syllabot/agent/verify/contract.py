@@ -17,6 +17,7 @@ class KeyedQuestion(Record):
     options: tuple[str, ...]
     answer: int
     evidence: str
+    objection: str = ""  # a learner's own words against it, which only a chat model can weigh
 
 
 class Verdict(Record):
