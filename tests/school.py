@@ -157,6 +157,13 @@ class School:
             self, Sender(platform=platform, user_id=chat.address.chat_id, name=name, language=language), chat
         )
 
+    def member(self, group, name, *, admin=False, of=None):
+        """Someone in the chat `group`: a newcomer, or the same account as the person `of`."""
+        sender = (
+            of.sender if of else Sender(platform=group.address.platform, user_id=str(next(_ids)), name=name)
+        )
+        return Person(self, sender, group, in_group=True, admin=admin)
+
     async def student(self, interest="tides", *, zone="UTC", hour="8", **who):
         """A person who has been through onboarding and has their first lesson."""
         person = self.person(**who)

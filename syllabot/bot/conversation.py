@@ -2,21 +2,26 @@
 
 import logging
 import re
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from datetime import datetime
 from difflib import get_close_matches
 
 from syllabot.bot.failures import explain
+from syllabot.bot.features.link import announce_link
+from syllabot.bot.groups import room_for
 from syllabot.bot.incoming import Chat, Incoming
 from syllabot.bot.language import _, speaking
 from syllabot.bot.replies import Reply, reply
 from syllabot.bot.routes import NotAnAnswer, all_routes
 from syllabot.bot.turn import Turn
 from syllabot.domain.errors import SyllabotError
+from syllabot.domain.people import Platform
 from syllabot.storage.codes import code_in
 from syllabot.storage.learners import Learner
 from syllabot.storage.outbox import Outgoing
 from syllabot.tutor.access import admit
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.linking import link, link_issuer
 from syllabot.tutor.preferences import expect
 
 log = logging.getLogger(__name__)
@@ -28,29 +33,36 @@ class Conversation:
     def __init__(self, tutor: Tutor) -> None:
         self.tutor = tutor
         self.routes = all_routes()
+        # This hour's strangers. Each hears one line, so that none can use up the bot's sending rate.
+        self._turned_away: dict[datetime, set[tuple[Platform, str]]] = {}
 
     async def handle(self, incoming: Incoming, chat: Chat) -> None:
         """Answer one message or tap. Whatever goes wrong is told to the sender, not raised."""
-        language = incoming.sender.language
-        try:
-            text = incoming.text.strip()
-            code = code_in(text)
-            learner = await admit(self.tutor, incoming.sender, incoming.address, code)
-            language = learner.language if learner else language
-            with speaking(language):
-                if learner is None:
-                    await chat.say(
-                        reply(_("Sorry, this tutor is private. If you have an invitation, send its code."))
-                    )
+        text = incoming.text.strip()
+        with ExitStack() as language:
+            language.enter_context(speaking(incoming.sender.language))
+            try:
+                if incoming.in_group:
+                    typed = _COMMAND.fullmatch(text)
+                    command = self.routes.commands.get(typed[1].lower()) if typed else None
+                    if typed and command is None:
+                        return  # most likely meant for another bot
+                    learner = await room_for(self.tutor, incoming, chat, command)
                 else:
-                    await self._dispatch(
-                        Turn(self.tutor, learner, incoming, chat), "/start" if code == text.upper() else text
-                    )
-        except Exception as error:
-            if not isinstance(error, SyllabotError):
-                log.exception("A message from %s could not be handled", incoming.sender.platform)
-            with speaking(language), suppress(Exception):
-                await chat.say(reply(explain(error)))
+                    code = code_in(text)
+                    learner = await admit(self.tutor, incoming.sender, incoming.address, code)
+                    if learner is None:
+                        await self._meet_stranger(incoming, chat, code)
+                    elif code == text.upper():
+                        text = f"/link {code}" if await link_issuer(self.tutor, text.upper()) else "/start"
+                if learner:
+                    language.enter_context(speaking(learner.language))
+                    await self._dispatch(Turn(self.tutor, learner, incoming, chat), text)
+            except Exception as error:
+                if not isinstance(error, SyllabotError):
+                    log.exception("A message from %s could not be handled", incoming.sender.platform)
+                with suppress(Exception):
+                    await chat.say(reply(explain(error)))
 
     async def render(self, outgoing: Outgoing) -> Reply | None:
         """Put an outbox notice into its learner's words."""
@@ -60,6 +72,19 @@ class Conversation:
             return None
         with speaking(learner.language):
             return await self.routes.notices[outgoing.notice](self.tutor, learner, **outgoing.arguments)
+
+    async def _meet_stranger(self, incoming: Incoming, chat: Chat, code: str | None) -> None:
+        sender, hour = incoming.sender, self.tutor.now().replace(minute=0, second=0, microsecond=0)
+        if code and isinstance(linked := await link(self.tutor, sender, code), Learner):
+            await announce_link(Turn(self.tutor, linked, incoming, chat), linked)
+        elif code:
+            await chat.say(reply(_("That code is wrong, used or out of date. Please ask for a new one.")))
+        elif (sender.platform, sender.user_id) not in self._turned_away.get(hour, ()):
+            self._turned_away = {hour: self._turned_away.get(hour, set())}
+            self._turned_away[hour].add((sender.platform, sender.user_id))
+            await chat.say(
+                reply(_("Sorry, this tutor is private. If you have an invitation, send its code."))
+            )
 
     async def _dispatch(self, turn: Turn, text: str) -> None:
         if turn.incoming.action is not None:
@@ -71,7 +96,7 @@ class Conversation:
         if command := _COMMAND.fullmatch(text):
             await self._command(turn, command[1].lower(), command[2] or "")
             return
-        for claims in self.routes.claimants:
+        for claims in () if turn.incoming.in_group else self.routes.claimants:
             if await claims(turn):
                 return
         if awaited in self.routes.awaited:
@@ -88,14 +113,17 @@ class Conversation:
         verb, *parts = action.split(":")
         tap = self.routes.taps.get(verb)
         arguments = tap.arguments(parts) if tap else None
-        if tap is None or arguments is None:
+        if tap is None or arguments is None or (turn.incoming.in_group and not tap.in_groups):
             await turn.refuse_tap()
         else:
             await tap.handle(turn, *arguments)
 
     async def _command(self, turn: Turn, name: str, argument: str) -> None:
-        if command := self.routes.commands.get(name):
+        command = self.routes.commands.get(name)
+        if command and (command.in_private or turn.incoming.in_group):
             await command.handle(turn, argument)
+        elif command:
+            await turn.say(_("That one is for groups. Add me to a group, and send it there."))
         elif similar := get_close_matches(name, self.routes.commands, n=1):
             await turn.say(
                 _("I don't know /{typed}. Did you mean /{known}?").format(typed=name, known=similar[0])

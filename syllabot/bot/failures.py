@@ -35,6 +35,10 @@ def explain(error: Exception) -> str:
             return _("You follow {limit} topics, which is my limit. Stop one in /topics first.").format(
                 limit=limit
             )
+        case errors.TooManyRooms(limit=limit):
+            return _(
+                "You have brought me into {limit} groups, my limit. Ask my owner to set this one up."
+            ).format(limit=limit)
         case errors.SyllabotError(cause=cause):
             return explain_cause(cause)
     return _(_ANY_OTHER)

@@ -31,8 +31,10 @@ class Command:
     handle: OnText
     summary: str  # marked with `N_`, and translated where it is shown
     takes: str | None  # the name of its argument, for Discord's form
-    in_private: bool
-    in_groups: bool
+    in_private: bool = True
+    in_groups: bool = False
+    any_member: bool = False  # in a group, a command otherwise takes an admin who has access
+    opens_room: bool = False  # it acts on the very thread where it is typed
 
 
 @dataclass(frozen=True)
@@ -64,17 +66,10 @@ class Routes:
     on_question: OnText | None = None
 
     def command(
-        self,
-        name: str,
-        summary: str,
-        *,
-        takes: str | None = None,
-        in_private: bool = True,
-        in_groups: bool = False,
+        self, name: str, summary: str, *, takes: str | None = None, **where: bool
     ) -> Callable[[OnText], OnText]:
-        return _filing(
-            self.commands, name, lambda handle: Command(handle, summary, takes, in_private, in_groups)
-        )
+        """`where` sets the flags of `Command`."""
+        return _filing(self.commands, name, lambda handle: Command(handle, summary, takes, **where))
 
     def tap(self, verb: str, *, in_groups: bool = False) -> Callable[[OnTap], OnTap]:
         """The handler's parameters, `str` or non-negative `int`, are the button's arguments."""

@@ -70,3 +70,9 @@ class TooManyTopics(BadInput):
     def __init__(self, limit: int) -> None:
         super().__init__(f"A learner can follow {limit} topics at most. Stop one with /topics first.")
         self.limit = limit
+
+
+class TooManyRooms(BadInput):
+    def __init__(self, limit: int) -> None:
+        super().__init__(f"A member can bring the tutor into {limit} groups at most. The owner has no limit.")
+        self.limit = limit

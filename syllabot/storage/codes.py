@@ -6,7 +6,7 @@ import secrets
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import delete
+from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -45,12 +45,19 @@ def issue(session: AsyncSession, purpose: Purpose, issuer_id: int | None, expire
 async def redeem(
     session: AsyncSession, code: str, purposes: tuple[Purpose, ...], now: datetime
 ) -> Code | None:
-    valid = (Code.digest == _digest(code), Code.purpose.in_(purposes), Code.expires_at > now)
-    return await session.scalar(delete(Code).where(*valid).returning(Code))
+    return await session.scalar(delete(Code).where(*_valid(code, purposes, now)).returning(Code))
+
+
+async def look_up(session: AsyncSession, code: str, purpose: Purpose, now: datetime) -> Code | None:
+    return await session.scalar(select(Code).where(*_valid(code, (purpose,), now)))
 
 
 async def revoke(session: AsyncSession, purpose: Purpose, issuer_id: int | None) -> None:
     await session.execute(delete(Code).where(Code.purpose == purpose, Code.issuer_id == issuer_id))
+
+
+def _valid(code: str, purposes: tuple[Purpose, ...], now: datetime) -> tuple[ColumnElement[bool], ...]:
+    return Code.digest == _digest(code), Code.purpose.in_(purposes), Code.expires_at > now
 
 
 def _digest(code: str) -> str:

@@ -2,12 +2,13 @@
 
 from datetime import timedelta
 
+from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.people import Address, Platform, Role, Sender
 from syllabot.storage import codes
 from syllabot.storage.codes import Purpose
-from syllabot.storage.learners import Account, Learner, learner_behind, locked, owners
+from syllabot.storage.learners import Account, Learner, learner_behind, locked
 from syllabot.tutor.context import Tutor
 
 CLAIM_LIFE = timedelta(days=1)
@@ -22,8 +23,10 @@ async def admit(tutor: Tutor, sender: Sender, address: Address, code: str | None
         learner = await learner_behind(session, sender.platform, sender.user_id)
     standing = _standing_role(tutor, sender)
     has_access = learner is not None and learner.role is not Role.GUEST
-    if learner and has_access and not code and (standing is not Role.OWNER or learner.role is Role.OWNER):
-        return await _seen(tutor, learner)
+    if learner and has_access and not code:
+        promoted = standing is Role.OWNER and learner.role is not Role.OWNER
+        if not promoted and (learner.chat_id or not address.chat_id):
+            return await _seen(tutor, learner)
     if not (has_access or standing or code):
         return None
     async with tutor.db.write() as session:
@@ -35,14 +38,23 @@ async def admit(tutor: Tutor, sender: Sender, address: Address, code: str | None
         role = next((role for role in (Role.OWNER, Role.MEMBER) if role in roles), None)
         if role is None:
             return None
-        learner = learner or await register(tutor, session, sender, address, role)
-        if learner.role is Role.GUEST:
+        learner = learner or await _register(tutor, session, sender, address, role)
+        if not learner.chat_id:
             learner.address = address
         learner.role = role
     return learner
 
 
-async def register(
+async def with_access(tutor: Tutor, sender: Sender) -> Learner | None:
+    """The learner behind a message in a group, if they may use the bot on their own as well."""
+    return await admit(tutor, sender, _no_private_chat(sender))
+
+
+async def register_guest(tutor: Tutor, session: AsyncSession, sender: Sender) -> Learner:
+    return await _register(tutor, session, sender, _no_private_chat(sender), Role.GUEST)
+
+
+async def _register(
     tutor: Tutor, session: AsyncSession, sender: Sender, address: Address, role: Role
 ) -> Learner:
     now = tutor.now()
@@ -60,7 +72,8 @@ async def claim_code(tutor: Tutor) -> str | None:
     """A fresh code that makes its sender the owner, unless the bot has one."""
     async with tutor.db.write() as session:
         await codes.revoke(session, Purpose.CLAIM, None)
-        if tutor.settings.owners or await owners(session):
+        in_a_chat = select(Learner.id).join(Account).where(Account.platform != Platform.TERMINAL)
+        if tutor.settings.owners or await session.scalar(in_a_chat.where(Learner.role == Role.OWNER)):
             return None
         return codes.issue(session, Purpose.CLAIM, None, tutor.now() + CLAIM_LIFE)
 
@@ -71,6 +84,11 @@ async def invitation(tutor: Tutor, learner: Learner) -> str | None:
         return None
     async with tutor.db.write() as session:
         return codes.issue(session, Purpose.INVITE, learner.id, tutor.now() + INVITE_LIFE)
+
+
+def _no_private_chat(sender: Sender) -> Address:
+    """Stands for the address of someone met only in a group, until they write in private."""
+    return Address(platform=sender.platform, chat_id="")
 
 
 def _standing_role(tutor: Tutor, sender: Sender) -> Role | None:

@@ -6,7 +6,7 @@ from syllabot.bot.turn import Turn
 routes = Routes()
 
 
-@routes.command("help", N_("What I can do"), in_groups=True)
+@routes.command("help", N_("What I can do"), in_groups=True, any_member=True)
 async def show_help(turn: Turn, _argument: str) -> None:
     in_group = turn.incoming.in_group
     summaries = {

@@ -1,0 +1,81 @@
+"""Joining one person's accounts on several platforms."""
+
+from datetime import timedelta
+from enum import Enum, auto
+
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from syllabot.domain.people import Platform, Role, Sender
+from syllabot.storage import codes
+from syllabot.storage.codes import Purpose
+from syllabot.storage.courses import Enrolment
+from syllabot.storage.learners import Account, Learner, learner_behind, locked
+from syllabot.storage.merging import absorb
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.timetable import replan
+
+LINK_LIFE = timedelta(minutes=10)
+
+
+class Unlinkable(Enum):
+    UNKNOWN_CODE = auto()
+    SAME_PLATFORM = auto()
+
+
+async def link_code(tutor: Tutor, learner_id: int) -> str:
+    async with tutor.db.write() as session:
+        await codes.revoke(session, Purpose.LINK, learner_id)
+        return codes.issue(session, Purpose.LINK, learner_id, tutor.now() + LINK_LIFE)
+
+
+async def link_issuer(tutor: Tutor, code: str) -> Learner | None:
+    async with tutor.db.read() as session:
+        found = await codes.look_up(session, code, Purpose.LINK, tutor.now())
+        return await session.get(Learner, found.issuer_id) if found else None
+
+
+async def platforms_of(session: AsyncSession, learner_id: int) -> set[Platform]:
+    return set(await session.scalars(select(Account.platform).where(Account.learner_id == learner_id)))
+
+
+async def link(tutor: Tutor, sender: Sender, code: str) -> Learner | Unlinkable:
+    """Join the sender's account, and all its progress, to the learner who made the code."""
+    async with tutor.db.write() as session:
+        found = await codes.look_up(session, code, Purpose.LINK, tutor.now())
+        if found is None or found.issuer_id is None:
+            return Unlinkable.UNKNOWN_CODE
+        kept = await locked(session, found.issuer_id)
+        joining = await learner_behind(session, sender.platform, sender.user_id)
+        # One account a platform, or a link would be an invitation that anyone could hand out.
+        theirs = await platforms_of(session, joining.id) if joining else {sender.platform}
+        if theirs & await platforms_of(session, kept.id):
+            return Unlinkable.SAME_PLATFORM
+        if await codes.redeem(session, code, (Purpose.LINK,), tutor.now()) is None:
+            return Unlinkable.UNKNOWN_CODE
+        if joining:
+            await _merge(tutor, session, kept, await locked(session, joining.id))
+        else:
+            session.add(Account(platform=sender.platform, user_id=sender.user_id, learner_id=kept.id))
+    return kept
+
+
+async def _merge(tutor: Tutor, session: AsyncSession, kept: Learner, joining: Learner) -> None:
+    if joining.role is Role.OWNER:
+        kept.role = Role.OWNER
+    if joining.zone_chosen and not kept.zone_chosen:
+        kept.zone, kept.zone_chosen, kept.lesson_time = joining.zone, True, joining.lesson_time
+    kept.name = kept.name or joining.name
+    enrolments = await session.scalars(
+        select(Enrolment).where(Enrolment.learner_id.in_((kept.id, joining.id)))
+    )
+    furthest: dict[int, Enrolment] = {}
+    for enrolment in sorted(enrolments, key=lambda e: (e.finished, e.chapter), reverse=True):
+        ahead = furthest.setdefault(enrolment.topic_id, enrolment)
+        if ahead is not enrolment:
+            ahead.active = ahead.active or enrolment.active
+            await absorb(session, Enrolment, ahead.id, enrolment.id)
+    await absorb(session, Learner, kept.id, joining.id)
+    session.expunge_all()
+    merged = await locked(session, kept.id)
+    await replan(session, merged, tutor.now())
