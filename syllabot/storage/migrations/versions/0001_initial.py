@@ -231,6 +231,20 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "rooms",
+        sa.Column("learner_id", sa.Integer(), nullable=False),
+        sa.Column("opened_by", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_rooms_learner_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["opened_by"], ["learners.id"], name=op.f("fk_rooms_opened_by"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("learner_id", name=op.f("pk_rooms")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_rooms_opened_by"), "rooms", ["opened_by"], unique=False)
+    op.create_table(
         "runs",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
