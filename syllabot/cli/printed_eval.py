@@ -29,7 +29,7 @@ async def print_eval(name: str, files: list[Path]) -> Outcome:
         with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
             task = bar.add_task(name, total=None)
             async with recorded(tutor, "eval", name, None) as run:
-                trial = Trial(tutor.settings, tutor.staff, run)
+                trial = Trial(tutor, run)
                 trial.progress = lambda done, total: bar.update(task, completed=done, total=total)
                 report = await kind.evaluate(trial, [path.expanduser() for path in files])
                 if trial.error:
@@ -42,8 +42,15 @@ async def print_eval(name: str, files: list[Path]) -> Outcome:
             if trial.error
             else None
         )
-    data = {"status": run.status, "error": error, "skipped": trial.skipped, **dict(report), "run": summary}
-    lines = [*_score_lines(report.scores)] or [json.dumps(item, ensure_ascii=False) for item in report.items]
+    data = {
+        "status": run.status,
+        "error": error,
+        "skipped": trial.skipped,
+        **report.model_dump(),
+        "run": summary,
+    }
+    lines = report.table.splitlines() or [*_score_lines(report.scores)]
+    lines = lines or [json.dumps(item, ensure_ascii=False) for item in report.items]
     return Outcome(data, "\n".join([*lines, *filter(None, [error]), run_line(summary)]), run.status.succeeded)
 
 

@@ -14,6 +14,7 @@ from syllabot.domain.errors import ModelError, OverBudget, SyllabotError
 from syllabot.domain.record import Record
 from syllabot.run import Run
 from syllabot.settings import Settings
+from syllabot.tutor.context import Tutor
 
 Row = TypeVar("Row")
 Result = TypeVar("Result")
@@ -24,18 +25,26 @@ _FAILURES_IN_A_ROW = 5  # after which the model is taken to be down
 class Report(Record):
     items: list[dict[str, JsonValue]]
     scores: dict[str, JsonValue] = Field(default_factory=dict)  # empty where the rows have no labels
+    table: str = Field("", exclude=True)  # printed in place of the scores
 
 
 @dataclass
 class Trial:
     """One eval in progress. `run` is under the daily spending cap."""
 
-    settings: Settings
-    staff: Staff
+    tutor: Tutor
     run: Run
     progress: Callable[[int, int], None] = lambda done, total: None
     error: SyllabotError | None = None  # why some rows have no result
     skipped: int = 0
+
+    @property
+    def settings(self) -> Settings:
+        return self.tutor.settings
+
+    @property
+    def staff(self) -> Staff:
+        return self.tutor.staff
 
     async def each(
         self, rows: Sequence[Row], work: Callable[[Row], Awaitable[Result]], *, at_once: int = 8

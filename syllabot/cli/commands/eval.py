@@ -10,7 +10,10 @@ commands = typer.Typer()
 
 @commands.command("eval")
 def evaluate(
-    kind: Annotated[str, typer.Argument(help="faithfulness, quiz, retrieval, answers or judge.")],
+    kind: Annotated[
+        str,
+        typer.Argument(help="faithfulness, quiz, retrieval, answers, judge, models, stages or verification."),
+    ],
     files: Annotated[list[Path], typer.Argument(help="Files of JSON rows, one to a line.")],
     as_json: AsJson = False,
 ) -> None:
