@@ -5,6 +5,8 @@ from enum import Enum
 from syllabot.domain.errors import SourceError
 from syllabot.domain.limits import FILE_BYTES, OPML_FEEDS
 
+OWN_SOURCES = 200
+
 
 class Fault(Enum):
     BAD_ADDRESS = "That is not an http or https address. Check the link."
@@ -20,6 +22,7 @@ class Fault(Enum):
     SERVER_ERROR = "The site answered with an error. Try again later."
     TOO_LARGE = f"It is larger than the limit of {FILE_BYTES // 2**20} MB. Split it into smaller files."
     TOO_MANY_FEEDS = f"It lists more than the limit of {OPML_FEEDS:,} feeds. Export fewer at a time."
+    LIBRARY_FULL = f"The limit is {OWN_SOURCES} sources, with {OPML_FEEDS:,} feeds in all. Remove some first."
     TOO_COMPLEX = "Reading it takes too much time or memory. Split it into smaller files."
     UNSUPPORTED = "This kind of file cannot be read. Use a PDF, Markdown, HTML, text or OPML file."
     ENCODING = "Its text is not in UTF-8 or UTF-16. Save it as UTF-8 and try again."
@@ -36,6 +39,10 @@ class Fault(Enum):
     ERROR_PAGE = "The site showed an error page instead of an article. Check the link."
     UNRELATED = "The page is not about what its title in the feed announced."
     VIDEO = "It is a video or recording with only a title and description, which is too little to teach from."
+
+    @property
+    def may_pass(self) -> bool:
+        return self in (Fault.OFFLINE, Fault.UNREACHABLE, Fault.SLOW, Fault.RATE_LIMITED, Fault.SERVER_ERROR)
 
 
 class Unusable(SourceError):

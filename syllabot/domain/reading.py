@@ -64,3 +64,10 @@ class Reading(Record):
     title: str
     entries: tuple[Entry, ...] = ()
     feeds: tuple[FeedLink, ...] = ()  # those an OPML file lists, or a page advertises
+
+
+class Validators(Record):
+    """What a server needs in order to answer "nothing has changed"."""
+
+    etag: str = ""
+    modified: str = ""

@@ -63,8 +63,6 @@ class Fetcher:
 
         `trusting` is an address that the operator wrote. Its origin, and no other, may be private.
         """
-        if self._settings.offline:
-            raise Unusable(Fault.OFFLINE)
         target = _parse(url).extend_query(params or {})
         first_origin = target.origin()
         for _ in range(MOST_REDIRECTS + 1):
@@ -80,6 +78,22 @@ class Fetcher:
             target = _parse(reply.headers.get("Location", ""), base=str(target))
         raise Unusable(Fault.REDIRECTS)
 
+    async def post(
+        self,
+        url: str,
+        *,
+        form: Mapping[str, str],
+        headers: Mapping[str, str] | None = None,
+        trusting: str = "",
+        seconds: float = 20,
+    ) -> Fetched:
+        """As `get`, but a form is never sent on to where a redirect points."""
+        target = _parse(url)
+        reply = await self._request(target, headers, self._may_be_private(target, trusting), seconds, form)
+        if reply.status in _REDIRECTS:
+            raise Unusable(Fault.REDIRECTS)
+        return reply
+
     def pace(self, url: str) -> Pace | None:
         return next((pace for host, pace in self.paces.items() if is_on(url, frozenset({host}))), None)
 
@@ -94,14 +108,23 @@ class Fetcher:
         return bool(web_address(trusting)) and _parse(trusting).origin() == target.origin()
 
     async def _request(
-        self, target: URL, headers: Mapping[str, str] | None, private: bool, seconds: float
+        self,
+        target: URL,
+        headers: Mapping[str, str] | None,
+        private: bool,
+        seconds: float,
+        form: Mapping[str, str] | None = None,
     ) -> Fetched:
+        if self._settings.offline:
+            raise Unusable(Fault.OFFLINE)
         if self._resting_until.get(target.origin(), 0) > time.monotonic():
             raise Unusable(Fault.RATE_LIMITED)
         try:
             async with (
                 asyncio.timeout(seconds),
-                self._session(private).get(target, headers=headers, allow_redirects=False) as response,
+                self._session(private).request(
+                    "POST" if form else "GET", target, headers=headers, data=form, allow_redirects=False
+                ) as response,
             ):
                 self._check_status(target, response)
                 body = b"" if response.status in _REDIRECTS else await _bounded_body(response)
@@ -134,7 +157,9 @@ class Fetcher:
         # Two pools, so that a connection opened on the operator's word never serves a stranger's link.
         if private not in self._sessions:
             self._sessions[private] = aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(socket_factory=None if private else public_socket),
+                connector=aiohttp.TCPConnector(
+                    socket_factory=None if private else public_socket, limit_per_host=0 if private else 6
+                ),
                 cookie_jar=aiohttp.DummyCookieJar(),
                 headers={"User-Agent": self._agent, "Accept-Encoding": "gzip, deflate"},
                 max_field_size=65536,  # some sites' security policies overrun the default

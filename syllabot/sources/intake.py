@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
@@ -10,21 +10,13 @@ from syllabot.domain.faults import Fault, Unusable
 from syllabot.domain.genuine import SHORTEST_TEXT, impostor
 from syllabot.domain.limits import FILE_BYTES
 from syllabot.domain.links import arxiv_id, is_recording, site
-from syllabot.domain.reading import Entry, Format, Reading
-from syllabot.domain.record import Record
+from syllabot.domain.reading import Entry, Format, Reading, Validators
 from syllabot.sources.fetcher import Fetched, Fetcher
 from syllabot.sources.readers.formats import SUFFIXES, Payload
 from syllabot.sources.sandbox import Progress, Sandbox
 
 _FRONT_PAGE = re.compile(r"(/(blog|news|posts|articles|en|ko|@[\w.-]+|channel/[\w-]+))?/?(index\.\w+)?")
 _USUAL_FEEDS = ("/feed", "/rss", "/feed.xml", "/index.xml", "/atom.xml")
-
-
-class Validators(Record):
-    """What a server needs in order to answer "nothing has changed"."""
-
-    etag: str = ""
-    modified: str = ""
 
 
 @dataclass(frozen=True)
@@ -51,7 +43,10 @@ class Intake:
 
     async def visit(self, url: str, *, trusting: str = "", progress: Progress | None = None) -> Visit:
         """Whatever this one address yields, unfiltered."""
-        return await self._read(await self._fetcher.get(url, trusting=trusting, seconds=45), progress)
+        fetched = await self._fetcher.get(url, trusting=trusting, seconds=45)
+        visit = await self._read(fetched, progress)
+        # A feed is polled where it was asked for, since its redirect may be a passing one.
+        return replace(visit, url=url) if visit.reading.format is Format.FEED else visit
 
     async def follow(self, url: str, *, trusting: str = "", progress: Progress | None = None) -> Visit:
         """What a person means by a link: a paper's full text, a site's feed, or else the page itself."""
@@ -79,7 +74,7 @@ class Intake:
         fetched = await self._fetcher.get(url, headers=headers, trusting=trusting)
         if fetched.unchanged:
             return None
-        visit = await self._read(fetched)
+        visit = replace(await self._read(fetched), url=url)
         if visit.reading.format is not Format.FEED:
             wall = _wall(visit.reading)
             raise Unusable(wall if wall and wall is not Fault.EMPTY else Fault.NOT_A_FEED)

@@ -11,11 +11,11 @@ from pathlib import Path
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.faults import Fault, Unusable
 from syllabot.domain.links import arxiv_id, site, web_address
-from syllabot.domain.reading import Entry, Format, Reading
+from syllabot.domain.reading import Entry, Format, Reading, Validators
 from syllabot.domain.runs import DataSource
 from syllabot.domain.text import KeywordIndex
 from syllabot.run import Run
-from syllabot.sources.intake import Intake, Validators, Visit, files_in, genuine
+from syllabot.sources.intake import Intake, Visit, files_in, genuine
 from syllabot.sources.source import Query
 
 log = logging.getLogger(__name__)

@@ -41,6 +41,7 @@ class Pace:
 
 def published_limits(*, has_contact: bool) -> dict[str, Pace]:
     return {
+        "api.github.com": Pace(10, 60, connections=3),
         "arxiv.org": Pace(1, 3, connections=1),
         "wikipedia.org": Pace(200 if has_contact else 10, 60, connections=3),
     }

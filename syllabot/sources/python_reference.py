@@ -28,7 +28,7 @@ _SAYS_NOTHING = (
 )
 _DOCS = f"https://docs.python.org/{sys.version_info.major}.{sys.version_info.minor}"
 _TITLE_WEIGHT = 2.0
-_LATE_PENALTY = 0.4  # between equal matches, the one a course reaches first
+_CLOSE = 0.55  # of the best score. Among such matches, the one that a course reaches first leads.
 
 
 class _Shelf(NamedTuple):
@@ -61,9 +61,9 @@ def _find(query: Query) -> list[Article]:
         return []
     wanted = " ".join(words)
     scores = _TITLE_WEIGHT * shelf.by_title.scores(wanted) + shelf.by_text.scores(wanted)
-    count = len(shelf.articles)
-    matches = (position for position in range(count) if scores[position] > 0)
-    ranked = sorted(matches, key=lambda position: -scores[position] * (1 - _LATE_PENALTY * position / count))
+    close = _CLOSE * scores.max()
+    matches = (position for position, score in enumerate(scores) if score > 0)
+    ranked = sorted(matches, key=lambda position: -min(scores[position], close))
     return [shelf.articles[position] for position in ranked[: query.limit]]
 
 

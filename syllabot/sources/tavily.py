@@ -1,5 +1,6 @@
 import asyncio
 import hashlib
+import re
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -95,8 +96,9 @@ def _article(result: _Result) -> Article | None:
     if not web_address(result.url) or is_recording(result.url):
         return None
     title = " ".join((result.title or site(result.url)).split())
-    # Where Tavily could not read the page, it still has some passages from its index.
-    texts = (running_text(text[:_LONGEST_PAGE]) for text in (result.raw_content, result.content) if text)
+    # Where Tavily could not read the page, it still has some passages from its index, run into one line.
+    passages = re.sub(r"#+ ", "", result.content or "")
+    texts = (running_text(text[:_LONGEST_PAGE]) for text in (result.raw_content, passages) if text)
     text = next((text for text in texts if not impostor(title, text)), None)
     if text is None:
         return None

@@ -2,13 +2,6 @@ import pytest
 
 from syllabot.settings.sources import SourceSettings
 from syllabot.sources.catalog import Catalog
-from tests.standins.web import WebStandIn
-
-
-@pytest.fixture
-def web():
-    with WebStandIn() as web:
-        yield web
 
 
 @pytest.fixture

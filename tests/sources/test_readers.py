@@ -173,7 +173,9 @@ def test_damaged_input_gives_storable_text_or_a_named_fault(name, start, cut, ju
 
 @settings(derandomize=True, max_examples=40, deadline=None, database=None)
 @given(
-    st.lists(st.from_regex(r"[a-z가-힣é]{1,8}\.?", fullmatch=True), min_size=1),
+    st.lists(
+        st.sampled_from(["tide", "물때.", "café", "a<b", "3.14", "Q&A", "snake_case", "end?"]), min_size=1
+    ),
     st.sampled_from([" ", "\n", "\r\n\r\n"]),
 )
 def test_no_word_of_a_note_is_lost(words, gap):

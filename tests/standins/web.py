@@ -81,6 +81,8 @@ class WebStandIn:
             "offline": False,
             "wikipedia_url": self.url,
             "arxiv_url": self.url,
+            "hacker_news_url": self.url,
+            "github_url": self.url,
             "private_hosts": self.host,
             "tavily_base_url": self.url,
             "tavily_search_usd": 0,
@@ -217,7 +219,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         address = urlsplit(self.path)
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        params = json.loads(sent) if sent else dict(parse_qsl(address.query))
+        params = (
+            json.loads(sent) if sent.startswith(b"{") else dict(parse_qsl(sent.decode() or address.query))
+        )
         headers = {name.lower(): value for name, value in self.headers.items()}
         request = Request(SERVICES.get(address.path, address.path), params, headers)
         reply = self.server.web._answer(request)

@@ -1,0 +1,87 @@
+"""What a learner does with their sources. Each change reaches the next lesson, even one already prepared."""
+
+from sqlalchemy import delete, select, update
+
+from syllabot.domain.course import Chapter, Course
+from syllabot.storage.articles import ArticleRow
+from syllabot.storage.courses import Enrolment, Topic, enrolments_of
+from syllabot.storage.learners import locked
+from syllabot.storage.own_sources import (
+    Attachment,
+    MutedSite,
+    OwnSource,
+    drop_unfollowed,
+    feed_ids,
+    owned_source,
+)
+from syllabot.storage.table import upsert
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.courses import enrol
+from syllabot.tutor.own.supply import OWN
+from syllabot.tutor.timetable import replan
+
+
+def is_built_from(enrolment: Enrolment, source_id: int) -> bool:
+    return enrolment.topic.locations == (f"{OWN}{source_id}",)
+
+
+async def build_course(tutor: Tutor, source: OwnSource, digest_title: str) -> Enrolment:
+    """A document gives a course in its own order. Feeds give one chapter, `digest_title`, that never ends."""
+    enrolment = await enrol(tutor, source.learner_id, source.title, (f"{OWN}{source.id}",))
+    await set_attached(tutor, source.learner_id, source.id, enrolment.id, attached=True)
+    if source.article_id is None:
+        digest = Course(chapters=(Chapter(title=digest_title, private=True),), scholarly=True)
+        async with tutor.db.write() as session:
+            await session.execute(update(Topic).where(Topic.id == enrolment.topic_id).values(course=digest))
+    return enrolment
+
+
+async def set_attached(
+    tutor: Tutor, learner_id: int, source_id: int, enrolment_id: int, *, attached: bool
+) -> bool:
+    """False unless both the source and the course are this learner's."""
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        followed = [enrolment.id for enrolment in await enrolments_of(session, learner_id)]
+        if enrolment_id not in followed or not await owned_source(session, learner_id, source_id):
+            return False
+        pair = {"enrolment_id": enrolment_id, "source_id": source_id}
+        if attached:
+            await session.execute(upsert(session, Attachment).values(pair).on_conflict_do_nothing())
+        else:
+            await session.execute(delete(Attachment).filter_by(**pair))
+        await replan(session, learner, tutor.now())
+    return True
+
+
+async def remove(tutor: Tutor, learner_id: int, source_id: int) -> OwnSource | None:
+    """Erase a source and its text, and stop the course that was built from it. Past lessons stay."""
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        if (source := await owned_source(session, learner_id, source_id)) is None:
+            return None
+        for enrolment in await enrolments_of(session, learner_id):
+            enrolment.active = not is_built_from(enrolment, source_id)
+        feeds = (await session.scalars(feed_ids([source_id]))).all()
+        in_use = await session.scalar(select(Attachment.id).where(Attachment.source_id == source_id).limit(1))
+        await session.execute(delete(OwnSource).where(OwnSource.id == source_id))
+        await session.execute(delete(ArticleRow).where(ArticleRow.id == source.article_id))
+        await drop_unfollowed(session, feeds)
+        if in_use:
+            await replan(session, learner, tutor.now())
+    return source
+
+
+async def mute(tutor: Tutor, learner_id: int, site: str) -> None:
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        muting = upsert(session, MutedSite).values(learner_id=learner_id, site=site).on_conflict_do_nothing()
+        if await session.scalar(muting.returning(MutedSite.id)):
+            await replan(session, learner, tutor.now())
+
+
+async def unmute(tutor: Tutor, learner_id: int, muted_id: int) -> None:
+    async with tutor.db.write() as session:
+        await session.execute(
+            delete(MutedSite).where(MutedSite.id == muted_id, MutedSite.learner_id == learner_id)
+        )
