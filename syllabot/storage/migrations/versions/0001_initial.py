@@ -54,6 +54,21 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "feeds",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("validators", sa.Text(), nullable=True),
+        sa.Column("due_at", sa.DateTime(), nullable=False),
+        sa.Column("checked_at", sa.DateTime(), nullable=True),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("fault", sa.String(32), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_feeds")),
+        sa.UniqueConstraint("url", name=op.f("uq_feeds_url")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_feeds_due_at"), "feeds", ["due_at"], unique=False)
+    op.create_table(
         "learners",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -165,6 +180,26 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_codes_issuer_id"), "codes", ["issuer_id"], unique=False)
     op.create_table(
+        "feed_entries",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("feed_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("first_seen", sa.DateTime(), nullable=False),
+        sa.Column("dated_at", sa.DateTime(), nullable=False),
+        sa.Column("fault", sa.String(32), nullable=True),
+        sa.Column("gist", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["feed_id"], ["feeds.id"], name=op.f("fk_feed_entries_feed_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_feed_entries")),
+        sa.UniqueConstraint("feed_id", "key", name=op.f("uq_feed_entries_feed_id_key")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_feed_entries_feed_id_dated_at"), "feed_entries", ["feed_id", "dated_at"], unique=False
+    )
+    op.create_table(
         "learnings",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("skill", sa.Text(), nullable=False),
@@ -180,6 +215,18 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_learnings_learner_id"), "learnings", ["learner_id"], unique=False)
+    op.create_table(
+        "muted_sites",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("learner_id", sa.Integer(), nullable=False),
+        sa.Column("site", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_muted_sites_learner_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_muted_sites")),
+        sa.UniqueConstraint("learner_id", "site", name=op.f("uq_muted_sites_learner_id_site")),
+        sqlite_autoincrement=True,
+    )
     op.create_table(
         "outbox",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -357,6 +404,27 @@ def upgrade() -> None:
         unique=False,
     )
     op.create_table(
+        "own_sources",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("learner_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("format", sa.String(32), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("article_id", sa.Integer(), nullable=True),
+        sa.Column("pages", sa.Integer(), nullable=False),
+        sa.Column("site_feed", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["article_id"], ["articles.id"], name=op.f("fk_own_sources_article_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_own_sources_learner_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_own_sources")),
+        sa.UniqueConstraint("learner_id", "key", name=op.f("uq_own_sources_learner_id_key")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_own_sources_article_id"), "own_sources", ["article_id"], unique=False)
+    op.create_table(
         "passages",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("article_id", sa.Integer(), nullable=False),
@@ -444,6 +512,22 @@ def upgrade() -> None:
     op.create_index(op.f("ix_steps_at"), "steps", ["at"], unique=False)
     op.create_index(op.f("ix_steps_run_id"), "steps", ["run_id"], unique=False)
     op.create_table(
+        "attachments",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("enrolment_id", sa.Integer(), nullable=False),
+        sa.Column("source_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["enrolment_id"], ["enrolments.id"], name=op.f("fk_attachments_enrolment_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["source_id"], ["own_sources.id"], name=op.f("fk_attachments_source_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_attachments")),
+        sa.UniqueConstraint("enrolment_id", "source_id", name=op.f("uq_attachments_enrolment_id_source_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_attachments_source_id"), "attachments", ["source_id"], unique=False)
+    op.create_table(
         "quizzes",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("lesson_id", sa.Integer(), nullable=True),
@@ -495,6 +579,22 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_sittings_lesson_id"), "sittings", ["lesson_id"], unique=False)
     op.create_index(op.f("ix_sittings_state_act_at"), "sittings", ["state", "act_at"], unique=False)
+    op.create_table(
+        "subscriptions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("source_id", sa.Integer(), nullable=False),
+        sa.Column("feed_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["feed_id"], ["feeds.id"], name=op.f("fk_subscriptions_feed_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["source_id"], ["own_sources.id"], name=op.f("fk_subscriptions_source_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_subscriptions")),
+        sa.UniqueConstraint("source_id", "feed_id", name=op.f("uq_subscriptions_source_id_feed_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_subscriptions_feed_id"), "subscriptions", ["feed_id"], unique=False)
     op.create_table(
         "feedback",
         sa.Column("id", sa.Integer(), nullable=False),
