@@ -43,6 +43,7 @@ class Question(Record):
     thread: tuple[Exchange, ...] = ()
     searches: tuple[SearchRecord, ...] = ()
     replied_to: Said | None = None
+    learnings: tuple[str, ...] = ()  # for the writer only
 
     @property
     def has_private_context(self) -> bool:

@@ -50,6 +50,10 @@ class StoredPassage(NamedTuple):
     embedding_key: str | None
     embedding: bytes | None
 
+    @property
+    def embedded_text(self) -> str:
+        return f"{self.excerpt.title}\n{self.excerpt.text}"
+
 
 async def extent_of(session: AsyncSession, learner_id: int) -> Extent:
     query = select(func.count(), func.coalesce(func.max(Shelved.id), 0)).where(

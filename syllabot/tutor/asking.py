@@ -30,6 +30,7 @@ from syllabot.storage.learners import locked
 from syllabot.storage.quota import give_back
 from syllabot.storage.runs import RunRow
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.improve.guidance import advice_for
 from syllabot.tutor.interrupted import HEARTBEAT
 from syllabot.tutor.library import Library
 from syllabot.tutor.quota import take_quota
@@ -141,7 +142,8 @@ def library_search(
 async def _work(tutor: Tutor, taken: Taken, desk: Desk) -> Answer:
     ask = taken.ask
     async with recorded(tutor, "answer", ask.text, ask.learner_id, run_id=ask.run_id) as run:
-        result = await answer_question(run, tutor.staff, taken.question, desk)
+        question = taken.question.model_copy(update={"learnings": await advice_for(tutor, run, "answers")})
+        result = await answer_question(run, tutor.staff, question, desk)
         run.status = result.status
         return result
 

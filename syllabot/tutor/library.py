@@ -170,7 +170,7 @@ class Library:
             index.embedded += 1
 
     async def _embedding_of(self, passage: store.StoredPassage, embedder: Embedder, dimension: int) -> bytes:
-        text = f"{passage.excerpt.title}\n{passage.excerpt.text}"
+        text = passage.embedded_text
         key = embedder.key(text, "passage", dimension)
         if passage.embedding and passage.embedding_key == key:
             return passage.embedding
