@@ -23,7 +23,7 @@ class Ledger(Protocol):
         """Set `cost` aside, or raise `OverBudget`."""
 
     async def record(self, step: Step, reserved: Cost) -> None:
-        """Store `step`, and replace what was reserved for it by what it cost."""
+        """Store `step`, and replace what was reserved for it by what it cost, even if cancelled."""
 
 
 class Run:
@@ -80,7 +80,7 @@ class Run:
             step.seconds = time.monotonic() - started
             self.steps.append(step)
             if self._ledger:
-                await asyncio.shield(self._ledger.record(step, reserve))
+                await self._ledger.record(step, reserve)
 
     async def note(self, name: str, *, ok: bool = True, decision: bool = False, **detail: JsonValue) -> None:
         """Trace something that code found or chose."""

@@ -25,6 +25,7 @@ _OWN_VARIABLES = (
     "DISCORD_",
     "GITHUB_TOKEN",
     "REDDIT_",
+    "YOUTUBE_",
 )
 
 

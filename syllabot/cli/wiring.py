@@ -36,6 +36,7 @@ async def open_tutor(
         database = await stack.enter_async_context(open_database(settings))
         await migrate(database)
         tutor = Tutor(settings, database, hire(settings), Catalog(settings), now)
+        stack.push_async_callback(tutor.books.aclose)
         stack.push_async_callback(tutor.staff.aclose)
         stack.push_async_callback(tutor.catalog.aclose)
         tutor.library = Library(database, open_embedder(settings))

@@ -1,4 +1,7 @@
+import re
+from functools import cached_property
 from typing import Annotated, TypeVar
+from urllib.parse import quote, unquote
 
 from pydantic import BeforeValidator, SecretStr
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -6,6 +9,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 Item = TypeVar("Item")
 # Local model servers take placeholder keys such as "none", which must not be cut out of ordinary text.
 _SHORTEST_SECRET = 8
+_PASSWORD_IN_URL = re.compile(r"://[^:/]*:(.+)@")
 
 
 def _split_at_commas(value: object) -> object:
@@ -27,8 +31,16 @@ class Section(BaseSettings):
     )
 
     def redact(self, text: str) -> str:
-        """`text` without any token or key, for logs, traces and messages."""
-        for _, value in self:
-            if isinstance(value, SecretStr) and len(secret := value.get_secret_value()) >= _SHORTEST_SECRET:
-                text = text.replace(secret, "[secret]")
+        """`text` without any token, key or password, for logs, traces and messages."""
+        for secret in self._secrets:
+            text = text.replace(secret, "[secret]")
         return text
+
+    @cached_property
+    def _secrets(self) -> list[str]:
+        whole = [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
+        passwords = [found[1] for secret in whole if (found := _PASSWORD_IN_URL.search(secret))]
+        forms = (
+            form for secret in whole + passwords for form in (secret, quote(secret, safe=""), unquote(secret))
+        )
+        return [form for form in dict.fromkeys(forms) if len(form) >= _SHORTEST_SECRET]

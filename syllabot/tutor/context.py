@@ -4,12 +4,14 @@ import asyncio
 from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Protocol
 from weakref import WeakValueDictionary
 
 from syllabot.agent.staff import Staff
 from syllabot.settings import Settings
 from syllabot.sources.catalog import Catalog
+from syllabot.storage.books import Books
 from syllabot.storage.database import Database
 from syllabot.tutor.library import Library
 
@@ -50,6 +52,10 @@ class Tutor:
     # Set after a commit that posts to the outbox, so that a sender in this process need not wait for its poll.
     posted: asyncio.Event = field(default_factory=asyncio.Event)
     _locks: WeakValueDictionary[Hashable, asyncio.Lock] = field(default_factory=WeakValueDictionary)
+
+    @cached_property
+    def books(self) -> Books:
+        return Books(self.db)
 
     def one_at_a_time(self, subject: Hashable) -> asyncio.Lock:
         """Lets work that many learners want be done once in this process, and found by the rest."""

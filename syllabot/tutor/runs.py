@@ -2,20 +2,18 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
 
-from sqlalchemy import exists, select, update
+from sqlalchemy import update
 
-from syllabot.domain.budget import Spending, has_room
-from syllabot.domain.calendar import DAY
-from syllabot.domain.errors import OverBudget, SyllabotError
-from syllabot.domain.runs import Cost, RunStatus, Step
+from syllabot.domain.errors import SyllabotError
+from syllabot.domain.runs import RunStatus, Step
 from syllabot.run import Run
-from syllabot.storage.runs import RunRow, StepRow, steps_of
-from syllabot.storage.spending import EVERYONE, Unit, charge, spent
+from syllabot.storage.runs import RunRow, steps_of
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.ledger import StoredLedger
 
 current_run_id: ContextVar[str | None] = ContextVar("current_run_id", default=None)
 
@@ -68,54 +66,3 @@ async def _close(tutor: Tutor, run: Run, error: str | None, seconds: float) -> N
     async with tutor.db.write() as session:
         closing = update(RunRow).values(status=run.status, error=error, seconds=RunRow.seconds + seconds)
         await session.execute(closing.where(RunRow.id == run.id))
-
-
-class StoredLedger:
-    def __init__(self, tutor: Tutor, run_id: str, learner_id: int | None, scheduled: bool) -> None:
-        self._tutor, self._run_id, self._scheduled = tutor, run_id, scheduled
-        # Fixed for the run, so that what is reserved before midnight is settled on the same day.
-        self._day = tutor.now().date()
-        settings = tutor.settings
-        self._caps = {
-            EVERYONE: {Unit.USD: settings.daily_budget_usd, Unit.TOKENS: settings.daily_budget_tokens}
-        }
-        if learner_id is not None:
-            self._caps[learner_id] = {
-                Unit.USD: settings.learner_budget_usd,
-                Unit.TOKENS: settings.learner_budget_tokens,
-            }
-
-    async def reserve(self, cost: Cost) -> None:
-        async with self._tutor.db.write() as session:
-            for payer, unit, added in self._charges(cost, Cost()):
-                after = await charge(session, payer, self._day, unit, added)
-                before = Spending(after.total - added.total, after.scheduled - added.scheduled)
-                yesterday = (
-                    Spending() if self._scheduled else await spent(session, payer, self._day - DAY, unit)
-                )
-                if not has_room(
-                    self._caps[payer][unit], before, yesterday, added.total, scheduled=self._scheduled
-                ):
-                    setting = f"SYLLABOT_{'DAILY' if payer == EVERYONE else 'LEARNER'}_BUDGET_{unit.name}"
-                    raise OverBudget(
-                        f"Today's cap has no room left. It resets at midnight UTC; {setting} sets it."
-                    )
-
-    async def record(self, step: Step, reserved: Cost) -> None:
-        body = Step.model_validate_json(self._tutor.settings.redact(step.model_dump_json()))
-        async with self._tutor.db.write() as session:
-            for payer, unit, added in self._charges(step.cost, reserved):
-                await charge(session, payer, self._day, unit, added)
-            # A learner who asks to be forgotten takes their unfinished runs with them.
-            if await session.scalar(select(exists().where(RunRow.id == self._run_id))):
-                at, usd = self._tutor.now(), step.cost.usd
-                session.add(
-                    StepRow(run_id=self._run_id, name=step.step, ok=step.ok, usd=usd, at=at, body=body)
-                )
-
-    def _charges(self, cost: Cost, less: Cost) -> Iterator[tuple[int, Unit, Spending]]:
-        amounts = {Unit.USD: cost.usd - less.usd, Unit.TOKENS: cost.unpriced_tokens - less.unpriced_tokens}
-        for payer in self._caps:
-            for unit, amount in amounts.items():
-                if amount:
-                    yield payer, unit, Spending(amount, amount if self._scheduled else 0.0)

@@ -1,0 +1,111 @@
+"""Spending and steps, committed in batches so that busy runs leave the database's writer free for taps."""
+
+import asyncio
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from syllabot.domain.budget import Spending, has_room
+from syllabot.domain.calendar import DAY
+from syllabot.storage.database import Database
+from syllabot.storage.runs import RunRow, StepRow
+from syllabot.storage.spending import Spend, Unit
+from syllabot.storage.table import upsert
+
+
+class Line(NamedTuple):
+    payer: int
+    day: date
+    unit: Unit
+
+
+class Charge(NamedTuple):
+    line: Line
+    amount: float
+    cap: float | None = None  # unset for a correction, which is always taken
+
+
+@dataclass
+class Entry:
+    """Taken whole, or not at all."""
+
+    charges: list[Charge]
+    scheduled: bool
+    step: StepRow | None = None
+    # Resolves once committed: to None, or to the charge for which there was no room.
+    refusal: asyncio.Future[Charge | None] = field(default_factory=asyncio.Future)
+
+
+class Books:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._waiting: list[Entry] = []
+        self._writing: asyncio.Task[None] | None = None
+
+    def enter(self, entry: Entry) -> asyncio.Future[Charge | None]:
+        self._waiting.append(entry)
+        if self._writing is None or self._writing.done():
+            self._writing = asyncio.create_task(self._write_waiting())
+        return entry.refusal
+
+    async def aclose(self) -> None:
+        if self._writing:
+            await self._writing
+
+    async def _write_waiting(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting, []
+            try:
+                async with self._database.write() as session:
+                    rows = await _locked_rows(session, {c.line for entry in batch for c in entry.charges})
+                    refusals = [_apply(entry, rows) for entry in batch]
+                    await _add_steps(session, [entry.step for entry in batch if entry.step])
+            except Exception as error:
+                for entry in batch:
+                    entry.refusal.set_exception(error)
+            else:
+                for entry, refusal in zip(batch, refusals, strict=True):
+                    entry.refusal.set_result(refusal)
+
+
+async def _locked_rows(session: AsyncSession, lines: set[Line]) -> dict[Line, Spend]:
+    """The rows of `lines`, and those of the day before where there are any."""
+    if not lines:
+        return {}
+    days = {day for line in lines for day in (line.day, line.day - DAY)}
+    chosen = select(Spend).where(Spend.payer.in_({line.payer for line in lines}), Spend.day.in_(days))
+    # Every worker locks in the same order.
+    chosen = chosen.order_by(Spend.payer, Spend.day, Spend.unit).with_for_update()
+    rows = {Line(row.payer, row.day, row.unit): row for row in await session.scalars(chosen)}
+    if missing := sorted(lines - rows.keys()):
+        opened = [line._asdict() | {"total": 0.0, "scheduled": 0.0} for line in missing]
+        await session.execute(upsert(session, Spend).on_conflict_do_nothing(), opened)
+        return await _locked_rows(session, lines)
+    return rows
+
+
+def _apply(entry: Entry, rows: dict[Line, Spend]) -> Charge | None:
+    def spending(line: Line) -> Spending:
+        return Spending(rows[line].total, rows[line].scheduled) if line in rows else Spending()
+
+    for charge in entry.charges:
+        today, yesterday = spending(charge.line), spending(charge.line._replace(day=charge.line.day - DAY))
+        if charge.cap is not None and not has_room(
+            charge.cap, today, yesterday, charge.amount, scheduled=entry.scheduled
+        ):
+            return charge
+    for charge in entry.charges:
+        rows[charge.line].total += charge.amount
+        rows[charge.line].scheduled += charge.amount if entry.scheduled else 0.0
+    return None
+
+
+async def _add_steps(session: AsyncSession, steps: list[StepRow]) -> None:
+    if steps:
+        # A learner who asks to be forgotten takes their unfinished runs with them.
+        named = select(RunRow.id).where(RunRow.id.in_({step.run_id for step in steps}))
+        alive = set(await session.scalars(named.with_for_update(read=True, key_share=True)))
+        session.add_all(step for step in steps if step.run_id in alive)
