@@ -8,6 +8,7 @@ from babel.messages.pofile import read_po
 
 import syllabot
 from syllabot.bot.language import TRANSLATED, catalogue
+from syllabot.domain.faults import Fault
 
 PACKAGE = Path(syllabot.__file__).parent
 OTHER_LANGUAGES = [language for language in TRANSLATED if language != "en"]
@@ -17,7 +18,7 @@ OTHER_LANGUAGES = [language for language in TRANSLATED if language != "en"]
 def messages():
     """Each message of the source, with its fullest form: the plural, where there is one."""
     found = (message for _, _, message, _, _ in extract_from_dir(PACKAGE / "bot"))
-    return dict((m, m) if isinstance(m, str) else m[:2] for m in found)
+    return dict((m, m) if isinstance(m, str) else m[:2] for m in [*found, *(fault.value for fault in Fault)])
 
 
 def placeholders(text):

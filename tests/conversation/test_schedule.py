@@ -16,11 +16,12 @@ def arrivals(person, zone):
     return [f"{lesson.at.astimezone(ZoneInfo(zone)):%m-%d %H:%M}" for lesson in person.lessons[1:]]
 
 
-@given(
-    st.datetimes(datetime(2027, 1, 1), datetime(2029, 1, 1), timezones=st.just(UTC)),
-    st.times(),
-    st.sampled_from(ZONES),
-)  # noqa: DTZ001
+MOMENTS = st.integers(0, 10**8).map(
+    lambda seconds: datetime(2027, 1, 1, tzinfo=UTC) + timedelta(seconds=seconds)
+)
+
+
+@given(MOMENTS, st.times(), st.sampled_from(ZONES))
 def test_the_next_lesson_is_the_first_one_still_ahead(now, at, zone):
     day = next_lesson_date(now, at.replace(fold=0), zone, None)
     assert now < moment(day, at.replace(fold=0), zone) <= now + timedelta(hours=25)
@@ -79,7 +80,7 @@ async def test_a_pause_stops_lessons_and_spending_until_resume(school, providers
 
 async def test_a_lesson_that_fails_ahead_of_its_hour_is_tried_again_in_time(school, providers):
     ada = await school.student()
-    providers.script(*[Fault(400)] * 30, when="CardDraft")
+    providers.script(*[Fault(400)] * 9, when="CardDraft")
     await school.wait(hours=22)
-    assert any(call.status == 400 for call in providers.calls)
+    assert [call.status for call in providers.calls].count(400) == 9
     assert arrivals(ada, "UTC") == ["01-05 08:00"]
