@@ -1,0 +1,1 @@
+"""From today's trends to checked ideas for things to build."""

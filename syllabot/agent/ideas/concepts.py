@@ -1,0 +1,156 @@
+"""Writes concepts. The writer cites trends and chapters by number, and code looks them up."""
+
+from collections.abc import Sequence
+from itertools import chain, zip_longest
+
+from pydantic import BaseModel, Field
+
+from syllabot.agent.lesson import wording
+from syllabot.agent.staff import Staff
+from syllabot.agent.verify.contract import Statement
+from syllabot.domain.ideas import Commission, Concept, Lean, Trend
+from syllabot.domain.limits import INTEREST_CHARACTERS
+from syllabot.domain.text import KeywordIndex
+from syllabot.prompts import render
+from syllabot.run import Run
+
+_TRENDS_SHOWN = 24
+_TITLES_SHOWN = 20
+_LONGEST_TITLE, _LONGEST_PITCH = 100, 500
+
+
+class Sketch(BaseModel):
+    """All that a small model is asked for."""
+
+    pitch: str
+    title: str
+    keywords: str
+    to_learn: str
+
+
+class Citing(BaseModel):
+    trends: list[int]
+    chapter: int
+    why_now: str
+
+
+class ConceptDraft(Sketch, Citing):
+    pass
+
+
+class ConceptDrafts(BaseModel):
+    ideas: list[ConceptDraft] = Field(min_length=1)
+
+
+def shortlist(trends: Sequence[Trend], commission: Commission) -> list[Trend]:
+    """Each source in turn, with more room for the side it leans to, and what suits the theme first."""
+    wish = commission.wish
+    cited = {trend.url for concept in commission.offered for trend in concept.trends}
+    suits = dict(zip(trends, KeywordIndex([t.text for t in trends]).scores(wish.theme), strict=True))
+    sources = dict.fromkeys(trend.source for trend in trends)
+    mixed = _in_turn(*([trend for trend in trends if trend.source == source] for source in sources))
+    mixed.sort(key=lambda trend: (-suits[trend], trend.url in cited))
+    tech, culture = ([trend for trend in mixed if trend.lean is lean] for lean in Lean)
+    if wish.lean is None:
+        return _in_turn(tech, culture)[:_TRENDS_SHOWN]
+    more, less = (tech, culture) if wish.lean is Lean.TECHNOLOGY else (culture, tech)
+    return _in_turn(more[0::3], more[1::3], more[2::3], less)[:_TRENDS_SHOWN]
+
+
+def _in_turn(*groups: Sequence[Trend]) -> list[Trend]:
+    return [trend for trend in chain.from_iterable(zip_longest(*groups)) if trend]
+
+
+class Drafter:
+    """Remembers what it has written, so that no round repeats an earlier one or an earlier day."""
+
+    def __init__(self, run: Run, staff: Staff, commission: Commission, trends: Sequence[Trend]) -> None:
+        self._run, self._staff, self._commission, self._trends = run, staff, commission, trends
+        self._written = list(commission.offered)
+        self._sketches = 0
+
+    async def fresh(self, count: int) -> list[Concept]:
+        """Up to `count` new concepts."""
+        drafts = [await self._sketch() for _ in range(count)] if self._staff.writer.small else None
+        concepts = []
+        for draft in drafts or await self._draft(count):
+            concept = self._resolve(draft)
+            repeated = "it was offered or tried before" if concept.repeats(self._written) else None
+            if await self._is_sound(concept, repeated):
+                self._written.append(concept)
+                concepts.append(concept)
+        return concepts[:count]
+
+    async def smaller(self, concept: Concept) -> list[Concept]:
+        """The same concept with its scope cut, unless the rewrite is unusable."""
+        prompt = render("ideas/smaller", commission=self._commission, concept=concept)
+        sketch = await self._staff.writer.ask(self._run, prompt, Sketch, max_tokens=300)
+        cut = concept.model_copy(update=_tidied(sketch))
+        repeated = "it was offered before" if cut.repeats(self._commission.offered) else None
+        return [cut] if await self._is_sound(cut, repeated) else []
+
+    async def _draft(self, count: int) -> list[ConceptDraft]:
+        prompt = render(
+            "ideas/concepts",
+            commission=self._commission,
+            trends=self._trends,
+            count=count,
+            taken=[concept.title for concept in self._written[-_TITLES_SHOWN:]],
+        )
+        return (await self._staff.writer.ask(self._run, prompt, ConceptDrafts, max_tokens=400 * count)).ideas
+
+    async def _sketch(self) -> ConceptDraft:
+        """A small model cannot choose or cite, so code deals it one trend and one chapter."""
+        studies = self._commission.studies
+        trend, chapter = self._sketches % len(self._trends), self._sketches % max(len(studies), 1)
+        self._sketches += 1
+        prompt = render(
+            "ideas/sketch",
+            wish=self._commission.wish,
+            trend=self._trends[trend],
+            study=studies[chapter] if studies else None,
+        )
+        sketch = await self._staff.writer.ask(self._run, prompt, Sketch, max_tokens=250)
+        return ConceptDraft(trends=[trend + 1], chapter=chapter + 1, why_now="", **dict(sketch))
+
+    def _resolve(self, draft: ConceptDraft) -> Concept:
+        trends = dict(enumerate(self._trends, 1))
+        cited = dict.fromkeys(draft.trends) if trends.keys() >= set(draft.trends) else {}
+        return Concept(
+            trends=tuple(trends[number] for number in cited)[:3],
+            practises=dict(enumerate(self._commission.studies, 1)).get(draft.chapter),
+            why_now=wording.tidy(draft.why_now),
+            **_tidied(draft),
+        )
+
+    async def _is_sound(self, concept: Concept, repeated: str | None) -> bool:
+        if fault := _fault(concept, self._commission) or repeated:
+            await self._run.note("ideas/rejected", ok=False, title=concept.title, fault=fault)
+        return not fault
+
+
+def _tidied(sketch: Sketch) -> dict[str, str]:
+    return {name: wording.tidy(getattr(sketch, name)) for name in Sketch.model_fields}
+
+
+def _fault(concept: Concept, commission: Commission) -> str | None:
+    rules = {
+        "it cites no real trend": not concept.trends,
+        "it practises no real chapter": bool(commission.studies) and not concept.practises,
+        "a part of it is missing": not (concept.title and concept.keywords and concept.to_learn),
+        "it holds a link": wording.has_link(f"{concept.title} {concept.to_learn}"),
+        "it is too long": len(concept.title) > _LONGEST_TITLE
+        or len(concept.pitch) > _LONGEST_PITCH
+        or len(concept.to_learn) > INTEREST_CHARACTERS,
+    }
+    broken = (fault for fault, is_broken in rules.items() if is_broken)
+    return wording.fault(concept.pitch, commission.language) or next(broken, None)
+
+
+async def checked_why_now(run: Run, staff: Staff, concept: Concept, language: str) -> str:
+    """The one sentence of a concept that states facts, if its trends bear it out."""
+    if wording.fault(concept.why_now, language):
+        return ""
+    evidence = "\n".join(f"Popular now on {trend.source}: {trend.text}" for trend in concept.trends)
+    [verdict] = await staff.verifier.check_claims(run, [Statement(text=concept.why_now, evidence=evidence)])
+    return concept.why_now if verdict.accepted else ""

@@ -1,0 +1,102 @@
+"""The fixed path: scan, generate, check what exists, judge the effort. Only `forks` leaves it."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from syllabot.agent.guard import screen
+from syllabot.agent.guard_patterns import blatant_override
+from syllabot.agent.ideas import forks
+from syllabot.agent.ideas.concepts import Drafter, shortlist
+from syllabot.agent.ideas.examine import examine
+from syllabot.agent.lesson.wording import require_language
+from syllabot.agent.staff import Staff
+from syllabot.domain.errors import Insufficient, ModelError, OverBudget
+from syllabot.domain.ideas import Briefing, Commission, Concept, Existence, Idea, NoTrends
+from syllabot.run import Run
+from syllabot.sources.trends.scout import Scout
+
+ROUNDS = 3
+
+
+async def propose_ideas(run: Run, staff: Staff, scout: Scout, commission: Commission) -> Briefing:
+    """At least one idea, or a `SyllabotError` that says why there is none."""
+    require_language(staff.writer, commission.language)
+    if commission.wish.theme:
+        await screen(run, staff, commission.wish.theme)
+    found, gaps = await scout.scan(run)
+    trends = shortlist([trend for trend in found if not blatant_override(trend.text)], commission)
+    failed = [gap for gap in gaps if gap.failed]
+    if not trends:
+        raise NoTrends("No source of trends is in reach, so there are no ideas.", gaps)
+    if failed and not await forks.should_go_on(run, staff, commission.wish, trends, failed):
+        raise NoTrends("Too few trends are in reach for this request. Try again later.", gaps)
+    ideas = await _Workshop(run, staff, scout, commission, Drafter(run, staff, commission, trends)).work()
+    complete = not failed and sum(not idea.best_so_far for idea in ideas) == commission.count
+    return Briefing(ideas=tuple(ideas), gaps=tuple(gaps), complete=complete)
+
+
+@dataclass
+class _Workshop:
+    run: Run
+    staff: Staff
+    scout: Scout
+    commission: Commission
+    drafter: Drafter
+    kept: list[Idea] = field(default_factory=list)
+    set_aside: list[Idea] = field(default_factory=list)
+    to_cut: list[Idea] = field(default_factory=list)
+
+    async def work(self) -> list[Idea]:
+        reason = f"{ROUNDS} rounds are the limit"
+        try:
+            for _ in range(ROUNDS):
+                await self._round()
+                if len(self.kept) == self.commission.count:
+                    return self.kept
+        except (ModelError, OverBudget) as error:
+            if not (self.kept or self.set_aside):
+                raise
+            reason = str(error)
+        ideas = self._best_so_far()
+        await self.run.note("ideas/decision", decision=True, fork="stop", action="best_so_far", reason=reason)
+        if not ideas:
+            raise Insufficient("Today's trends gave no sound new idea. Name a theme, or try again tomorrow.")
+        return ideas
+
+    async def _round(self) -> None:
+        to_cut, self.to_cut = self.to_cut, []
+        concepts = [cut for idea in to_cut for cut in await self.drafter.smaller(_concept_of(idea))]
+        if wanted := self.commission.count - len(self.kept) - len(concepts):
+            concepts += await self.drafter.fresh(wanted)
+        outcomes = await asyncio.gather(*map(self._weigh, concepts), return_exceptions=True)
+        for outcome in outcomes:
+            if not isinstance(outcome, BaseException):
+                idea, fate = outcome
+                (self.kept if fate == "keep" else self.set_aside).append(idea)
+                self.to_cut += [idea] if fate == "cut_scope" else []
+        errors = [outcome for outcome in outcomes if isinstance(outcome, BaseException)]
+        for error in errors:
+            # One idea without an estimate is made up for in the next round.
+            if len(errors) == len(outcomes) or not isinstance(error, ModelError):
+                raise error
+
+    async def _weigh(self, concept: Concept) -> tuple[Idea, forks.Fate]:
+        idea = await examine(self.run, self.staff, self.scout, concept, self.commission.language)
+        return idea, await forks.fate_of(self.run, self.staff, self.commission.wish, idea)
+
+    def _best_so_far(self) -> list[Idea]:
+        limit = self.commission.wish.difficulty
+
+        def shortfalls(idea: Idea) -> int:
+            return (idea.novelty.status is Existence.SIMILAR) + idea.estimate.effort.exceeds(limit)
+
+        ideas, latest_first = list(self.kept), self.set_aside[::-1]
+        # Among equals the latest wins, since it has had its scope cut or knew what to avoid.
+        for idea in sorted(latest_first, key=shortfalls):
+            if not idea.repeats(ideas):
+                ideas.append(idea.model_copy(update={"best_so_far": True}))
+        return ideas[: self.commission.count]
+
+
+def _concept_of(idea: Idea) -> Concept:
+    return Concept.model_validate(dict(idea))

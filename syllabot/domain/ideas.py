@@ -1,0 +1,159 @@
+"""Things to build, where they came from, and how well they have been checked."""
+
+import re
+from collections.abc import Iterable
+from enum import StrEnum
+
+from rapidfuzz import fuzz, utils
+
+from syllabot.domain.errors import BadInput, Insufficient
+from syllabot.domain.record import Record
+
+WEB = "web"  # where projects are looked for, besides GitHub
+
+
+class Lean(StrEnum):
+    TECHNOLOGY = "technology"
+    CULTURE = "culture"
+
+    @classmethod
+    def named(cls, word: str) -> "Lean":
+        for lean in cls:
+            if len(word) >= 4 and lean.startswith(word.lower()):
+                return lean
+        raise BadInput(f"Ideas cannot lean to “{word}”. Choose technology or culture.")
+
+
+class Effort(StrEnum):
+    DAY = "1day"
+    WEEKEND = "weekend"
+    WEEK = "1week"
+
+    def exceeds(self, limit: "Effort | None") -> bool:
+        return limit is not None and list(Effort).index(self) > list(Effort).index(limit)
+
+    @classmethod
+    def named(cls, words: str) -> "Effort":
+        unit = re.sub(r"^(?:1|one|a)|[\s_-]", "", words.strip().lower())
+        for effort in cls:
+            if effort.removeprefix("1") == unit:
+                return effort
+        raise BadInput(f"“{words}” is not a difficulty. Choose 1day, weekend or 1week.")
+
+
+class Trend(Record):
+    source: str
+    lean: Lean
+    title: str
+    url: str
+    summary: str = ""
+    score: int | None = None  # the source's own count of points, stars or views, where it gives one
+
+    @property
+    def text(self) -> str:
+        return f"{self.title}: {self.summary}" if self.summary else self.title
+
+
+class Gap(Record):
+    """A source that contributed nothing, and why."""
+
+    source: str
+    reason: str
+    failed: bool  # as opposed to not being set up
+
+
+class NoTrends(Insufficient):
+    cause = "no_trends"
+
+    def __init__(self, message: str, gaps: Iterable[Gap]) -> None:
+        super().__init__(message)
+        self.gaps = tuple(gaps)
+
+
+class Project(Record):
+    name: str
+    url: str
+    description: str = ""
+
+
+class Existence(StrEnum):
+    NONE_FOUND = "none_found"
+    NOT_CHECKED = "not_checked"
+    SIMILAR = "similar"
+
+
+class Novelty(Record):
+    status: Existence
+    nearest: tuple[Project, ...] = ()
+    difference: str = ""
+    searched: tuple[str, ...] = ()
+    not_searched: tuple[str, ...] = ()
+
+
+class Estimate(Record):
+    effort: Effort
+    stack: tuple[str, ...]
+    first_steps: tuple[str, ...]
+    risk: str
+
+
+class Study(Record):
+    """A chapter that the learner has reached."""
+
+    topic: str
+    chapter: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.topic}: {self.chapter}" if self.chapter else self.topic
+
+
+class Concept(Record):
+    title: str
+    pitch: str
+    trends: tuple[Trend, ...]
+    why_now: str = ""  # empty unless the verifier found it in the trends
+    practises: Study | None = None
+    keywords: str  # what a project like it would be found by
+    to_learn: str  # the interest of a course that would prepare for it
+
+    def repeats(self, others: Iterable["Concept"]) -> bool:
+        return any(_same_title(self, other) or _same_pitch(self, other) for other in others)
+
+
+class Idea(Concept):
+    novelty: Novelty
+    estimate: Estimate
+    best_so_far: bool = False  # the rounds ran out before one that met the request was found
+
+
+class Wish(Record):
+    """What a request asks for."""
+
+    theme: str = ""  # the learner's own words: outside text
+    lean: Lean | None = None
+    difficulty: Effort | None = None
+    exclude_existing: bool = False
+
+
+class Commission(Record):
+    wish: Wish = Wish()
+    language: str = "en"
+    studies: tuple[Study, ...] = ()
+    offered: tuple[Concept, ...] = ()  # oldest first
+    learnings: tuple[str, ...] = ()  # for the writer only
+    count: int = 3
+
+
+class Briefing(Record):
+    ideas: tuple[Idea, ...]
+    gaps: tuple[Gap, ...] = ()
+    complete: bool = True
+
+
+def _same_title(first: Concept, second: Concept) -> bool:
+    return fuzz.token_sort_ratio(first.title, second.title, processor=utils.default_process) >= 90
+
+
+def _same_pitch(first: Concept, second: Concept) -> bool:
+    ours, theirs = (set(utils.default_process(concept.pitch).split()) for concept in (first, second))
+    return len(ours & theirs) >= 0.75 * len(ours | theirs)

@@ -1,0 +1,1 @@
+"""What is rising in technology and culture, and which projects exist already."""

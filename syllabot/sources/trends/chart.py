@@ -1,0 +1,82 @@
+"""What the trend sources share. A chart is one site's list of what is popular now."""
+
+import asyncio
+import textwrap
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from syllabot.domain.errors import SourceError
+from syllabot.domain.faults import Fault, Unusable
+from syllabot.domain.ideas import Lean, Trend
+from syllabot.domain.links import web_address
+from syllabot.settings import Settings
+from syllabot.sources.fetcher import Fetcher
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+SECONDS = 6  # a learner is waiting, and the other charts can do without this one
+ITEMS = 20
+
+
+class Chart(ABC):
+    name: str
+    lean: Lean
+
+    def __init__(self, fetcher: Fetcher, settings: Settings) -> None:
+        self._fetcher = fetcher
+        self._settings = settings
+
+    @property
+    @abstractmethod
+    def endpoint(self) -> str: ...
+
+    @property
+    def lacks(self) -> str | None:
+        """What the operator must set before it can be used."""
+        return None
+
+    @abstractmethod
+    async def trends(self) -> list[Trend]:
+        """Most popular first. Raises `SourceError`."""
+
+    async def _get(
+        self, shape: type[Shape], params: Mapping[str, str | int], headers: Mapping[str, str] | None = None
+    ) -> Shape:
+        url = self.endpoint
+        reply = await self._fetcher.get(url, params=params, headers=headers, trusting=url, seconds=SECONDS)
+        return await asyncio.to_thread(parsed, shape, reply.body)
+
+    def _trend(self, title: str | None, url: str | None, summary: str | None, score: int | None) -> Trend:
+        return Trend(
+            source=self.name,
+            lean=self.lean,
+            title=one_line(title, 140),
+            url=web_address(url or ""),
+            summary=one_line(summary, 200),
+            score=score,
+        )
+
+
+def parsed(shape: type[Shape], body: bytes) -> Shape:
+    try:
+        return shape.model_validate_json(body)
+    except ValidationError:
+        raise SourceError("its reply could not be read") from None
+
+
+def one_line(text: str | None, characters: int) -> str:
+    line = " ".join((text or "")[: 4 * characters].split())
+    return line if len(line) <= characters else textwrap.wrap(line, characters - 1)[0] + "…"
+
+
+def reason_of(error: SourceError) -> str:
+    """The fetcher's advice is for someone who sent a link, and nobody did."""
+    if not isinstance(error, Unusable):
+        return str(error)
+    if error.fault is Fault.FORBIDDEN:
+        return f"it refused the request ({error.detail}); check its credentials and rate limit"
+    cause: str = error.fault.value.partition(". ")[0].rstrip(".")
+    return cause[0].lower() + cause[1:] + (f" ({error.detail})" if error.detail else "")

@@ -1,0 +1,50 @@
+from datetime import UTC, datetime, timedelta
+from urllib.parse import quote
+
+from pydantic import BaseModel
+
+from syllabot.domain.ideas import Lean, Trend
+from syllabot.sources.trends.chart import Chart
+
+
+class _Titles(BaseModel):
+    canonical: str
+    normalized: str
+
+
+class _Page(BaseModel):
+    titles: _Titles
+    description: str | None = None
+    extract: str | None = None
+    views: int | None = None
+
+
+class _MostRead(BaseModel):
+    articles: list[_Page] = []
+
+
+class _Reply(BaseModel):
+    mostread: _MostRead = _MostRead()
+
+
+class MostRead(Chart):
+    name = "Wikipedia"
+    lean = Lean.CULTURE
+
+    @property
+    def endpoint(self) -> str:
+        # Today's feed lacks the list until yesterday's views have been counted.
+        yesterday = datetime.now(UTC) - timedelta(days=1)
+        site = self._settings.wikipedia_url.rstrip("/").replace("{language}", "en")
+        return f"{site}/api/rest_v1/feed/featured/{yesterday:%Y/%m/%d}"
+
+    async def trends(self) -> list[Trend]:
+        return [
+            self._trend(
+                page.titles.normalized,
+                f"https://en.wikipedia.org/wiki/{quote(page.titles.canonical)}",
+                page.description or page.extract,
+                page.views,
+            )
+            for page in (await self._get(_Reply, {})).mostread.articles
+        ]

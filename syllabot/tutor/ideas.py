@@ -1,0 +1,173 @@
+"""Ordering ideas, making them, and what a learner does with one."""
+
+import logging
+from dataclasses import dataclass
+from functools import lru_cache
+
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from syllabot.agent.ideas.propose import propose_ideas
+from syllabot.domain import limits
+from syllabot.domain.errors import PolicyBlocked, SyllabotError, TooLong
+from syllabot.domain.ideas import Briefing, Commission, Idea, NoTrends, Study, Wish
+from syllabot.domain.people import Address
+from syllabot.domain.runs import RunStatus
+from syllabot.run import Run
+from syllabot.sources.trends.scout import Scout
+from syllabot.storage import outbox, quota
+from syllabot.storage.courses import Enrolment, enrolments_of
+from syllabot.storage.database import UNAVAILABLE
+from syllabot.storage.ideas import IdeaOrder, IdeaRow, ideas_of
+from syllabot.storage.learners import Learner, locked
+from syllabot.storage.sittings import Occasion
+from syllabot.tutor.context import Job, Tutor
+from syllabot.tutor.improve.guidance import advice_for
+from syllabot.tutor.quota import take_quota
+from syllabot.tutor.runs import recorded
+
+log = logging.getLogger(__name__)
+
+_CHAPTERS_PER_TOPIC = 3
+_scout = lru_cache(maxsize=1)(Scout)  # kept between runs, since it holds the trends of all learners
+
+
+@dataclass(frozen=True)
+class Offer:
+    """One idea, among those that came with it."""
+
+    id: int
+    idea: Idea
+    saved: bool
+    order: IdeaOrder
+    siblings: list[int]
+
+    @property
+    def position(self) -> int:
+        return self.siblings.index(self.id)
+
+
+async def order_ideas(
+    tutor: Tutor, learner_id: int, address: Address, wish: Wish, occasion: Occasion = Occasion.ASKED
+) -> tuple[IdeaOrder, bool]:
+    """The order, and whether it is new: asking again while one is under way orders nothing."""
+    if len(wish.theme) > limits.INTEREST_CHARACTERS:
+        raise TooLong("theme", limits.INTEREST_CHARACTERS)
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        asked = select(IdeaOrder).filter_by(learner_id=learner_id, finished=False, occasion=Occasion.ASKED)
+        if occasion is Occasion.ASKED and (under_way := await session.scalar(asked)):
+            return under_way, False
+        order = new_order(learner_id, address, wish, occasion)
+        order.quota_date = await take_quota(tutor, session, learner)
+        session.add(order)
+        await session.flush()
+        if occasion is Occasion.ASKED:
+            await _announce(tutor, session, order, "scanning")
+    tutor.posted.set()
+    return order, True
+
+
+def new_order(learner_id: int, address: Address, wish: Wish, occasion: Occasion) -> IdeaOrder:
+    order = IdeaOrder(learner_id=learner_id, occasion=occasion, wish=wish, run_id=Run().id)
+    order.address = address
+    return order
+
+
+async def make_ideas(tutor: Tutor, order_id: int) -> None:
+    async with tutor.db.read() as session:
+        order = await session.get(IdeaOrder, order_id)
+        if order is None or order.finished:
+            return
+        commission = await _commission(session, order)
+    briefing, failure = Briefing(ideas=()), None
+    try:
+        async with recorded(tutor, "ideas", order.wish.theme, order.learner_id, run_id=order.run_id) as run:
+            commission = commission.model_copy(update={"learnings": await advice_for(tutor, run, "ideas")})
+            briefing = await propose_ideas(
+                run, tutor.staff, _scout(tutor.catalog, tutor.settings), commission
+            )
+            run.status = RunStatus.OK if briefing.complete else RunStatus.PARTIAL
+    except SyllabotError as error:
+        log.info("Run %s made no ideas: %s", order.run_id, error.cause)
+        failure = error.cause
+        briefing = Briefing(ideas=(), gaps=error.gaps if isinstance(error, NoTrends) else ())
+    except UNAVAILABLE:
+        raise  # the job is retried, and resumes the run
+    except Exception:
+        log.exception("Run %s failed", order.run_id)
+        failure = SyllabotError.cause
+    await _settle(tutor, order, briefing, failure)
+
+
+MAKE_IDEAS = Job("ideas", (make_ideas,))
+
+
+async def offer_of(tutor: Tutor, learner_id: int, idea_id: int) -> Offer | None:
+    """None unless the idea is this learner's."""
+    async with tutor.db.read() as session:
+        row = await session.get(IdeaRow, idea_id)
+        if row is None or row.learner_id != learner_id:
+            return None
+        siblings = await ideas_of(session, learner_id, IdeaRow.order_id == row.order_id)
+        order = await session.get_one(IdeaOrder, row.order_id)
+    return Offer(row.id, row.body, row.saved, order, [sibling.id for sibling in siblings])
+
+
+async def set_saved(tutor: Tutor, learner_id: int, idea_id: int, saved: bool) -> None:
+    async with tutor.db.write() as session:
+        for row in await ideas_of(session, learner_id, IdeaRow.id == idea_id):
+            row.saved = saved
+
+
+async def _commission(session: AsyncSession, order: IdeaOrder) -> Commission:
+    learner = await session.get_one(Learner, order.learner_id)
+    return Commission(
+        wish=order.wish,
+        language=learner.language,
+        studies=tuple(study for e in await enrolments_of(session, learner.id) for study in _studies(e)),
+        offered=tuple(row.body for row in await ideas_of(session, learner.id)),
+    )
+
+
+def _studies(enrolment: Enrolment) -> list[Study]:
+    """The latest chapters. Keywords go to outside searches, so none worded from private material is used."""
+    if enrolment.topic.course is None:
+        return []  # not planned, so perhaps not past the guard
+    reached = enrolment.topic.course.chapters[: enrolment.chapter + 1][::-1][:_CHAPTERS_PER_TOPIC]
+    public = [Study(topic=enrolment.title, chapter=c.title) for c in reached if not c.private]
+    return public or [Study(topic=enrolment.title)]
+
+
+async def _settle(tutor: Tutor, ordered: IdeaOrder, briefing: Briefing, failure: str | None) -> None:
+    async with tutor.db.write() as session:
+        if await session.get(Learner, ordered.learner_id) is None:
+            return  # forgotten meanwhile
+        await locked(session, ordered.learner_id)
+        order = await session.get(IdeaOrder, ordered.id)
+        if order is None or order.finished:
+            return
+        # Another of this learner's orders may have ended while this one ran.
+        offered = [row.body for row in await ideas_of(session, order.learner_id)]
+        ideas = [idea for idea in briefing.ideas if not idea.repeats(offered)]
+        session.add_all(IdeaRow(learner_id=order.learner_id, order_id=order.id, body=idea) for idea in ideas)
+        order.finished, order.failure, order.gaps = True, failure, briefing.gaps
+        if order.quota_date and not ideas and failure != PolicyBlocked.cause:
+            await quota.give_back(session, order.learner_id, order.quota_date)
+        if order.occasion is not Occasion.PRINTED:
+            await _announce(tutor, session, order, "ideas")
+    tutor.posted.set()
+
+
+async def _announce(tutor: Tutor, session: AsyncSession, order: IdeaOrder, notice: str) -> None:
+    await outbox.post(
+        session,
+        order.learner_id,
+        order.address,
+        notice,
+        {"order_id": order.id},
+        key=f"{notice}:{order.id}",
+        slot=f"ideas:{order.id}",
+        due_at=tutor.now(),
+        urgent=order.occasion is Occasion.ASKED,
+    )

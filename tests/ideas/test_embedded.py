@@ -1,0 +1,69 @@
+"""A small writer gets small jobs, and code takes the forks."""
+
+import pytest
+
+from syllabot.agent.ideas.propose import propose_ideas
+from syllabot.agent.staff import hire
+from syllabot.domain.ideas import Commission, Study
+from syllabot.domain.text import terms
+from syllabot.run import Run
+from syllabot.settings import Settings
+from syllabot.sources.catalog import Catalog
+from syllabot.sources.trends.scout import Scout
+from tests.shared_data import needs_shared
+from tests.standins.providers import VERIFIER, WRITER
+from tests.standins.trends import KEYS, MOST_READ, publish_recordings, repository
+
+STUDIES = (Study(topic="Python", chapter="Lists and loops"), Study(topic="Statistics", chapter="Averages"))
+
+
+async def briefing_from(settings, run):
+    staff, catalog = hire(settings), Catalog(settings)
+    try:
+        return await propose_ideas(run, staff, Scout(catalog, settings), Commission(studies=STUDIES))
+    finally:
+        await staff.aclose()
+        await catalog.aclose()
+
+
+async def test_a_small_model_only_sketches_and_estimates(providers, web):
+    sketch = {
+        "pitch": "A chart of comet sightings.",
+        "title": "Comets",
+        "keywords": "comet",
+        "to_learn": "charts",
+    }
+    providers.script(sketch, when="Sketch")
+    web.projects = lambda query: [repository("sky", "Charts of comet sightings")]
+    run = Run()
+    settings = Settings(**providers.settings() | web.settings(), small_models=(WRITER, VERIFIER))
+    briefing = await briefing_from(settings, run)
+
+    assert {call.shape for call in providers.calls} == {"Sketch", "Feasibility"}
+    [decision] = [step.detail for step in run.steps if step.decision]
+    assert (decision["title"], decision["action"], decision["by"]) == (
+        "Comets",
+        "generate_again",
+        "the usual rule",
+    )
+    assert len({idea.trends for idea in briefing.ideas}) == 3
+    assert {idea.practises for idea in briefing.ideas} == set(STUDIES)
+
+
+@pytest.mark.real
+@pytest.mark.timeout(900)
+@needs_shared
+async def test_the_real_writer_makes_ideas_from_the_recorded_replies(web):
+    publish_recordings(web)
+    web.fail(MOST_READ)  # of which there is no recording
+    briefing = await briefing_from(
+        Settings(**web.settings(tavily=False) | KEYS | {"youtube_api_key": None}), Run()
+    )
+
+    print(briefing.model_dump_json(indent=1))
+    assert len(briefing.ideas) == 3
+    on_their_trend = [
+        set(terms(i.trends[0].text)) & set(terms(f"{i.title} {i.pitch}")) for i in briefing.ideas
+    ]
+    assert sum(map(bool, on_their_trend)) >= 2
+    assert all(len(set(idea.estimate.first_steps)) == 3 for idea in briefing.ideas)
