@@ -200,6 +200,44 @@ def upgrade() -> None:
         op.f("ix_feed_entries_feed_id_dated_at"), "feed_entries", ["feed_id", "dated_at"], unique=False
     )
     op.create_table(
+        "idea_days",
+        sa.Column("learner_id", sa.Integer(), nullable=False),
+        sa.Column("weekdays", sa.Text(), nullable=False),
+        sa.Column("last_sent_on", sa.Date(), nullable=True),
+        sa.Column("next_on", sa.Date(), nullable=True),
+        sa.Column("due_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_idea_days_learner_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("learner_id", name=op.f("pk_idea_days")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_idea_days_due_at"), "idea_days", ["due_at"], unique=False)
+    op.create_table(
+        "idea_orders",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("learner_id", sa.Integer(), nullable=False),
+        sa.Column("occasion", sa.String(32), nullable=False),
+        sa.Column("wish", sa.Text(), nullable=False),
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("quota_date", sa.Date(), nullable=True),
+        sa.Column("finished", sa.Boolean(), nullable=False),
+        sa.Column("failure", sa.Text(), nullable=True),
+        sa.Column("gaps", sa.Text(), nullable=False),
+        sa.Column("platform", sa.String(32), nullable=False),
+        sa.Column("chat_id", sa.Text(), nullable=False),
+        sa.Column("thread_id", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_idea_orders_learner_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_idea_orders")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_idea_orders_finished_platform"), "idea_orders", ["finished", "platform"], unique=False
+    )
+    op.create_index(op.f("ix_idea_orders_learner_id"), "idea_orders", ["learner_id"], unique=False)
+    op.create_table(
         "learnings",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("skill", sa.Text(), nullable=False),
@@ -360,6 +398,24 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_enrolments_topic_id"), "enrolments", ["topic_id"], unique=False)
+    op.create_table(
+        "ideas",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("learner_id", sa.Integer(), nullable=False),
+        sa.Column("order_id", sa.Integer(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("saved", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_ideas_learner_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["order_id"], ["idea_orders.id"], name=op.f("fk_ideas_order_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_ideas")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_ideas_learner_id"), "ideas", ["learner_id"], unique=False)
+    op.create_index(op.f("ix_ideas_order_id"), "ideas", ["order_id"], unique=False)
     op.create_table(
         "indexed_articles",
         sa.Column("article_id", sa.Integer(), nullable=False),
