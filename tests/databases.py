@@ -1,3 +1,5 @@
+"""Each test gets a migrated database of its own: SQLite or, with `--postgres`, PostgreSQL."""
+
 import asyncio
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -8,16 +10,56 @@ from syllabot.storage.database import Database
 from syllabot.storage.schema import migrate
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--postgres", action="store_true", help="Run the tests on PostgreSQL in place of SQLite."
+    )
+
+
+def _migrated(url):
+    with ThreadPoolExecutor() as beside_the_test_loop:
+        beside_the_test_loop.submit(asyncio.run, migrate(Database(url))).result()
+    return url
+
+
 @pytest.fixture(scope="session")
 def sqlite_template(tmp_path_factory):
-    database = Database(f"sqlite:///{tmp_path_factory.mktemp('template') / 'syllabot.db'}")
-    with ThreadPoolExecutor() as beside_the_test_loop:
-        beside_the_test_loop.submit(asyncio.run, migrate(database)).result()
-    return database.file()
+    file = tmp_path_factory.mktemp("template") / "syllabot.db"
+    _migrated(f"sqlite:///{file}")
+    return file
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from tests.postgres import Postgres
+
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgres_template(postgres):
+    return _migrated(postgres.database())
 
 
 @pytest.fixture
-def database_url(sqlite_template, tmp_path):
-    """None stands for the default, SQLite in the data folder."""
-    (tmp_path / "home").mkdir(mode=0o700, exist_ok=True)
-    shutil.copy(sqlite_template, tmp_path / "home")
+def database_url(request, tmp_path, monkeypatch, sealed_environment):
+    """None stands for the default, SQLite in the data folder. Commands that a test runs use the same database."""
+    if not (request.config.getoption("--postgres") or getattr(request, "param", None) == "postgres"):
+        (tmp_path / "home").mkdir(mode=0o700, exist_ok=True)
+        shutil.copy(request.getfixturevalue("sqlite_template"), tmp_path / "home")
+        yield None
+        return
+    server = request.getfixturevalue("postgres")
+    url = server.database(like=request.getfixturevalue("postgres_template"))
+    monkeypatch.setenv("SYLLABOT_DATABASE_URL", url)
+    yield url
+    server.drop(url)
+
+
+on_postgres = pytest.mark.parametrize(
+    "database_url", [pytest.param("postgres", marks=pytest.mark.real)], indirect=True
+)
+on_both = pytest.mark.parametrize(
+    "database_url", ["sqlite", pytest.param("postgres", marks=pytest.mark.real)], indirect=True
+)

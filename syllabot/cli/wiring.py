@@ -3,7 +3,7 @@
 import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from tzlocal import get_localzone_name
@@ -17,7 +17,7 @@ from syllabot.settings import Settings, load_settings
 from syllabot.sources.catalog import Catalog
 from syllabot.storage.database import UNAVAILABLE, Database, explain
 from syllabot.storage.learners import Learner
-from syllabot.storage.schema import migrate
+from syllabot.storage.schema import expire_upgrade_backups, migrate
 from syllabot.tutor.access import admit
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.library import Library
@@ -35,6 +35,7 @@ async def open_tutor(
     async with AsyncExitStack() as stack:
         database = await stack.enter_async_context(open_database(settings))
         await migrate(database)
+        expire_upgrade_backups(database, before=now() - timedelta(days=settings.backup_days))
         tutor = Tutor(settings, database, hire(settings), Catalog(settings), now)
         stack.push_async_callback(tutor.books.aclose)
         stack.push_async_callback(tutor.staff.aclose)

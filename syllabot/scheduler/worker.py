@@ -2,19 +2,18 @@
 
 import socket
 import uuid
-from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
-
-from filelock import FileLock, Timeout
 
 from syllabot.discovery import modules_in
 from syllabot.domain.errors import SyllabotError
 from syllabot.scheduler.chores import ticking
 from syllabot.scheduler.heartbeat import Heartbeat
 from syllabot.scheduler.workflows import Workflows
-from syllabot.storage.database import UNAVAILABLE, Database
+from syllabot.storage.database import UNAVAILABLE
+from syllabot.storage.leases import Taken, lease
 from syllabot.tutor.context import Chore, Tutor
 
 WORKFLOW_HISTORY = timedelta(days=7)
@@ -31,7 +30,13 @@ async def working(tutor: Tutor) -> AsyncIterator[None]:
     """Run the tutor's jobs as workflows, and do its chores."""
     async with AsyncExitStack() as stack:
         if tutor.db.is_sqlite:
-            stack.enter_context(_only_worker(tutor.db))
+            try:
+                await stack.enter_async_context(lease(tutor.db, "worker"))
+            except Taken:
+                raise SyllabotError(
+                    f"Syllabot is already running on {tutor.db.file()}. "
+                    "Stop it first; several workers need PostgreSQL."
+                ) from None
         # Under the same name at each start, SQLite's only worker takes up its own jobs without waiting.
         worker_id = "local" if tutor.db.is_sqlite else f"{socket.gethostname()}-{uuid.uuid4().hex[:8]}"
         tutor.jobs = workflows = Workflows(tutor, listed("JOBS"), worker_id)
@@ -57,17 +62,4 @@ async def working(tutor: Tutor) -> AsyncIterator[None]:
             Chore(purge_workflows, timedelta(hours=1)),
         ]
         await stack.enter_async_context(ticking(tutor, [*listed("CHORES"), *own_chores]))
-        yield
-
-
-@contextmanager
-def _only_worker(database: Database) -> Iterator[None]:
-    """The system frees the lock when its holder dies, so a crash leaves nothing to clean up."""
-    try:
-        held = FileLock(database.file(".worker-lock")).acquire(blocking=False)
-    except Timeout:
-        raise SyllabotError(
-            f"Syllabot is already running on {database.file()}. Stop it first; several workers need PostgreSQL."
-        ) from None
-    with held:
         yield

@@ -2,7 +2,7 @@ from datetime import datetime
 
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, mapped_column, validates
 
 from syllabot.domain.runs import RunStatus, Step
 from syllabot.storage.table import Stored, Table, part_of
@@ -19,6 +19,7 @@ class RunRow(Table):
     error: Mapped[str | None]
     started_at: Mapped[datetime] = mapped_column(index=True)
     seconds: Mapped[float] = mapped_column(default=0.0)
+    exported: Mapped[bool] = mapped_column(default=False)  # to OpenTelemetry
 
 
 class StepRow(Table):
@@ -31,7 +32,13 @@ class StepRow(Table):
     ok: Mapped[bool]
     usd: Mapped[float]
     at: Mapped[datetime] = mapped_column(index=True)
+    needs_operator: Mapped[bool] = mapped_column(default=False)
     body: Mapped[Step] = mapped_column(Stored(Step))
+
+    @validates("body")
+    def _note_need(self, _column: str, step: Step) -> Step:
+        self.needs_operator = step.detail.get("needs_operator") is True
+        return step
 
 
 async def steps_of(session: AsyncSession, run_id: str) -> list[Step]:

@@ -3,7 +3,8 @@
 import asyncio
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 
 from filelock import FileLock
@@ -16,7 +17,7 @@ from syllabot.storage.snapshots import snapshot
 
 log = logging.getLogger(__name__)
 
-UPGRADE_BACKUP = ".before-upgrade-"
+_UPGRADE_BACKUP = ".before-upgrade-"
 _MIGRATIONS = Path(__file__).with_name("migrations")
 
 
@@ -27,6 +28,15 @@ def revisions() -> list[str]:
 
 async def migrate(database: Database) -> None:
     await asyncio.to_thread(_migrate, database)
+
+
+def expire_upgrade_backups(database: Database, before: datetime) -> None:
+    """They hold the data of learners who may since have asked to be forgotten."""
+    for revision in revisions() if database.is_sqlite else ():
+        backup = database.file(f"{_UPGRADE_BACKUP}{revision}")
+        with suppress(FileNotFoundError):
+            if backup.stat().st_mtime < before.timestamp():
+                backup.unlink()
 
 
 def revision_of(connection: Connection) -> str | None:
@@ -42,13 +52,13 @@ def revision_of(connection: Connection) -> str | None:
     return found
 
 
-def upgrade(connection: Connection) -> None:
+def upgrade(connection: Connection, revision: str = "head") -> None:
     from alembic import command
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
-    command.upgrade(config, "head")
+    command.upgrade(config, revision)
 
 
 @contextmanager
@@ -73,7 +83,7 @@ def reshaping(database: Database) -> Iterator[Connection]:
             connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('syllabot schema'))")
             yield connection
         return
-    with FileLock(database.file(".schema-lock")), connected(database.url) as connection:
+    with FileLock(database.file(".schema.lock")), connected(database.url) as connection:
         connection.exec_driver_sql("PRAGMA journal_mode=WAL")
         connection.exec_driver_sql("PRAGMA busy_timeout=30000")
         connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -102,7 +112,7 @@ def _migrate(database: Database) -> None:
         if found is None:
             forget_workflows(database, connection)
         elif database.is_sqlite:
-            backup = database.file(f"{UPGRADE_BACKUP}{found}")
+            backup = database.file(f"{_UPGRADE_BACKUP}{found}")
             snapshot(database.file(), backup)
             log.info("Upgrading the database. %s holds it as it was", backup)
         upgrade(connection)

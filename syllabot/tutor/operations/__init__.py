@@ -1,0 +1,1 @@
+"""What the operator sees and is told, and the upkeep that lets Syllabot run for years."""

@@ -1,0 +1,58 @@
+"""Telling the owners, once, about trouble that only they can mend."""
+
+import logging
+from datetime import timedelta
+
+from syllabot.domain.calendar import DAY
+from syllabot.models.backend import ModelUnavailable
+from syllabot.storage import outbox
+from syllabot.storage.alerts import raise_once
+from syllabot.storage.learners import owners
+from syllabot.storage.outbox import Arguments
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.operations.models import hosted_models_health
+from syllabot.tutor.operations.vitals import vitals
+
+log = logging.getLogger(__name__)
+
+
+async def watch(tutor: Tutor) -> None:
+    async with tutor.db.read() as session:
+        state = await vitals(session, tutor.settings, tutor.now())
+    if state.cap_reached:
+        await _alert(tutor, "cap_reached", {})
+    for name in state.broken:
+        await _alert_broken(tutor, name)
+    if state.late_lessons:
+        await _alert(tutor, "lessons_late", {"count": state.late_lessons})
+
+
+async def watch_models(tutor: Tutor) -> None:
+    """Finds a dead key before a lesson does, and a retirement while there is time to choose."""
+    for model in await hosted_models_health(tutor.settings):
+        if isinstance(model.error, ModelUnavailable):
+            await _alert_broken(tutor, model.name)
+        elif model.retires_soon(tutor.now().date()):
+            arguments: Arguments = {"name": model.name, "day": str(model.retires_on)}
+            await _alert(tutor, "model_retiring", arguments, about=model.name, again_after=7 * DAY)
+
+
+async def _alert_broken(tutor: Tutor, name: str) -> None:
+    # A provider's models share a key, and so an alert.
+    await _alert(tutor, "service_broken", {"name": name}, about=name.partition(":")[0])
+
+
+async def _alert(
+    tutor: Tutor, notice: str, arguments: Arguments, *, about: str = "", again_after: timedelta = DAY
+) -> None:
+    now, subject = tutor.now(), f"{notice}:{about}"
+    async with tutor.db.write() as session:
+        if not await raise_once(session, subject, now, quiet_since=now - again_after):
+            return
+        for owner in await owners(session):
+            key = f"alert:{subject}:{owner.id}:{now.isoformat()}"
+            await outbox.post(
+                session, owner.id, owner.address, notice, arguments, key=key, due_at=now, urgent=True
+            )
+    tutor.posted.set()
+    log.warning("Alert: %s %s. `syllabot doctor` names the fix", notice.replace("_", " "), arguments or "")
