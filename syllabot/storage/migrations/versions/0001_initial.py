@@ -9,6 +9,13 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "alerts",
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("raised_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("subject", name=op.f("pk_alerts")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "calibrations",
         sa.Column("judge", sa.Text(), nullable=False),
         sa.Column("passed", sa.Boolean(), nullable=False),
@@ -99,6 +106,18 @@ def upgrade() -> None:
         sa.Column("total", sa.Double(), nullable=False),
         sa.Column("scheduled", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("payer", "day", "unit", name=op.f("pk_spending")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "stage_days",
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("stage", sa.Text(), nullable=False),
+        sa.Column("steps", sa.Integer(), nullable=False),
+        sa.Column("failed", sa.Integer(), nullable=False),
+        sa.Column("usd", sa.Double(), nullable=False),
+        sa.Column("checked", sa.Integer(), nullable=False),
+        sa.Column("passed", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("day", "stage", name=op.f("pk_stage_days")),
         sqlite_autoincrement=True,
     )
     op.create_table(
@@ -339,6 +358,7 @@ def upgrade() -> None:
         sa.Column("error", sa.Text(), nullable=True),
         sa.Column("started_at", sa.DateTime(), nullable=False),
         sa.Column("seconds", sa.Double(), nullable=False),
+        sa.Column("exported", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["learner_id"], ["learners.id"], name=op.f("fk_runs_learner_id"), ondelete="CASCADE"
         ),
@@ -560,6 +580,7 @@ def upgrade() -> None:
         sa.Column("ok", sa.Boolean(), nullable=False),
         sa.Column("usd", sa.Double(), nullable=False),
         sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("needs_operator", sa.Boolean(), nullable=False),
         sa.Column("body", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name=op.f("fk_steps_run_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_steps")),
