@@ -64,6 +64,8 @@ class Tavily:
                 articles = await self._ask(query) if paid_for is None else _ARTICLES.validate_json(paid_for)
             except tuple(_REFUSALS) as error:
                 step.cost = FREE
+                if isinstance(error, errors.InvalidAPIKeyError | errors.ForbiddenError):
+                    step.detail["needs_operator"] = True
                 reason = next(text for kind, text in _REFUSALS.items() if isinstance(error, kind))
                 raise SourceError(reason) from None
             except (TimeoutError, errors.TimeoutError, httpx.HTTPError):

@@ -17,7 +17,10 @@ _APPENDIX = re.compile(
     re.MULTILINE,
 )
 # A formula comes as one indented line for each symbol, and then its TeX.
-_FORMULA = re.compile(r"\n(?: +.*\n|\n)*? +\{\\(?:display|text)style (.*)\}\n(?: +\n)* ?")
+_INDENTED = re.compile(r"\n(?:  .*\n\n?)++ ?")
+# The service drops the break after a paragraph that ends in a footnote.
+_RUN_TOGETHER = re.compile(r"(?<=[a-z]{3}\.)(?=[A-Z][a-z]* )")
+_TEX = re.compile(r"\{\\(?:display|text)style (.*)\}")
 
 
 class _Page(BaseModel):
@@ -107,5 +110,10 @@ class Wikipedia(KeylessService):
 
 
 def _prose(extract: str) -> str:
-    body = _FORMULA.sub(r"\1 ", _APPENDIX.split(extract)[0])
+    def inline(block: re.Match[str]) -> str:
+        formula = _TEX.search(block[0])
+        return f" {formula[1]} " if formula else block[0]
+
+    body = _INDENTED.sub(inline, _APPENDIX.split(extract)[0])
+    body = _RUN_TOGETHER.sub("\n", body)
     return "\n\n".join(" ".join(line.split()) for line in body.splitlines() if line.strip())

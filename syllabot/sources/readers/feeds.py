@@ -1,5 +1,6 @@
 """RSS, Atom, JSON Feed and OPML."""
 
+import codecs
 import io
 import re
 from contextlib import suppress
@@ -105,6 +106,9 @@ def _inert_xml(data: bytes, content_type: str = "") -> bytes:
     """The document in UTF-8, with no entity to expand and no reference to a character that cannot exist."""
     # Without a charset, `text/xml` would mean ASCII and overrule the document's own declaration.
     _, _, parameters = content_type.partition(";")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        # An editor that saves as UTF-16 leaves the declaration saying UTF-8.
+        data, parameters = decode(data).encode(), "charset=utf-8"
     xml = convert_to_utf8({"content-type": f"application/xml;{parameters}"}, data, {})
     return _CHARACTER_REFERENCE.sub(_possible_character, _ENTITY_DECLARATION.sub(b" ", xml))
 

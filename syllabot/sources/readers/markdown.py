@@ -25,7 +25,7 @@ def read_notes(data: bytes, url: str, name: str, *, marked_up: bool) -> Reading:
     source = decode(data)
     if "\0" in source:
         raise Unusable(Fault.ENCODING)
-    source = "\n".join(visible(source).splitlines()) + "\n"
+    source = "".join(f"{line.rstrip()}\n" for line in visible(source).splitlines())
     title = ""
     if front := _FRONT_MATTER.match(source):
         source = source[front.end() :]

@@ -17,6 +17,8 @@ from syllabot.sources.readers.plain import heading, one_line, title_line
 
 _LEAST_PER_PAGE = 25  # characters on average; a scan may carry a stamp or page numbers
 _FULL_LINE = 0.8  # of the usual line's length; a shorter line ends its paragraph
+_LONGEST_RUNNING_HEAD = 100
+_CONTENTS_LINE = re.compile(r"(\. ?){5}\d+$")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _NOT_A_TITLE = re.compile(r"untitled|^microsoft |\.(docx?|dvi|tex|pdf|indd)$", re.IGNORECASE)
 
@@ -66,16 +68,19 @@ def _page_lines(document: pdfium.PdfDocument, progress: Callable[[int, int], Non
 def _without_running_heads(pages: list[list[str]]) -> list[list[str]]:
     """Drop page numbers and the headers and footers that recur, which would land in mid-sentence."""
 
-    def shape(line: str) -> str:
-        return re.sub(r"^\d+\b|\b\d+$|(?<=age )\d+", "#", line)
+    def traits(page: int, edge: int) -> set[tuple[int, str | int]]:
+        """An edge line's wording, and how far any number at its ends is from the page's place."""
+        line = pages[page][edge] if pages[page] else ""
+        numbers = re.findall(r"^\d{1,4}\b|\b\d{1,4}$|(?<=age )\d{1,4}", line)
+        found: list[str | int] = [line, *(int(number) - page for number in numbers)]
+        return {(edge, trait) for trait in found if len(line) < _LONGEST_RUNNING_HEAD}
 
-    edges = Counter(edge for lines in pages for edge in {shape(line) for line in lines[:1] + lines[-1:]})
-    often = max(3, len(pages) // 4)
-    running = {edge for edge, count in edges.items() if count >= often and len(edge) < 100}
-    return [
-        [line for at, line in enumerate(lines) if 0 < at < len(lines) - 1 or shape(line) not in running]
-        for lines in pages
-    ]
+    counts = Counter(trait for page in range(len(pages)) for edge in (0, -1) for trait in traits(page, edge))
+
+    def runs(page: int, edge: int) -> bool:
+        return any(counts[trait] >= max(3, len(pages) // 4) for trait in traits(page, edge))
+
+    return [lines[runs(page, 0) : len(lines) - runs(page, -1)] for page, lines in enumerate(pages)]
 
 
 def _page_text(lines: list[str], bookmarks: list[_Bookmark]) -> str:
@@ -86,8 +91,9 @@ def _page_text(lines: list[str], bookmarks: list[_Bookmark]) -> str:
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
         if mark := unplaced.pop(_letters(line), None) if unplaced else None:
             pieces.append(f"\n\n{heading(mark.level, line)}\n\n")
-        else:
-            wrapped = len(line) >= _FULL_LINE * usual or following[:1].islower()
+        elif not _CONTENTS_LINE.search(line):
+            full = len(line) >= _FULL_LINE * usual and not following.startswith("•")
+            wrapped = full or following[:1].islower()
             pieces.append(line + (" " if wrapped else "\n\n"))
     # A bookmark worded unlike any line still says that its section starts on this page.
     text = "".join([*(f"\n\n{heading(*mark)}\n\n" for mark in unplaced.values()), *pieces])

@@ -9,7 +9,9 @@ from lxml.etree import ParserError, strip_elements
 
 from syllabot.domain.faults import Fault, Unusable
 
-_INVISIBLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+_INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|[\x00-\x08\x0b\x0e-\x1f\x7f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]"
+)
 _BLOCKS = "p div br li tr h1 h2 h3 h4 h5 h6 blockquote pre section figure dt dd hr"
 _BREAK = "\u2029"
 LONGEST_TITLE = 300
