@@ -1,26 +1,59 @@
-"""How a course moves on, and how it answers a learner's ratings."""
+"""How much a day holds, and how a course moves on."""
 
-from enum import IntEnum, StrEnum
+from collections.abc import Sequence, Set
+from datetime import date
+from enum import StrEnum
+from typing import NamedTuple
+
+from syllabot.domain.calendar import DAY
+from syllabot.domain.course import Chapter
 
 PASS_MARK = 0.6
 MOST_LESSONS_PER_CHAPTER = 3
+MISSES_FOR_A_SIMPLER_LESSON = 3
+SILENT_DAYS = 7
 
 
-class Rating(IntEnum):
-    """Its value is the change of level that it asks for."""
+class Portion(NamedTuple):
+    cards: int
+    questions: int
+    reviews: int  # in the lesson's quiz
+    review_cap: int  # in the whole day, with /review
 
-    TOO_HARD = -1
-    JUST_RIGHT = 0
-    TOO_EASY = 1
+
+class Size(StrEnum):
+    SHORT = "short"
+    NORMAL = "normal"
+    LONG = "long"
+
+    @property
+    def portion(self) -> Portion:
+        return _PORTIONS[self]
 
 
-class Change(StrEnum):
-    """What a lesson does differently, which it tells the learner."""
-
-    EASIER = "easier"
-    HARDER = "harder"
-    FEEDBACK = "feedback"
+_PORTIONS = {
+    Size.SHORT: Portion(cards=1, questions=3, reviews=3, review_cap=10),
+    Size.NORMAL: Portion(cards=3, questions=5, reviews=5, review_cap=20),
+    Size.LONG: Portion(cards=4, questions=7, reviews=8, review_cap=30),
+}
 
 
 def passes(right: int, asked: int) -> bool:
     return asked > 0 and right / asked >= PASS_MARK
+
+
+def next_chapter(chapters: Sequence[Chapter], current: int, done: Set[str]) -> int | None:
+    """The next one that is not done. After the last come any that were jumped over."""
+    onwards = (*range(current, len(chapters)), *range(current))
+    return next((position for position in onwards if chapters[position].title not in done), None)
+
+
+def first_study_day(day: date, days_off: Set[int]) -> date:
+    while day.weekday() in days_off:
+        day += DAY
+    return day
+
+
+def has_fallen_silent(last_seen_on: date, day: date) -> bool:
+    """Whether `SILENT_DAYS` whole days lie between the two."""
+    return (day - last_seen_on).days > SILENT_DAYS

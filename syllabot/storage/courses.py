@@ -4,9 +4,9 @@ from sqlalchemy import Index, UniqueConstraint, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from syllabot.domain.course import Course
+from syllabot.domain.course import Course, Level
+from syllabot.domain.difficulty import Change, is_past_the_scale
 from syllabot.domain.lesson import Reflection
-from syllabot.domain.pacing import Change
 from syllabot.storage.table import Stored, Table, part_of
 
 
@@ -23,6 +23,7 @@ class Topic(Table):
     # Files, folders and URLs from the command line, which stand in for the public sources.
     locations: Mapped[tuple[str, ...]] = mapped_column(Stored(tuple[str, ...]), default=())
     course: Mapped[Course | None] = mapped_column(Stored(Course))
+    related: Mapped[tuple[str, ...]] = mapped_column(Stored(tuple[str, ...]), default=())  # where to go next
 
 
 class Enrolment(Table):
@@ -36,14 +37,40 @@ class Enrolment(Table):
     topic_id: Mapped[int] = part_of("topics")
     title: Mapped[str]  # the interest as this learner typed it
     active: Mapped[bool] = mapped_column(default=True)
+    own_course: Mapped[Course | None] = mapped_column(Stored(Course))  # as revised at the learner's wish
     finished: Mapped[bool] = mapped_column(default=False)
+    keeps_up: Mapped[bool] = mapped_column(default=False)  # once finished, with what is new on the subject
+    done: Mapped[frozenset[str]] = mapped_column(
+        Stored(frozenset[str]), default=frozenset()
+    )  # chapter titles
     chapter: Mapped[int] = mapped_column(default=0)
     lessons_on_chapter: Mapped[int] = mapped_column(default=0)
-    level_shift: Mapped[int] = mapped_column(default=0)  # from each chapter's own level
-    change: Mapped[Change | None]  # what the next lesson has to announce
+    misses_on_chapter: Mapped[int] = mapped_column(default=0)
+    aim: Mapped[float | None]  # until there is a result or a choice, each chapter's own level holds
+    last_level: Mapped[Level | None]
+    change: Mapped[Change | None]  # what is wanted of the next lesson
     last_taught_on: Mapped[date | None]
 
     topic: Mapped[Topic] = relationship(lazy="joined", innerjoin=True)
+
+    @property
+    def course(self) -> Course | None:
+        return self.own_course or self.topic.course
+
+    @property
+    def has_more(self) -> bool:
+        return self.keeps_up or not self.finished
+
+    @property
+    def needs_own_lesson(self) -> bool:
+        tailored = self.change is Change.SIMPLER or is_past_the_scale(self.last_level, self.change)
+        return tailored or self.own_course is not None
+
+    def is_on(self, chapter_title: str) -> bool:
+        course = self.course
+        return (
+            course is not None and not self.finished and course.chapters[self.chapter].title == chapter_title
+        )
 
 
 class ReflectionRow(Table):
@@ -62,6 +89,12 @@ async def enrolments_of(session: AsyncSession, learner_id: int) -> list[Enrolmen
     """The topics a learner follows, oldest first."""
     followed = select(Enrolment).where(Enrolment.learner_id == learner_id, Enrolment.active)
     return list(await session.scalars(followed.order_by(Enrolment.id)))
+
+
+async def enrolment_of(session: AsyncSession, learner_id: int, enrolment_id: int) -> Enrolment | None:
+    """None unless it is theirs, and they follow it."""
+    enrolment = await session.get(Enrolment, enrolment_id)
+    return enrolment if enrolment and enrolment.learner_id == learner_id and enrolment.active else None
 
 
 async def last_reflections(

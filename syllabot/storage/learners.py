@@ -1,12 +1,14 @@
 from datetime import date, datetime, time
 
-from sqlalchemy import select
+from sqlalchemy import Index, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
 from syllabot.domain.calendar import local_date
+from syllabot.domain.pacing import Size
 from syllabot.domain.people import Address, Platform, Role
-from syllabot.storage.table import Table, part_of
+from syllabot.domain.streaks import Streak
+from syllabot.storage.table import Stored, Table, part_of
 
 
 class Addressed:
@@ -29,6 +31,7 @@ class Learner(Addressed, Table):
     """A person or a study group. Everything that is theirs is `part_of` this row."""
 
     __tablename__ = "learners"
+    __table_args__ = (Index(None, "platform", "chat_id"),)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(default="")
@@ -37,15 +40,29 @@ class Learner(Addressed, Table):
     zone: Mapped[str] = mapped_column(default="UTC")
     zone_chosen: Mapped[bool] = mapped_column(default=False)
     lesson_time: Mapped[time] = mapped_column(default=time(8))
+    size: Mapped[Size] = mapped_column(default=Size.NORMAL)
+    days_off: Mapped[frozenset[int]] = mapped_column(
+        Stored(frozenset[int]), default=frozenset()
+    )  # Monday is 0
+    wants_reminder: Mapped[bool] = mapped_column(default=False)
     paused: Mapped[bool] = mapped_column(default=False)
+    dormant: Mapped[bool] = mapped_column(default=False)  # silent for too long, so nothing is spent on them
     awaiting: Mapped[str | None]  # what the bot has asked them to type
+    awaiting_about: Mapped[int | None]  # the id of the row that it is about
     next_lesson_on: Mapped[date | None]
     prepare_at: Mapped[datetime | None] = mapped_column(index=True)
     joined_at: Mapped[datetime]
     last_seen_at: Mapped[datetime]
+    recapped_on: Mapped[date | None]
+    # These two can be rebuilt from the attempts.
+    xp: Mapped[int] = mapped_column(default=0)
+    streak: Mapped[Streak] = mapped_column(Stored(Streak), default=Streak())
 
     def today(self, now: datetime) -> date:
         return local_date(now, self.zone)
+
+    def streak_at(self, now: datetime) -> Streak:
+        return self.streak.as_of(now, self.zone, self.days_off)
 
 
 class Account(Table):

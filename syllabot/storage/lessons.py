@@ -8,6 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
 from syllabot.domain.lesson import Assignment, Card, Lesson, Quiz
+from syllabot.domain.pacing import Size
 from syllabot.storage.articles import keep_articles
 from syllabot.storage.table import Stored, Table, part_of, upsert
 
@@ -20,12 +21,14 @@ class LessonRow(Table):
     topic_id: Mapped[int] = part_of("topics", index=False)
     owner_id: Mapped[int | None] = part_of("learners")  # unset for a lesson that learners share
     chapter: Mapped[int]
+    chapter_title: Mapped[str] = mapped_column(default="")  # a revised course moves its chapters about
+    recent: Mapped[bool] = mapped_column(default=False)  # on what is new, and so on no chapter
+    cards_asked: Mapped[int] = mapped_column(default=Size.NORMAL.portion.cards)
     level: Mapped[int]
     language: Mapped[str]
     run_id: Mapped[str]
     cards: Mapped[tuple[Card, ...]] = mapped_column(Stored(tuple[Card, ...]))
     marks: Mapped[frozenset[str]] = mapped_column(Stored(frozenset[str]))
-    article_ids: Mapped[tuple[int, ...]] = mapped_column(Stored(tuple[int, ...]))
     failed_sources: Mapped[tuple[str, ...]] = mapped_column(Stored(tuple[str, ...]))
     complete: Mapped[bool]
     created_at: Mapped[datetime]
@@ -37,7 +40,22 @@ class QuizRow(Table):
     id: Mapped[int] = mapped_column(primary_key=True)
     lesson_id: Mapped[int | None] = part_of("lessons")
     owner_id: Mapped[int | None] = part_of("learners")  # for a quiz that belongs to no lesson
+    origin_id: Mapped[int | None] = part_of("quizzes")  # set for a fresh question on a missed one's concept
+    withdrawn: Mapped[bool] = mapped_column(default=False)
     body: Mapped[Quiz] = mapped_column(Stored(Quiz))
+
+    @property
+    def root_id(self) -> int:
+        """A fresh question shares its review schedule with the one that it stands in for."""
+        return self.origin_id or self.id
+
+
+class Cited(Table):
+    __tablename__ = "cited"
+    __table_args__ = (Index(None, "article_id"),)
+
+    lesson_id: Mapped[int] = part_of("lessons", primary_key=True)
+    article_id: Mapped[int] = part_of("articles", primary_key=True)
 
 
 class Seen(Table):
@@ -54,10 +72,13 @@ async def keep_lesson(
     row.level, row.language = assignment.level, assignment.language
     row.cards, row.marks = lesson.cards, lesson.marks
     row.complete, row.failed_sources = lesson.complete, lesson.failed_sources
-    row.article_ids = tuple(await keep_articles(session, lesson.articles, learner_id))
+    row.chapter_title, row.recent = assignment.chapter.title, assignment.recent
+    row.cards_asked = assignment.articles
+    article_ids = await keep_articles(session, lesson.articles, learner_id)
     session.add(row)
     await session.flush()
     session.add_all(QuizRow(lesson_id=row.id, body=quiz) for quiz in lesson.quizzes)
+    session.add_all(Cited(lesson_id=row.id, article_id=article_id) for article_id in article_ids)
 
 
 async def shared_lesson(
@@ -72,6 +93,8 @@ async def shared_lesson(
             LessonRow.level == assignment.level,
             LessonRow.owner_id.is_(None),
             LessonRow.language == assignment.language,
+            LessonRow.recent == assignment.recent,
+            LessonRow.cards_asked == assignment.articles,
             LessonRow.created_at >= since,
         )
         .order_by(LessonRow.complete.desc(), LessonRow.id)
@@ -81,9 +104,12 @@ async def shared_lesson(
 
 
 async def quizzes_of(session: AsyncSession, lesson_id: int) -> list[QuizRow]:
-    return list(
-        await session.scalars(select(QuizRow).where(QuizRow.lesson_id == lesson_id).order_by(QuizRow.id))
-    )
+    its_own = (QuizRow.lesson_id == lesson_id, QuizRow.origin_id.is_(None), ~QuizRow.withdrawn)
+    return list(await session.scalars(select(QuizRow).where(*its_own).order_by(QuizRow.id)))
+
+
+async def articles_cited(session: AsyncSession, lesson_id: int) -> list[int]:
+    return list(await session.scalars(select(Cited.article_id).where(Cited.lesson_id == lesson_id)))
 
 
 async def seen_by(session: AsyncSession, learner_id: int) -> frozenset[str]:

@@ -6,17 +6,23 @@ from sqlalchemy import Index, UniqueConstraint, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from syllabot.storage.learners import Learner
 from syllabot.storage.lessons import QuizRow
 from syllabot.storage.table import Stored, Table, part_of, refers_to
 
 
 class Round(Table):
     __tablename__ = "rounds"
+    __table_args__ = (Index(None, "learner_id", "reviews_on"),)
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    learner_id: Mapped[int] = part_of("learners")
-    sitting_id: Mapped[int | None] = refers_to("sittings")
+    learner_id: Mapped[int] = part_of("learners", index=False)
+    sitting_id: Mapped[int | None] = refers_to("sittings")  # set for a lesson's quiz
+    reviews_on: Mapped[date | None]  # the local date whose cap its reviews count towards
     rating: Mapped[int | None]
+
+    # Whoever works on a round has its learner in the session already.
+    learner: Mapped[Learner] = relationship(lazy="immediate")
 
 
 class Question(Table):
@@ -26,6 +32,7 @@ class Question(Table):
     round_id: Mapped[int] = part_of("rounds")
     quiz_id: Mapped[int] = part_of("quizzes")
     order: Mapped[tuple[int, ...]] = mapped_column(Stored(tuple[int, ...]))  # the quiz's options, as shown
+    review: Mapped[bool] = mapped_column(default=False)
 
     round: Mapped[Round] = relationship(lazy="joined", innerjoin=True)
     quiz: Mapped[QuizRow] = relationship(lazy="joined", innerjoin=True)
@@ -33,16 +40,28 @@ class Question(Table):
 
 class Attempt(Table):
     __tablename__ = "attempts"
-    __table_args__ = (UniqueConstraint("question_id", "learner_id"), Index(None, "learner_id", "local_date"))
+    __table_args__ = (
+        UniqueConstraint("question_id", "learner_id"),
+        Index(None, "learner_id", "local_date"),
+        Index(None, "quiz_id", "learner_id"),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     learner_id: Mapped[int] = part_of("learners", index=False)
     question_id: Mapped[int] = part_of("questions", index=False)
-    quiz_id: Mapped[int] = part_of("quizzes")
+    quiz_id: Mapped[int] = part_of("quizzes", index=False)
     choice: Mapped[int | None]  # among the quiz's own options; unset for "I don't know"
     correct: Mapped[bool]
     answered_at: Mapped[datetime]
     local_date: Mapped[date]
+    # The learner's calendar at the time, by which streaks are replayed.
+    zone: Mapped[str] = mapped_column(default="UTC")
+    days_off: Mapped[frozenset[int]] = mapped_column(Stored(frozenset[int]), default=frozenset())
+    xp: Mapped[int] = mapped_column(default=0)
+
+
+# A miss on a question that was withdrawn is held against nobody. Queries that use this join the quizzes.
+COUNTS = Attempt.correct | ~QuizRow.withdrawn
 
 
 async def questions_with_attempts(

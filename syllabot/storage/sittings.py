@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Index, func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from syllabot.domain.pacing import Change
+from syllabot.domain.difficulty import Change
 from syllabot.storage.courses import Enrolment
 from syllabot.storage.learners import Addressed
 from syllabot.storage.table import Table, part_of, refers_to
@@ -40,7 +40,9 @@ class Sitting(Addressed, Table):
     send_at: Mapped[datetime]
     tries: Mapped[int] = mapped_column(default=0)
     lesson_id: Mapped[int | None] = refers_to("lessons")
+    reviews_only: Mapped[bool] = mapped_column(default=False)  # a day for which no lesson is made
     change: Mapped[Change | None]
+    past_the_scale: Mapped[bool] = mapped_column(default=False)  # `change` was made with no level left
     failure: Mapped[str | None]  # a `SyllabotError.cause`
 
     enrolment: Mapped[Enrolment] = relationship(lazy="joined", innerjoin=True)
@@ -67,8 +69,8 @@ async def sittings_of(
 
 
 async def last_lesson_date(session: AsyncSession, learner_id: int) -> date | None:
-    """The latest local date that has a lesson, or one on its way."""
-    counts = UNDER_WAY | Sitting.lesson_id.is_not(None)
+    """The latest local date that has had its sitting, or has one on its way."""
+    counts = UNDER_WAY | Sitting.lesson_id.is_not(None) | Sitting.reviews_only
     return await session.scalar(
         select(func.max(Sitting.local_date)).where(Sitting.learner_id == learner_id, counts)
     )

@@ -10,6 +10,7 @@ from syllabot.storage import codes
 from syllabot.storage.codes import Purpose
 from syllabot.storage.learners import Account, Learner, learner_behind, locked
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.timetable import wake
 
 CLAIM_LIFE = timedelta(days=1)
 INVITE_LIFE = timedelta(days=7)
@@ -104,4 +105,5 @@ async def _seen(tutor: Tutor, learner: Learner) -> Learner:
     async with tutor.db.write() as session:
         learner = await locked(session, learner.id)
         learner.last_seen_at = tutor.now()
+        await wake(session, learner, tutor.now())
     return learner

@@ -1,4 +1,4 @@
-"""Taking up a topic, asking for a lesson now, and moving through a course."""
+"""Taking up a topic, leaving it, and asking for a lesson now."""
 
 import json
 import unicodedata
@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from syllabot.domain import limits
 from syllabot.domain.errors import BadInput, TooLong, TooManyTopics
 from syllabot.domain.people import Address
-from syllabot.storage.courses import Enrolment, Topic, enrolments_of
+from syllabot.storage.courses import Enrolment, Topic, enrolment_of, enrolments_of
 from syllabot.storage.learners import Learner, locked
 from syllabot.storage.sittings import UNDER_WAY, Occasion, Sitting, sittings_of
 from syllabot.storage.table import upsert
@@ -50,8 +50,10 @@ async def order_now(
     now = tutor.now()
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
-        enrolment_id = enrolment_id or await next_in_turn(session, learner_id)
-        enrolment = next((e for e in await enrolments_of(session, learner_id) if e.id == enrolment_id), None)
+        if enrolment_id:
+            enrolment = await enrolment_of(session, learner_id, enrolment_id)
+        else:
+            enrolment = next_in_turn(await enrolments_of(session, learner_id))
         if enrolment is None:
             return None
         same = (UNDER_WAY, Sitting.enrolment_id == enrolment.id, Sitting.occasion == occasion)
@@ -81,15 +83,6 @@ async def stop_following(tutor: Tutor, learner_id: int, enrolment_id: int) -> En
         enrolment.active = False
         await replan(session, learner, tutor.now())
     return enrolment
-
-
-def finish_chapter(enrolment: Enrolment) -> None:
-    assert enrolment.topic.course
-    enrolment.lessons_on_chapter = 0
-    if enrolment.chapter + 1 < len(enrolment.topic.course.chapters):
-        enrolment.chapter += 1
-    else:
-        enrolment.finished = True
 
 
 async def _topic_for(

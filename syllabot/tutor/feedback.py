@@ -2,13 +2,11 @@
 
 from syllabot.agent.guard import screen
 from syllabot.domain import limits
-from syllabot.domain.course import Level
+from syllabot.domain.difficulty import Change, Rating
 from syllabot.domain.errors import TooLong
-from syllabot.domain.pacing import Change, Rating
 from syllabot.storage.courses import enrolments_of
 from syllabot.storage.feedback import Feedback
 from syllabot.storage.learners import locked
-from syllabot.storage.lessons import LessonRow
 from syllabot.storage.sittings import Sitting
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.quizzes import Standing, standing_in
@@ -17,7 +15,7 @@ from syllabot.tutor.timetable import replan
 
 
 async def rate(tutor: Tutor, learner_id: int, round_id: int, rating: Rating) -> Standing | None:
-    """A round is rated once. The next lesson is then one level from the rated one, whatever its chapter."""
+    """A round is rated once. The next lesson then differs as asked, whatever the results say."""
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
         standing = await standing_in(session, round_id, learner_id)
@@ -28,13 +26,8 @@ async def rate(tutor: Tutor, learner_id: int, round_id: int, rating: Rating) -> 
         session.add(
             Feedback(learner_id=learner_id, sitting_id=sitting.id, rating=rating, given_at=tutor.now())
         )
-        enrolment = sitting.enrolment
-        if rating and sitting.lesson_id and enrolment.topic.course:
-            rated = Level((await session.get_one(LessonRow, sitting.lesson_id)).level)
-            enrolment.level_shift = (
-                rated.shifted(rating) - enrolment.topic.course.chapters[enrolment.chapter].level
-            )
-            enrolment.change = Change.HARDER if rating is Rating.TOO_EASY else Change.EASIER
+        if rating:
+            sitting.enrolment.change = Change.HARDER if rating is Rating.TOO_EASY else Change.EASIER
             await replan(session, learner, tutor.now())
     return standing
 

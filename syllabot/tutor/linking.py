@@ -13,6 +13,7 @@ from syllabot.storage.courses import Enrolment
 from syllabot.storage.learners import Account, Learner, learner_behind, locked
 from syllabot.storage.merging import absorb
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.records import rebuild
 from syllabot.tutor.timetable import replan
 
 LINK_LIFE = timedelta(minutes=10)
@@ -74,8 +75,10 @@ async def _merge(tutor: Tutor, session: AsyncSession, kept: Learner, joining: Le
         ahead = furthest.setdefault(enrolment.topic_id, enrolment)
         if ahead is not enrolment:
             ahead.active = ahead.active or enrolment.active
+            ahead.done |= enrolment.done
             await absorb(session, Enrolment, ahead.id, enrolment.id)
     await absorb(session, Learner, kept.id, joining.id)
     session.expunge_all()
     merged = await locked(session, kept.id)
+    await rebuild(session, merged)
     await replan(session, merged, tutor.now())

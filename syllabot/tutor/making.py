@@ -12,12 +12,14 @@ from syllabot.domain.lesson import Stage
 from syllabot.domain.runs import DataSource
 from syllabot.storage import outbox
 from syllabot.storage.courses import ReflectionRow
+from syllabot.storage.database import UNAVAILABLE
 from syllabot.storage.learners import locked
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.runs import RunRow, steps_of
 from syllabot.storage.sittings import Occasion, Sitting, SittingState
 from syllabot.tutor.assignments import commission
 from syllabot.tutor.context import Job, Tutor
+from syllabot.tutor.fresh_questions import write_fresh_questions
 from syllabot.tutor.release import release
 from syllabot.tutor.runs import recorded, resumed
 from syllabot.tutor.teaching import teach
@@ -66,6 +68,8 @@ async def make(tutor: Tutor, sitting_id: int) -> None:
     except SyllabotError as error:
         log.info("Run %s made no lesson: %s", sitting.run_id, error)
         failure = error.cause
+    except UNAVAILABLE:
+        raise  # the step is tried again, and resumes the same run
     except Exception:
         log.exception("Run %s failed", sitting.run_id)
         failure = SyllabotError.cause
@@ -76,14 +80,14 @@ async def reflect_on(tutor: Tutor, sitting_id: int) -> None:
     """Leave a note for the topic's next runs. No learner waits for it, and a lesson does not depend on it."""
     async with tutor.db.read() as session:
         sitting = await session.get(Sitting, sitting_id)
-        if sitting is None or sitting.state is SittingState.WANTED or sitting.enrolment.topic.course is None:
+        if sitting is None or sitting.state is SittingState.WANTED or sitting.enrolment.course is None:
             return
         done = await session.scalar(select(ReflectionRow.id).where(ReflectionRow.run_id == sitting.run_id))
         row, steps = await session.get(RunRow, sitting.run_id), await steps_of(session, sitting.run_id)
     worked = sitting.failure or any(step.data_source is DataSource.LLM_INFERENCE for step in steps)
     if done or row is None or not worked:
         return
-    assignment, owner_id = await commission(tutor, sitting.enrolment, sitting.enrolment.topic.course)
+    assignment, owner_id, _guidance = await commission(tutor, sitting.enrolment, sitting.enrolment.course)
     with suppress(SyllabotError):
         run = resumed(tutor, row, steps, scheduled=sitting.occasion is Occasion.SCHEDULED)
         reflection = await reflect(run, tutor.staff, assignment)
@@ -96,7 +100,7 @@ async def reflect_on(tutor: Tutor, sitting_id: int) -> None:
             )
 
 
-MAKE_LESSON = Job("lesson", (make, release, reflect_on))
+MAKE_LESSON = Job("lesson", (make, release, reflect_on, write_fresh_questions))
 
 
 async def _settle(tutor: Tutor, ordered: Sitting, lesson: LessonRow | None, failure: str | None) -> None:

@@ -3,12 +3,13 @@ from contextlib import asynccontextmanager
 
 from syllabot.storage.learners import Learner, locked
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.nudges import post_reminder
 from syllabot.tutor.timetable import replan
 
 
 @asynccontextmanager
 async def changing(tutor: Tutor, learner_id: int) -> AsyncIterator[Learner]:
-    """Lend the learner's row for a change of zone, hour, language or pause, then bring their timetable in line."""
+    """Lend the learner's row for a change of settings, then bring their timetable in line."""
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
         yield learner
@@ -19,3 +20,17 @@ async def expect(tutor: Tutor, learner_id: int, awaited: str | None) -> None:
     """Remember what the learner has been asked to type."""
     async with tutor.db.write() as session:
         (await locked(session, learner_id)).awaiting = awaited
+
+
+async def expect_about(tutor: Tutor, learner_id: int, awaited: str, row_id: int) -> None:
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        learner.awaiting, learner.awaiting_about = awaited, row_id
+
+
+async def set_reminder(tutor: Tutor, learner_id: int, wanted: bool) -> Learner:
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        learner.wants_reminder = wanted
+        await post_reminder(session, learner, tutor.now())
+    return learner

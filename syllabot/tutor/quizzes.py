@@ -3,48 +3,74 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
+from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from syllabot.domain.pacing import passes
+from syllabot.domain.difficulty import Change, aim_after
+from syllabot.domain.lesson import Quiz
+from syllabot.domain.pacing import MISSES_FOR_A_SIMPLER_LESSON, passes
+from syllabot.storage.courses import Enrolment
 from syllabot.storage.learners import Learner, locked
 from syllabot.storage.lessons import LessonRow, QuizRow
 from syllabot.storage.rounds import Attempt, Question, Round, questions_with_attempts
 from syllabot.storage.sittings import Sitting
+from syllabot.tutor.chapters import move_on
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.courses import finish_chapter
+from syllabot.tutor.records import take_in
 from syllabot.tutor.timetable import replan
 
 
 @dataclass(frozen=True)
 class Standing:
-    """How far a learner has come in a round."""
+    """How far a learner has come in a round. A withdrawn quiz keeps its position, but is passed over."""
 
     round: Round
     questions: list[tuple[Question, Attempt | None]]
 
     @property
     def answered(self) -> list[tuple[Question, Attempt]]:
-        return [(question, attempt) for question, attempt in self.questions if attempt]
+        return [(q, a) for q, a in self.questions if a and (a.correct or not q.quiz.withdrawn)]
+
+    @property
+    def open(self) -> list[Question]:
+        return [q for q, attempt in self.questions if attempt is None and not q.quiz.withdrawn]
 
     @property
     def next_question(self) -> Question | None:
-        return next((question for question, attempt in self.questions if attempt is None), None)
+        return next(iter(self.open), None)
 
     @property
     def right(self) -> int:
         return sum(attempt.correct for _, attempt in self.answered)
 
+    def position_of(self, question: Question) -> int:
+        return [asked for asked, _ in self.questions].index(question)
+
 
 async def start_round(
-    session: AsyncSession, learner_id: int, quizzes: Sequence[QuizRow], sitting_id: int | None = None
+    session: AsyncSession,
+    learner_id: int,
+    quizzes: Sequence[QuizRow],
+    sitting_id: int | None = None,
+    *,
+    one_option_fewer: bool = False,
 ) -> int:
     started = Round(learner_id=learner_id, sitting_id=sitting_id)
-    for quiz in quizzes:
-        count = len(quiz.body.options)
-        session.add(Question(round=started, quiz=quiz, order=tuple(random.sample(range(count), count))))
+    session.add(started)
+    session.add_all(
+        Question(round=started, quiz=quiz, order=shuffled_options(quiz.body, one_option_fewer))
+        for quiz in quizzes
+    )
     await session.flush()
     return started.id
+
+
+def shuffled_options(quiz: Quiz, one_fewer: bool = False) -> tuple[int, ...]:
+    wrong = [option for option in range(len(quiz.options)) if option != quiz.answer]
+    shown = [quiz.answer, *random.sample(wrong, len(wrong) - one_fewer)]
+    return tuple(random.sample(shown, len(shown)))
 
 
 async def standing_in(session: AsyncSession, round_id: int, learner_id: int) -> Standing | None:
@@ -64,20 +90,21 @@ async def answer(
         if standing is None or position >= len(standing.questions):
             return None
         question, _ = standing.questions[position]
-        if question is not standing.next_question or (shown or 0) >= len(question.order):
+        if question is standing.next_question and (shown or 0) < len(question.order):
+            attempt = await record_attempt(tutor, session, learner, question, shown)
+            standing.questions[position] = (question, attempt)
+        elif not question.quiz.withdrawn:
             return standing
-        standing.questions[position] = (
-            question,
-            await record_attempt(tutor, session, learner, question, shown),
-        )
-        if standing.next_question is None:
-            await _conclude(tutor, session, learner, standing)
+        passed = not question.review and await conclude(session, learner, standing, tutor.now())
+    if passed:
+        tutor.posted.set()
     return standing
 
 
 async def record_attempt(
     tutor: Tutor, session: AsyncSession, learner: Learner, question: Question, shown: int | None
 ) -> Attempt:
+    """`learner` is locked, and may be a member of the study group whose question this is."""
     choice, now = None if shown is None else question.order[shown], tutor.now()
     attempt = Attempt(
         learner_id=learner.id,
@@ -87,19 +114,50 @@ async def record_attempt(
         correct=choice == question.quiz.body.answer,
         answered_at=now,
         local_date=learner.today(now),
+        zone=learner.zone,
+        days_off=learner.days_off,
     )
+    place = None if question.review else await place_of(session, learner, question.round)
+    is_first = await take_in(session, learner, attempt, question.quiz)
     session.add(attempt)
+    if place and is_first:
+        await _adapt(session, learner, *place, attempt)
     return attempt
 
 
-async def _conclude(tutor: Tutor, session: AsyncSession, learner: Learner, standing: Standing) -> None:
-    sitting = await session.get(Sitting, standing.round.sitting_id) if standing.round.sitting_id else None
-    lesson = await session.get(LessonRow, sitting.lesson_id) if sitting and sitting.lesson_id else None
-    if sitting is None or lesson is None or sitting.enrolment.chapter != lesson.chapter:
+async def conclude(session: AsyncSession, learner: Learner, standing: Standing, now: datetime) -> bool:
+    """Move on if the lesson's own questions are answered well enough. Its reviews need not be."""
+    results = [attempt.correct for question, attempt in standing.answered if not question.review]
+    if not all(question.review for question in standing.open) or not passes(sum(results), len(results)):
+        return False
+    place = await place_of(session, learner, standing.round)
+    if place is None or not place[1]:
+        return False
+    await move_on(session, learner, place[0], now)
+    return True
+
+
+async def place_of(session: AsyncSession, learner: Learner, asked: Round) -> tuple[Enrolment, bool] | None:
+    """For the learner's own lesson: its enrolment, and whether they are still on its chapter."""
+    if asked.sitting_id is None or asked.learner_id != learner.id:
+        return None
+    found = await session.execute(
+        select(Enrolment, LessonRow.chapter_title)
+        .join(Sitting, Sitting.enrolment_id == Enrolment.id)
+        .join(LessonRow, LessonRow.id == Sitting.lesson_id)
+        .where(Sitting.id == asked.sitting_id)
+    )
+    return next(((enrolment, enrolment.is_on(title)) for enrolment, title in found), None)
+
+
+async def _adapt(
+    session: AsyncSession, learner: Learner, enrolment: Enrolment, on_chapter: bool, attempt: Attempt
+) -> None:
+    enrolment.aim = aim_after(enrolment.aim or enrolment.last_level or 1, attempt.correct)
+    if attempt.correct or not on_chapter:
         return
-    results = [
-        attempt.correct for question, attempt in standing.answered if question.quiz.lesson_id == lesson.id
-    ]
-    if passes(sum(results), len(results)):
-        finish_chapter(sitting.enrolment)
-        await replan(session, learner, tutor.now())
+    enrolment.misses_on_chapter += 1
+    rated = enrolment.change in (Change.EASIER, Change.HARDER)
+    if enrolment.misses_on_chapter >= MISSES_FOR_A_SIMPLER_LESSON and not rated:
+        enrolment.change = Change.SIMPLER
+        await replan(session, learner, attempt.answered_at)

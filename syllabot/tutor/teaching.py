@@ -18,12 +18,14 @@ from syllabot.storage.courses import Enrolment, Topic
 from syllabot.storage.learners import locked
 from syllabot.storage.lessons import LessonRow, keep_lesson, shared_lesson
 from syllabot.tutor.assignments import commission, sources_for
+from syllabot.tutor.chapters import finish_chapter
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.courses import finish_chapter
+from syllabot.tutor.improve.guidance import advice_for
 
 OnStage = Callable[[Stage], Awaitable[None]]
 
 SHARED_FOR = timedelta(days=30)
+NEWS_SHARED_FOR = timedelta(days=1)
 _MOST_CHAPTERS_PASSED_OVER = 3  # in one go, so that thin sources cannot use up a whole course unseen
 
 
@@ -39,12 +41,14 @@ async def teach(tutor: Tutor, run: Run, enrolment: Enrolment, on_stage: OnStage)
                 return first
         async with tutor.db.read() as session:
             enrolment = await session.get_one(Enrolment, enrolment.id)
-    if enrolment.lessons_on_chapter >= MOST_LESSONS_PER_CHAPTER:
+    if enrolment.course and enrolment.finished and enrolment.keeps_up:
+        return await _lesson_on_chapter(tutor, run, enrolment, enrolment.course, on_stage)
+    if not enrolment.finished and enrolment.lessons_on_chapter >= MOST_LESSONS_PER_CHAPTER:
         enrolment = await _move_on(tutor, enrolment)
     passed_over = 0
-    while enrolment.topic.course and not enrolment.finished:
+    while enrolment.course and not enrolment.finished:
         try:
-            return await _lesson_on_chapter(tutor, run, enrolment, enrolment.topic.course, on_stage)
+            return await _lesson_on_chapter(tutor, run, enrolment, enrolment.course, on_stage)
         except Exhausted:
             await run.note("chapter ran out of sources", decision=True, chapter=enrolment.chapter + 1)
             enrolment = await _move_on(tutor, enrolment)
@@ -71,7 +75,13 @@ async def _plan_and_begin(
     try:
         sources = await sources_for(tutor, enrolment)
         course = await plan_course(
-            run, tutor.staff, sources, topic.interest, topic.language, on_first_chapter=begin
+            run,
+            tutor.staff,
+            sources,
+            topic.interest,
+            topic.language,
+            on_first_chapter=begin,
+            learnings=await advice_for(tutor, run, "curricula"),
         )
         async with tutor.db.write() as session:
             unplanned = update(Topic).where(Topic.id == topic.id, Topic.course.is_(None))
@@ -88,25 +98,27 @@ async def _plan_and_begin(
 async def _lesson_on_chapter(
     tutor: Tutor, run: Run, enrolment: Enrolment, course: Course, on_stage: OnStage
 ) -> LessonRow:
-    assignment, owner_id = await commission(tutor, enrolment, course)
+    assignment, owner_id, guidance = await commission(tutor, enrolment, course)
     place = (enrolment.topic_id, enrolment.chapter, assignment.level, assignment.language, owner_id)
     async with tutor.one_at_a_time(place):
         if owner_id is None:
             async with tutor.db.read() as session:
-                since = tutor.now() - SHARED_FOR
+                since = tutor.now() - (NEWS_SHARED_FOR if assignment.recent else SHARED_FOR)
                 shared = await shared_lesson(
                     session, enrolment.topic_id, enrolment.chapter, assignment, since
                 )
             if shared:
                 await run.note("shared lesson", made_by_run=shared.run_id)
                 return shared
+        await guidance.record(run, personal=owner_id is not None)
         lesson = await make_lesson(
             run, tutor.staff, await sources_for(tutor, enrolment), assignment, on_stage=on_stage
         )
         run.status = RunStatus.OK if lesson.complete else RunStatus.PARTIAL
         row = LessonRow(
             topic_id=enrolment.topic_id,
-            owner_id=owner_id,
+            # A source may have been attached since the commission.
+            owner_id=enrolment.learner_id if any(a.private for a in lesson.articles) else owner_id,
             chapter=enrolment.chapter,
             run_id=run.id,
             created_at=tutor.now(),
@@ -120,6 +132,6 @@ async def _move_on(tutor: Tutor, enrolment: Enrolment) -> Enrolment:
     async with tutor.db.write() as session:
         await locked(session, enrolment.learner_id)
         current = await session.get_one(Enrolment, enrolment.id)
-        if current.chapter == enrolment.chapter:
+        if current.chapter == enrolment.chapter and not current.finished:
             finish_chapter(current)
     return current

@@ -5,7 +5,9 @@ from datetime import date, datetime
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.calendar import DAY, lead_time, moment, next_lesson_date
-from syllabot.storage.courses import enrolments_of
+from syllabot.domain.pacing import first_study_day, has_fallen_silent
+from syllabot.domain.people import Role
+from syllabot.storage.courses import Enrolment, enrolments_of
 from syllabot.storage.learners import Learner
 from syllabot.storage.sittings import (
     UNDER_WAY,
@@ -27,7 +29,7 @@ async def replan(session: AsyncSession, learner: Learner, now: datetime) -> None
     withdrawn = await sittings_of(session, learner.id, *_PREPARED_AHEAD)
     for sitting in withdrawn:
         await session.delete(sitting)
-    if learner.paused:
+    if learner.paused or learner.dormant:
         _set_next(learner, None)
         return
     upcoming = next_lesson_date(
@@ -39,11 +41,20 @@ async def replan(session: AsyncSession, learner: Learner, now: datetime) -> None
     _set_next(learner, min([upcoming, *owed]))
 
 
+async def wake(session: AsyncSession, learner: Learner, now: datetime) -> None:
+    """Any word from a learner who had fallen silent starts their lessons again."""
+    if learner.dormant:
+        learner.dormant = False
+        await replan(session, learner, now)
+
+
 async def order_next_day(session: AsyncSession, learner: Learner, now: datetime) -> None:
     """Order a due learner's lesson. However many days were missed, that is one lesson."""
     day = max(learner.next_lesson_on or date.min, learner.today(now))
     send_at = moment(day, learner.lesson_time, learner.zone)
     _set_next(learner, day + DAY)
+    if day.weekday() in learner.days_off:
+        return
     if left_over := await sittings_of(session, learner.id, *_PREPARED_AHEAD):
         for sitting in left_over:
             sitting.local_date, sitting.send_at = day, send_at
@@ -52,29 +63,35 @@ async def order_next_day(session: AsyncSession, learner: Learner, now: datetime)
         return
     if day <= (await last_lesson_date(session, learner.id) or date.min):
         return
-    if enrolment_id := await next_in_turn(session, learner.id):
-        sitting = Sitting(
-            learner_id=learner.id,
-            enrolment_id=enrolment_id,
-            occasion=Occasion.SCHEDULED,
-            local_date=day,
-            act_at=now,
-            send_at=send_at,
-        )
-        sitting.address = learner.address
-        session.add(sitting)
+    followed = await enrolments_of(session, learner.id)
+    in_turn = next_in_turn(followed)
+    if not followed or (learner.role is Role.ROOM and in_turn is None):
+        return
+    if learner.role is not Role.ROOM and has_fallen_silent(learner.today(learner.last_seen_at), day):
+        learner.dormant, in_turn = True, None
+        _set_next(learner, None)
+    sitting = Sitting(
+        learner_id=learner.id,
+        enrolment_id=(in_turn or followed[0]).id,
+        occasion=Occasion.SCHEDULED,
+        reviews_only=in_turn is None,
+        state=SittingState.WANTED if in_turn else SittingState.READY,
+        local_date=day,
+        act_at=now if in_turn else send_at,
+        send_at=send_at,
+    )
+    sitting.address = learner.address
+    session.add(sitting)
 
 
-async def next_in_turn(session: AsyncSession, learner_id: int) -> int | None:
+def next_in_turn(followed: list[Enrolment]) -> Enrolment | None:
     """The enrolment that has waited longest for a lesson."""
-    unfinished = [
-        enrolment for enrolment in await enrolments_of(session, learner_id) if not enrolment.finished
-    ]
-    return min(unfinished, key=lambda e: e.last_taught_on or date.min).id if unfinished else None
+    waiting = (enrolment for enrolment in followed if enrolment.has_more)
+    return min(waiting, key=lambda enrolment: enrolment.last_taught_on or date.min, default=None)
 
 
 def _set_next(learner: Learner, day: date | None) -> None:
-    learner.next_lesson_on = day
+    learner.next_lesson_on = day = day and first_study_day(day, learner.days_off)
     learner.prepare_at = (
         moment(day, learner.lesson_time, learner.zone) - lead_time(learner.id) if day else None
     )

@@ -81,9 +81,10 @@ async def test_a_chapter_advances_after_three_lessons(school):
 
 
 async def test_a_chapter_advances_when_its_sources_run_out(school, web):
-    ada = await school.student()
     usual = web.find
-    web.find = lambda service, query: usual(service, query) if "origins" in query.lower() else []
+    web.find = lambda service, query: usual(service, query) if "origins" in query.lower() else few
+    few = usual("tavily", "tides foundations")[:3]
+    ada = await school.student()
     await school.wait(days=1)
     assert "chapter 2 of" in ada.cards.text
 

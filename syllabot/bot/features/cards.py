@@ -5,6 +5,7 @@ from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.bot.views.cards import card_page, source_page
 from syllabot.storage.learners import Learner
+from syllabot.tutor.bookmarks import bookmark
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.readings import Reading, reading_of
 
@@ -27,6 +28,12 @@ async def turn_page(turn: Turn, sitting_id: int, position: int) -> None:
 async def show_source(turn: Turn, sitting_id: int, position: int) -> None:
     if reading := await tapped_reading(turn, sitting_id, position):
         await turn.show(source_page(reading, position))
+
+
+@routes.tap("save")
+async def save(turn: Turn, sitting_id: int, position: int, wanted: int) -> None:
+    if reading := await tapped_reading(turn, sitting_id, position):
+        await turn.show(card_page(await bookmark(turn.tutor, reading, position, bool(wanted)), position))
 
 
 async def tapped_reading(turn: Turn, sitting_id: int, position: int) -> Reading | None:

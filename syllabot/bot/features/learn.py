@@ -2,21 +2,24 @@
 
 from syllabot.bot.failures import explain_cause
 from syllabot.bot.features.quiz import current_page
+from syllabot.bot.features.review import review_more
 from syllabot.bot.features.settings import ask_for_zone
 from syllabot.bot.language import N_, _
 from syllabot.bot.replies import Reply, bold, button, lines, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.bot.views.cards import card_page
-from syllabot.domain.errors import PolicyBlocked
+from syllabot.bot.views.roadmap import background_buttons
+from syllabot.domain.errors import Insufficient, PolicyBlocked
 from syllabot.domain.lesson import Stage
+from syllabot.domain.people import Role
 from syllabot.storage.courses import enrolments_of
 from syllabot.storage.learners import Learner
 from syllabot.storage.sittings import Sitting, SittingState
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.courses import enrol, order_now
 from syllabot.tutor.making import begin_making
-from syllabot.tutor.readings import reading_of, todays_reading
+from syllabot.tutor.readings import is_first_lesson, reading_of, todays_reading
 
 routes = Routes()
 
@@ -56,9 +59,17 @@ async def learn(turn: Turn, interest: str) -> None:
 
 @routes.command("today", N_("Show today's lesson"))
 async def today(turn: Turn, _argument: str) -> None:
+    await show_today(turn)
+
+
+@routes.tap("today")
+async def show_today(turn: Turn) -> None:
     reading = await todays_reading(turn.tutor, turn.learner)
     if reading is None:
-        await lesson_now(turn, 0)
+        async with turn.tutor.db.read() as session:
+            followed = await enrolments_of(session, turn.learner.id)
+        all_finished = followed and not any(enrolment.has_more for enrolment in followed)
+        await (review_more(turn) if all_finished else lesson_now(turn, 0))
         return
     await turn.say(card_page(reading, 0))
     if reading.round_id and (quiz := await current_page(turn.tutor, turn.learner, reading.round_id)):
@@ -88,10 +99,18 @@ async def made(tutor: Tutor, learner: Learner, sitting_id: int) -> Reply | None:
     reading = await reading_of(tutor, learner.id, sitting_id)
     if reading is None:
         return None
-    enrolment, current = reading.sitting.enrolment, reading.lesson.chapter
+    enrolment, current = reading.sitting.enrolment, reading.chapter
     outline = [f"{number}. {chapter.title}" for number, chapter in enumerate(reading.course.chapters, 1)]
-    is_new = current == 0 and enrolment.lessons_on_chapter <= 1
-    return reply(lines(bold(enrolment.title), *(outline if is_new else [outline[current]])), silent=True)
+    if not await is_first_lesson(tutor, reading):
+        return reply(lines(bold(enrolment.title), None if current is None else outline[current]), silent=True)
+    if learner.role is Role.ROOM:
+        return reply(lines(bold(enrolment.title), *outline), silent=True)
+    return reply(
+        lines(bold(enrolment.title), *outline),
+        _("How much of this do you know already?"),
+        buttons=[background_buttons(enrolment.id)],
+        silent=True,
+    )
 
 
 @routes.notice("no_lesson")
@@ -103,6 +122,8 @@ async def no_lesson(tutor: Tutor, learner: Learner, sitting_id: int) -> Reply | 
     if sitting.failure == PolicyBlocked.cause:
         return reply(explain_cause(sitting.failure))
     enrolment = sitting.enrolment
+    if enrolment.keeps_up and sitting.failure == Insufficient.cause:
+        return reply(_("I found nothing new on {topic} today.").format(topic=enrolment.title))
     return reply(
         lines(
             bold(_("No lesson on {topic} this time").format(topic=enrolment.title)),

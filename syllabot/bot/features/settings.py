@@ -7,11 +7,11 @@ from syllabot.bot.language import N_, _, speaking
 from syllabot.bot.phrases.languages import language_label, read_language
 from syllabot.bot.phrases.times import read_time
 from syllabot.bot.phrases.zones import is_zone, read_zone
-from syllabot.bot.replies import Reply, bold, button, lines, reply
+from syllabot.bot.replies import button, reply
 from syllabot.bot.routes import NotAnAnswer, Routes
 from syllabot.bot.turn import Turn
+from syllabot.bot.views.settings import arrival, settings_page
 from syllabot.domain.calendar import zone_named
-from syllabot.storage.learners import Learner
 from syllabot.tutor.preferences import changing, expect
 
 routes = Routes()
@@ -20,22 +20,14 @@ _USUAL_TIMES = (time(7), time(8), time(12), time(19))
 _MINUTES_A_DAY = 24 * 60
 
 
-@routes.command("settings", N_("Change your hour, time zone or language"))
+@routes.command("settings", N_("Change your hour, days, size of day or language"))
 async def settings(turn: Turn, _argument: str) -> None:
-    await turn.say(settings_page(turn.learner))
+    await show_settings(turn)
 
 
-def settings_page(learner: Learner) -> Reply:
-    return reply(
-        lines(
-            bold(_("Settings")),
-            _("Lessons are paused. /resume starts them again.") if learner.paused else _arrival(learner),
-            _("Language: {language}").format(language=language_label(learner.language)),
-        ),
-        buttons=[
-            [button(_("Hour"), "hour?"), button(_("Time zone"), "zone?"), button(_("Language"), "language?")]
-        ],
-    )
+@routes.tap("settings")
+async def show_settings(turn: Turn) -> None:
+    await turn.show(settings_page(turn.learner))
 
 
 @routes.command("pause", N_("Stop the daily lessons for now"), in_groups=True)
@@ -49,7 +41,7 @@ async def pause(turn: Turn, _argument: str) -> None:
 async def resume(turn: Turn, _argument: str) -> None:
     async with changing(turn.tutor, turn.learner.id) as learner:
         learner.paused = False
-    await turn.say(_arrival(learner))
+    await turn.say(arrival(learner))
 
 
 @routes.tap("zone?")
@@ -88,7 +80,7 @@ async def set_zone(turn: Turn, zone: str) -> None:
     async with changing(turn.tutor, turn.learner.id) as learner:
         onboarding = not learner.zone_chosen
         learner.zone, learner.zone_chosen, learner.awaiting = zone, True, None
-    await (ask_for_hour(turn) if onboarding else turn.show(_arrival(learner)))
+    await (ask_for_hour(turn) if onboarding else turn.show(arrival(learner)))
 
 
 @routes.tap("hour?")
@@ -114,7 +106,7 @@ async def set_hour(turn: Turn, minute_of_day: int) -> None:
         return
     async with changing(turn.tutor, turn.learner.id) as learner:
         learner.lesson_time, learner.awaiting = time(*divmod(minute_of_day, 60)), None
-    await turn.show(_arrival(learner))
+    await turn.show(arrival(learner))
 
 
 @routes.tap("language?")
@@ -147,11 +139,6 @@ async def _ask_again(turn: Turn, awaited: str, text: str, hint: str) -> None:
     if text.endswith(("?", "？")) or len(text.split()) > 4:
         raise NotAnAnswer
     await turn.ask(awaited, hint)
-
-
-def _arrival(learner: Learner) -> str:
-    arrival = _("Your lesson arrives at {time}, {zone} time.")
-    return arrival.format(time=f"{learner.lesson_time:%H:%M}", zone=learner.zone)
 
 
 def _minute_of_day(at: time) -> int:

@@ -1,8 +1,9 @@
 from syllabot.bot.language import N_, _
 from syllabot.bot.replies import Reply, Span, Text, bold, button, italic, joined, lines, reply
 from syllabot.bot.views.citations import passage, source_link
+from syllabot.bot.views.sources import mute_button
+from syllabot.domain.difficulty import Change
 from syllabot.domain.lesson import Card, Claim, ClaimRole
-from syllabot.domain.pacing import Change
 from syllabot.tutor.readings import Reading
 
 _LABELS = {
@@ -11,9 +12,26 @@ _LABELS = {
     ClaimRole.TAKEAWAY: N_("Remember"),
 }
 _CHANGES = {
-    Change.EASIER: N_("You found the last lesson too hard, so this one is easier."),
-    Change.HARDER: N_("You found the last lesson too easy, so this one is harder."),
+    Change.EASIER: N_("You found the last lesson too hard, so this one is easier: level {level} of 5."),
+    Change.HARDER: N_("You found the last lesson too easy, so this one is harder: level {level} of 5."),
+    Change.SIMPLER: N_("This chapter was tough, so here is a simpler take on it, from other material."),
     Change.FEEDBACK: N_("This lesson was written with your feedback in mind."),
+    Change.STEP_UP: N_("A step up: this lesson is at level {level} of 5."),
+    Change.STEP_DOWN: N_("A gentler one today: this lesson is at level {level} of 5."),
+}
+_PAST_THE_SCALE = {
+    Change.EASIER: N_(
+        "You found my easiest level too hard, so this lesson comes with help: "
+        "I took one wrong option out of each new question."
+    ),
+    Change.HARDER: N_(
+        "You found my top level too easy, so this lesson aims above it, with extra questions where I could "
+        "check them. /roadmap skips what you already know."
+    ),
+    Change.SIMPLER: N_(
+        "This chapter was tough, so here is a simpler take on it, from other material. "
+        "I took one wrong option out of each new question."
+    ),
 }
 
 
@@ -27,11 +45,13 @@ def card_page(reading: Reading, position: int) -> Reply:
     paging = [button(_("Next"), "card", sitting_id, position + 1)] if position + 1 < len(cards) else []
     if position:
         paging.insert(0, button(_("Back"), "card", sitting_id, position - 1))
+    saved = position in reading.saved
+    saving = button(_("Saved ✓") if saved else _("Save"), "save", sitting_id, position, int(not saved))
     return reply(
         heading(reading, place),
         remarks(reading) if position == 0 else None,
         card_body(cards[position]),
-        buttons=[[*paging, button(_("Show source"), "source", sitting_id, position)]],
+        buttons=[[*paging, button(_("Show source"), "source", sitting_id, position), saving]],
         card=True,
     )
 
@@ -43,22 +63,34 @@ def source_page(reading: Reading, position: int) -> Reply:
         bold(card.title),
         *(lines(None if claim.quoted else claim.text, passage(claim.citation)) for claim in card.claims),
         source_link(card.source),
-        buttons=[[button(_("Back to the card"), "card", reading.sitting.id, position)]],
+        buttons=[
+            [button(_("Back to the card"), "card", reading.sitting.id, position)],
+            mute_button(card.source, reading.sitting.id, position),
+        ],
         card=True,
     )
 
 
 def heading(reading: Reading, place: str | None = None) -> list[Span]:
-    chapters, position = reading.course.chapters, reading.lesson.chapter
-    chapter = _("chapter {number} of {count}").format(number=position + 1, count=len(chapters))
-    where = " · ".join(filter(None, (reading.sitting.enrolment.title, chapter, place)))
-    return lines(italic(where), italic(chapters[position].title))
+    chapter, title = None, _("What is new") if reading.lesson.recent else reading.lesson.chapter_title
+    if reading.chapter is not None:
+        chapter = _("chapter {number} of {count}").format(
+            number=reading.chapter + 1, count=len(reading.course.chapters)
+        )
+    streak = streak_label(reading.streak) if reading.streak > 1 else None
+    where = " · ".join(filter(None, (reading.sitting.enrolment.title, chapter, place, streak)))
+    return lines(italic(where), italic(title))
+
+
+def streak_label(days: int) -> str:
+    return _("{days}-day streak").format(days=days)
 
 
 def remarks(reading: Reading) -> list[Span]:
     change, failed = reading.sitting.change, reading.lesson.failed_sources
+    changes = _PAST_THE_SCALE if reading.sitting.past_the_scale else _CHANGES
     return lines(
-        italic(_(_CHANGES[change])) if change else None,
+        italic(_(changes[change]).format(level=reading.lesson.level)) if change else None,
         italic(_("I could not reach {sources} today.").format(sources=", ".join(failed))) if failed else None,
     )
 

@@ -2,8 +2,11 @@ from string import ascii_uppercase
 
 from syllabot.bot.language import N_, _
 from syllabot.bot.replies import Button, Reply, Span, Text, bold, button, italic, joined, lines, reply
+from syllabot.bot.views.cards import streak_label
 from syllabot.bot.views.citations import passage, source_link
-from syllabot.domain.pacing import Rating
+from syllabot.domain.difficulty import Rating
+from syllabot.domain.experience import learner_level
+from syllabot.domain.streaks import MILESTONES
 from syllabot.storage.rounds import Attempt, Question
 from syllabot.tutor.quizzes import Standing
 
@@ -15,7 +18,7 @@ _RATING_LABELS = {
 }
 _RATING_REPLIES = {
     Rating.TOO_EASY: N_("Thanks. The next lesson will be harder."),
-    Rating.JUST_RIGHT: N_("Thanks. I'll keep this level."),
+    Rating.JUST_RIGHT: N_("Thanks. I'll let your answers set the level."),
     Rating.TOO_HARD: N_("Thanks. The next lesson will be easier."),
 }
 
@@ -23,33 +26,35 @@ _RATING_REPLIES = {
 def quiz_page(standing: Standing) -> Reply:
     """The verdict on the last answer, then the next question or the score."""
     answered, round_id = standing.answered, standing.round.id
-    verdict = _verdict(*answered[-1]) if answered else None
-    if question := standing.next_question:
-        position = len(answered)
-        return reply(
-            verdict,
-            question_text(question, position, len(standing.questions)),
-            buttons=[
-                option_buttons(question, "answer", round_id, position),
-                [button(_("I don't know"), "pass", round_id, position)],
-            ],
-            silent=True,
-        )
-    score = bold(_("You got {right} of {count} right.").format(right=standing.right, count=len(answered)))
-    if standing.round.sitting_id is None:
-        return reply(verdict, score, silent=True)
-    if standing.round.rating is not None:
-        return reply(verdict, lines(score, _(_RATING_REPLIES[Rating(standing.round.rating)])), silent=True)
-    ratings = [
-        button(_(_RATING_LABELS[rating]), "rate", round_id, choice) for choice, rating in enumerate(RATINGS)
+    verdict = verdict_on(*answered[-1]) if answered else None
+    reporting = [
+        button(_("This question is wrong"), "report", round_id, standing.position_of(last))
+        for last, _attempt in answered[-1:]
     ]
-    return reply(verdict, lines(score, _("How was this lesson?")), buttons=[ratings], silent=True)
+    question = standing.next_question
+    if question is None:
+        closing, choices = _closing(standing)
+        return reply(verdict, _score(standing), closing, buttons=[choices, reporting], silent=True)
+    position = standing.position_of(question)
+    if reporting:  # beneath a new question, the button has to say which one it means
+        reporting = [Button(_("The last question is wrong"), reporting[0].action)]
+    return reply(
+        verdict,
+        question_text(question, len(answered), len(answered) + len(standing.open)),
+        buttons=[
+            option_buttons(question, "answer", round_id, position),
+            [button(_("I don't know"), "pass", round_id, position)],
+            reporting,
+        ],
+        silent=True,
+    )
 
 
 def question_text(question: Question, position: int, count: int) -> list[Span]:
     """Options stand in the text, because button labels get cut off."""
     quiz = question.quiz.body
-    number = italic(_("Question {number} of {count}").format(number=position + 1, count=count))
+    place = _("Question {number} of {count}").format(number=position + 1, count=count)
+    number = italic(_("{question} · review").format(question=place) if question.review else place)
     options: list[Text] = [
         [bold(letter), "  ", quiz.options[o]]
         for letter, o in zip(ascii_uppercase, question.order, strict=False)
@@ -61,7 +66,7 @@ def option_buttons(question: Question, verb: str, *arguments: int) -> list[Butto
     return [button(ascii_uppercase[shown], verb, *arguments, shown) for shown in range(len(question.order))]
 
 
-def _verdict(question: Question, attempt: Attempt) -> list[Span]:
+def verdict_on(question: Question, attempt: Attempt) -> list[Span]:
     quiz = question.quiz.body
     key = quiz.options[quiz.answer]
     if attempt.correct:
@@ -80,3 +85,30 @@ def _verdict(question: Question, attempt: Attempt) -> list[Span]:
         passage(quiz.citation),
         source_link(quiz.citation),
     )
+
+
+def _score(standing: Standing) -> list[Span]:
+    if not standing.answered:
+        return lines(_("These questions were faulty, so I have withdrawn them."))
+    learner, streak = standing.round.learner, standing.round.learner.streak
+    earned, level = sum(attempt.xp for _question, attempt in standing.answered), learner_level(learner.xp)
+    score = _("You got {right} of {count} right.").format(right=standing.right, count=len(standing.answered))
+    rose = level > learner_level(max(learner.xp - earned, 0))
+    return lines(
+        bold(score),
+        " · ".join(filter(None, (f"+{earned} XP" if earned else None, streak_label(streak.length)))),
+        _("🎉 {days} days in a row!").format(days=streak.length) if streak.length in MILESTONES else None,
+        _("🎉 You have reached learner level {level}.").format(level=level) if rose else None,
+    )
+
+
+def _closing(standing: Standing) -> tuple[str | None, list[Button]]:
+    asked = standing.round
+    if asked.sitting_id is not None and asked.rating is None:
+        ratings = [
+            button(_(_RATING_LABELS[rating]), "rate", asked.id, choice)
+            for choice, rating in enumerate(RATINGS)
+        ]
+        return _("How was this lesson?"), ratings
+    thanks = None if asked.rating is None else _(_RATING_REPLIES[Rating(asked.rating)])
+    return thanks, [button(_("Review more"), "review")] if asked.reviews_on else []

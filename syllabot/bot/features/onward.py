@@ -1,0 +1,92 @@
+"""The end of a course: a recap, and the choice of what follows."""
+
+from syllabot.bot.features.learn import learn, lesson_now
+from syllabot.bot.language import _
+from syllabot.bot.replies import Reply, bold, button, lines, reply
+from syllabot.bot.routes import Routes
+from syllabot.bot.turn import Turn
+from syllabot.domain.people import Role
+from syllabot.storage.courses import Enrolment
+from syllabot.storage.learners import Learner
+from syllabot.tutor import onward
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.progress import course_progress
+
+routes = Routes()
+
+_CONCEPTS_NAMED = 3
+
+
+@routes.notice("course_finished")
+async def recap(tutor: Tutor, learner: Learner, enrolment_id: int) -> Reply | None:
+    enrolment = await onward.finished_course(tutor, learner.id, enrolment_id)
+    course = await course_progress(tutor, learner, enrolment_id)
+    if enrolment is None or course is None:
+        return None
+    title = bold(_("🎓 You have finished {topic}!").format(topic=course.title))
+    if learner.role is Role.ROOM:
+        return reply(title, _("/learn starts another course."))
+    ranked = course.concepts
+    named = min(_CONCEPTS_NAMED, len(ranked) // 2)
+    covered = _("Chapters: {chapters}. Concepts: {concepts}. Their reviews will keep coming.")
+    choices = [button(_("A related course"), "related", enrolment_id)]
+    if onward.is_public(enrolment):
+        keeping_up = _("Stop the daily news") if enrolment.keeps_up else _("Keep up with what is new")
+        choices.insert(0, button(_("Go deeper"), "deeper", enrolment_id))
+        choices.append(button(keeping_up, "keepup", enrolment_id, int(not enrolment.keeps_up)))
+    return reply(
+        title,
+        lines(
+            covered.format(chapters=len(course.chapters), concepts=len(ranked)),
+            _("Strongest: {concepts}").format(concepts=", ".join(ranked[::-1][:named])) if named else None,
+            _("Worth another look: {concepts}").format(concepts=", ".join(ranked[:named])) if named else None,
+        ),
+        _("What next?"),
+        buttons=[[choice] for choice in choices],
+    )
+
+
+@routes.tap("onward")
+async def show_recap(turn: Turn, enrolment_id: int) -> None:
+    page = await recap(turn.tutor, turn.learner, enrolment_id)
+    await (turn.show(page) if page else turn.refuse_tap())
+
+
+@routes.tap("deeper")
+async def go_deeper(turn: Turn, enrolment_id: int) -> None:
+    if finished := await _tapped(turn, enrolment_id):
+        interest = _("Advanced {topic}").format(topic=finished.title)
+        await lesson_now(turn, (await onward.go_deeper(turn.tutor, finished, interest)).id)
+
+
+@routes.tap("related")
+async def suggest(turn: Turn, enrolment_id: int) -> None:
+    if finished := await _tapped(turn, enrolment_id):
+        subjects = await onward.related_to(turn.tutor, finished)
+        choices = [[button(name, "takeup", enrolment_id, position)] for position, name in enumerate(subjects)]
+        await turn.say(reply(_("Pick one, or name your own with /learn."), buttons=choices))
+
+
+@routes.tap("takeup")
+async def take_up(turn: Turn, enrolment_id: int, position: int) -> None:
+    if finished := await _tapped(turn, enrolment_id):
+        subjects = finished.topic.related
+        await (learn(turn, subjects[position]) if position < len(subjects) else turn.refuse_tap())
+
+
+@routes.tap("keepup")
+async def keep_up(turn: Turn, enrolment_id: int, wanted: int) -> None:
+    if finished := await _tapped(turn, enrolment_id):
+        await onward.keep_up(turn.tutor, finished, bool(wanted))
+        await show_recap(turn, enrolment_id)
+        if wanted:
+            await turn.say(
+                _("From now on I'll bring you what is new on {topic}.").format(topic=finished.title)
+            )
+
+
+async def _tapped(turn: Turn, enrolment_id: int) -> Enrolment | None:
+    finished = await onward.finished_course(turn.tutor, turn.learner.id, enrolment_id)
+    if finished is None:
+        await turn.refuse_tap()
+    return finished

@@ -1,0 +1,105 @@
+"""Seeing a course whole, and steering it."""
+
+from syllabot.bot.features.learn import lesson_now
+from syllabot.bot.language import N_, _
+from syllabot.bot.replies import button, reply
+from syllabot.bot.routes import NotAnAnswer, Routes
+from syllabot.bot.turn import Turn
+from syllabot.bot.views.roadmap import background_buttons, chapter_page, roadmap_page, topic_list
+from syllabot.domain.course import Level
+from syllabot.storage.courses import enrolments_of
+from syllabot.tutor import roadmap
+from syllabot.tutor.preferences import expect_about
+from syllabot.tutor.progress import course_progress
+
+routes = Routes()
+
+
+@routes.command("roadmap", N_("See your course, skip ahead or change it"), takes="change")
+async def open_roadmap(turn: Turn, wish: str) -> None:
+    async with turn.tutor.db.read() as session:
+        planned = [e for e in await enrolments_of(session, turn.learner.id) if e.course]
+    if not planned:
+        await turn.say(_("You have no course under way. Start one with /learn and an interest."))
+    elif len(planned) == 1:
+        await (_revise(turn, planned[0].id, wish) if wish else show_roadmap(turn, planned[0].id))
+    elif wish:
+        await turn.say(_("Which course do you mean? Pick it, then tell me the change."))
+        await turn.say(topic_list(planned, "revise"))
+    else:
+        await turn.say(topic_list(planned, "roadmap"))
+
+
+@routes.tap("roadmap")
+async def show_roadmap(turn: Turn, enrolment_id: int) -> None:
+    course = await course_progress(turn.tutor, turn.learner, enrolment_id)
+    await (turn.show(roadmap_page(course)) if course else turn.refuse_tap())
+
+
+@routes.tap("chapter")
+async def show_chapter(turn: Turn, enrolment_id: int, position: int) -> None:
+    course = await course_progress(turn.tutor, turn.learner, enrolment_id)
+    known = course and position < len(course.chapters)
+    await (turn.show(chapter_page(course, position)) if course and known else turn.refuse_tap())
+
+
+@routes.tap("skip")
+async def skip(turn: Turn, enrolment_id: int, position: int, tag: int) -> None:
+    skipped = await roadmap.skip(turn.tutor, turn.learner.id, enrolment_id, position, tag)
+    await (show_roadmap(turn, enrolment_id) if skipped else turn.refuse_tap())
+
+
+@routes.tap("jump")
+async def jump(turn: Turn, enrolment_id: int, position: int, tag: int) -> None:
+    if await roadmap.jump(turn.tutor, turn.learner.id, enrolment_id, position, tag):
+        await show_roadmap(turn, enrolment_id)
+        await lesson_now(turn, enrolment_id)
+    else:
+        await turn.refuse_tap()
+
+
+@routes.tap("level?")
+async def ask_for_level(turn: Turn, enrolment_id: int) -> None:
+    await turn.say(
+        reply(_("How much of this do you know already?"), buttons=[background_buttons(enrolment_id)])
+    )
+
+
+@routes.tap("level")
+async def set_level(turn: Turn, enrolment_id: int, level: int) -> None:
+    known = level in tuple(Level)
+    if not known or not await roadmap.choose_level(turn.tutor, turn.learner.id, enrolment_id, Level(level)):
+        await turn.refuse_tap()
+        return
+    chosen = _("Got it. I'll start from level {level} of 5, and adjust it to your answers.")
+    await turn.say(
+        reply(chosen.format(level=level), buttons=[[button(_("Next lesson now"), "lesson", enrolment_id)]])
+    )
+
+
+@routes.tap("revise")
+async def ask_for_wish(turn: Turn, enrolment_id: int) -> None:
+    if await course_progress(turn.tutor, turn.learner, enrolment_id):
+        await expect_about(turn.tutor, turn.learner.id, "wish", enrolment_id)
+        await turn.say(_("What should change? For example: less history, more maths. Your progress is kept."))
+    else:
+        await turn.refuse_tap()
+
+
+@routes.typed("wish")
+async def wish_typed(turn: Turn, wish: str) -> None:
+    if not wish or turn.learner.awaiting_about is None:
+        raise NotAnAnswer
+    await _revise(turn, turn.learner.awaiting_about, wish)
+
+
+async def _revise(turn: Turn, enrolment_id: int, wish: str) -> None:
+    waiting = await turn.say(reply(_("Planning your course…"), silent=True))
+    try:
+        await roadmap.revise(turn.tutor, turn.learner.id, enrolment_id, wish)
+    finally:
+        await turn.chat.delete(waiting)
+    if course := await course_progress(turn.tutor, turn.learner, enrolment_id):
+        await turn.say(roadmap_page(course, _("Here is your new plan. What you had begun stays as it was.")))
+    else:
+        await turn.say(_("You have no course under way. Start one with /learn and an interest."))

@@ -1,0 +1,33 @@
+"""XP and learner levels. Only a first answer, a due review or a new milestone earns any."""
+
+from datetime import date, datetime
+from math import isqrt
+
+from syllabot.domain.memory import Memory
+from syllabot.domain.streaks import MILESTONES, Streak
+
+XP_FOR_NEW = 10
+XP_FOR_REVIEW = 5
+XP_PER_MILESTONE_DAY = 10
+_XP_UNIT = 50
+
+
+def xp_for_answer(before: Memory | None, correct: bool, at: datetime, day: date) -> int:
+    if not correct:
+        return 0
+    if before is None:
+        return XP_FOR_NEW
+    return XP_FOR_REVIEW if day >= before.due_on and not before.is_fresh(at, day) else 0
+
+
+def xp_for_streak(before: Streak, after: Streak) -> int:
+    return XP_PER_MILESTONE_DAY * after.best if before.best < after.best and after.best in MILESTONES else 0
+
+
+def xp_to_reach(level: int) -> int:
+    """0, 100, 300, 600 and so on."""
+    return _XP_UNIT * level * (level - 1)
+
+
+def learner_level(xp: int) -> int:
+    return (1 + isqrt(1 + 4 * (xp // _XP_UNIT))) // 2

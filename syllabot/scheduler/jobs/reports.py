@@ -1,0 +1,3 @@
+from syllabot.tutor.reports import RECHECK, UNDO
+
+JOBS = (RECHECK, UNDO)
