@@ -84,18 +84,27 @@ def upgrade() -> None:
         sa.Column("zone", sa.Text(), nullable=False),
         sa.Column("zone_chosen", sa.Boolean(), nullable=False),
         sa.Column("lesson_time", sa.Time(), nullable=False),
+        sa.Column("size", sa.String(32), nullable=False),
+        sa.Column("days_off", sa.Text(), nullable=False),
+        sa.Column("wants_reminder", sa.Boolean(), nullable=False),
         sa.Column("paused", sa.Boolean(), nullable=False),
+        sa.Column("dormant", sa.Boolean(), nullable=False),
         sa.Column("awaiting", sa.Text(), nullable=True),
+        sa.Column("awaiting_about", sa.Integer(), nullable=True),
         sa.Column("next_lesson_on", sa.Date(), nullable=True),
         sa.Column("prepare_at", sa.DateTime(), nullable=True),
         sa.Column("joined_at", sa.DateTime(), nullable=False),
         sa.Column("last_seen_at", sa.DateTime(), nullable=False),
+        sa.Column("recapped_on", sa.Date(), nullable=True),
+        sa.Column("xp", sa.Integer(), nullable=False),
+        sa.Column("streak", sa.Text(), nullable=False),
         sa.Column("platform", sa.String(32), nullable=False),
         sa.Column("chat_id", sa.Text(), nullable=False),
         sa.Column("thread_id", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_learners")),
         sqlite_autoincrement=True,
     )
+    op.create_index(op.f("ix_learners_platform_chat_id"), "learners", ["platform", "chat_id"], unique=False)
     op.create_index(op.f("ix_learners_prepare_at"), "learners", ["prepare_at"], unique=False)
     op.create_index(op.f("ix_learners_role"), "learners", ["role"], unique=False)
     op.create_table(
@@ -386,6 +395,7 @@ def upgrade() -> None:
         sa.Column("language", sa.Text(), nullable=False),
         sa.Column("locations", sa.Text(), nullable=False),
         sa.Column("course", sa.Text(), nullable=True),
+        sa.Column("related", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(
             ["owner_id"], ["learners.id"], name=op.f("fk_topics_owner_id"), ondelete="CASCADE"
         ),
@@ -401,10 +411,15 @@ def upgrade() -> None:
         sa.Column("topic_id", sa.Integer(), nullable=False),
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("active", sa.Boolean(), nullable=False),
+        sa.Column("own_course", sa.Text(), nullable=True),
         sa.Column("finished", sa.Boolean(), nullable=False),
+        sa.Column("keeps_up", sa.Boolean(), nullable=False),
+        sa.Column("done", sa.Text(), nullable=False),
         sa.Column("chapter", sa.Integer(), nullable=False),
         sa.Column("lessons_on_chapter", sa.Integer(), nullable=False),
-        sa.Column("level_shift", sa.Integer(), nullable=False),
+        sa.Column("misses_on_chapter", sa.Integer(), nullable=False),
+        sa.Column("aim", sa.Double(), nullable=True),
+        sa.Column("last_level", sa.String(32), nullable=True),
         sa.Column("change", sa.String(32), nullable=True),
         sa.Column("last_taught_on", sa.Date(), nullable=True),
         sa.ForeignKeyConstraint(
@@ -454,12 +469,14 @@ def upgrade() -> None:
         sa.Column("topic_id", sa.Integer(), nullable=False),
         sa.Column("owner_id", sa.Integer(), nullable=True),
         sa.Column("chapter", sa.Integer(), nullable=False),
+        sa.Column("chapter_title", sa.Text(), nullable=False),
+        sa.Column("recent", sa.Boolean(), nullable=False),
+        sa.Column("cards_asked", sa.Integer(), nullable=False),
         sa.Column("level", sa.Integer(), nullable=False),
         sa.Column("language", sa.Text(), nullable=False),
         sa.Column("run_id", sa.Text(), nullable=False),
         sa.Column("cards", sa.Text(), nullable=False),
         sa.Column("marks", sa.Text(), nullable=False),
-        sa.Column("article_ids", sa.Text(), nullable=False),
         sa.Column("failed_sources", sa.Text(), nullable=False),
         sa.Column("complete", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
@@ -605,13 +622,32 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_attachments_source_id"), "attachments", ["source_id"], unique=False)
     op.create_table(
+        "cited",
+        sa.Column("lesson_id", sa.Integer(), nullable=False),
+        sa.Column("article_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["article_id"], ["articles.id"], name=op.f("fk_cited_article_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["lesson_id"], ["lessons.id"], name=op.f("fk_cited_lesson_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("lesson_id", "article_id", name=op.f("pk_cited")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_cited_article_id"), "cited", ["article_id"], unique=False)
+    op.create_table(
         "quizzes",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("lesson_id", sa.Integer(), nullable=True),
         sa.Column("owner_id", sa.Integer(), nullable=True),
+        sa.Column("origin_id", sa.Integer(), nullable=True),
+        sa.Column("withdrawn", sa.Boolean(), nullable=False),
         sa.Column("body", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(
             ["lesson_id"], ["lessons.id"], name=op.f("fk_quizzes_lesson_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["origin_id"], ["quizzes.id"], name=op.f("fk_quizzes_origin_id"), ondelete="CASCADE"
         ),
         sa.ForeignKeyConstraint(
             ["owner_id"], ["learners.id"], name=op.f("fk_quizzes_owner_id"), ondelete="CASCADE"
@@ -620,6 +656,7 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_quizzes_lesson_id"), "quizzes", ["lesson_id"], unique=False)
+    op.create_index(op.f("ix_quizzes_origin_id"), "quizzes", ["origin_id"], unique=False)
     op.create_index(op.f("ix_quizzes_owner_id"), "quizzes", ["owner_id"], unique=False)
     op.create_table(
         "sittings",
@@ -633,7 +670,9 @@ def upgrade() -> None:
         sa.Column("send_at", sa.DateTime(), nullable=False),
         sa.Column("tries", sa.Integer(), nullable=False),
         sa.Column("lesson_id", sa.Integer(), nullable=True),
+        sa.Column("reviews_only", sa.Boolean(), nullable=False),
         sa.Column("change", sa.String(32), nullable=True),
+        sa.Column("past_the_scale", sa.Boolean(), nullable=False),
         sa.Column("failure", sa.Text(), nullable=True),
         sa.Column("platform", sa.String(32), nullable=False),
         sa.Column("chat_id", sa.Text(), nullable=False),
@@ -673,6 +712,18 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_subscriptions_feed_id"), "subscriptions", ["feed_id"], unique=False)
     op.create_table(
+        "bookmarks",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("sitting_id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["sitting_id"], ["sittings.id"], name=op.f("fk_bookmarks_sitting_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_bookmarks")),
+        sa.UniqueConstraint("sitting_id", "position", name=op.f("uq_bookmarks_sitting_id_position")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "feedback",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("learner_id", sa.Integer(), nullable=False),
@@ -692,10 +743,55 @@ def upgrade() -> None:
     op.create_index(op.f("ix_feedback_learner_id"), "feedback", ["learner_id"], unique=False)
     op.create_index(op.f("ix_feedback_sitting_id"), "feedback", ["sitting_id"], unique=False)
     op.create_table(
+        "reports",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("learner_id", sa.Integer(), nullable=False),
+        sa.Column("quiz_id", sa.Integer(), nullable=False),
+        sa.Column("reported_at", sa.DateTime(), nullable=False),
+        sa.Column("local_date", sa.Date(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("upheld", sa.Boolean(), nullable=True),
+        sa.Column("finding", sa.Text(), nullable=False),
+        sa.Column("decided", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_reports_learner_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["quiz_id"], ["quizzes.id"], name=op.f("fk_reports_quiz_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_reports")),
+        sa.UniqueConstraint("learner_id", "quiz_id", name=op.f("uq_reports_learner_id_quiz_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_reports_decided"), "reports", ["decided"], unique=False)
+    op.create_index(op.f("ix_reports_quiz_id"), "reports", ["quiz_id"], unique=False)
+    op.create_table(
+        "reviews",
+        sa.Column("learner_id", sa.Integer(), nullable=False),
+        sa.Column("quiz_id", sa.Integer(), nullable=False),
+        sa.Column("stability", sa.Double(), nullable=False),
+        sa.Column("difficulty", sa.Double(), nullable=False),
+        sa.Column("reviewed_on", sa.Date(), nullable=False),
+        sa.Column("reviewed_at", sa.DateTime(), nullable=False),
+        sa.Column("due_on", sa.Date(), nullable=False),
+        sa.Column("missed", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["learner_id"], ["learners.id"], name=op.f("fk_reviews_learner_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["quiz_id"], ["quizzes.id"], name=op.f("fk_reviews_quiz_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("learner_id", "quiz_id", name=op.f("pk_reviews")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_reviews_learner_id_due_on"), "reviews", ["learner_id", "due_on"], unique=False)
+    op.create_index(op.f("ix_reviews_quiz_id"), "reviews", ["quiz_id"], unique=False)
+    op.create_table(
         "rounds",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("learner_id", sa.Integer(), nullable=False),
         sa.Column("sitting_id", sa.Integer(), nullable=True),
+        sa.Column("reviews_on", sa.Date(), nullable=True),
         sa.Column("rating", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(
             ["learner_id"], ["learners.id"], name=op.f("fk_rounds_learner_id"), ondelete="CASCADE"
@@ -706,7 +802,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_rounds")),
         sqlite_autoincrement=True,
     )
-    op.create_index(op.f("ix_rounds_learner_id"), "rounds", ["learner_id"], unique=False)
+    op.create_index(
+        op.f("ix_rounds_learner_id_reviews_on"), "rounds", ["learner_id", "reviews_on"], unique=False
+    )
     op.create_index(op.f("ix_rounds_sitting_id"), "rounds", ["sitting_id"], unique=False)
     op.create_table(
         "asks",
@@ -745,6 +843,7 @@ def upgrade() -> None:
         sa.Column("round_id", sa.Integer(), nullable=False),
         sa.Column("quiz_id", sa.Integer(), nullable=False),
         sa.Column("order", sa.Text(), nullable=False),
+        sa.Column("review", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["quiz_id"], ["quizzes.id"], name=op.f("fk_questions_quiz_id"), ondelete="CASCADE"
         ),
@@ -766,6 +865,9 @@ def upgrade() -> None:
         sa.Column("correct", sa.Boolean(), nullable=False),
         sa.Column("answered_at", sa.DateTime(), nullable=False),
         sa.Column("local_date", sa.Date(), nullable=False),
+        sa.Column("zone", sa.Text(), nullable=False),
+        sa.Column("days_off", sa.Text(), nullable=False),
+        sa.Column("xp", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(
             ["learner_id"], ["learners.id"], name=op.f("fk_attempts_learner_id"), ondelete="CASCADE"
         ),
@@ -782,4 +884,6 @@ def upgrade() -> None:
     op.create_index(
         op.f("ix_attempts_learner_id_local_date"), "attempts", ["learner_id", "local_date"], unique=False
     )
-    op.create_index(op.f("ix_attempts_quiz_id"), "attempts", ["quiz_id"], unique=False)
+    op.create_index(
+        op.f("ix_attempts_quiz_id_learner_id"), "attempts", ["quiz_id", "learner_id"], unique=False
+    )
