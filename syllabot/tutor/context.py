@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 from weakref import WeakValueDictionary
 
 from syllabot.agent.staff import Staff
@@ -14,6 +14,9 @@ from syllabot.sources.catalog import Catalog
 from syllabot.storage.books import Books
 from syllabot.storage.database import Database
 from syllabot.tutor.library import Library
+
+if TYPE_CHECKING:
+    from syllabot.sources.trends.scout import Scout
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,12 @@ class Tutor:
     @cached_property
     def books(self) -> Books:
         return Books(self.db)
+
+    @cached_property
+    def scout(self) -> "Scout":
+        from syllabot.sources.trends.scout import Scout
+
+        return Scout(self.catalog, self.settings)
 
     def one_at_a_time(self, subject: Hashable) -> asyncio.Lock:
         """Lets work that many learners want be done once in this process, and found by the rest."""

@@ -2,7 +2,6 @@
 
 import logging
 from dataclasses import dataclass
-from functools import lru_cache
 
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
@@ -14,7 +13,6 @@ from syllabot.domain.ideas import Briefing, Commission, Idea, NoTrends, Study, W
 from syllabot.domain.people import Address
 from syllabot.domain.runs import RunStatus
 from syllabot.run import Run
-from syllabot.sources.trends.scout import Scout
 from syllabot.storage import outbox, quota
 from syllabot.storage.courses import Enrolment, enrolments_of
 from syllabot.storage.database import UNAVAILABLE
@@ -29,7 +27,6 @@ from syllabot.tutor.runs import recorded
 log = logging.getLogger(__name__)
 
 _CHAPTERS_PER_TOPIC = 3
-_scout = lru_cache(maxsize=1)(Scout)  # kept between runs, since it holds the trends of all learners
 
 
 @dataclass(frozen=True)
@@ -84,9 +81,7 @@ async def make_ideas(tutor: Tutor, order_id: int) -> None:
     try:
         async with recorded(tutor, "ideas", order.wish.theme, order.learner_id, run_id=order.run_id) as run:
             commission = commission.model_copy(update={"learnings": await advice_for(tutor, run, "ideas")})
-            briefing = await propose_ideas(
-                run, tutor.staff, _scout(tutor.catalog, tutor.settings), commission
-            )
+            briefing = await propose_ideas(run, tutor.staff, tutor.scout, commission)
             run.status = RunStatus.OK if briefing.complete else RunStatus.PARTIAL
     except SyllabotError as error:
         log.info("Run %s made no ideas: %s", order.run_id, error.cause)

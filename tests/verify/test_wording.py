@@ -41,6 +41,8 @@ def test_code_rejects_what_it_can_see(claim, fault):
         ("사용자는 1억 2천만 명이다.", "It has 120 million users."),
         ("It has 1.5 million users.", "사용자는 150만 명이다."),
         ("Der Turm ist 3,5 Meter hoch und das ist viel.", "The tower is 3.5 metres tall."),
+        ("Why Memory Beats a Disk", CACHE),
+        ("It relies on AI.", "It relies on artificial intelligence."),
         ("It was a Ukrainian design.", "It was designed in Ukraine."),
         ("It opened in January.", "It opened on Jan. 4."),
         ("Version 3.11.2 is faster.", "Python 3.11.2 is faster."),

@@ -18,8 +18,8 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _DECIMAL = re.compile(r"\d+(?:\.\d+)?")
 _YEARS = re.compile(r"\b(\d\d)\d\d[-–/](\d\d)\b")
 _WORD = re.compile(r"[^\W\d_]+")
-# A capital in mid-sentence, outside quotation marks and code.
-_NAME = re.compile(r"(?<=[a-z,] )[A-Z][^\W\d_]+")
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][^\W\d_]+")  # a capital in mid-sentence
+_LOWER_CASE_WORD = re.compile(r"\b[a-z]{4}")
 _ENGLISH_WORDS = re.compile(r"\b(?:the|of|and|is|are|was|that|with|for|it|this|which|from|by|be|to)\b")
 _OTHER_WORDS = re.compile(
     r"\b(?:el|l[aoe]s?|de[lmnrs]?|die|das|und|ist|es?t|que|un[ae]|il|di|e[mn]|se|y|het|och|[a-z]*[à-öø-ž]\w*)\b"
@@ -51,9 +51,9 @@ _SPELT = {
 }
 _COMPOUND = re.compile(rf"\b({'|'.join(_TENS.split())})[- ]({'|'.join(_UNITS.split()[1:10])})\b")
 _SCALES = {"k": 3, "thousand": 3, "m": 6, "million": 6, "b": 9, "bn": 9, "billion": 9, "trillion": 12}
-_SCALED = re.compile(rf"({_NUMBER.pattern}) ?({'|'.join(_SCALES)})\b")
+_SCALED = re.compile(rf"(?<![\d.,])({_NUMBER.pattern}) ?({'|'.join(_SCALES)})\b")
 # Korean, Chinese and Japanese count in ten-thousands, so a translation has other digits.
-_MYRIADS = re.compile(r"(?:[\d.,]+ ?[천백만억조千万萬億亿兆]+ ?)+\d*")
+_MYRIADS = re.compile(r"(?<![\d.,])(?:[\d.,]+ ?[천백만억조千万萬億亿兆]+ ?)+\d*")
 _SMALL = 12  # other languages write in digits what English spells, names (months) or implies ("a day")
 _ROUNDED = re.compile(r"\b(?:about|around|roughly|nearly|almost|approximately|over|under|than) \W?[\d.,]+")
 
@@ -82,7 +82,11 @@ def visible_fault(claim: str, evidence: str) -> str | None:
     english = source.english and is_english(claim)
     if number := _added_number(claim.casefold(), source, english):
         return f"the number {number} is not in the source"
-    if english and (name := next((n for n in _NAME.findall(claim) if not source.names(n)), None)):
+    # In a Title With Every Word Capitalised, a capital marks no name.
+    names = (
+        _NAME.findall(claim) if english and (claim.endswith(".") or _LOWER_CASE_WORD.search(claim)) else []
+    )
+    if name := next((name for name in names if not source.names(name)), None):
         return f"the name {name} is not in the source"
     return None
 
@@ -94,7 +98,8 @@ class _Source:
         self.english = is_english(text)
         self.counts_in_myriads = bool(_MYRIADS.search(text))
         self.terms = frozenset(terms(text))
-        self.initials = "".join(word[0] for word in _WORD.findall(text) if word[0].isupper())
+        initials = "".join(word[0] for word in _WORD.findall(text))
+        self.initials = f"{initials.upper()} {''.join(filter(str.isupper, initials))}"
         self.numbers = _numbers_in(self.folded)
 
     def names(self, name: str) -> bool:
