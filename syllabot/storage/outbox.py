@@ -27,7 +27,7 @@ class Delivery(StrEnum):
 class Outgoing(Addressed, Table):
     __tablename__ = "outbox"
     __table_args__ = (
-        Index(None, "state", "platform", "urgent", "id"),
+        Index(None, "state", "platform", "urgent", "try_at", "id"),
         Index(None, "platform", "chat_id", "state"),
     )
 
@@ -37,6 +37,7 @@ class Outgoing(Addressed, Table):
     notice: Mapped[str]
     arguments: Mapped[Arguments] = mapped_column(Stored(Arguments))
     slot: Mapped[str | None] = mapped_column(index=True)
+    replaces: Mapped[str | None]
     urgent: Mapped[bool]
     state: Mapped[Delivery] = mapped_column(default=Delivery.WAITING)
     due_at: Mapped[datetime]
@@ -58,11 +59,13 @@ async def post(
     key: str,
     due_at: datetime,
     slot: str | None = None,
+    replaces: str | None = None,
     urgent: bool = False,
 ) -> None:
     """Queue a notice, once per `key`. A chat's notices arrive in the order in which they were posted.
 
-    Notices with the same `slot` edit one message. An `urgent` one has a person waiting for it.
+    Notices with the same `slot` edit one message, and one that `replaces` a message id edits that.
+    An `urgent` one has a person waiting for it.
     """
     await session.execute(
         upsert(session, Outgoing).on_conflict_do_nothing(),
@@ -73,6 +76,7 @@ async def post(
                 "notice": notice,
                 "arguments": arguments,
                 "slot": slot,
+                "replaces": replaces,
                 "urgent": urgent,
                 "due_at": due_at,
                 "try_at": due_at,
@@ -108,7 +112,7 @@ async def next_in_line(
         Outgoing.chat_id.not_in(but),
         ~held_up,
     )
-    return (await session.scalars(ready.order_by(Outgoing.id).limit(limit))).all()
+    return (await session.scalars(ready.order_by(Outgoing.try_at, Outgoing.id).limit(limit))).all()
 
 
 async def in_slot(session: AsyncSession, row: Outgoing) -> Sequence[Outgoing]:

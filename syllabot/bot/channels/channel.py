@@ -45,6 +45,10 @@ class Closed(Refused):
     """The bot is blocked, removed, or not allowed to write in this chat."""
 
 
+class ThreadClosed(Closed):
+    """The rest of the chat is still open."""
+
+
 class Moved(ChannelError):
     def __init__(self, chat_id: str) -> None:
         super().__init__("the group has a new id")

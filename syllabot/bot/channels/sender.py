@@ -15,9 +15,11 @@ from syllabot.bot.channels.channel import (
     MustWait,
     Posting,
     Refused,
+    ThreadClosed,
     Unavailable,
     Unconfirmed,
 )
+from syllabot.bot.channels.turns import stop
 from syllabot.bot.conversation import Conversation
 from syllabot.storage import outbox
 from syllabot.storage.outbox import Delivery, Outgoing
@@ -31,6 +33,7 @@ _CHATS_AT_ONCE = 96  # enough to fill a platform's rate while each chat waits ou
 _POLL_SECONDS = 0.5  # for notices that other processes post, and for waits that end
 _LONGEST_BACKOFF_SECONDS = 120
 _MOST_OWN_FAULTS = 5
+_GRACE_SECONDS = 2
 
 
 class _NotOurs(Exception):
@@ -42,7 +45,7 @@ class OutboxSender:
 
     def __init__(self, conversation: Conversation, channel: Channel) -> None:
         self._conversation, self._tutor, self._channel = conversation, conversation.tutor, channel
-        self._busy: dict[str, asyncio.Task[None]] = {}
+        self._busy: dict[str, tuple[_Attempt, asyncio.Task[None]]] = {}
         self._wake = asyncio.Event()
         self._looking = asyncio.Lock()
 
@@ -58,15 +61,15 @@ class OutboxSender:
                     async with asyncio.timeout(_POLL_SECONDS):
                         await self._wake.wait()
         finally:
-            tasks = [listening, *self._busy.values()]
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+            # What has left gets a moment to be confirmed, so that a planned restart repeats nothing.
+            leaving = [task for attempt, task in self._busy.values() if attempt.claimed]
+            await stop([listening, *(task for _, task in self._busy.values() if task not in leaving)])
+            await stop(leaving, grace=_GRACE_SECONDS)
 
     async def drain(self) -> None:
         """Return once nothing is left that could be sent now."""
         while await self._start_due():
-            await asyncio.gather(*self._busy.values())
+            await asyncio.gather(*(task for _, task in self._busy.values()))
 
     async def _wake_on_posts(self) -> None:
         # Every platform's sender waits on the one event, so each needs a flag of its own to clear.
@@ -88,13 +91,14 @@ class OutboxSender:
                     but=list(self._busy),
                     limit=room,
                 ):
-                    self._busy[row.chat_id] = asyncio.create_task(self._take_turn(row))
+                    attempt = _Attempt(self._conversation, self._channel, row)
+                    self._busy[row.chat_id] = attempt, asyncio.create_task(self._take_turn(row, attempt))
             return was_busy or bool(self._busy)
 
-    async def _take_turn(self, row: Outgoing) -> None:
+    async def _take_turn(self, row: Outgoing, attempt: "_Attempt") -> None:
         try:
             with suppress(_NotOurs):
-                await _Attempt(self._conversation, self._channel, row).make()
+                await attempt.make()
         except Exception:
             log.exception("Notice %s could not be recorded, and will be tried again", row.id)
             await asyncio.sleep(_POLL_SECONDS)
@@ -107,7 +111,7 @@ class _Attempt:
     def __init__(self, conversation: Conversation, channel: Channel, row: Outgoing) -> None:
         self._conversation, self._tutor, self._row = conversation, conversation.tutor, row
         self._posting = Posting(channel, row.address, row.key, (row.message_id or "").split())
-        self._claimed = False
+        self.claimed = False
 
     async def make(self) -> None:
         row = self._row
@@ -127,7 +131,10 @@ class _Attempt:
             await self._record(Delivery.WAITING, error, wait=_POLL_SECONDS)
             await reach.move(self._tutor, row.address, error.chat_id)
         except Closed as error:
-            await reach.close(self._tutor, row.address, str(error))
+            thread_id = row.thread_id if isinstance(error, ThreadClosed) else None
+            await reach.close(
+                self._tutor, row.address.model_copy(update={"thread_id": thread_id}), str(error)
+            )
         except Refused as error:
             await self._record(Delivery.FAILED, error)
         except Exception as error:
@@ -148,20 +155,20 @@ class _Attempt:
         reply = await self._conversation.render(row)
         if reply is None:
             return Delivery.SKIPPED
-        shown = next((other.message_id for other in reversed(sharing) if other.message_id), "")
-        self._posting.message_ids = shown.split()
+        shown = next((other.message_id for other in reversed(sharing) if other.message_id), row.replaces)
+        self._posting.message_ids = (shown or "").split()
         await self._posting.put(reply, Haste.REPLY if row.urgent else Haste.PUSH, self._claim)
         return Delivery.SENT
 
     async def _claim(self) -> None:
         """Only as a message leaves, so that a crash counts nothing as in flight that was merely queued."""
-        if self._claimed:
+        if self.claimed:
             await self._record(Delivery.SENDING)  # the parts so far, which a resend need not repeat
             return
         async with self._tutor.db.write() as session:
             if not await outbox.claim(session, self._row):
                 raise _NotOurs
-        self._claimed = True
+        self.claimed = True
 
     async def _record(self, state: Delivery, error: Exception | None = None, wait: float = 0) -> None:
         row, now = self._row, self._tutor.now()
@@ -169,8 +176,8 @@ class _Attempt:
             log.warning("Notice %s (%s) was not sent to %s: %s", row.id, row.notice, row.platform, error)
         as_left = (
             Outgoing.id == row.id,
-            Outgoing.state == (Delivery.SENDING if self._claimed else Delivery.WAITING),
-            Outgoing.tries == row.tries + self._claimed,
+            Outgoing.state == (Delivery.SENDING if self.claimed else Delivery.WAITING),
+            Outgoing.tries == row.tries + self.claimed,
         )
         outcome = update(Outgoing).values(
             state=state,

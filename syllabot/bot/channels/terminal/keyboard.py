@@ -54,7 +54,7 @@ class Prompt(io.TextIOBase):
     def showing(self) -> Iterator[None]:
         from prompt_toolkit.patch_stdout import patch_stdout
 
-        with patch_stdout(raw=True), redirect_stderr(self):  # type: ignore[type-var]
+        with patch_stdout(raw=True), redirect_stderr(self):
             yield
 
     async def lines(self) -> AsyncIterator[str]:

@@ -10,6 +10,7 @@ from rich.console import Console
 from syllabot.bot.channels.sender import OutboxSender
 from syllabot.bot.channels.terminal.keyboard import Prompt, piped_lines
 from syllabot.bot.channels.terminal.screen import Screen
+from syllabot.bot.channels.turns import stop
 from syllabot.bot.conversation import Conversation
 from syllabot.bot.incoming import Incoming
 from syllabot.bot.language import _, speaking
@@ -70,9 +71,7 @@ class Session:
         try:
             await talk
         finally:
-            for chore in chores:
-                chore.cancel()
-            await asyncio.gather(*chores, return_exceptions=True)
+            await stop(chores)
 
     async def _converse(self, prompt: Prompt) -> None:
         self._screen.note(_("A number or a letter presses a button. Ctrl-D leaves."))
@@ -84,9 +83,7 @@ class Session:
             if line.strip():
                 turns.add(turn := asyncio.create_task(self._enter(line.strip())))
                 turn.add_done_callback(turns.discard)
-        for turn in turns:
-            turn.cancel()
-        await asyncio.gather(*turns, return_exceptions=True)
+        await stop(turns)
 
     async def _follow_script(self, jobs_finished: Callable[[], Awaitable[None]]) -> None:
         async def settle() -> None:

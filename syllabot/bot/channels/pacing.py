@@ -1,0 +1,105 @@
+"""Keeping to a platform's rate limits, with replies to people ahead of pushes."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from time import monotonic
+
+from syllabot.bot.channels.channel import Haste, MustWait, Unavailable
+
+_WINDOW_SECONDS = 1.02
+_LONGEST_DELAY_SECONDS = 0.3  # a call slower than this is taken to be slow on its way back
+# How many calls a chat may run ahead of its pace. A draft leaves room for the edit that follows it.
+_HEAD_START = {Haste.REPLY: 2, Haste.DRAFT: 1, Haste.PUSH: 0}
+_PATIENCE_SECONDS = 30
+_CHATS_REMEMBERED = 4096
+
+
+class Pacer:
+    """At most `per_second` calls arrive in any second, and each chat's calls keep their distance."""
+
+    def __init__(self, per_second: int) -> None:
+        self._free, self._spacing = per_second, 1 / per_second
+        self._waiting: dict[Haste, deque[asyncio.Future[None]]] = {Haste.REPLY: deque(), Haste.PUSH: deque()}
+        self._next_push = 0.0
+        self._alarm: asyncio.TimerHandle | None = None
+        self._chat_free_at: dict[str, float] = {}
+        self._forget_at = _CHATS_REMEMBERED
+        self._round_trips: deque[float] = deque(maxlen=64)
+
+    @asynccontextmanager
+    async def turn(self, chat_id: str, distance: float, haste: Haste) -> AsyncIterator[None]:
+        await self._wait(chat_id, distance, haste)
+        loop, start = asyncio.get_running_loop(), monotonic()
+        self._postpone(chat_id, max(self._chat_free_at.get(chat_id, 0), start) + distance)
+        latest = loop.call_later(_WINDOW_SECONDS + _LONGEST_DELAY_SECONDS, self._give_back)
+        try:
+            yield
+            self._round_trips.append(monotonic() - start)
+        except MustWait as error:
+            self._postpone(chat_id, monotonic() + error.seconds + _HEAD_START[haste] * distance)
+            raise
+        finally:
+            # The platform counts from when the call arrived, which a slow call may have done late.
+            delay = max(monotonic() - start - min(self._round_trips, default=0), 0)
+            self._postpone(chat_id, start + min(delay, _LONGEST_DELAY_SECONDS) + distance)
+            if delay < _LONGEST_DELAY_SECONDS and latest.when() > loop.time():
+                latest.cancel()
+                loop.call_later(start + delay + _WINDOW_SECONDS - monotonic(), self._give_back)
+
+    async def _wait(self, chat_id: str, distance: float, haste: Haste) -> None:
+        def early_by() -> float:
+            return self._chat_free_at.get(chat_id, 0) - _HEAD_START[haste] * distance - monotonic()
+
+        if haste is Haste.DRAFT:
+            if early_by() > 0 or not self._free or self._waiting[Haste.PUSH]:
+                raise Unavailable("no room for a draft")
+            self._free -= 1
+            return
+        while True:
+            while (wait := early_by()) > 0:
+                if wait > _PATIENCE_SECONDS:
+                    raise MustWait(wait)
+                await asyncio.sleep(wait)
+            await self._take(haste)
+            if early_by() <= 0:
+                return
+            self._give_back()  # another call to this chat went first
+
+    async def _take(self, haste: Haste) -> None:
+        place = asyncio.get_running_loop().create_future()
+        self._waiting[haste].append(place)
+        self._hand_out()
+        try:
+            await place
+        except asyncio.CancelledError:
+            if not place.cancelled():
+                self._give_back()
+            raise
+
+    def _give_back(self) -> None:
+        self._free += 1
+        self._hand_out()
+
+    def _hand_out(self) -> None:
+        replies, pushes = self._waiting[Haste.REPLY], self._waiting[Haste.PUSH]
+        # Pushes go evenly. In a burst they would use up a whole second, and a reply would wait it out.
+        while self._free and (replies or (pushes and self._next_push <= monotonic())):
+            if not replies:
+                self._next_push = max(self._next_push, monotonic() - 2 * self._spacing) + self._spacing
+            place = (replies or pushes).popleft()
+            if not place.done():
+                self._free -= 1
+                place.set_result(None)
+        if self._alarm:
+            self._alarm.cancel()
+        if self._free and pushes:
+            self._alarm = asyncio.get_running_loop().call_later(self._next_push - monotonic(), self._hand_out)
+
+    def _postpone(self, chat_id: str, until: float) -> None:
+        self._chat_free_at[chat_id] = max(self._chat_free_at.get(chat_id, 0), until)
+        if len(self._chat_free_at) > self._forget_at:
+            now = monotonic()
+            self._chat_free_at = {chat: at for chat, at in self._chat_free_at.items() if at > now}
+            self._forget_at = len(self._chat_free_at) + _CHATS_REMEMBERED

@@ -1,0 +1,81 @@
+"""The part of `Chat` that is the same on every platform: splitting, retrying and drafts."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
+from uuid import uuid4
+
+from syllabot.bot.channels.channel import (
+    Channel,
+    ChannelError,
+    Haste,
+    MustWait,
+    Posting,
+    Unavailable,
+    Unconfirmed,
+)
+from syllabot.bot.replies import Reply
+from syllabot.domain.people import Address
+
+_BACKOFF_SECONDS = (0.1, 0.3, 1, 2, 4, 8, 15)
+_LONGEST_WAIT_SECONDS = 60
+
+
+class Replying:
+    def __init__(
+        self, channel: Channel, address: Address, on_reply: Callable[[], None] = lambda: None
+    ) -> None:
+        self._channel, self._address, self._on_reply = channel, address, on_reply
+        self._postings: dict[str, Posting] = {}
+        self._drafting: asyncio.Task[None] | None = None
+
+    async def say(self, reply: Reply) -> str:
+        posting = Posting(self._channel, self._address, uuid4().hex, [])
+        await self._put(posting, reply)
+        self._postings[posting.message_ids[0]] = posting
+        return posting.message_ids[0]
+
+    async def edit(self, message_id: str, reply: Reply) -> None:
+        await self._put(self._posting(message_id), reply)
+
+    async def draft(self, message_id: str, reply: Reply) -> None:
+        async def sketch() -> None:
+            with suppress(ChannelError):
+                await self._posting(message_id).put(reply, Haste.DRAFT)
+
+        if self._drafting is None or self._drafting.done():
+            self._drafting = asyncio.create_task(sketch())
+
+    async def delete(self, message_id: str) -> None:
+        await self._draft_landed()
+        with suppress(ChannelError):
+            await self._posting(message_id).trim(0)
+
+    def _posting(self, message_id: str) -> Posting:
+        return self._postings.setdefault(
+            message_id, Posting(self._channel, self._address, uuid4().hex, [message_id])
+        )
+
+    async def _draft_landed(self) -> None:
+        """Or it could overwrite what follows it."""
+        if self._drafting:
+            await asyncio.wait([self._drafting])
+
+    async def _put(self, posting: Posting, reply: Reply) -> None:
+        await self._draft_landed()
+        resent = False
+        for tries in count():
+            try:
+                await posting.put(reply, Haste.REPLY)
+                break
+            except Unconfirmed:
+                if resent:
+                    raise
+                resent = True
+            except Unavailable as error:
+                asked = error.seconds if isinstance(error, MustWait) else 0
+                if tries >= len(_BACKOFF_SECONDS) or asked > _LONGEST_WAIT_SECONDS:
+                    raise
+                await asyncio.sleep(asked or _BACKOFF_SECONDS[tries])
+        self._on_reply()

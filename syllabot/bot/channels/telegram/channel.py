@@ -1,0 +1,88 @@
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from typing import Any
+
+from telegram import Bot, InputMediaDocument, InputMediaPhoto, LinkPreviewOptions, ReplyParameters
+
+from syllabot.bot.channels.channel import Haste
+from syllabot.bot.channels.pacing import Pacer
+from syllabot.bot.channels.telegram import markup
+from syllabot.bot.channels.telegram.client import translated
+from syllabot.bot.replies import Reply
+from syllabot.domain.people import Address, Platform
+
+_NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+_MARGIN = 1.05
+_GROUP_SLOWNESS = 3.3  # 20 a minute, the first few at once
+
+
+@dataclass
+class TelegramChannel:
+    bot: Bot
+    pacer: Pacer
+    per_chat_second: float
+    answering: int | None = None  # in a group, the message that replies hang from
+    platform: Platform = Platform.TELEGRAM
+
+    def split(self, reply: Reply) -> list[Reply]:
+        return markup.parts_of(reply)
+
+    def paced(self, address: Address, haste: Haste) -> AbstractAsyncContextManager[None]:
+        slowness = _GROUP_SLOWNESS if address.chat_id.startswith("-") else 1
+        return self.pacer.turn(address.chat_id, _MARGIN * slowness / self.per_chat_second, haste)
+
+    async def send(self, address: Address, part: Reply, nonce: str) -> str:
+        chat_id, text, entities = (
+            int(address.chat_id),
+            markup.text_of(part),
+            markup.entities(part.spans) or None,
+        )
+        options: dict[str, Any] = {
+            "message_thread_id": int(address.thread_id) if address.thread_id else None,
+            "disable_notification": part.silent or None,
+            "reply_markup": markup.keyboard(part),
+        }
+        if self.answering:
+            options["reply_parameters"] = ReplyParameters(self.answering, allow_sending_without_reply=True)
+        with translated():
+            if part.file is None:
+                sent = await self.bot.send_message(
+                    chat_id, text, entities=entities, link_preview_options=_NO_PREVIEW, **options
+                )
+            else:
+                upload = self.bot.send_photo if part.file.is_picture else self.bot.send_document
+                sent = await upload(
+                    chat_id,
+                    part.file.content,
+                    filename=part.file.name,
+                    caption=text or None,
+                    caption_entities=entities,
+                    **options,
+                )
+        return str(sent.message_id)
+
+    async def edit(self, address: Address, message_id: str, part: Reply) -> None:
+        text, entities = markup.text_of(part), markup.entities(part.spans) or None
+        options: dict[str, Any] = {
+            "chat_id": int(address.chat_id),
+            "message_id": int(message_id),
+            "reply_markup": markup.keyboard(part),
+        }
+        with translated():
+            if part.file is None:
+                await self.bot.edit_message_text(
+                    text, entities=entities, link_preview_options=_NO_PREVIEW, **options
+                )
+            else:
+                kind = InputMediaPhoto if part.file.is_picture else InputMediaDocument
+                media = kind(
+                    part.file.content,
+                    filename=part.file.name,
+                    caption=text or None,
+                    caption_entities=entities,
+                )
+                await self.bot.edit_message_media(media, **options)
+
+    async def delete(self, address: Address, message_id: str) -> None:
+        with translated():
+            await self.bot.delete_message(int(address.chat_id), int(message_id))

@@ -1,0 +1,79 @@
+"""What becomes of each update, whether it was polled for or delivered to the webhook."""
+
+import asyncio
+import json
+from functools import partial
+
+from telegram import ChatMember, ChatMemberUpdated, Update
+
+from syllabot.bot.channels.telegram import updates
+from syllabot.bot.channels.telegram.channel import TelegramChannel
+from syllabot.bot.channels.telegram.chat import TelegramChat
+from syllabot.bot.channels.telegram.inbox import Inbox
+from syllabot.bot.channels.turns import Turns
+from syllabot.bot.conversation import Conversation
+from syllabot.tutor import reach
+
+WANTED_UPDATES = (Update.MESSAGE, Update.CALLBACK_QUERY, Update.MY_CHAT_MEMBER)
+_TAP_DEADLINE_SECONDS = 10
+
+
+class Receiver:
+    def __init__(self, conversation: Conversation, channel: TelegramChannel) -> None:
+        self._conversation, self._tutor, self._channel = conversation, conversation.tutor, channel
+        self.inbox, self._turns = Inbox(conversation.tutor), Turns()
+
+    async def __aenter__(self) -> "Receiver":
+        for key, content in (await self.inbox.load()).items():
+            self._start(key, Update.de_json(json.loads(content), self._channel.bot))
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._turns.aclose()
+        await self.inbox.save()
+
+    def receive(self, update: Update) -> None:
+        key = f"{self._channel.bot.id}:{update.update_id:012}"
+        if self.inbox.take(key, update.to_json()):
+            self._start(key, update)
+
+    def _start(self, key: str, update: Update) -> None:
+        chat, user = update.effective_chat, update.effective_user
+        speaker = (chat and chat.id, user and user.id, update.callback_query is None)
+        if not self._turns.start(speaker, partial(self._handle, key, update)):
+            self.inbox.answered(key)
+
+    async def _handle(self, key: str, update: Update) -> None:
+        message = update.message
+        if update.my_chat_member:
+            await self._membership_changed(update.my_chat_member)
+        elif message and message.migrate_to_chat_id:
+            await reach.move(self._tutor, updates.address_of(message), str(message.migrate_to_chat_id))
+        else:
+            await self._converse(key, update)
+        self.inbox.answered(key)
+
+    async def _converse(self, key: str, update: Update) -> None:
+        if update.callback_query:
+            incoming = updates.read_tap(update.callback_query)
+        else:
+            incoming = update.message and updates.read_message(update.message, self._channel.bot)
+        if incoming is None:
+            return
+        # From its first reply on, a turn that is cut short is its feature's to finish, and is not begun again.
+        chat = TelegramChat(self._channel, update, incoming, partial(self.inbox.answered, key))
+        if incoming.action is None:
+            await reach.reopen(self._tutor, incoming.address)
+            await self._conversation.handle(incoming, chat)
+            return
+        async with asyncio.TaskGroup() as group:
+            handling = group.create_task(self._conversation.handle(incoming, chat))
+            await asyncio.wait([handling], timeout=_TAP_DEADLINE_SECONDS)
+            await chat.acknowledge()
+
+    async def _membership_changed(self, change: ChatMemberUpdated) -> None:
+        address = updates.chat_address(change.chat.id)
+        if change.new_chat_member.status in (ChatMember.BANNED, ChatMember.LEFT):
+            await reach.close(self._tutor, address, "the bot was blocked or removed")
+        else:
+            await reach.reopen(self._tutor, address)

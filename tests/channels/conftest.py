@@ -1,0 +1,43 @@
+import pytest
+
+from syllabot.bot.replies import reply
+from syllabot.bot.routes import Command, all_routes
+from tests.channels.service import Service
+from tests.standins.telegram import TelegramStandIn
+
+
+@pytest.fixture
+async def telegram():
+    async with TelegramStandIn(rates=False) as server:
+        yield server
+    assert not server.fouls
+
+
+@pytest.fixture
+def overrides(telegram):
+    return telegram.settings()
+
+
+@pytest.fixture
+async def service(tutor, monkeypatch):
+    """The running bots, which also know a notice that shows its argument."""
+
+    async def note(tutor, learner, text):
+        return reply(text) if text else None
+
+    monkeypatch.setitem(all_routes().notices, "note", note)
+    running = Service(tutor)
+    running.start()
+    yield running
+    await running.stop()
+
+
+@pytest.fixture
+def command(monkeypatch):
+    """Makes a function the bot's /probe, for replies that no feature gives on demand."""
+
+    def add(handle):
+        probe = Command(handle, "Probe", "text", in_groups=True)
+        monkeypatch.setitem(all_routes().commands, "probe", probe)
+
+    return add
