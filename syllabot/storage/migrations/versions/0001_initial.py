@@ -76,6 +76,15 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_feeds_due_at"), "feeds", ["due_at"], unique=False)
     op.create_table(
+        "inbox",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("received_at", sa.DateTime(), nullable=False),
+        sa.Column("unanswered", sa.Text(), nullable=True),
+        sa.Column("replays", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_inbox")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "learners",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -185,6 +194,7 @@ def upgrade() -> None:
         sa.Column("learner_id", sa.Integer(), nullable=False),
         sa.Column("platform", sa.String(32), nullable=False),
         sa.Column("chat_id", sa.Text(), nullable=False),
+        sa.Column("thread_id", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["learner_id"], ["learners.id"], name=op.f("fk_closed_chats_learner_id"), ondelete="CASCADE"
         ),
@@ -301,6 +311,7 @@ def upgrade() -> None:
         sa.Column("notice", sa.Text(), nullable=False),
         sa.Column("arguments", sa.Text(), nullable=False),
         sa.Column("slot", sa.Text(), nullable=True),
+        sa.Column("replaces", sa.Text(), nullable=True),
         sa.Column("urgent", sa.Boolean(), nullable=False),
         sa.Column("state", sa.String(32), nullable=False),
         sa.Column("due_at", sa.DateTime(), nullable=False),
@@ -327,9 +338,9 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_outbox_slot"), "outbox", ["slot"], unique=False)
     op.create_index(
-        op.f("ix_outbox_state_platform_urgent_id"),
+        op.f("ix_outbox_state_platform_urgent_try_at_id"),
         "outbox",
-        ["state", "platform", "urgent", "id"],
+        ["state", "platform", "urgent", "try_at", "id"],
         unique=False,
     )
     op.create_table(
