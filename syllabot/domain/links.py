@@ -3,6 +3,7 @@
 import re
 from urllib.parse import parse_qsl, unquote, urlencode, urljoin, urlsplit
 
+_LONGEST_ADDRESS = 2048
 _TRACKER = re.compile(
     r"(utm|mc|mtm|pk|itm|wt|ns|at|oly|hsa)_.*|\w*clid|_hs\w+"
     r"|ref|ref_src|referrer|source|src|cmp|cmpid|smid|ocid|igshid|si|amp|xtor|mkt_tok|_ga|rss",
@@ -20,7 +21,8 @@ def web_address(link: str, base: str = "") -> str:
     try:
         address = urljoin(base, link.strip()) if link.strip() else ""
         parts = urlsplit(address)
-        return address if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 else ""
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        return address if usable and len(address.encode()) <= _LONGEST_ADDRESS else ""
     except ValueError:
         return ""
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from syllabot.sources.fetcher import Fetcher
     from syllabot.sources.intake import Intake
     from syllabot.sources.location import Location
+    from syllabot.sources.service import KeylessService
     from syllabot.sources.tavily import Tavily
 
 
@@ -20,6 +21,8 @@ class Catalog:
     def __init__(self, settings: SourceSettings) -> None:
         self._settings = settings
         self._opened: list[Fetcher | Location | Tavily] = []
+        self._locations: dict[str, Location] = {}
+        self._keyless: list[KeylessService] = []
 
     def public(self) -> list[Source]:
         """Everything that any learner's lesson may draw on."""
@@ -37,6 +40,11 @@ class Catalog:
         except Unusable as error:
             raise SourceError(f"{location}: {error}") from error
         return source
+
+    def forget_searches(self) -> None:
+        """Remembered replies are kept under their queries, which are learners' words."""
+        for service in self._keyless:
+            service.forget()
 
     async def aclose(self) -> None:
         while self._opened:
@@ -72,17 +80,22 @@ class Catalog:
         from syllabot.sources.arxiv import Arxiv
         from syllabot.sources.wikipedia import Wikipedia
 
-        keyless = [Wikipedia(self.fetcher, settings.wikipedia_url), Arxiv(self.fetcher, settings.arxiv_url)]
+        self._keyless = [
+            Wikipedia(self.fetcher, settings.wikipedia_url),
+            Arxiv(self.fetcher, settings.arxiv_url),
+        ]
         # Given no key, Tavily's SDK would silently send queries to its keyless service.
         if not settings.tavily_api_key or not (key := settings.tavily_api_key.get_secret_value().strip()):
-            return [*keyless]
+            return [*self._keyless]
         from syllabot.sources.tavily import Tavily
 
         self._opened.append(tavily := Tavily(key, settings.tavily_base_url, settings.tavily_search_usd))
-        return [tavily, *keyless]
+        return [tavily, *self._keyless]
 
     def _location(self, location: str) -> "Location":
         from syllabot.sources.location import Location
 
-        self._opened.append(source := Location(self.intake, location))
-        return source
+        if location not in self._locations:
+            self._locations[location] = Location(self.intake, location)
+            self._opened.append(self._locations[location])
+        return self._locations[location]

@@ -39,6 +39,7 @@ class Location:
         self._intake = intake
         self._location = location
         self._feeds: dict[str, Visit] = {}
+        self._files: dict[str, tuple[int, Reading]] = {}
         self._items: dict[Entry, _Item] = {}
         self._skipped: dict[str, str] = {}
         self._loading: asyncio.Task[tuple[list[_Item], KeywordIndex]] | None = None
@@ -64,11 +65,11 @@ class Location:
             order = index.best(query.text, len(items)) if query.text.strip() else range(len(items))
             matches = [items[at] for at in order if _is_recent(items[at].article, query)]
             chosen = [item for item in matches if not item.fault][: query.limit]
-            await asyncio.gather(*map(self._complete, chosen))
+            await asyncio.gather(*map(self._complete, [item for item in chosen if item.unchecked][:_AT_ONCE]))
             skipped = {item.article.title: item.fault.value for item in matches[:50] if item.fault}
             if skipped := {**self._skipped, **skipped}:
                 step.detail["skipped"] = dict(list(skipped.items())[:50])
-            articles = [item.article for item in chosen if not item.fault]
+            articles = [item.article for item in chosen if not item.unchecked]
             step.items_returned = len(articles)
             return articles
 
@@ -85,6 +86,8 @@ class Location:
         readings = await self._read()
         listed = [feed.url for reading in readings if reading.format is Format.OPML for feed in reading.feeds]
         readings += await self._each(self._feed, listed)
+        has_documents = any(reading.format not in (Format.FEED, Format.OPML) for reading in readings)
+        self.kind = SourceKind.DOCUMENT if has_documents else SourceKind.FEED
         shelf = await asyncio.to_thread(self._shelve, readings)
         self._fresh_until = time.monotonic() + _FRESH_SECONDS
         return shelf
@@ -106,7 +109,13 @@ class Location:
         raise Unusable(Fault.EMPTY, "no PDF, Markdown, HTML or text file in the folder could be read")
 
     async def _file(self, path: str) -> Reading:
-        return genuine(await self._intake.file(Path(path)))
+        try:
+            changed_at = (await asyncio.to_thread(Path(path).stat)).st_mtime_ns
+        except OSError:
+            raise Unusable(Fault.NOT_FOUND) from None
+        if path not in self._files or self._files[path][0] != changed_at:
+            self._files[path] = changed_at, genuine(await self._intake.file(Path(path)))
+        return self._files[path][1]
 
     async def _feed(self, url: str) -> Reading:
         last = self._feeds.get(url)

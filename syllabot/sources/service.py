@@ -29,6 +29,9 @@ class KeylessService(ABC):
     @abstractmethod
     async def _ask(self, endpoint: str, query: Query) -> list[Article]: ...
 
+    def forget(self) -> None:
+        self._replies.clear()
+
     async def search(self, run: Run, query: Query) -> list[Article]:
         endpoint = self._endpoint(query)
         async with run.step("search", self.name, DataSource.REAL_API, endpoint=endpoint) as step:

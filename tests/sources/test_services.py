@@ -57,6 +57,9 @@ async def test_a_keyless_service_is_not_asked_the_same_twice(web, catalog):
     assert first == second
     assert len(web.requests) == 1
     assert run.steps[1].data_source is DataSource.CACHE
+    catalog.forget_searches()
+    await named(catalog, "arXiv").search(run, TIDES)
+    assert len(web.requests) == 2
 
 
 async def test_a_query_stays_words(web, catalog):

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sqlalchemy import func, insert, select
 from sqlalchemy.ext.asyncio import AsyncSession
@@ -21,7 +22,12 @@ from syllabot.tutor.context import Tutor
 from syllabot.tutor.own.polling import IMPORT_FEEDS, record_poll, usual_interval
 
 
-async def add_link(tutor: Tutor, learner_id: int, url: str, progress: Progress) -> OwnSource:
+class Added(NamedTuple):
+    source: OwnSource
+    importing: bool = False  # a job is fetching its feeds, and reports on them itself
+
+
+async def add_link(tutor: Tutor, learner_id: int, url: str, progress: Progress) -> Added:
     async with tutor.db.read() as session:
         working = (Feed.url == url, Feed.checked_at.is_not(None), Feed.fault.is_(None))
         known_title = await session.scalar(select(Feed.title).where(*working))
@@ -33,24 +39,25 @@ async def add_link(tutor: Tutor, learner_id: int, url: str, progress: Progress) 
     if visit.reading.format is not Format.FEED:
         return await _keep(tutor, learner_id, visit.reading, site(visit.url))
     link = FeedLink(title=visit.reading.title, url=visit.url)
-    source, (feed_id,) = await _subscribe(tutor, learner_id, Format.FEED, link.title, [link])
+    added, (feed_id,) = await _subscribe(tutor, learner_id, Format.FEED, link.title, [link])
     await record_poll(tutor, feed_id, visit)
-    return source
+    return added
 
 
-async def add_file(tutor: Tutor, learner_id: int, name: str, data: bytes, progress: Progress) -> OwnSource:
+async def add_file(tutor: Tutor, learner_id: int, name: str, data: bytes, progress: Progress) -> Added:
     async with tutor.one_at_a_time(("intake", learner_id)):
         reading = await tutor.catalog.intake.upload(name, data, progress)
     return await _keep(tutor, learner_id, reading, name[:INTEREST_CHARACTERS])
 
 
-async def _keep(tutor: Tutor, learner_id: int, reading: Reading, publisher: str) -> OwnSource:
+async def _keep(tutor: Tutor, learner_id: int, reading: Reading, publisher: str) -> Added:
     if reading.format is Format.OPML:
         if tutor.settings.offline:
             raise Unusable(Fault.OFFLINE)
-        source, _ = await _subscribe(tutor, learner_id, Format.OPML, reading.title, reading.feeds)
-        await tutor.jobs.start(IMPORT_FEEDS, source.id, urgent=True)
-        return source
+        added, _ = await _subscribe(tutor, learner_id, Format.OPML, reading.title, reading.feeds)
+        if added.importing:
+            await tutor.jobs.start(IMPORT_FEEDS, added.source.id, urgent=True)
+        return added
     if reading.format in (Format.FEED, Format.ROWS):
         raise Unusable(Fault.UNSUPPORTED)
     (entry,) = reading.entries
@@ -61,7 +68,7 @@ async def _keep(tutor: Tutor, learner_id: int, reading: Reading, publisher: str)
     article = entry.article(SourceKind.DOCUMENT, publisher, private=True)
     async with tutor.db.write() as session:
         if sent_before := await _existing(session, learner_id, article.id, feeds=0):
-            return sent_before
+            return Added(sent_before)
         (article_id,) = await keep_articles(session, [article], learner_id)
         await shelve(session, learner_id, [article_id])
         source = OwnSource(
@@ -75,16 +82,17 @@ async def _keep(tutor: Tutor, learner_id: int, reading: Reading, publisher: str)
         )
         session.add(source)
     tutor.library.prepare(learner_id)
-    return source
+    return Added(source)
 
 
 async def _subscribe(
     tutor: Tutor, learner_id: int, kind: Format, title: str, links: Sequence[FeedLink]
-) -> tuple[OwnSource, list[int]]:
+) -> tuple[Added, list[int]]:
     key = hashlib.sha256("\n".join(sorted(link.url for link in links)).encode()).hexdigest()[:24]
     async with tutor.db.write() as session:
         source = await _existing(session, learner_id, key, feeds=len(links))
         ids = await keep_feeds(session, links, tutor.now() + usual_interval(tutor))
+        importing = source is None and kind is Format.OPML
         if source is None:
             source = OwnSource(
                 learner_id=learner_id, key=key, format=kind, title=_name(title, site(links[0].url))
@@ -94,7 +102,7 @@ async def _subscribe(
             await session.execute(
                 insert(Subscription), [{"source_id": source.id, "feed_id": one} for one in ids]
             )
-    return source, ids
+    return Added(source, importing), ids
 
 
 async def _existing(session: AsyncSession, learner_id: int, key: str, *, feeds: int) -> OwnSource | None:

@@ -26,13 +26,15 @@ def is_built_from(enrolment: Enrolment, source_id: int) -> bool:
 
 
 async def build_course(tutor: Tutor, source: OwnSource, digest_title: str) -> Enrolment:
-    """A document gives a course in its own order. Feeds give one chapter, `digest_title`, that never ends."""
+    """A document gives a course in its own order. Feeds give one that only keeps up with what is new."""
     enrolment = await enrol(tutor, source.learner_id, source.title, (f"{OWN}{source.id}",))
     await set_attached(tutor, source.learner_id, source.id, enrolment.id, attached=True)
     if source.article_id is None:
         digest = Course(chapters=(Chapter(title=digest_title, private=True),), scholarly=True)
         async with tutor.db.write() as session:
             await session.execute(update(Topic).where(Topic.id == enrolment.topic_id).values(course=digest))
+            keeping_up = update(Enrolment).values(finished=True, keeps_up=True)
+            await session.execute(keeping_up.where(Enrolment.id == enrolment.id))
     return enrolment
 
 
