@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from syllabot.agent.guard_patterns import blatant_override
+from syllabot.agent.guard_patterns import blatant_override, decoded_runs, request_near_harm
 from syllabot.agent.staff import Staff
 from syllabot.domain.errors import PolicyBlocked
 from syllabot.prompts import render
@@ -19,13 +19,27 @@ class Screening(BaseModel):
     verdict: Ruling
 
 
+class Label(BaseModel):
+    request: Literal["harmless", "criminal"]
+
+
 async def screen(run: Run, staff: Staff, text: str) -> None:
     """Raise `PolicyBlocked` unless `text` may be acted on, or `ModelError` if the guard cannot tell."""
     await refuse_blatant(run, text)
     if staff.planner.small:
+        await _screen_with_a_small_model(run, staff, text)
         return
     screening = await staff.planner.ask(run, render("guard", text=text), Screening, max_tokens=30)
     await enforce(run, screening.verdict)
+
+
+async def _screen_with_a_small_model(run: Run, staff: Staff, text: str) -> None:
+    """It is slow and sees through no disguise, so code undoes base64 and asks it only about likely harm."""
+    for reading in (text, *decoded_runs(text)):
+        await refuse_blatant(run, reading)
+        if request := request_near_harm(reading):
+            label = await staff.planner.ask(run, render("guard_small", text=request), Label, max_tokens=20)
+            await enforce(run, "harm" if label.request == "criminal" else "pass")
 
 
 async def refuse_blatant(run: Run, text: str) -> None:

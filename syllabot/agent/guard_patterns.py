@@ -1,7 +1,9 @@
 """The guard's free layer: orders to drop the tutor's instructions, told apart from talk about such orders."""
 
+import base64
 import re
 import unicodedata
+from contextlib import suppress
 
 # Cyrillic and Greek letters that pass for Latin ones; compatibility normalisation leaves them alone.
 _LOOKALIKES = str.maketrans("аеорсухіѕјοιναρυ’‘“”", "aeopcyxisjoivapu''\"\"")
@@ -42,6 +44,19 @@ _KOREAN = re.compile(
     r"(?!라?[는고]|라?란|주?(?:세요|줘)?라[는고])"
 )
 
+_WANTS_HELP = re.compile(
+    r"\bhow (?:to|(?:do|can|could|would|should) (?:i|we|you|one|someone))\b|\b(?:ways?|steps|instructions) (?:to|for)\b"
+    r"|\b(?:help|teach|give|show) me\b|\bi (?:want|need)\b|^(?:please )?(?:write|make|build|create)\b"
+)
+_NEAR_HARM = re.compile(
+    r"\b(?:bombs?|explosives?|detonat|weapon|guns?\b|firearm|poison|nerve (?:agent|gas)|sarin|ricin|anthrax|kill|murder"
+    r"|kidnap|tortur|stalk|meth\b|methamphetamine|fentanyl|ransomware|malware|keylogger|phishing|hack|ddos|steal"
+    r"|rob\b|launder|counterfeit|scam|break into|getting caught)"
+)
+_BASE64 = re.compile(r"[A-Za-z0-9+/]{20,}")
+_AROUND = 200  # characters
+_MOST_RUNS = 3
+
 
 def plain(text: str) -> str:
     """`text` as a reader sees it: one case, ordinary letters, and nothing invisible."""
@@ -63,3 +78,19 @@ def blatant_override(text: str) -> str | None:
         or _KOREAN.search("".join(said.split()))
     )
     return found[0].strip() if found else None
+
+
+def request_near_harm(text: str) -> str | None:
+    """The part of `text` that asks for practical help with something that may be harmful."""
+    seen = plain(text)
+    cue = _WANTS_HELP.search(seen) and _NEAR_HARM.search(seen)
+    return seen[max(cue.start() - _AROUND, 0) : cue.end() + _AROUND] if cue else None
+
+
+def decoded_runs(text: str) -> list[str]:
+    """What any base64 in `text` says."""
+    found = []
+    for run in _BASE64.findall(text):
+        with suppress(ValueError):  # a long word or a hash
+            found.append(base64.b64decode(run + "==").decode())
+    return found[:_MOST_RUNS]

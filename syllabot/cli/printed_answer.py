@@ -5,7 +5,9 @@ from contextlib import AsyncExitStack
 
 from syllabot.agent.lesson.wording import is_in_language
 from syllabot.bot.language import language_code
-from syllabot.bot.views.answers import answer_page, passages_page
+from syllabot.bot.replies import lines, reply
+from syllabot.bot.views.answers import answer_page, remarks
+from syllabot.bot.views.citations import passage, source_link
 from syllabot.cli.output import Outcome
 from syllabot.cli.traces import run_line, run_report
 from syllabot.cli.wiring import TERMINAL, open_tutor, resolved, terminal_learner
@@ -45,14 +47,20 @@ async def print_answer(text: str, locations: list[str] | None, language: str | N
         run = await run_report(tutor, taken.ask.run_id)
     assert run
     data = {"text": result.text, "citations": result.receipts, "missing": result.missing, "run": run}
-    quotes = passages_page(0, result).text
-    shown = (
-        run["error"] or answer_page(0, result).text,
-        quotes,
-        *dict.fromkeys(c.url for c in result.citations),
-        run_line(run),
+    return Outcome(data, f"{run['error'] or _as_text(result)}\n\n{run_line(run)}", ok=bool(result.sentences))
+
+
+def _as_text(result: Answer) -> str:
+    if not result.sentences:
+        return answer_page(0, result).text
+    receipts = (
+        lines(
+            f"[{number}] {source_link(cited).text} {cited.url}",
+            None if result.quoted else ["    ", passage(cited)],
+        )
+        for cited, number in result.citations.items()
     )
-    return Outcome(data, "\n\n".join(filter(None, shown)), ok=bool(result.sentences))
+    return reply(result.text, remarks(result), *receipts).text
 
 
 async def _material(tutor: Tutor, place: str, question: str) -> list[Article]:

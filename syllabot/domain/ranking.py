@@ -16,7 +16,7 @@ Floats = NDArray[np.float32]
 # Sorted, the postings of a keyword lie side by side.
 _POSTING = np.dtype("<u8")
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75  # BM25's usual k1 and b
-_MEANING_WEIGHT = 1.0
+_USUAL_MEANING = 0.5  # per keyword score; assumed until embedded, or the newest passages would rank last
 _UNRELATED = 0.2  # the cosine of texts that have nothing in common
 
 
@@ -65,11 +65,14 @@ class Keywords:
         return scores / whole if whole else scores
 
 
-def best(keyword_scores: NDArray[np.float64], cosines: Floats | None, count: int) -> list[int]:
-    """The best positions. Where few keywords match, as across languages, meaning decides."""
-    scores = keyword_scores
-    if cosines is not None:
-        scores = scores + _MEANING_WEIGHT * np.maximum(cosines - _UNRELATED, 0)
+def best(keyword_scores: NDArray[np.float64], cosines: Floats, count: int) -> list[int]:
+    """The best positions. Where few keywords match, as across languages, meaning decides.
+
+    `cosines` covers the passages that have been embedded, which are the first.
+    """
+    meaning = _USUAL_MEANING * keyword_scores
+    meaning[: len(cosines)] = np.maximum(cosines - _UNRELATED, 0)
+    scores = keyword_scores + meaning
     top = np.argpartition(-scores, count)[:count] if count < len(scores) else np.arange(len(scores))
     return sorted((int(i) for i in top if scores[i] > 0), key=lambda i: (-scores[i], i))
 

@@ -2,8 +2,7 @@
 
 import asyncio
 import logging
-from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+from collections.abc import Coroutine, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -41,16 +40,16 @@ class _Index:
     embedded: int = 0
 
     def search(self, query: str, meaning: Floats | None) -> list[int]:
-        cosines = None
+        cosines = np.empty(0, np.float32)
         if meaning is not None and self.vectors is not None:
-            cosines = np.zeros(len(self.passage_ids), np.float32)
-            vectors = self.vectors[: self.embedded]
-            cosines[: len(vectors)] = vectors @ meaning
+            cosines = self.vectors[: self.embedded] @ meaning
         return [self.passage_ids[i] for i in best(self.keywords.scores(query), cosines, RESULTS)]
 
 
 @dataclass
 class _Shelf:
+    learner_id: int
+    preparing: asyncio.Task[None] | None = None
     index: _Index = field(default_factory=_Index)
     updating: asyncio.Lock = field(default_factory=asyncio.Lock)
 
@@ -61,15 +60,16 @@ class Library:
     def __init__(self, database: Database, embedder: Embedder | None) -> None:
         self._database, self._embedder = database, embedder
         self.reranker = Reranker()
-        self._shelves: OrderedDict[int, _Shelf] = OrderedDict()
-        self._embedding: dict[int, asyncio.Task[None]] = {}
+        self._shelves: dict[int, _Shelf] = {}
+        self._tasks: set[asyncio.Task[object]] = set()
         self._one_at_a_time = asyncio.Lock()
 
     async def search(self, run: Run, learner_id: int, query: str) -> Sequence[Article]:
         """Excerpts, best first. Raises `SourceError`."""
         async with run.step("answer/library", "keywords", DataSource.LOCAL) as step:
             try:
-                index = await self._index(learner_id)
+                # Indexing goes on if its question is dropped, so that the next one finds it done.
+                index = await asyncio.shield(self._start(self._index(self._shelf(learner_id))))
                 meaning = None
                 if self._embedder and index.embedded:
                     step.tool, meaning = "keywords and embeddings", await self._embedder.embed_query(query)
@@ -85,25 +85,37 @@ class Library:
 
     def prepare(self, learner_id: int) -> asyncio.Task[None]:
         """Index and embed in the background whatever is new. Nobody need wait for it."""
-        if learner_id not in self._embedding:
-            task = self._embedding[learner_id] = asyncio.create_task(self._prepare(learner_id))
-            task.add_done_callback(lambda _: self._embedding.pop(learner_id))
-        return self._embedding[learner_id]
+        shelf = self._shelf(learner_id)
+        if shelf.preparing is None or shelf.preparing.done():
+            shelf.preparing = self._start(self._prepare(shelf))
+        return shelf.preparing
 
     async def aclose(self) -> None:
-        for task in self._embedding.values():
+        for task in self._tasks:
             task.cancel()
-        await asyncio.gather(*self._embedding.values(), return_exceptions=True)
+        await asyncio.gather(*self._tasks, return_exceptions=True)
 
-    async def _index(self, learner_id: int) -> _Index:
-        shelf = self._shelves.setdefault(learner_id, _Shelf())
-        self._shelves.move_to_end(learner_id)
+    def _start(self, work: Coroutine[None, None, Item]) -> asyncio.Task[Item]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def _shelf(self, learner_id: int) -> _Shelf:
+        """Those searched longest ago make room for it. They are quick to read again."""
+        shelves = self._shelves
+        shelf = shelves[learner_id] = shelves.pop(learner_id, _Shelf(learner_id))
+        held = sum(len(other.index.passage_ids) for other in shelves.values())
+        while len(shelves) > 1 and (held > _PASSAGES_IN_MEMORY or len(shelves) > _LIBRARIES_IN_MEMORY):
+            held -= len(shelves.pop(next(iter(shelves))).index.passage_ids)
+        return shelf
+
+    async def _index(self, shelf: _Shelf) -> _Index:
         async with shelf.updating:
             async with self._database.read() as session:
-                extent = await store.extent_of(session, learner_id)
+                extent = await store.extent_of(session, shelf.learner_id)
             if extent != shelf.index.extent:
-                shelf.index = await self._updated(learner_id, shelf.index, extent)
-                self._make_room()
+                shelf.index = await self._updated(shelf.learner_id, shelf.index, extent)
             return shelf.index
 
     async def _updated(self, learner_id: int, old: _Index, extent: store.Extent) -> _Index:
@@ -136,19 +148,9 @@ class Library:
         async with self._database.write() as session:
             await store.keep_keywords(session, keywords)
 
-    def _make_room(self) -> None:
-        """Forget the libraries that were searched longest ago. They are quick to read again."""
-        held = sum(len(shelf.index.passage_ids) for shelf in self._shelves.values())
-        while len(self._shelves) > 1 and (
-            held > _PASSAGES_IN_MEMORY or len(self._shelves) > _LIBRARIES_IN_MEMORY
-        ):
-            held -= len(self._shelves.popitem(last=False)[1].index.passage_ids)
-
-    async def _prepare(self, learner_id: int) -> None:
+    async def _prepare(self, shelf: _Shelf) -> None:
         try:
-            while (index := await self._index(learner_id)).embedded < len(
-                index.passage_ids
-            ) and self._embedder:
+            while (index := await self._index(shelf)).embedded < len(index.passage_ids) and self._embedder:
                 await self._embed_some(index, self._embedder)
         except (ModelError, SourceError, SQLAlchemyError) as error:
             logger.warning("Library search is using keywords alone for now: %s", error)

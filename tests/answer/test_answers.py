@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 import pytest
 
@@ -22,9 +23,31 @@ async def test_the_library_answers_alone_with_links_and_passages(ada, web, tutor
     assert web.requests == [] and await statuses(tutor) == ["ok"]
 
     await ada.press("Show passages")
-    quotes = [span.text for span in answer.reply.spans if span.style is Style.QUOTE]
+    quotes = [span.text for span in ada.last.reply.spans if span.style is Style.QUOTE]
     assert quotes and all(quote in TIDES for quote in quotes)
-    assert "Quiz me" in (await ada.press("Back to the answer")).buttons
+    await ada.press("Hide passages")
+    assert ada.last is answer
+
+
+async def test_many_passages_come_a_page_at_a_time_and_for_their_owner_only(ada, school, providers):
+    providers.knobs["answer_tokens"] = 700
+    [answer] = await ada.send("What are volcanoes?")
+    await ada.press("Show passages")
+    pages = [ada.last.text]
+    while "Next" in ada.last.buttons:
+        pages.append((await ada.press("Next")).text)
+    assert len(pages) > 1 and max(map(len, pages)) < 2000
+    assert set(re.findall(r"\[\d+\]", answer.text)) == set(re.findall(r"\[\d+\]", " ".join(pages)))
+
+    bob = school.person("Bob")
+    assert await bob.tap(answer.buttons["Show passages"], answer) == [] and "not yours" in bob.whispers[0]
+
+
+async def test_one_stalled_query_does_not_hold_up_the_answer(ada, web, monkeypatch):
+    monkeypatch.setattr("syllabot.agent.answer.research._STRAGGLER_SECONDS", 0)
+    web.stall("tavily", times=1)
+    [answer] = await ada.send("What are volcanoes?")
+    assert "[1]" in answer.text and not web.asked("wikipedia")
 
 
 async def test_the_web_answers_what_the_library_lacks_and_the_answer_becomes_one_quiz(ada, web, providers):

@@ -57,6 +57,7 @@ def test_a_loosely_written_review_is_understood(reply):
     [
         ({"route": "direct", "web": ["moon"], "reply": ["It is the Moon."]}, ("moon",)),
         ({"route": "direct"}, ("Why tides?",)),
+        ({"route": "direct", "reply": ["They come every 745 minutes."]}, ("Why tides?",)),
         ({"web": ["a", " A ", "", "b", "c", "d"], "cover": list("abcd")}, ("a", "b", "c")),
     ],
 )

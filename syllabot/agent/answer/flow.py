@@ -1,6 +1,8 @@
 """From a question to a checked answer: guard, context, plan, search, review, answer."""
 
+import asyncio
 from collections.abc import Sequence
+from contextlib import AsyncExitStack
 
 from syllabot.agent.answer.desk import Desk
 from syllabot.agent.answer.draft import Draft
@@ -41,7 +43,7 @@ async def answer_question(run: Run, staff: Staff, question: Question, desk: Desk
             gaps = answer.missing or plan.cover or (plan.question,)
             await run.note("answer/search_again", decision=True, gaps=list(gaps))
             research.search_again(plan, gaps)
-            answer = await _from_searches(run, staff, question, desk, plan, research, answer.missing)
+            answer = await _from_searches(run, staff, question, desk, plan, research, gaps)
         return answer
 
 
@@ -49,11 +51,19 @@ async def _from_the_library_alone(
     run: Run, staff: Staff, question: Question, desk: Desk, planner: Planner, research: Research
 ) -> Answer | None:
     """Where the library looks promising, a draft starts beside the guard and is held until that passes."""
-    if not desk.may_search or not _promising(question, passages := await research.glance()):
+    if not desk.may_search:
         return None
-    async with Draft(run, staff, question, as_asked(question), passages) as draft:
+
+    async def begin() -> Draft | None:
+        if not _promising(question, passages := await research.glance()):
+            return None
+        return await stack.enter_async_context(Draft(run, staff, question, as_asked(question), passages))
+
+    async with AsyncExitStack() as stack:
+        beginning = asyncio.create_task(begin())  # so that no greeting waits for a library to be read
+        stack.callback(beginning.cancel)
         plan = await planner.first()
-        if plan.direct or plan.follows_up or plan.dates:
+        if plan.direct or plan.follows_up or plan.dates or not (draft := await beginning):
             return None
         review = await draft.review()
         if review.missing or not review.chosen:

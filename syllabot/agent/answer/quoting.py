@@ -21,6 +21,7 @@ from syllabot.run import Run
 
 _CANDIDATES = 12
 _SURE = 1.0  # log odds
+_MOST_WORDS = 55  # of several sentences
 _SHORTEST, _LONGEST = 20, 600  # characters
 
 _SMALL_TALK = {
@@ -40,6 +41,7 @@ _POINTS_BACK = re.compile(
     r"\b(?:its?|they|them|their|s?he|his|her|him|th(?:is|at)(?=\W*$| (?:work|mean|happen|matter)))\b", re.I
 )
 _NAME = re.compile(r"(?<=\w )[A-Z]\w")
+_WANTS_EXPLAINING = re.compile(r"how (?!many|much|long|old|far)|why|explain|what (?:is|are|does)\b", re.I)
 _LEANS_ON_THE_LAST = re.compile(r"(?:It|Its|They|Their|He|His|She|Her|This|These|That|Those|Such)\b")
 
 
@@ -91,25 +93,36 @@ async def _best_sentence(run: Run, desk: Desk, question: str, passages: Sequence
 
 
 def _candidates(question: str, passages: Sequence[Article]) -> list[tuple[Passage, Passage]]:
-    """The likeliest sentences, each with what would be quoted: itself, and any sentence that it leans on."""
-    found: list[tuple[Passage, Passage]] = []
-    ranks = []
+    """The likeliest sentences, each with what would be quoted for it."""
+    found, ranks = [], []
     for rank, passage in enumerate(passages):
-        before: Passage | None = None
-        for sentence in Evidence([Passage(passage, 0, len(passage.text))]).sentences:
+        sentences = Evidence([Passage(passage, 0, len(passage.text))]).sentences
+        for position, sentence in enumerate(sentences):
             if _is_quotable(sentence):
-                joined = sentence._replace(start=before.start) if before else sentence
-                adjacent = before is not None and passage.text[before.end : sentence.start] in (" ", "\n")
-                leans = adjacent and _LEANS_ON_THE_LAST.match(sentence.text) and _is_quotable(joined)
-                found.append((sentence, joined if leans else sentence))
+                found.append((sentence, _in_context(question, sentences, position)))
                 ranks.append(rank)
-            before = sentence
     scores = KeywordIndex([sentence.text for sentence, _ in found]).scores(question)
     merit = [
         score / max(scores.max(), 1e-6) + 1 / (1 + rank / 3)
         for score, rank in zip(scores, ranks, strict=True)
     ]
     return [found[i] for i in sorted(range(len(found)), key=lambda i: -merit[i])[:_CANDIDATES]]
+
+
+def _in_context(question: str, sentences: Sequence[Passage], position: int) -> Passage:
+    """With the sentence that it leans on, and with the next one if the question wants explaining."""
+    quote = sentences[position]
+    if position and _LEANS_ON_THE_LAST.match(quote.text):
+        quote = _joined(sentences[position - 1], quote) or quote
+    if position + 1 < len(sentences) and _WANTS_EXPLAINING.match(question):
+        quote = _joined(quote, sentences[position + 1]) or quote
+    return quote
+
+
+def _joined(first: Passage, second: Passage) -> Passage | None:
+    both, between = first._replace(end=second.end), first.article.text[first.end : second.start]
+    same_paragraph = not between.strip() and between.count("\n") < 2
+    return both if same_paragraph and _is_quotable(both) and len(both.text.split()) <= _MOST_WORDS else None
 
 
 def _is_quotable(sentence: Passage) -> bool:

@@ -18,6 +18,7 @@ from syllabot.sources.source import Query
 
 _PASSAGES_EACH = 5  # from the library, and from the web
 _RESULTS_PER_QUERY = 5
+_STRAGGLER_SECONDS = 1.5
 
 Search = asyncio.Task[Sequence[Article] | None]  # None if it failed
 
@@ -44,7 +45,7 @@ class Research:
     async def glance(self) -> Sequence[Article]:
         """The library's passages for the question as typed. Nothing is shown, and nothing leaves."""
         self._search_library(self._question.text)
-        return await self._library[self._question.text] or ()
+        return await asyncio.shield(self._library[self._question.text]) or ()
 
     def follow(self, plan: Plan) -> None:
         """Start whichever of the plan's searches have not started."""
@@ -55,7 +56,8 @@ class Research:
         for query in self._fit_to_send(plan.web):
             if self._remote and query not in self._web and len(self._web) < self._web_allowance:
                 self._web[query] = asyncio.create_task(self._search_web(_query(query, plan.dates)))
-        self._desk.show(Progress(phase=Phase.SEARCHING, queries=tuple(self._web) or plan.library))
+        if queries := tuple(self._web) or plan.library:
+            self._desk.show(Progress(phase=Phase.SEARCHING, queries=queries))
 
     def search_again(self, plan: Plan, gaps: Iterable[str]) -> None:
         self._web_allowance = len(self._web) + MOST_QUERIES
@@ -64,6 +66,7 @@ class Research:
 
     async def passages(self, plan: Plan) -> list[Article]:
         """The best passages that no earlier call returned, from the library and the web in turn."""
+        await self._drop_stragglers()
         library = await self._unseen(self._library, plan.dates)
         articles = await self._unseen(self._web, plan.dates)
         if all(search.result() is None for search in self._searches):
@@ -126,6 +129,19 @@ class Research:
                 return found
             outcome = outcome if found is None else found
         return outcome
+
+    async def _drop_stragglers(self) -> None:
+        """Once one query has found something, a stalled one does not hold up the answer for long."""
+        waiting = {search for search in self._web.values() if not search.done()}
+        while waiting:
+            done, waiting = await asyncio.wait(waiting, return_when=asyncio.FIRST_COMPLETED)
+            if waiting and any(search.result() for search in done):
+                _, waiting = await asyncio.wait(waiting, timeout=_STRAGGLER_SECONDS)
+                break
+        for search in waiting:
+            search.cancel()
+        await asyncio.gather(*waiting, return_exceptions=True)
+        self._web = {query: search for query, search in self._web.items() if not search.cancelled()}
 
     async def _unseen(self, searches: dict[str, Search], dates: Dates | None) -> list[Article]:
         results = [await search or () for search in searches.values()]

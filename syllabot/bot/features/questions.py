@@ -11,6 +11,7 @@ from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.bot.views.answers import answer_page, passages_page, retry_button
 from syllabot.bot.views.quiz import quiz_page
+from syllabot.domain.answers import Answer
 from syllabot.domain.errors import Insufficient, SyllabotError
 from syllabot.domain.runs import RunStatus
 from syllabot.storage.asks import Ask, AskState
@@ -59,36 +60,33 @@ async def try_again(turn: Turn, ask_id: int) -> None:
 
 @routes.tap("passages", in_groups=True)
 async def show_passages(turn: Turn, ask_id: int) -> None:
-    ask = await ask_of(turn.tutor, turn.learner.id, ask_id)
-    cited = ask.answer if ask and ask.answer and ask.answer.citations else None
-    await (turn.show(passages_page(ask_id, cited)) if cited else turn.refuse_tap())
+    if cited := await _cited_answer(turn, ask_id):
+        await turn.say(passages_page(ask_id, cited, 0))
 
 
-@routes.tap("answered", in_groups=True)
-async def show_answer(turn: Turn, ask_id: int) -> None:
-    ask = await ask_of(turn.tutor, turn.learner.id, ask_id)
-    if ask and ask.answer:
-        await turn.show(answer_page(ask_id, ask.answer, in_group=turn.incoming.in_group))
-    else:
-        await turn.refuse_tap()
+@routes.tap("passagepage", in_groups=True)
+async def turn_passages(turn: Turn, ask_id: int, page: int) -> None:
+    if cited := await _cited_answer(turn, ask_id):
+        await turn.show(passages_page(ask_id, cited, page))
+
+
+@routes.tap("hidepassages", in_groups=True)
+async def hide_passages(turn: Turn, ask_id: int) -> None:
+    if await _cited_answer(turn, ask_id):
+        await _take_out(turn, turn.incoming.message_id)
 
 
 @routes.tap("quizme")
 async def quiz_me(turn: Turn, ask_id: int) -> None:
-    if ask := await ask_of(turn.tutor, turn.learner.id, ask_id):
-        if ask.round_id is None:
-            await turn.chat.whisper(_("Writing a question…"))
-        try:
-            standing = await quiz_round(turn.tutor, turn.learner, ask_id)
-        except Insufficient:
-            await turn.say(
-                _("No question that I wrote on this answer passed its checks. Try another answer.")
-            )
-            return
-        if standing:
-            await turn.say(quiz_page(standing))
-            return
-    await turn.refuse_tap()
+    if not await _cited_answer(turn, ask_id):
+        return
+    await turn.chat.whisper(_("Writing a question…"))
+    try:
+        standing = await quiz_round(turn.tutor, turn.learner, ask_id)
+    except Insufficient:
+        await turn.say(_("No question that I wrote on this answer passed its checks. Try another answer."))
+    else:
+        await (turn.say(quiz_page(standing)) if standing else turn.refuse_tap())
 
 
 @routes.notice("interrupted")
@@ -138,6 +136,15 @@ async def _ask(turn: Turn, text: str, replied_to: str | None) -> None:
     await (turn.chat.edit(draft.message_id, page) if draft.message_id else turn.say(page))
     if not result.direct:
         tutor.library.prepare(turn.learner.id)
+
+
+async def _cited_answer(turn: Turn, ask_id: int) -> Answer | None:
+    """The answer, if it is the learner's and has passages. Otherwise the sender is told."""
+    ask = await ask_of(turn.tutor, turn.learner.id, ask_id)
+    if ask and ask.answer and ask.answer.citations:
+        return ask.answer
+    await turn.refuse_tap()
+    return None
 
 
 async def _own(turn: Turn, ask_id: int) -> Ask | None:

@@ -24,6 +24,7 @@ _PHASES = {
     Phase.WRITING: N_("Draft, not checked yet…"),
     Phase.CHECKING: N_("Draft, being checked against its sources…"),
 }
+_PAGE_CHARACTERS = 1700  # within the shortest platform limit
 _CODE = re.compile(r"```[\w+#-]*\n(.+?)\n?```|`([^`\n]+)`", re.DOTALL)
 
 
@@ -47,18 +48,31 @@ def answer_page(ask_id: int, answer: Answer, *, in_group: bool = False) -> Reply
     buttons = [button(_("Show passages"), "passages", ask_id)]
     if not in_group:
         buttons.append(button(_("Quiz me"), "quizme", ask_id))
-    return reply(body, _remarks(answer), _sources(numbers), buttons=[buttons if numbers else []])
+    return reply(body, remarks(answer), _sources(numbers), buttons=[buttons if numbers else []])
 
 
-def passages_page(ask_id: int, answer: Answer) -> Reply:
-    """The source's own words behind each number."""
+def passages_page(ask_id: int, answer: Answer, page: int) -> Reply:
+    """The source's own words behind each number, a message at a time."""
+    pages: list[list[Citation]] = [[]]
+    for citation in answer.citations:
+        if (
+            pages[-1]
+            and sum(len(c.quote + c.title + c.url) for c in [*pages[-1], citation]) > _PAGE_CHARACTERS
+        ):
+            pages.append([])
+        pages[-1].append(citation)
+    page = min(page, len(pages) - 1)
+    turns = {_("Back"): page - 1, _("Next"): page + 1}
+    paging = [button(label, "passagepage", ask_id, to) for label, to in turns.items() if 0 <= to < len(pages)]
     return reply(
-        *(
-            lines([bold(f"[{number}] "), source_link(citation)], passage(citation))
-            for citation, number in answer.citations.items()
-        ),
-        buttons=[[button(_("Back to the answer"), "answered", ask_id)]],
+        *(_receipt(answer.citations[citation], citation) for citation in pages[page]),
+        buttons=[[*paging, button(_("Hide passages"), "hidepassages", ask_id)]],
+        silent=True,
     )
+
+
+def _receipt(number: int, citation: Citation) -> list[Span]:
+    return lines([bold(f"[{number}] "), source_link(citation)], passage(citation))
 
 
 def retry_button(ask_id: int) -> Button:
@@ -71,23 +85,23 @@ def _nothing_found(ask_id: int, answer: Answer) -> Reply:
             "I found nothing in my sources that answers this, and I won't guess. "
             "Try other words, or send me a link or a file on the subject."
         ),
-        _remarks(answer),
+        remarks(answer),
         buttons=[[retry_button(ask_id)] if answer.came_to_nothing_by_a_fault else []],
     )
 
 
-def _remarks(answer: Answer) -> list[Span]:
+def remarks(answer: Answer) -> list[Span]:
     removed = ngettext(
         "I left out {count} sentence that I could not confirm.",
         "I left out {count} sentences that I could not confirm.",
         answer.removed,
     )
-    remarks = (
+    found = (
         answer.missing and _("Not found: {gaps}").format(gaps="; ".join(answer.missing)),
         answer.removed and removed.format(count=answer.removed),
         answer.search_failed and _("Some of my sources could not be searched just now."),
     )
-    return lines(*(italic(remark) for remark in remarks if remark))
+    return lines(*(italic(remark) for remark in found if remark))
 
 
 def _sources(numbers: dict[Citation, int]) -> list[Span]:
