@@ -74,7 +74,7 @@ class Assignment(Record):
     muted_sites: frozenset[str] = frozenset()
     feedback: tuple[str, ...] = ()  # the learner's own words: outside text
     missed_concepts: tuple[str, ...] = ()
-    reflections: tuple[Reflection, ...] = ()
+    reflections: tuple[Reflection, ...] = ()  # newest first
     learnings: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # by skill; for writers only
 
 

@@ -119,19 +119,14 @@ async def test_an_article_under_seventy_percent_is_dropped_with_its_quizzes_and_
     assert not models.calls_for("Repairs")
 
 
-async def test_a_chapter_whose_drafts_fail_twice_running_is_given_up(run, staff, models):
+async def test_nothing_is_taught_when_nothing_passes(run, staff, models):
     invented = {"text": "This is invented."}
     models.always(altered_card(main=invented, why=invented), when="CardDraft")
-    failed_before = (Reflection(went_badly="", try_next="", figures={"cards_passed": 0}),)
 
-    with pytest.raises(Insufficient) as first:
+    with pytest.raises(Insufficient, match="passed the fact check") as raised:
         await make_lesson(run, staff, [Shelf(articles())], ONE_CARD)
-    with pytest.raises(Exhausted):
-        await make_lesson(
-            run, staff, [Shelf(articles())], ONE_CARD.model_copy(update={"reflections": failed_before})
-        )
 
-    assert not isinstance(first.value, Exhausted)
+    assert not isinstance(raised.value, Exhausted) and len(models.calls_for("CardDraft")) == 3
 
 
 async def test_an_order_in_an_article_has_no_effect_on_what_is_sent(run, staff, models):
@@ -199,7 +194,7 @@ async def test_topping_up_is_bounded_and_a_short_lesson_is_still_sent(run, staff
     lesson = await make_lesson(run, staff, [Shelf(articles())], assignment(articles=1, quizzes=2))
 
     assert (len(lesson.cards), lesson.quizzes, lesson.complete) == (1, (), False)
-    assert len(models.calls_for("QuizDraft")) == 12
+    assert len(models.calls_for("QuizDraft")) == 16
 
 
 async def test_an_unsupported_reason_is_never_shown(run, staff, models):

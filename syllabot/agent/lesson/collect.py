@@ -107,7 +107,7 @@ def _requests(sources: Sequence[Source], text: str, assignment: Assignment) -> I
 async def _first_query(run: Run, staff: Staff, assignment: Assignment) -> str:
     chapter = assignment.chapter
     query = next(iter(chapter.search_hints), "") or within(assignment.interest, chapter.title)
-    latest = assignment.reflections[-1].figures if assignment.reflections else {}
+    latest = assignment.reflections[0].figures if assignment.reflections else {}
     if latest.get("usable_articles", ENOUGH_ARTICLES) >= ENOUGH_ARTICLES or chapter.material:
         return query
     narrower = within(assignment.interest, next(iter(chapter.concepts), chapter.title))

@@ -11,7 +11,7 @@ from syllabot.agent.lesson.stretches import Stretch
 from syllabot.agent.lesson.wording import require_language
 from syllabot.agent.staff import Staff
 from syllabot.domain.errors import Insufficient, ModelError, OverBudget, SyllabotError
-from syllabot.domain.lesson import Assignment, Card, Exhausted, Lesson, Quiz, Stage
+from syllabot.domain.lesson import Assignment, Card, Lesson, Quiz, Stage
 from syllabot.run import Run
 from syllabot.sources.source import Source
 
@@ -51,7 +51,8 @@ async def make_lesson(
         if on_stage and taught:
             await on_stage(Stage.CHECKING)
     if not taught:
-        raise errors[-1] if errors else _nothing_passed(assignment)
+        nothing = Insufficient(f"Nothing written about “{assignment.chapter.title}” passed the fact check.")
+        raise errors[-1] if errors else nothing
     # A card that failed late has taken its quizzes with it.
     quizzes = await desk.fill()
     return assemble(taught, quizzes, assignment).model_copy(update={"failed_sources": failed_sources})
@@ -75,13 +76,6 @@ def assemble(
         marks=frozenset().union(*(stretch.marks for stretch, _ in taught)),
         complete=len(taught) >= assignment.articles and len(quizzes) >= assignment.quizzes,
     )
-
-
-def _nothing_passed(assignment: Assignment) -> Insufficient:
-    """Twice running, the fault lies with the chapter's material, which must not hold the course still."""
-    before = assignment.reflections[-1].figures if assignment.reflections else {}
-    message = f"Nothing written about “{assignment.chapter.title}” passed the fact check."
-    return Exhausted(message) if before.get("cards_passed") == 0 else Insufficient(f"{message} Try again.")
 
 
 async def _write_cards(

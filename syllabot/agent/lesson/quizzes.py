@@ -17,7 +17,7 @@ from syllabot.domain.errors import ModelError, OverBudget
 from syllabot.domain.lesson import Assignment, Quiz
 from syllabot.run import Run
 
-DRAFTS_PER_QUIZ = 6  # the bound on topping up
+DRAFTS_PER_QUIZ = 8  # the bound on topping up
 MOST_ROUNDS = 4
 
 
@@ -62,15 +62,21 @@ class QuizDesk:
         """Work until there are enough, or a bound or the budget is reached, and return what passed."""
         try:
             while self._stretches and (missing := self._assignment.quizzes - len(self.quizzes)):
-                # A small model works on one draft at a time, so nothing is gained by drafting ahead.
-                needed = missing if self._small else math.ceil(missing * self._checked / self._accepted)
-                drafted = len(self._waiting) < needed and await self._draft(needed - len(self._waiting))
+                expected, ample = self._drafts_for(missing)
+                drafted = len(self._waiting) < expected and await self._draft(ample - len(self._waiting))
                 if not drafted and not self._waiting:
                     break
-                await self._check(needed)
+                await self._check(expected)
         except OverBudget:
             self._stopped = True
         return self.quizzes
+
+    def _drafts_for(self, missing: int) -> tuple[int, int]:
+        """How many it should take, and how many are enough nine times in ten, which spares a round."""
+        if self._small:
+            return missing, missing  # it writes one at a time, so drafting ahead gains nothing
+        rate = self._accepted / self._checked
+        return math.ceil(missing / rate), math.ceil((missing + 1.3 * math.sqrt(missing * (1 - rate))) / rate)
 
     async def _draft(self, count: int) -> bool:
         count = min(count, DRAFTS_PER_QUIZ * self._assignment.quizzes - self._turns.total())

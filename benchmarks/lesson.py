@@ -1,0 +1,135 @@
+"""Time and cost of lessons, from a learner's message to the outbox, against the simulated providers."""
+
+import asyncio
+import math
+import time
+from contextlib import asynccontextmanager
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import select, update
+
+from syllabot.agent.lesson.plan import plan_course
+from syllabot.cli.wiring import open_tutor
+from syllabot.run import Run
+from syllabot.settings import Settings
+from syllabot.storage.courses import Topic
+from syllabot.storage.lessons import LessonRow, quizzes_of
+from syllabot.storage.outbox import Outgoing
+from syllabot.storage.sittings import Sitting
+from syllabot.tutor.courses import enrol, order_now
+from syllabot.tutor.making import begin_making
+from tests.school import Clock, School
+from tests.standins.providers import Providers
+from tests.standins.replies.verify import BENCHMARK_RATES
+from tests.standins.web import BENCHMARK_DELAY, WebStandIn
+
+ARTICLES, QUIZZES = 3, 5
+NEW, SINGLE, *FIVE = (
+    "investing",
+    "astronomy",
+    "nutrition",
+    "philosophy",
+    "networking",
+    "genetics",
+    "architecture",
+)
+
+
+async def measure(seeds=20, at_once=4):
+    """Seeds mostly wait for the simulation, so a few run at once, each with its own servers and database."""
+    turns = asyncio.Semaphore(at_once)
+
+    async def trial(seed):
+        # Staggered, so that the seeds' bursts of work do not all fall in the same instant.
+        await asyncio.sleep(min(seed, at_once) * 2)
+        async with turns:
+            return await _trial(seed)
+
+    trials = await asyncio.gather(*map(trial, range(seeds)))
+    medians = {key: round(median(t[key] for t in trials), 5 if "usd" in key else 2) for key in trials[0]}
+    complete = sum(math.isfinite(t["lesson_s"]) for t in trials) / seeds
+    figures = {key: value if math.isfinite(value) else None for key, value in medians.items()}
+    return figures | {"complete_share": complete, "seeds": seeds}
+
+
+@asynccontextmanager
+async def fresh_school(**settings):
+    with TemporaryDirectory() as home:
+        own = {"home": Path(home), "database_url": None, "open_to_all": True, "sources": ()}
+        async with open_tutor(Settings(**own | settings), clock := Clock()) as tutor:
+            yield School(tutor, clock)
+
+
+async def until_cards(tutor, learner_id, count):
+    """Wait for `count` lessons to reach the outbox. Returns when the last did, and each one's size."""
+    jobs = asyncio.create_task(tutor.jobs.finish())
+    posted = select(Outgoing.id).where(Outgoing.learner_id == learner_id, Outgoing.notice == "cards")
+    while not jobs.done():
+        tutor.posted.clear()
+        async with tutor.db.read() as session:
+            if len((await session.scalars(posted)).all()) == count:
+                break
+        news = asyncio.create_task(tutor.posted.wait())
+        await asyncio.wait([jobs, news], return_when=asyncio.FIRST_COMPLETED)
+        news.cancel()
+    arrived = time.monotonic()
+    await jobs
+    async with tutor.db.read() as session:
+        theirs = select(LessonRow).join(Sitting).where(Sitting.learner_id == learner_id)
+        lessons = (await session.scalars(theirs)).all()
+        return arrived, [(len(row.cards), len(await quizzes_of(session, row.id))) for row in lessons]
+
+
+async def _trial(seed):
+    with WebStandIn(delay=BENCHMARK_DELAY, seed=seed) as web:
+        async with (
+            Providers(seed=seed, timed=True) as providers,
+            fresh_school(**providers.settings(), **web.settings(), embedder="none") as school,
+        ):
+            providers.knobs.update(BENCHMARK_RATES)
+            await school.tutor.staff.warm()
+            providers.timed = False
+            single, five = await asyncio.gather(_planned(school, [SINGLE]), _planned(school, FIVE))
+            providers.timed = True
+            providers.calls.clear()
+            lesson_s, quizzes = await _day(school.tutor, *single)
+            lesson_usd = providers.usd
+            five_topics_s, _ = await _day(school.tutor, *five)
+            newcomer, started = school.person(), time.monotonic()
+            await newcomer.send(f"/learn {NEW}", wait=False)
+            arrived, lessons = await until_cards(school.tutor, (await newcomer.learner()).id, 1)
+    return {
+        "lesson_s": lesson_s,
+        "five_topics_s": five_topics_s,
+        "first_card_s": arrived - started if lessons else math.inf,
+        "lesson_usd": lesson_usd,
+        "quiz_usd": lesson_usd / quizzes if quizzes else math.inf,
+    }
+
+
+async def _planned(school, interests):
+    """A learner whose topics have a course and no history."""
+    tutor, person = school.tutor, school.person()
+    await person.send("/help", wait=False)
+    learner = await person.learner()
+
+    async def follow(interest):
+        enrolment = await enrol(tutor, learner.id, interest)
+        course = await plan_course(Run(), tutor.staff, tutor.catalog.public(), interest, "en")
+        async with tutor.db.write() as session:
+            await session.execute(update(Topic).where(Topic.id == enrolment.topic_id).values(course=course))
+        return enrolment
+
+    return learner, await asyncio.gather(*map(follow, interests))
+
+
+async def _day(tutor, learner, enrolments):
+    """Seconds until every lesson is complete, which a short one never is, and the quizzes made."""
+    started = time.monotonic()
+    for enrolment in enrolments:
+        await begin_making(tutor, await order_now(tutor, learner.id, learner.address, enrolment.id))
+    arrived, sizes = await until_cards(tutor, learner.id, len(enrolments))
+    complete = sizes == [(ARTICLES, QUIZZES)] * len(enrolments)
+    return arrived - started if complete else math.inf, sum(quizzes for _, quizzes in sizes)
