@@ -66,6 +66,7 @@ class Assignment(Record):
     chapter: Chapter
     language: str = "en"
     level: Level = Level.BEGINNER
+    past_the_scale: bool = False  # the learner asked for easier than level 1, or harder than level 5
     scholarly: bool = False
     recent: bool = False  # "what is new" rather than a chapter of a course
     articles: int = 3
@@ -76,6 +77,11 @@ class Assignment(Record):
     missed_concepts: tuple[str, ...] = ()
     reflections: tuple[Reflection, ...] = ()  # newest first
     learnings: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # by skill; for writers only
+
+    @property
+    def follows_own_feeds(self) -> bool:
+        """A digest of what the learner subscribes to, whatever its subject."""
+        return self.recent and self.chapter.private
 
 
 class Lesson(Record):

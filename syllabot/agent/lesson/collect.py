@@ -59,7 +59,7 @@ async def collect(
         for source in sources
         if source in findings.by_source and source.kind is not SourceKind.REFERENCE
     ]
-    if found.articles < ENOUGH_ARTICLES and roomy and not assignment.chapter.material:
+    if found.articles < ENOUGH_ARTICLES and roomy and not _is_given(assignment):
         queries.append(await _wider_query(run, staff, assignment, queries[0], found))
         await search(run, _requests(roomy, queries[1], assignment), findings, enough)
         found = await harvest()
@@ -88,6 +88,11 @@ def _plain_enough(found: Harvest) -> Harvest:
     return Harvest(stretches, found.skipped + Counter({"too dense": len(found.stretches) - len(stretches)}))
 
 
+def _is_given(assignment: Assignment) -> bool:
+    """The material is settled, so no other query would help."""
+    return bool(assignment.chapter.material) or assignment.follows_own_feeds
+
+
 def _suits(source: Source, assignment: Assignment) -> bool:
     if source.remote and (assignment.chapter.private or assignment.chapter.material):
         return False
@@ -108,7 +113,7 @@ async def _first_query(run: Run, staff: Staff, assignment: Assignment) -> str:
     chapter = assignment.chapter
     query = next(iter(chapter.search_hints), "") or within(assignment.interest, chapter.title)
     latest = assignment.reflections[0].figures if assignment.reflections else {}
-    if latest.get("usable_articles", ENOUGH_ARTICLES) >= ENOUGH_ARTICLES or chapter.material:
+    if latest.get("usable_articles", ENOUGH_ARTICLES) >= ENOUGH_ARTICLES or _is_given(assignment):
         return query
     narrower = within(assignment.interest, next(iter(chapter.concepts), chapter.title))
     return await _choose_query(run, staff, assignment, query, None) or narrower

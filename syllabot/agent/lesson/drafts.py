@@ -30,6 +30,13 @@ class Unusable(NamedTuple):
     words: tuple[str, ...]
 
 
+class Past(NamedTuple):
+    """What a lesson's earlier rounds of drafts came to."""
+
+    quizzes: Sequence[Quiz]
+    faults: Sequence[str]
+
+
 class Drafter(Protocol):
     """Nothing that it returns has been checked. Calls raise `ModelError` and `OverBudget`."""
 
@@ -39,8 +46,8 @@ class Drafter(Protocol):
     async def repairs(self, stretch: Stretch, failed: Sequence[tuple[ClaimDraft, str]]) -> list[ClaimDraft]:
         """Another try at each claim, given what was wrong with it."""
 
-    async def quiz(self, stretch: Stretch, turn: int, faults: Sequence[str]) -> Quiz | Unusable:
-        """Each `turn` at a stretch asks something else, as drafts made side by side cannot see each other."""
+    async def quiz(self, stretch: Stretch, turn: int, past: Past) -> Quiz | Unusable | None:
+        """Each `turn` at a stretch asks something else, or gives None if there is nothing to ask."""
 
 
 class Point(BaseModel):
@@ -97,7 +104,7 @@ class FullDrafter:
         pairs = zip(failed, reply.claims, strict=False)
         return [ClaimDraft(claim.role, point.text, point.sentences) for (claim, _), point in pairs]
 
-    async def quiz(self, stretch: Stretch, turn: int, faults: Sequence[str]) -> Quiz | Unusable:
+    async def quiz(self, stretch: Stretch, turn: int, past: Past) -> Quiz | Unusable:
         evidence = stretch.evidence
         telling = [n for n, sentence in enumerate(evidence.sentences, 1) if len(sentence.text) >= 40] or [1]
         spread = telling[::3] + telling[1::3] + telling[2::3]
@@ -108,7 +115,8 @@ class FullDrafter:
             evidence=evidence,
             focus=spread[place],
             angle=(lap + place + len(evidence.sentences)) % _ANGLES,
-            faults=faults,
+            faults=past.faults,
+            asked=[quiz.question for quiz in past.quizzes if quiz.citation.quote in stretch.passage.text],
         )
         draft = await self.writer.ask(self.run, prompt, QuizDraft, max_tokens=800)
         if not (citations := evidence.cite(draft.sentences)):

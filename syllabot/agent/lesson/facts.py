@@ -11,6 +11,7 @@ from syllabot.domain.lesson import Assignment, ClaimRole
 from syllabot.domain.text import terms
 
 _FEWEST = 3
+_FACTS_AT_LEVEL = (4, 5, 6, 7, 7)
 _SHORTEST, _LONGEST = 40, 300
 
 _MARKUP = re.compile(r"(?<![\w`*])\*{1,2}(?=\w)|(?<=[\w:])\*{1,2}(?![\w`*])|\[(?=[^\]]+\]\()|\]\([^)]*\)")
@@ -69,8 +70,14 @@ def key_facts(stretch: Stretch, assignment: Assignment) -> list[Fact]:
         opens = fact is facts[0]
         return central + 0.2 * bool(words & wanted) + opens - 0.4 * bool(fact.context) - too_long - late
 
-    count = 4 + (assignment.level > Level.FIRST_STEPS) + (assignment.level >= Level.ADVANCED)
-    return _with_roles(sorted(sorted(facts, key=worth, reverse=True)[:count]))
+    further = assignment.past_the_scale * (1 if assignment.level >= Level.ADVANCED else -1)
+    count = _FACTS_AT_LEVEL[assignment.level - 1] + further
+    chosen: list[Fact] = []
+    for fact in sorted(facts, key=worth, reverse=True):
+        words = set(terms(fact.text))
+        if not any(len(words - set(terms(other.text))) < len(words) / 3 for other in chosen):
+            chosen.append(fact)
+    return _with_roles(sorted(chosen[:count]))
 
 
 def can_teach(stretch: Stretch) -> bool:

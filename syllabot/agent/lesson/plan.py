@@ -48,8 +48,9 @@ async def plan_course(
         outline.private = any(stretch.article.private for stretch in stretches)
         per_lesson = 1 if staff.writer.small else ENOUGH_ARTICLES
         await material.follow(run, staff.planner, material.divide(stretches, per_lesson), outline)
-        # Short material is followed by chapters from the interest alone, unless that too is its words.
-        outline.private = any(s.article.private and interest in s.article.title for s in stretches)
+        if any(s.article.private and interest in s.article.title for s in stretches):
+            return outline.course  # the course is this document, whose very title must stay here
+        outline.private = False  # any further chapters are planned from the interest alone
         found = Survey()
     else:
         found = await survey(run, sources, interest, language)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from syllabot.agent.evidence import grounds
 from syllabot.agent.lesson import quiz_form
-from syllabot.agent.lesson.drafts import Unusable
+from syllabot.agent.lesson.drafts import Past, Unusable
 from syllabot.agent.lesson.small_drafts import drafter_for
 from syllabot.agent.lesson.stretches import Stretch
 from syllabot.agent.staff import Staff
@@ -83,24 +83,21 @@ class QuizDesk:
         if self._stopped or (self._rounds == MOST_ROUNDS and not self._small) or count <= 0:
             return False
         self._rounds += 1
-        jobs = []
+        past = Past(self.quizzes, [fault for fault, _ in self._faults.most_common(3)])
+        stretches, jobs = [], []
         for _ in range(count):
-            stretch = min(self._stretches, key=lambda stretch: self._turns[stretch.id])
-            jobs.append(self._write(stretch, self._turns[stretch.id]))
+            stretches.append(stretch := min(self._stretches, key=lambda stretch: self._turns[stretch.id]))
+            jobs.append(self._drafter.quiz(stretch, self._turns[stretch.id], past))
             self._turns[stretch.id] += 1
-        results = await asyncio.gather(*jobs)
-        # A writer that fails every call is not asked again.
-        self._stopped = not any(results)
-        for stretch, quiz in filter(None, results):
-            await self._admit(stretch, quiz)
+        results = await asyncio.gather(*jobs, return_exceptions=True)
+        for stretch, result in zip(stretches, results, strict=True):
+            if isinstance(result, Quiz | Unusable):
+                await self._admit(stretch, result)
+            elif result is not None and not isinstance(result, ModelError | OverBudget):
+                raise result
+        # A writer that fails several calls, and answers none, is not asked again.
+        self._stopped = count > 1 and all(isinstance(result, BaseException) for result in results)
         return True
-
-    async def _write(self, stretch: Stretch, turn: int) -> tuple[Stretch, Quiz | Unusable] | None:
-        faults = [fault for fault, _ in self._faults.most_common(3)]
-        try:
-            return stretch, await self._drafter.quiz(stretch, turn, faults)
-        except (ModelError, OverBudget):
-            return None
 
     async def _admit(self, stretch: Stretch, quiz: Quiz | Unusable) -> None:
         if isinstance(quiz, Unusable):

@@ -99,6 +99,8 @@ def _count_articles(stretches: Iterable[Stretch]) -> int:
 def _relevant(stretches: Sequence[Stretch], assignment: Assignment) -> list[Stretch]:
     """The article must be about the interest, and the stretch about what sets this chapter apart."""
     chapter, interest = assignment.chapter, subject_terms(assignment.interest)
+    if assignment.follows_own_feeds:
+        return list(stretches)
     articles = {stretch.article.id: stretch.article for stretch in stretches}
     subjects = (assignment.interest, *chapter.search_hints)
     on_topic = {key for key, article in articles.items() if is_about(article, subjects)}

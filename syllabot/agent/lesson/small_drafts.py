@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
-from syllabot.agent.lesson import quiz_form
-from syllabot.agent.lesson.drafts import ClaimDraft, Drafter, FullDrafter, Unusable
+from syllabot.agent.lesson import quiz_form, small_quiz
+from syllabot.agent.lesson.drafts import ClaimDraft, Drafter, FullDrafter, Past, Unusable
 from syllabot.agent.lesson.facts import Fact, key_facts
 from syllabot.agent.lesson.stretches import Stretch
 from syllabot.agent.lesson.wording import tidy
@@ -17,7 +17,6 @@ from syllabot.models.chat import ChatModel
 from syllabot.prompts import render
 from syllabot.run import Run
 
-_MOST_KEY_WORDS = 9
 _LONGEST_QUOTE = 520
 _GIST_FACTS = 3
 
@@ -29,12 +28,6 @@ class Restatement(BaseModel):
 class Gist(BaseModel):
     remember: str
     title: str
-
-
-class ShortQuiz(BaseModel):
-    question: str
-    answer: str
-    wrong: list[str] = Field(min_length=4, max_length=4)  # one spare, for code to choose from
 
 
 def drafter_for(run: Run, writer: ChatModel, assignment: Assignment) -> Drafter:
@@ -65,21 +58,28 @@ class SmallDrafter:
         """It would only say the same again, so a failed claim goes straight to its quotation."""
         return []
 
-    async def quiz(self, stretch: Stretch, turn: int, faults: Sequence[str]) -> Quiz | Unusable:
-        facts = sorted(
-            key_facts(stretch, self.assignment), key=lambda fact: (bool(fact.context), fact.number)
-        )
+    async def quiz(self, stretch: Stretch, turn: int, past: Past) -> Quiz | Unusable | None:
+        facts = sorted(key_facts(stretch, self.assignment), key=lambda fact: bool(fact.context))
+        if not facts:
+            return None
         lap, place = divmod(turn, len(facts))
-        fact = facts[place]
-        prompt = render("lesson/small/quiz", assignment=self.assignment, stretch=stretch, fact=fact, lap=lap)
-        draft = await self.writer.ask(self.run, prompt, ShortQuiz, max_tokens=160)
-        key, wrong = _option(draft.answer), [_option(text) for text in draft.wrong]
-        options = (key, *_best_wrong(key, wrong))
-        if fault := _fault(draft.question, options, fact):
-            return Unusable(fault, (draft.question, key, *wrong))
+        fact, openings = facts[place], small_quiz.openings(facts[place])
+        if lap >= len(openings) or any(quiz.explanation == fact.text for quiz in past.quizzes):
+            return None
+        prompt = render("lesson/small/quiz", assignment=self.assignment, stretch=stretch, fact=fact)
+        draft = await self.writer.ask(
+            self.run, prompt, small_quiz.question_shape(openings[lap]), max_tokens=90
+        )
+        question, key = tidy(draft.question), tidy(draft.answer).rstrip(".")
+        if fault := small_quiz.question_fault(question, key, fact, stretch.article.title):
+            return Unusable(fault, (question, key))
+        prompt = render("lesson/small/options", question=question, key=key)
+        reply = await self.writer.ask(self.run, prompt, small_quiz.options_shape(key), max_tokens=140)
+        if len(wrong := small_quiz.best_wrong(key, reply.wrong)) < quiz_form.OPTIONS - 1:
+            return Unusable("two options are the same", (question, key, *reply.wrong))
         return Quiz(
-            question=tidy(draft.question),
-            options=options,
+            question=question,
+            options=(key, *wrong),
             answer=0,
             reasons=(fact.text, "", "", ""),
             concept=stretch.heading or self.assignment.chapter.title,
@@ -97,44 +97,6 @@ def _origins(text: str, facts: Sequence[Fact]) -> list[int]:
             numbers += fact.numbers
         unexplained.difference_update(terms(fact.text))
     return numbers
-
-
-def _option(text: str) -> str:
-    return " ".join(text.split()).rstrip(".")
-
-
-def _best_wrong(key: str, wrong: Sequence[str]) -> list[str]:
-    """Up to three that differ from the key and each other: the longest, then the nearest to it in length."""
-    distinct: list[str] = []
-    for option in wrong:
-        if not any(_overlap(option, other) for other in (key, *distinct)):
-            distinct.append(option)
-    longest = max(distinct, key=len, default="")
-    return sorted(distinct, key=lambda option: (option != longest, abs(len(option) - len(key))))[:3]
-
-
-def _overlap(first: str, second: str) -> bool:
-    """One option holds the other, as "a flare" and "a flare and a meteor" do."""
-    one, other = (set(quiz_form.plain(option).split()) for option in (first, second))
-    return quiz_form.are_twins(first, second) or (
-        (one <= other or other <= one) and not (one ^ other) & {"not", "never", "no"}
-    )
-
-
-def _fault(question: str, options: Sequence[str], fact: Fact) -> str | None:
-    """What a larger verifier would notice, and an entailment model cannot."""
-    key, *wrong = options
-    if len(options) < quiz_form.OPTIONS:
-        return "two options are the same"
-    if not question.endswith("?"):
-        return "it is not a question"
-    key_terms = set(terms(key))
-    if len(key.split()) > _MOST_KEY_WORDS or len(key_terms - set(terms(fact.text))) > len(key_terms) / 3:
-        return "its key is not a short span of the sentence"
-    openings = {quiz_form.plain(option).split()[0] for option in wrong if option}
-    if len(openings) == 1 and quiz_form.plain(key).partition(" ")[0] not in openings:
-        return "its key stands out from the other options"
-    return None
 
 
 def _with_neighbours(stretch: Stretch, fact: Fact) -> Citation:

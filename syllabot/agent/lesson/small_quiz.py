@@ -1,0 +1,92 @@
+"""A quiz from a small model, in two steps. It ignores advice, so the form of each reply is forced on it."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Annotated
+
+from pydantic import BaseModel, Field, create_model
+
+from syllabot.agent.lesson import quiz_form
+from syllabot.agent.lesson.facts import Fact
+from syllabot.domain.text import terms
+
+_MOST_KEY_WORDS = 8
+_SPARE_OPTIONS = 1
+_WORD = r"[A-Za-z0-9%$'’()–.,+*/=_-]+"
+_GIVES_A_REASON = re.compile(r"\b(?:because|due to|in order to|so that)\b|, so ", re.IGNORECASE)
+_SMALL_OPENINGS = ("to", "by", "it", "they", "because", "when", "in")
+_ASKING_WORDS = frozenset(
+    terms(
+        "many much happens main primary purpose kind type part name called known result example percentage "
+        "year century function statement term condition method process located according following true"
+    )
+)
+
+
+class ShortQuestion(BaseModel):
+    question: str
+    answer: str
+
+
+class WrongOptions(BaseModel):
+    wrong: list[str]
+
+
+def openings(fact: Fact) -> tuple[str, ...]:
+    """How each try at a fact must begin. Left free, it asks "What is X?" and answers with the sentence."""
+    free = r"(Who|Where|When|How|Which|What [b-hj-v][a-z]+)"
+    return ("Why", free) if _GIVES_A_REASON.search(fact.text) else (free, "Which")
+
+
+@cache
+def question_shape(opening: str) -> type[ShortQuestion]:
+    question = Annotated[str, Field(pattern=rf"^{opening}( {_WORD}){{2,24}}\?$")]
+    return create_model("ShortQuestion", __base__=ShortQuestion, question=question)
+
+
+def options_shape(key: str) -> type[WrongOptions]:
+    """Wrong options start as the key does and have as many words, or it would stand out."""
+    first, *rest = key.split()
+    return _options_shape(first if first in _SMALL_OPENINGS and rest else _WORD, len(rest))
+
+
+@cache
+def _options_shape(first: str, more: int) -> type[WrongOptions]:
+    option = Annotated[str, Field(pattern=rf"^{first}( {_WORD}){{{more if more > 1 else 0},{more + 5}}}$")]
+    count = quiz_form.OPTIONS - 1 + _SPARE_OPTIONS
+    wrong = Annotated[list[option], Field(min_length=count, max_length=count)]
+    return create_model("WrongOptions", __base__=WrongOptions, wrong=wrong)
+
+
+def question_fault(question: str, key: str, fact: Fact, title: str) -> str | None:
+    """What a larger verifier would notice, and an entailment model often does not."""
+    known = set(terms(f"{fact.context} {fact.text}"))
+    key_terms, asked = set(terms(key)), set(terms(question)) - _ASKING_WORDS - set(terms(title))
+    if not 0 < len(key.split()) <= _MOST_KEY_WORDS or 3 * len(key_terms - known) > len(key_terms):
+        return "its key is not a short span of the sentence"
+    if key_terms and key_terms <= set(terms(f"{question} {title}")):
+        return "the question gives away its key"
+    return "it asks about something else" if 2 * len(asked - known) > len(asked) else None
+
+
+def best_wrong(key: str, wrong: Sequence[str]) -> list[str]:
+    """Up to three that differ from the key and each other: the longest, then the nearest to it in length."""
+    distinct: list[str] = []
+    for option in (_dressed_like(key, option) for option in wrong):
+        if not any(_overlap(option, other) for other in (key, *distinct)):
+            distinct.append(option)
+    longest = max(distinct, key=len, default="")
+    return sorted(distinct, key=lambda option: (option != longest, abs(len(option) - len(key))))[:3]
+
+
+def _dressed_like(key: str, option: str) -> str:
+    bare = option.rstrip(".,")
+    return f"'{bare}'" if re.fullmatch("'[^']+'", key) and "'" not in bare else bare
+
+
+def _overlap(first: str, second: str) -> bool:
+    """One option holds the other, as "a flare" and "a flare and a meteor" do."""
+    one, other = (set(quiz_form.plain(option).split()) for option in (first, second))
+    nested = (one <= other or other <= one) and not (one ^ other) & {"not", "never", "no"}
+    return nested or quiz_form.are_twins(first, second)
