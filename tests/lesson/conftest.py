@@ -3,21 +3,15 @@ import pytest
 from syllabot.agent.staff import hire
 from syllabot.run import Run
 from syllabot.settings.models import ModelSettings
-from tests.standins.providers import VERIFIER, WRITER, Providers
+from tests.standins.providers import VERIFIER, WRITER
 
 
 @pytest.fixture
-async def models():
-    async with Providers() as providers:
-        yield providers
-
-
-@pytest.fixture
-async def hire_with(models):
+async def hire_with(providers):
     hired = []
 
     def hire_with(**changes):
-        hired.append(hire(ModelSettings(**models.settings() | changes)))
+        hired.append(hire(ModelSettings(**providers.settings() | changes)))
         return hired[-1]
 
     yield hire_with

@@ -40,18 +40,18 @@ async def test_off_topic_results_exhaust_the_chapter(run, staff):
 
 
 @pytest.mark.parametrize("model_works", [True, False])
-async def test_a_thin_harvest_widens_the_query_once(run, staff, models, model_works):
+async def test_a_thin_harvest_widens_the_query_once(run, staff, providers, model_works):
     shelf = Shelf(lambda text: articles(count=2 if text == "tides" else 1))
     if not model_works:
-        models.always(Fault(400))
+        providers.always(Fault(400))
 
     stretches, _ = await collect(run, staff, [shelf], assignment())
 
     assert [query.text for query in shelf.queries] == ["tides tables", "tides"] and len(stretches) == 2
-    assert not any(stretches[0].passage.text[:40] in call.user for call in models.calls)
+    assert not any(stretches[0].passage.text[:40] in call.user for call in providers.calls)
 
 
-async def test_a_thin_harvest_leads_to_a_narrower_query_tomorrow(run, staff, models):
+async def test_a_thin_harvest_leads_to_a_narrower_query_tomorrow(run, staff, providers):
     chapter = Chapter(title="Philosophy", concepts=("stoic virtue",), search_hints=("philosophy",))
     today = assignment(interest="philosophy", chapter=chapter)
     shelf = Shelf(lambda text: articles(text) if "stoic" in text else [])
@@ -65,11 +65,11 @@ async def test_a_thin_harvest_leads_to_a_narrower_query_tomorrow(run, staff, mod
 
     assert reflection.figures["usable_articles"] == 0 and "usable" in reflection.went_badly
     assert shelf.queries[-1].text == "philosophy stoic virtue" and len(stretches) == 5
-    assert reflection.try_next in models.calls_for("NextQuery")[-1].user
+    assert reflection.try_next in providers.calls_for("NextQuery")[-1].user
 
 
-async def test_a_run_is_reflected_on_even_when_the_model_is_down(run, staff, models):
-    models.always(Fault(400))
+async def test_a_run_is_reflected_on_even_when_the_model_is_down(run, staff, providers):
+    providers.always(Fault(400))
 
     assert "ended early" in (await reflect(run, staff, assignment())).went_badly
 

@@ -16,7 +16,7 @@ def notes(sections):
     return Shelf([document], "notes", SourceKind.DOCUMENT, remote=False)
 
 
-async def test_a_course_is_informed_by_its_sources_and_rises_in_level(run, staff, models):
+async def test_a_course_is_informed_by_its_sources_and_rises_in_level(run, staff, providers):
     found, firsts = articles("tides"), []
 
     course = await plan_course(
@@ -33,12 +33,12 @@ async def test_a_course_is_informed_by_its_sources_and_rises_in_level(run, staff
     assert 12 <= len(levels) <= 14 and levels == sorted(levels)
     assert all(chapter.goal and chapter.concepts and chapter.search_hints for chapter in course.chapters)
     assert [first.chapters for first in firsts] == [course.chapters[:1]]
-    (call,) = models.calls
+    (call,) = providers.calls
     assert found[0].title in call.user and "Start concrete." in call.system
 
 
-async def test_the_first_chapter_is_announced_before_the_plan_ends(run, staff, models):
-    models.script(lambda call: Reply(planner.plan(call), "hangs"))
+async def test_the_first_chapter_is_announced_before_the_plan_ends(run, staff, providers):
+    providers.script(lambda call: Reply(planner.plan(call), "hangs"))
     first = asyncio.get_running_loop().create_future()
 
     planning = asyncio.create_task(
@@ -50,7 +50,7 @@ async def test_the_first_chapter_is_announced_before_the_plan_ends(run, staff, m
     await asyncio.wait([planning])
 
 
-async def test_repeats_and_placeholders_are_refused_and_made_up_for(run, staff, models):
+async def test_repeats_and_placeholders_are_refused_and_made_up_for(run, staff, providers):
     def careless(call):
         plan = planner.plan(call)
         junk = ("Chapter 2", "3. The foundations of Tides!", "Conclusion", "<title>", "Visit spam.com")
@@ -58,7 +58,7 @@ async def test_repeats_and_placeholders_are_refused_and_made_up_for(run, staff, 
             chapter["title"] = title
         return plan
 
-    models.script(careless)
+    providers.script(careless)
 
     course = await plan_course(run, staff, [Shelf(articles())], "tides", "en")
 
@@ -66,18 +66,18 @@ async def test_repeats_and_placeholders_are_refused_and_made_up_for(run, staff, 
     assert len(titles) == 13 and all(title.endswith(" of tides") for title in titles)
 
 
-async def test_there_is_no_generic_plan(run, staff, models):
-    models.always(lambda call: {"scholarly": False, "chapters": planner.plan(call)["chapters"][:2]})
+async def test_there_is_no_generic_plan(run, staff, providers):
+    providers.always(lambda call: {"scholarly": False, "chapters": planner.plan(call)["chapters"][:2]})
 
     with pytest.raises(ModelError, match="only 4 usable chapters"):
         await plan_course(run, staff, [Shelf(articles())], "tides", "en")
 
 
 @pytest.mark.parametrize("source", [Shelf([], fault="down"), Shelf(articles("chess"), remote=False)])
-async def test_nothing_is_paid_for_a_subject_with_no_source(run, staff, models, source):
+async def test_nothing_is_paid_for_a_subject_with_no_source(run, staff, providers, source):
     with pytest.raises(Insufficient, match="tides"):
         await plan_course(run, staff, [source], "tides", "en")
-    assert not models.calls
+    assert not providers.calls
 
 
 async def test_a_writer_without_the_language_says_what_would_do(run, hire_with):
@@ -99,12 +99,18 @@ async def test_a_course_from_a_document_covers_it_once_in_order_and_in_private(r
     assert len(days) == 12 and all(chapter.private for chapter in course.chapters) and not web.queries
 
 
-async def test_chapters_after_short_notes_are_planned_without_their_words(run, staff, models):
+async def test_chapters_after_short_notes_are_planned_without_their_words(run, staff, providers):
     course = await plan_course(run, staff, [notes(4)], "tides", "en")
 
     assert [chapter.private for chapter in course.chapters] == [True] * 2 + [False] * 11
-    (call,) = models.calls_for("PlanDraft")
+    (call,) = providers.calls_for("PlanDraft")
     assert not any(words in call.user for words in ("secret", course.chapters[0].title))
+
+
+async def test_a_course_from_short_notes_alone_ends_with_them(run, staff):
+    course = await plan_course(run, staff, [web := Shelf(articles()), notes(4)], "Tides", "en")
+
+    assert len(course.chapters) == 2 and not web.queries
 
 
 async def test_a_revision_keeps_what_is_done_and_follows_the_wish(run, staff):

@@ -12,9 +12,10 @@ from syllabot.agent.lesson import facts
 from syllabot.agent.lesson.rank import Harvest, rank, subject_terms
 from syllabot.agent.lesson.search import Findings, search
 from syllabot.agent.lesson.stretches import Stretch
+from syllabot.agent.lesson.wording import LARGER_MODEL, is_in_language
 from syllabot.agent.staff import Staff
 from syllabot.domain.articles import Article, SourceKind
-from syllabot.domain.errors import Insufficient, ModelError
+from syllabot.domain.errors import Insufficient, ModelError, UnsupportedLanguage
 from syllabot.domain.lesson import Assignment, Exhausted
 from syllabot.prompts import render
 from syllabot.run import Run
@@ -74,6 +75,10 @@ async def collect(
     )
     if found.stretches:
         return Collection(found.stretches, tuple(findings.failed))
+    if found.skipped["not English"] and not found.skipped["already seen"]:
+        raise UnsupportedLanguage(
+            f"The model {staff.writer.name} teaches from English text only. {LARGER_MODEL}"
+        )
     # One source that is always down must not hold a course still, nor an outage skip a chapter.
     if findings.by_source and (not findings.failed or found.skipped["already seen"]):
         raise Exhausted(f"The sources hold nothing new on “{assignment.chapter.title}”.")
@@ -85,7 +90,11 @@ async def collect(
 
 def _plain_enough(found: Harvest) -> Harvest:
     stretches = [stretch for stretch in found.stretches if facts.can_teach(stretch)]
-    return Harvest(stretches, found.skipped + Counter({"too dense": len(found.stretches) - len(stretches)}))
+    left_out = Counter(
+        "too dense" if is_in_language(stretch.passage.text, "en") else "not English"
+        for stretch in set(found.stretches) - set(stretches)
+    )
+    return Harvest(stretches, found.skipped + left_out)
 
 
 def _is_given(assignment: Assignment) -> bool:
@@ -116,15 +125,15 @@ async def _first_query(run: Run, staff: Staff, assignment: Assignment) -> str:
     if latest.get("usable_articles", ENOUGH_ARTICLES) >= ENOUGH_ARTICLES or _is_given(assignment):
         return query
     narrower = within(assignment.interest, next(iter(chapter.concepts), chapter.title))
-    return await _choose_query(run, staff, assignment, query, None) or narrower
+    return await choose_query(run, staff, assignment, query, None) or narrower
 
 
 async def _wider_query(run: Run, staff: Staff, assignment: Assignment, tried: str, found: Harvest) -> str:
     spare = [hint for hint in assignment.chapter.search_hints if hint != tried]
-    return await _choose_query(run, staff, assignment, tried, found) or (*spare, assignment.interest)[0]
+    return await choose_query(run, staff, assignment, tried, found) or (*spare, assignment.interest)[0]
 
 
-async def _choose_query(
+async def choose_query(
     run: Run, staff: Staff, assignment: Assignment, query: str, found: Harvest | None
 ) -> str | None:
     """The model sees counts and reflections, and no article's words."""

@@ -11,7 +11,7 @@ from syllabot.domain.lesson import Assignment, ClaimRole
 from syllabot.domain.text import terms
 
 _FEWEST = 3
-_FACTS_AT_LEVEL = (4, 5, 6, 7, 7)
+_FACTS_AT_LEVEL = (5, 6, 7, 7, 8)
 _SHORTEST, _LONGEST = 40, 300
 
 _MARKUP = re.compile(r"(?<![\w`*])\*{1,2}(?=\w)|(?<=[\w:])\*{1,2}(?![\w`*])|\[(?=[^\]]+\]\()|\]\([^)]*\)")

@@ -10,7 +10,7 @@ from syllabot.agent.lesson.collect import ENOUGH_ARTICLES, within
 from syllabot.agent.lesson.outline import ChapterDraft, Outline
 from syllabot.agent.lesson.survey import Survey, own_material, survey
 from syllabot.agent.staff import Staff
-from syllabot.domain.course import FEWEST_CHAPTERS, MOST_CHAPTERS, Chapter, Course
+from syllabot.domain.course import FEWEST_CHAPTERS, MOST_CHAPTERS, Course
 from syllabot.domain.errors import ModelError
 from syllabot.models.chat import ChatModel
 from syllabot.prompts import Prompt, render
@@ -28,7 +28,7 @@ class PlanDraft(BaseModel):
 
 
 class Titles(BaseModel):
-    chapters: list[str] = Field(min_length=FEWEST_CHAPTERS, max_length=MOST_CHAPTERS + 2)
+    chapters: list[str] = Field(min_length=MOST_CHAPTERS, max_length=MOST_CHAPTERS + 4)
 
 
 async def plan_course(
@@ -117,19 +117,9 @@ async def _add_chapters(run: Run, planner: ChatModel, prompt: Prompt, outline: O
 
 async def _add_titles(run: Run, planner: ChatModel, prompt: Prompt, outline: Outline, found: Survey) -> None:
     """A small model gives titles alone. Shown the sources it would copy them, so code holds it to them."""
-
-    def draft(title: str) -> ChapterDraft:
-        hints = [within(outline.interest, title), title]
-        return ChapterDraft(
-            title=title, goal="", concepts=[title], level=outline.natural_level, search_hints=hints
-        )
-
-    unsourced = []
-    for title in (await planner.ask(run, prompt, Titles, max_tokens=300)).chapters:
-        if await found.has_material(run, outline.interest, Chapter(**draft(title).model_dump())):
-            outline.add(draft(title))
-        else:
-            unsourced.append(title)
-    for title in (*found.titles, *unsourced):
-        if len(outline.chapters) < FEWEST_CHAPTERS:
-            outline.add(draft(title))
+    wished = (await planner.ask(run, prompt, Titles, max_tokens=300)).chapters
+    grounded, spares = await found.ground(run, outline.interest, wished)
+    for position, title in enumerate(grounded + spares):
+        if position < len(grounded) or len(outline.chapters) < FEWEST_CHAPTERS:
+            hints, level = [within(outline.interest, title), title], outline.natural_level
+            outline.add(ChapterDraft(title=title, goal="", concepts=[title], level=level, search_hints=hints))

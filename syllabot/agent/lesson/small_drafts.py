@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from syllabot.agent.lesson import quiz_form, small_quiz
 from syllabot.agent.lesson.drafts import ClaimDraft, Drafter, FullDrafter, Past, Unusable
-from syllabot.agent.lesson.facts import Fact, key_facts
+from syllabot.agent.lesson.facts import Fact, key_facts, plain_facts
 from syllabot.agent.lesson.stretches import Stretch
 from syllabot.agent.lesson.wording import tidy
 from syllabot.domain.articles import Citation
@@ -19,6 +19,7 @@ from syllabot.run import Run
 
 _LONGEST_QUOTE = 520
 _GIST_FACTS = 3
+_MOST_TRIES = 16
 
 
 class Restatement(BaseModel):
@@ -59,24 +60,23 @@ class SmallDrafter:
         return []
 
     async def quiz(self, stretch: Stretch, turn: int, past: Past) -> Quiz | Unusable | None:
-        facts = sorted(key_facts(stretch, self.assignment), key=lambda fact: bool(fact.context))
-        if not facts:
+        tries = _tries(stretch, self.assignment)
+        if turn >= len(tries):
             return None
-        lap, place = divmod(turn, len(facts))
-        fact, openings = facts[place], small_quiz.openings(facts[place])
-        if lap >= len(openings) or any(quiz.explanation == fact.text for quiz in past.quizzes):
+        fact, opening = tries[turn]
+        if any(quiz.explanation == fact.text for quiz in past.quizzes):
             return None
         prompt = render("lesson/small/quiz", assignment=self.assignment, stretch=stretch, fact=fact)
-        draft = await self.writer.ask(
-            self.run, prompt, small_quiz.question_shape(openings[lap]), max_tokens=90
-        )
+        draft = await self.writer.ask(self.run, prompt, small_quiz.question_shape(opening), max_tokens=90)
         question, key = tidy(draft.question), tidy(draft.answer).rstrip(".")
         if fault := small_quiz.question_fault(question, key, fact, stretch.article.title):
             return Unusable(fault, (question, key))
-        prompt = render("lesson/small/options", question=question, key=key)
-        reply = await self.writer.ask(self.run, prompt, small_quiz.options_shape(key), max_tokens=140)
-        if len(wrong := small_quiz.best_wrong(key, reply.wrong)) < quiz_form.OPTIONS - 1:
-            return Unusable("two options are the same", (question, key, *reply.wrong))
+        offered = await self._wrong_options(question, key, longer=False)
+        wrong = small_quiz.best_wrong(key, offered)
+        if len(wrong) < quiz_form.OPTIONS - 1 or small_quiz.stands_out(key, wrong):
+            offered += await self._wrong_options(question, key, longer=True)
+        if len(wrong := small_quiz.best_wrong(key, offered)) < quiz_form.OPTIONS - 1:
+            return Unusable("two options are the same", (question, key, *offered))
         return Quiz(
             question=question,
             options=(key, *wrong),
@@ -86,6 +86,19 @@ class SmallDrafter:
             difficulty=self.assignment.level,
             citation=_with_neighbours(stretch, fact),
         )
+
+    async def _wrong_options(self, question: str, key: str, *, longer: bool) -> list[str]:
+        prompt = render("lesson/small/options", question=question, key=key)
+        shape = small_quiz.options_shape(key, longer)
+        return (await self.writer.ask(self.run, prompt, shape, max_tokens=140)).wrong
+
+
+def _tries(stretch: Stretch, assignment: Assignment) -> list[tuple[Fact, str]]:
+    """Each fact on the card one way, then another way, and last the facts that it had no room for."""
+    taught = sorted(key_facts(stretch, assignment), key=lambda fact: bool(fact.context))
+    rest = [fact for fact in plain_facts(stretch) if fact.number not in {told.number for told in taught}]
+    laps = ((taught, 0), (taught, 1), (rest, 0))
+    return [(fact, small_quiz.openings(fact)[way]) for facts, way in laps for fact in facts][:_MOST_TRIES]
 
 
 def _origins(text: str, facts: Sequence[Fact]) -> list[int]:

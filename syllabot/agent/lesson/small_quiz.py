@@ -15,6 +15,7 @@ _MOST_KEY_WORDS = 8
 _SPARE_OPTIONS = 1
 _WORD = r"[A-Za-z0-9%$'’()–.,+*/=_-]+"
 _GIVES_A_REASON = re.compile(r"\b(?:because|due to|in order to|so that)\b|, so ", re.IGNORECASE)
+_VAGUE = re.compile(r"\b(?:variety|various|several|many|some|certain|things?|a (?:number|lot) of)\b")
 _SMALL_OPENINGS = ("to", "by", "it", "they", "because", "when", "in")
 _ASKING_WORDS = frozenset(
     terms(
@@ -45,18 +46,25 @@ def question_shape(opening: str) -> type[ShortQuestion]:
     return create_model("ShortQuestion", __base__=ShortQuestion, question=question)
 
 
-def options_shape(key: str) -> type[WrongOptions]:
+def options_shape(key: str, longer: bool) -> type[WrongOptions]:
     """Wrong options start as the key does and have as many words, or it would stand out."""
     first, *rest = key.split()
-    return _options_shape(first if first in _SMALL_OPENINGS and rest else _WORD, len(rest))
+    opening = first if first in _SMALL_OPENINGS and rest else _WORD
+    if longer:
+        return _options_shape(opening, len(rest) + 1, _SPARE_OPTIONS + 1)
+    return _options_shape(opening, len(rest) if rest[1:] else 0, quiz_form.OPTIONS - 1 + _SPARE_OPTIONS)
 
 
 @cache
-def _options_shape(first: str, more: int) -> type[WrongOptions]:
-    option = Annotated[str, Field(pattern=rf"^{first}( {_WORD}){{{more if more > 1 else 0},{more + 5}}}$")]
-    count = quiz_form.OPTIONS - 1 + _SPARE_OPTIONS
+def _options_shape(opening: str, more_words: int, count: int) -> type[WrongOptions]:
+    option = Annotated[str, Field(pattern=rf"^{opening}( {_WORD}){{{more_words},{more_words + 5}}}$")]
     wrong = Annotated[list[option], Field(min_length=count, max_length=count)]
     return create_model("WrongOptions", __base__=WrongOptions, wrong=wrong)
+
+
+def stands_out(key: str, wrong: Sequence[str]) -> bool:
+    """By its length, which longer options would mend. A keyword or a number gains nothing from more words."""
+    return bool(re.fullmatch(r"[A-Za-z].*", key)) and all(len(option) < len(key) for option in wrong)
 
 
 def question_fault(question: str, key: str, fact: Fact, title: str) -> str | None:
@@ -65,19 +73,21 @@ def question_fault(question: str, key: str, fact: Fact, title: str) -> str | Non
     key_terms, asked = set(terms(key)), set(terms(question)) - _ASKING_WORDS - set(terms(title))
     if not 0 < len(key.split()) <= _MOST_KEY_WORDS or 3 * len(key_terms - known) > len(key_terms):
         return "its key is not a short span of the sentence"
+    if _VAGUE.search(key):
+        return "its key is vague"
     if key_terms and key_terms <= set(terms(f"{question} {title}")):
         return "the question gives away its key"
     return "it asks about something else" if 2 * len(asked - known) > len(asked) else None
 
 
 def best_wrong(key: str, wrong: Sequence[str]) -> list[str]:
-    """Up to three that differ from the key and each other: the longest, then the nearest to it in length."""
+    """Up to three that differ from the key and each other: the nearest to it in length, one no shorter."""
     distinct: list[str] = []
     for option in (_dressed_like(key, option) for option in wrong):
         if not any(_overlap(option, other) for other in (key, *distinct)):
             distinct.append(option)
-    longest = max(distinct, key=len, default="")
-    return sorted(distinct, key=lambda option: (option != longest, abs(len(option) - len(key))))[:3]
+    longer = min((option for option in distinct if len(option) >= len(key)), key=len, default="")
+    return sorted(distinct, key=lambda option: (option != longer, abs(len(option) - len(key))))[:3]
 
 
 def _dressed_like(key: str, option: str) -> str:
@@ -88,5 +98,13 @@ def _dressed_like(key: str, option: str) -> str:
 def _overlap(first: str, second: str) -> bool:
     """One option holds the other, as "a flare" and "a flare and a meteor" do."""
     one, other = (set(quiz_form.plain(option).split()) for option in (first, second))
+    if _within_range(first, second) or _within_range(second, first):
+        return True
     nested = (one <= other or other <= one) and not (one ^ other) & {"not", "never", "no"}
     return nested or quiz_form.are_twins(first, second)
+
+
+def _within_range(option: str, other: str) -> bool:
+    """Beside 30–60%, 40% is no wrong answer."""
+    span, number = re.search(r"(\d+)[–-](\d+)", other), re.search(r"\d+", option)
+    return bool(span and number and int(span[1]) <= int(number[0]) <= int(span[2]))

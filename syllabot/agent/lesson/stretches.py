@@ -23,7 +23,7 @@ _STORIES = (SourceKind.WEB, SourceKind.FEED, SourceKind.PAPER)
 _BACK_MATTER = {"references", "see also", "external links", "further reading", "bibliography", "footnotes"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Stretch:
     passage: Passage
     heading: str  # of the section that it is in, if the article has sections

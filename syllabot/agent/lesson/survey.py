@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from syllabot.agent.lesson import facts, material
-from syllabot.agent.lesson.collect import EVERYTHING
+from syllabot.agent.lesson.collect import EVERYTHING, within
 from syllabot.agent.lesson.rank import is_about, rank
 from syllabot.agent.lesson.search import Findings, search
 from syllabot.agent.lesson.stretches import Stretch
@@ -16,22 +16,33 @@ from syllabot.domain.lesson import Assignment
 from syllabot.run import Run
 from syllabot.sources.source import Query, Source
 
-MOST_TITLES = 20
+_REFERENCE_TITLES = 60  # its core, in teaching order
 
 
 @dataclass(frozen=True)
 class Survey:
-    titles: Sequence[str] = ()  # of public articles
+    titles: Sequence[str] = ()  # of public articles, in their sources' order
     closed: Sequence[Source] = ()  # set if no source is remote, so that these are all there will be
 
-    async def has_material(self, run: Run, interest: str, chapter: Chapter) -> bool:
-        """Whether a small writer could teach it. Remote sources are given the benefit of the doubt."""
-        findings = Findings()
-        await search(run, ((source, Query(text=chapter.search_hints[0])) for source in self.closed), findings)
-        harvest = await asyncio.to_thread(
-            rank, findings.articles, Assignment(interest=interest, chapter=chapter)
-        )
-        return not self.closed or any(map(facts.can_teach, harvest.stretches))
+    async def ground(self, run: Run, interest: str, wished: Sequence[str]) -> tuple[list[str], list[str]]:
+        """The wished titles that the sources can teach, in the sources' order, and spares to fill up with."""
+        if not self.closed:
+            return list(wished), list(self.titles)
+        placed: dict[int, str] = {}
+        for title in wished:
+            if (best := await self._best_article(run, interest, title)) in self.titles:
+                placed.setdefault(self.titles.index(best), title)
+        grounded = [placed[place] for place in sorted(placed)]
+        unused = [title for place, title in enumerate(self.titles) if place not in placed]
+        return grounded, [*unused, *wished]
+
+    async def _best_article(self, run: Run, interest: str, title: str) -> str:
+        """The title of what a small writer's first lesson on this chapter would be made from."""
+        findings, query = Findings(), Query(text=within(interest, title))
+        await search(run, ((source, query) for source in self.closed), findings)
+        assignment = Assignment(interest=interest, chapter=Chapter(title=title))
+        harvest = await asyncio.to_thread(rank, findings.articles, assignment)
+        return next((stretch.article.title for stretch in harvest.stretches if facts.can_teach(stretch)), "")
 
 
 async def own_material(run: Run, sources: Sequence[Source], interest: str) -> list[Stretch]:
@@ -53,7 +64,9 @@ async def survey(run: Run, sources: Sequence[Source], interest: str, language: s
         return any(found for source, found in findings.by_source.items() if source.remote)
 
     asked = [source for source in sources if not (source.remote and source.kind is SourceKind.PAPER)]
-    await search(run, ((source, query) for source in asked), findings, enough)
+    roomy = query.model_copy(update={"limit": _REFERENCE_TITLES})
+    requests = ((source, roomy if source.kind is SourceKind.REFERENCE else query) for source in asked)
+    await search(run, requests, findings, enough)
     answered = [source for source in asked if source in findings.by_source]
     about = await asyncio.to_thread(
         list, (a for a in findings.articles if a.kind is SourceKind.REFERENCE or is_about(a, [interest]))
@@ -66,4 +79,4 @@ async def survey(run: Run, sources: Sequence[Source], interest: str, language: s
             "Try other words, or add a source of your own."
         )
     titles = list(dict.fromkeys(article.title for article in about if not article.private))
-    return Survey(titles[:MOST_TITLES], () if is_open else answered)
+    return Survey(titles, () if is_open else answered)

@@ -8,6 +8,11 @@ from syllabot.domain.errors import UnsupportedLanguage
 from syllabot.models.chat import ChatModel
 from syllabot.prompts import language_name
 
+LARGER_MODEL = (
+    "Set OPENAI_API_KEY or ANTHROPIC_API_KEY, "
+    "or point OPENAI_BASE_URL at a server such as Ollama with a multilingual model."
+)
+
 _LINK = re.compile(
     r"://|\bwww\.|\(link\)|\b[\w-]+\.(?:com|net|org|io|me|ru|xyz|biz|example)\b", re.IGNORECASE
 )
@@ -55,8 +60,6 @@ def fault(text: str, language: str) -> str | None:
 
 def require_language(writer: ChatModel, language: str) -> None:
     if not writer.writes(language):
-        name = language_name(language)
         raise UnsupportedLanguage(
-            f"The model {writer.name} cannot write {name}. Set OPENAI_API_KEY or ANTHROPIC_API_KEY, "
-            f"or point OPENAI_BASE_URL at a server such as Ollama with a model that writes {name}."
+            f"The model {writer.name} cannot write {language_name(language)}. {LARGER_MODEL}"
         )

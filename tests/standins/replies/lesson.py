@@ -158,6 +158,45 @@ def quiz(call):
     return _lengthen(call, reply, QUIZ_TOKENS, [(option, "reason") for option in options])
 
 
+def _fact(call):
+    return re.search(r"^(?:Fact|Text): (.*)", call.user, re.MULTILINE)[1]
+
+
+@responder("Titles")
+def titles(call):
+    subject = re.search(r"Subject: (.*)", call.user)[1]
+    return {"chapters": [f"{aspect.title()} of {subject[:30]}" for aspect in ASPECTS[:14]]}
+
+
+@responder("PartTitle")
+def part_title(call):
+    return {"title": name_part(call)["title"]}
+
+
+@responder("Restatement")
+def restatement(call):
+    return {"plain": _fact(call)}
+
+
+@responder("Gist")
+def gist(call):
+    first = _fact(call).partition(". ")[0]
+    return {"remember": first, "title": " ".join(first.split()[:5])}
+
+
+@responder("ShortQuestion")
+def short_question(call):
+    *others, key = sorted(dict.fromkeys(re.findall(r"[a-z]{3,}", _fact(call).lower())), key=len)
+    opening = "Why" if call.schema["properties"]["question"]["pattern"].startswith("^Why") else "Which"
+    return {"question": f"{opening} goes with {' '.join(others[-6:])}?", "answer": key}
+
+
+@responder("WrongOptions")
+def wrong_options(call):
+    count = call.schema["properties"]["wrong"]["minItems"]
+    return {"wrong": [f"{WRONG}{word} at all" for word in call.random.sample(_ODD_WORDS, count)]}
+
+
 @responder("NextQuery")
 def next_query(call):
     subject, concepts = (re.search(rf"{label}: (.*)", call.user)[1] for label in ("Subject", "Concepts"))

@@ -1,0 +1,130 @@
+"""The smaller jobs that an embedded writer gets."""
+
+import pytest
+
+from syllabot.agent.lesson.facts import Fact, key_facts, plain_facts
+from syllabot.agent.lesson.make import make_lesson
+from syllabot.agent.lesson.plan import plan_course
+from syllabot.agent.lesson.small_quiz import best_wrong, question_fault
+from syllabot.agent.lesson.stretches import cut
+from syllabot.agent.staff import hire
+from syllabot.domain.articles import Article, SourceKind
+from syllabot.domain.course import Level
+from syllabot.domain.errors import UnsupportedLanguage
+from syllabot.domain.lesson import Assignment
+from syllabot.settings.models import ModelSettings
+from syllabot.sources.python_reference import PythonReference
+from tests.lesson.material import Shelf, articles, assignment
+
+
+async def test_a_small_writer_makes_one_card_and_three_quizzes_about_what_the_card_says(run, small_staff):
+    lesson = await make_lesson(run, small_staff, [Shelf(articles())], assignment())
+
+    (card,) = lesson.cards
+    assert len(lesson.quizzes) == 3 and lesson.complete
+    for quiz in lesson.quizzes:
+        assert quiz.explanation in [claim.text for claim in card.claims]
+        assert quiz.explanation in quiz.citation.quote
+
+
+async def test_quotations_are_a_third_of_a_card_at_most(run, small_staff, providers):
+    providers.script({"plain": "This is invented."}, when="Restatement")
+
+    (card,) = (await make_lesson(run, small_staff, [Shelf(articles())], assignment(quizzes=0))).cards
+
+    assert [claim.quoted for claim in card.claims] == [True] + [False] * 6
+
+
+async def test_with_no_network_a_small_planner_is_held_to_what_the_reference_covers(
+    run, small_staff, providers
+):
+    covered = ["Variables", "Loops", "Functions", "Lists", "Dictionaries", "Classes", "Exceptions"]
+    providers.script(
+        {"chapters": ["Django websites", *covered, "Loops", "Chapter 9", "Pandas", "Flask", "", "Numpy"]}
+    )
+
+    course = await plan_course(run, small_staff, [PythonReference()], "Python", "en")
+
+    titles = [chapter.title for chapter in course.chapters]
+    assert len(titles) == 12 and not {"Django websites", "Pandas", "Flask", "Chapter 9"} & set(titles)
+    in_teaching_order = ["Variables", "Loops", "Lists", "Dictionaries", "Functions", "Exceptions", "Classes"]
+    assert [title for title in titles if title in covered] == in_teaching_order
+
+
+def test_facts_are_plain_sentences_that_stand_alone_or_bring_their_context():
+    text = (
+        "Here we will look at the tides, as the figure below shows. "
+        'However, *spring tides* (also called "springs") rise higher than any others.[3] '
+        "They come when the Sun and the Moon stand in one line. Why is that so, one might ask?\n\n"
+        ">>> height(moon, sun)\n\nThis prints the height of the water in metres for each hour of the day."
+    )
+    (stretch,) = cut(Article(title="Tides", url="", text=text, kind=SourceKind.DOCUMENT))
+
+    springs = "Spring tides rise higher than any others."
+    assert [(fact.text, fact.context) for fact in plain_facts(stretch)] == [
+        (springs, ""),
+        ("They come when the Sun and the Moon stand in one line.", springs),
+    ]
+
+
+def test_an_easier_level_gets_fewer_facts():
+    (stretch,) = cut(articles(count=1)[0])
+    wishes = [
+        (Level.FIRST_STEPS, True),
+        (Level.FIRST_STEPS, False),
+        (Level.BEGINNER, False),
+        (Level.EXPERT, False),
+    ]
+
+    counts = [len(key_facts(stretch, assignment(level=level, past_the_scale=past))) for level, past in wishes]
+
+    assert counts == [4, 5, 6, 8]
+
+
+@pytest.mark.parametrize(
+    ("question", "key", "fault"),
+    [
+        ("How far was the herd cut?", "to 300", None),
+        ("How many calves starved?", "300", "it asks about something else"),
+        ("What cut the herd?", "wolves", "its key is not a short span of the sentence"),
+        ("What cut the herd in the drought?", "drought", "the question gives away its key"),
+    ],
+)
+def test_a_question_must_be_about_its_sentence(question, key, fault):
+    assert (
+        question_fault(question, key, Fact(1, "The drought cut the herd from 900 to 300.", ""), "Elk")
+        == fault
+    )
+
+
+def test_wrong_options_are_distinct_and_dressed_like_the_key():
+    assert best_wrong("'for'", ["while", "for", "'if'", "while loop", "def."]) == ["'def'", "'if'", "'while'"]
+
+
+async def test_a_small_writer_says_that_it_cannot_teach_from_korean_text(run, small_staff):
+    korean = Article(
+        title="tides tables",
+        url="",
+        text="조석은 달의 인력 때문에 하루 두 번 일어난다. " * 20,
+        kind=SourceKind.WEB,
+    )
+
+    with pytest.raises(UnsupportedLanguage, match="English"):
+        await make_lesson(run, small_staff, [Shelf([korean])], assignment())
+
+
+@pytest.mark.real
+@pytest.mark.timeout(1200)
+async def test_the_embedded_models_teach_python_with_no_network(run):
+    staff, sources = hire(ModelSettings()), [PythonReference()]
+    try:
+        course = await plan_course(run, staff, sources, "Python", "en")
+        first = course.chapters[0]
+        lesson = await make_lesson(
+            run, staff, sources, Assignment(interest="Python", chapter=first, level=first.level)
+        )
+    finally:
+        await staff.aclose()
+
+    assert 12 <= len(course.chapters) <= 14
+    assert len(lesson.cards[0].claims) >= 3 and len(lesson.quizzes) >= 2
