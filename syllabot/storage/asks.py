@@ -28,7 +28,7 @@ class Ask(Addressed, Table):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     learner_id: Mapped[int] = part_of("learners", index=False)
-    asker: Mapped[str]  # the platform's user id: in a study group, only they may cancel
+    asker: Mapped[str] = mapped_column(index=True)  # the platform's user id; in a group only they may cancel
     run_id: Mapped[str]
     text: Mapped[str]
     replied_to: Mapped[Said | None] = mapped_column(Stored(Said))
@@ -61,6 +61,12 @@ async def move(session: AsyncSession, ask_id: int, was: AskState, state: AskStat
     """Of all who try to end an ask at once, one succeeds."""
     moving = update(Ask).where(Ask.id == ask_id, Ask.state == was).values(state=state)
     return await session.scalar(moving.returning(Ask.id)) is not None
+
+
+async def was_asked_again(session: AsyncSession, ask: Ask) -> bool:
+    """As when a platform delivers a message once more after a crash."""
+    later = (Ask.learner_id == ask.learner_id, Ask.asked_at >= ask.asked_at, Ask.id > ask.id)
+    return bool(await session.scalar(select(exists().where(*later, Ask.text == ask.text))))
 
 
 async def has_private_articles(session: AsyncSession, learner_id: int) -> bool:

@@ -5,7 +5,7 @@ from datetime import timedelta
 from sqlalchemy import select, update
 
 from syllabot.domain.runs import RunStatus
-from syllabot.storage.asks import Ask, AskState, move
+from syllabot.storage.asks import Ask, AskState, move, was_asked_again
 from syllabot.storage.outbox import post
 from syllabot.storage.quota import give_back
 from syllabot.storage.runs import RunRow
@@ -28,7 +28,8 @@ async def apologise_for_interrupted(tutor: Tutor) -> None:
                 await give_back(session, ask.learner_id, ask.quota_date)
             failed = update(RunRow).values(status=RunStatus.FAILED, error="It was interrupted by a restart.")
             await session.execute(failed.where(RunRow.id == ask.run_id))
-            if ask.asker:  # nobody is waiting in a chat for what was asked on the command line
+            # Nobody is waiting in a chat for what was asked on the command line.
+            if ask.asker and (ask.draft_id or not await was_asked_again(session, ask)):
                 await post(
                     session,
                     ask.learner_id,
@@ -38,5 +39,6 @@ async def apologise_for_interrupted(tutor: Tutor) -> None:
                     key=f"interrupted:{ask.id}",
                     due_at=now,
                     urgent=True,
+                    replaces=ask.draft_id,
                 )
         tutor.posted.set()

@@ -90,6 +90,11 @@ class Library:
             shelf.preparing = self._start(self._prepare(shelf))
         return shelf.preparing
 
+    async def forget(self, learner_id: int) -> None:
+        if (shelf := self._shelves.pop(learner_id, None)) and shelf.preparing:
+            shelf.preparing.cancel()
+            await asyncio.wait([shelf.preparing])
+
     async def aclose(self) -> None:
         for task in self._tasks:
             task.cancel()

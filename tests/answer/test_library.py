@@ -12,6 +12,7 @@ from syllabot.run import Run
 from syllabot.storage.articles import Shelved
 from syllabot.tutor.library import Library
 from tests.answer.material import TIDES
+from tests.databases import on_both
 
 PIECES = st.sampled_from(
     ["Tides rise. ", "바닷물이 오른다. ", "\n\n", " \r\n\r\n", "x" * 1300, "word " * 170, "🌊"]
@@ -51,6 +52,7 @@ def test_an_index_grown_by_articles_ranks_as_one_built_at_once(articles, query):
     assert np.allclose(grown.scores(query), whole.scores(query))
 
 
+@on_both
 async def test_search_follows_the_shelf_and_keeps_the_article_and_page(school, give, tutor):
     ada = school.person()
     filler = "Nothing much is said on this page. " * 34 + "\n\n"
@@ -67,6 +69,7 @@ async def test_search_follows_the_shelf_and_keeps_the_article_and_page(school, g
     assert await tutor.library.search(Run(), learner.id, "neap") == []
 
 
+@on_both
 async def test_embeddings_cross_languages_and_are_cached_by_text_and_model(school, give, tutor):
     ada, bob = school.person(), school.person("Bob")
     for person in (ada, bob):

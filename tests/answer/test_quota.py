@@ -7,9 +7,11 @@ from syllabot.storage.learners import locked
 from syllabot.tutor.asking import take_question
 from syllabot.tutor.interrupted import apologise_for_interrupted
 from tests.answer.material import SPRING, TIDES, WRITING, quota_used, statuses
+from tests.databases import on_both
 from tests.standins.providers import Reply
 
 
+@on_both
 @pytest.mark.parametrize("overrides", [{"questions_per_minute": 50}])
 async def test_fifty_questions_at_once_get_ten_searches_and_the_next_is_too_fast(school, tutor):
     ada = school.person()
