@@ -845,6 +845,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_asks")),
         sqlite_autoincrement=True,
     )
+    op.create_index(op.f("ix_asks_asker"), "asks", ["asker"], unique=False)
     op.create_index(op.f("ix_asks_learner_id_asked_at"), "asks", ["learner_id", "asked_at"], unique=False)
     op.create_index(op.f("ix_asks_round_id"), "asks", ["round_id"], unique=False)
     op.create_index(op.f("ix_asks_state_alive_at"), "asks", ["state", "alive_at"], unique=False)
