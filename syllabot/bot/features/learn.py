@@ -19,7 +19,7 @@ from syllabot.storage.sittings import Sitting, SittingState
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.courses import enrol, order_now
 from syllabot.tutor.making import begin_making
-from syllabot.tutor.readings import is_first_lesson, reading_of, todays_reading
+from syllabot.tutor.readings import Reading, is_first_lesson, reading_of, todays_reading
 
 routes = Routes()
 
@@ -70,7 +70,12 @@ async def show_today(turn: Turn) -> None:
             followed = await enrolments_of(session, turn.learner.id)
         all_finished = followed and not any(enrolment.has_more for enrolment in followed)
         await (review_more(turn) if all_finished else lesson_now(turn, 0))
-        return
+    else:
+        await send_lesson(turn, reading)
+
+
+async def send_lesson(turn: Turn, reading: Reading) -> None:
+    """With its quiz where it was left."""
     await turn.say(card_page(reading, 0))
     if reading.round_id and (quiz := await current_page(turn.tutor, turn.learner, reading.round_id)):
         await turn.say(quiz)

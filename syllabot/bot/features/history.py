@@ -1,0 +1,122 @@
+"""/history and /saved: lists that page by editing one message."""
+
+from typing import Any
+
+from syllabot.bot.features.cards import tapped_reading
+from syllabot.bot.features.learn import send_lesson
+from syllabot.bot.language import N_, _
+from syllabot.bot.replies import Button, Text, bold, button, italic, lines, reply
+from syllabot.bot.routes import Routes
+from syllabot.bot.turn import Turn
+from syllabot.bot.views.cards import card_page
+from syllabot.bot.views.citations import source_link
+from syllabot.bot.views.dates import short_date
+from syllabot.tutor.history import PAGE_SIZE, Page, PastAnswer, past_answers, past_lessons, saved_cards
+
+routes = Routes()
+
+_WRONG_ONLY = ("wrong", "missed", "mistakes", "오답", "틀린")
+
+
+@routes.command("history", N_("Look back at your lessons and answers"), takes="filter")
+async def history(turn: Turn, wanted: str) -> None:
+    wrong_only = wanted.casefold().lstrip("-").startswith(_WRONG_ONLY)
+    await (list_answers(turn, 1, 0) if wrong_only else list_lessons(turn, 0))
+
+
+@routes.tap("lessons")
+async def list_lessons(turn: Turn, number: int) -> None:
+    page = await past_lessons(turn.tutor, turn.learner.id, number)
+    numbered = list(enumerate(page.items, number * PAGE_SIZE + 1))
+    entries = [
+        lines(
+            [bold(f"{n}. {lesson.chapter_title}"), f" · {lesson.topic} · {short_date(lesson.day)}"],
+            *(f"· {card.title}" for card in lesson.cards),
+        )
+        for n, lesson in numbered
+    ]
+    opening = [button(str(n), "reread", lesson.sitting_id) for n, lesson in numbered]
+    await turn.show(
+        reply(
+            *entries or [_("No lessons yet. Start a course with /learn and an interest.")],
+            buttons=[opening, _paging(page, "lessons"), _tabs()[1:]],
+        )
+    )
+
+
+@routes.tap("answers")
+async def list_answers(turn: Turn, wrong_only: int, number: int) -> None:
+    page = await past_answers(turn.tutor, turn.learner.id, number, wrong_only=bool(wrong_only))
+    nothing = _("No wrong answers to show.") if wrong_only else _("No answers yet. /today has your lesson.")
+    lessons, every, wrong = _tabs()
+    await turn.show(
+        reply(
+            *[*map(_answer, page.items)] or [nothing],
+            buttons=[_paging(page, "answers", wrong_only), [lessons, every if wrong_only else wrong]],
+        )
+    )
+
+
+@routes.tap("reread")
+async def reread(turn: Turn, sitting_id: int) -> None:
+    if reading := await tapped_reading(turn, sitting_id, 0):
+        await send_lesson(turn, reading)
+
+
+@routes.command("saved", N_("List the cards you saved"))
+async def saved(turn: Turn, _argument: str) -> None:
+    await list_saved(turn, 0)
+
+
+@routes.tap("saved")
+async def list_saved(turn: Turn, number: int) -> None:
+    page = await saved_cards(turn.tutor, turn.learner.id, number)
+    numbered = list(enumerate(page.items, number * PAGE_SIZE + 1))
+    entries = [
+        lines(
+            bold(f"{n}. {lesson.cards[position].title}"),
+            [f"{lesson.topic} · ", source_link(lesson.cards[position].source)],
+        )
+        for n, (lesson, position) in numbered
+    ]
+    opening = [button(str(n), "opencard", lesson.sitting_id, position) for n, (lesson, position) in numbered]
+    await turn.show(
+        reply(
+            *entries or [_("Nothing saved yet. Tap Save under a card to keep it here.")],
+            buttons=[opening, _paging(page, "saved")],
+        )
+    )
+
+
+@routes.tap("opencard")
+async def open_card(turn: Turn, sitting_id: int, position: int) -> None:
+    if reading := await tapped_reading(turn, sitting_id, position):
+        await turn.say(card_page(reading, position))
+
+
+def _answer(past: PastAnswer) -> Text:
+    attempt, quiz = past.attempt, past.quiz.body
+    chosen = _("I don't know") if attempt.choice is None else quiz.options[attempt.choice]
+    return lines(
+        [
+            f"{'✅' if attempt.correct else '❌'} ",
+            bold(quiz.question),
+            " ",
+            italic(short_date(attempt.local_date)),
+        ],
+        None if attempt.correct else _("You said: {answer}").format(answer=chosen),
+        _("The answer: {answer}").format(answer=quiz.options[quiz.answer]),
+    )
+
+
+def _tabs() -> list[Button]:
+    return [
+        button(_("Lessons"), "lessons", 0),
+        button(_("All answers"), "answers", 0, 0),
+        button(_("Wrong only"), "answers", 1, 0),
+    ]
+
+
+def _paging(page: Page[Any], verb: str, *arguments: int) -> list[Button]:
+    newer = [button(_("Newer"), verb, *arguments, page.number - 1)] if page.number else []
+    return newer + ([button(_("Older"), verb, *arguments, page.number + 1)] if page.has_more else [])

@@ -1,0 +1,49 @@
+"""Everything stored about one learner, found by following references, so that no new table is overlooked."""
+
+from typing import Any
+
+from sqlalchemy import ColumnElement, or_, select
+from sqlalchemy import Table as SqlTable
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from syllabot.storage.table import Table
+
+# Shared with others, but needed to make sense of a learner's own rows.
+_CONTEXT = ("quizzes", "lessons", "topics", "feeds")
+# Search indexes over articles that are included, hashes of one-time codes, and the operator's diagnostics.
+_LEFT_OUT = ("passages", "indexed_articles", "codes", "steps")
+
+Rows = list[dict[str, Any]]
+
+
+async def belongings_of(session: AsyncSession, learner_id: int) -> dict[str, Rows]:
+    """Rows by table name."""
+    tables = Table.metadata.sorted_tables
+    wanted = _owned(learner_id)
+    for table in reversed([table for table in tables if table.name in _CONTEXT]):
+        used = [
+            key.column.in_(select(key.parent).where(condition))
+            for other, condition in wanted.items()
+            for key in other.foreign_keys
+            if key.references(table) and other is not table and other.name not in _LEFT_OUT
+        ]
+        wanted[table] = or_(*used, *([wanted[table]] if table in wanted else []))
+    found = {}
+    for table, condition in wanted.items():
+        if table.name not in _LEFT_OUT:
+            rows = await session.execute(select(table).where(condition).order_by(*table.primary_key))
+            found[table.name] = [dict(row) for row in rows.mappings()]
+    return found
+
+
+def _owned(learner_id: int) -> dict[SqlTable, ColumnElement[bool]]:
+    """For each table, the rows that name the learner or, where it has no such column, are part of rows that do."""
+    learners = Table.metadata.tables["learners"]
+    owned: dict[SqlTable, ColumnElement[bool]] = {learners: learners.c.id == learner_id}
+    for table in Table.metadata.sorted_tables:
+        keys = [key for key in table.foreign_keys if key.ondelete == "CASCADE" and key.column.table in owned]
+        if direct := [key.parent == learner_id for key in keys if key.references(learners)]:
+            owned[table] = or_(*direct)
+        elif keys:
+            owned[table] = or_(*(k.parent.in_(select(k.column).where(owned[k.column.table])) for k in keys))
+    return owned

@@ -1,0 +1,74 @@
+"""Erasing a learner: their rows, whatever only they had any use for, and what SQLite's files keep of both."""
+
+from sqlalchemy import delete, exists, select, union
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from syllabot.storage.articles import ArticleRow, Shelved
+from syllabot.storage.asks import Ask
+from syllabot.storage.courses import Enrolment, Topic
+from syllabot.storage.database import Database
+from syllabot.storage.learners import Account, Learner
+from syllabot.storage.lessons import Cited, LessonRow
+from syllabot.storage.own_sources import OwnSource, Subscription, drop_unfollowed
+from syllabot.storage.runs import RunRow
+from syllabot.storage.spending import Spend
+
+# Rewriting a file of this size holds up other writers for about a second.
+SCRUBBED_AT_ONCE_BYTES = 100 * 1024 * 1024
+_OWED = ".scrub"  # a file beside the database, so that a crash cannot lose the debt
+_IDS_AT_ONCE = 5000
+
+
+async def erase_learner(session: AsyncSession, learner_id: int) -> None:
+    """Shared topics, articles and feeds go too if nobody else has them, since they tell what was studied."""
+    followed = select(Enrolment.topic_id).where(Enrolment.learner_id == learner_id)
+    shared = exists().where(Enrolment.topic_id == Topic.id, Enrolment.learner_id != learner_id)
+    topic_ids = (await session.scalars(select(Topic.id).where(Topic.id.in_(followed), ~shared))).all()
+    doomed = (LessonRow.owner_id == learner_id) | LessonRow.topic_id.in_(topic_ids)
+    read = union(
+        select(Shelved.article_id).where(Shelved.learner_id == learner_id),
+        select(Cited.article_id).join(LessonRow).where(doomed),
+    )
+    article_ids = (await session.scalars(read)).all()
+    subscribed = select(Subscription.feed_id).join(OwnSource).where(OwnSource.learner_id == learner_id)
+    feed_ids = (await session.scalars(subscribed)).all()
+
+    await _erase_group_questions(session, learner_id)
+    await session.execute(delete(Learner).where(Learner.id == learner_id))
+    await session.execute(delete(Spend).where(Spend.payer == learner_id))
+    await session.execute(delete(Topic).where(Topic.id.in_(topic_ids), ~shared))
+    unused = [~exists().where(holder.article_id == ArticleRow.id) for holder in (Shelved, Cited, OwnSource)]
+    for start in range(0, max(len(article_ids), len(feed_ids)), _IDS_AT_ONCE):
+        some = slice(start, start + _IDS_AT_ONCE)
+        await session.execute(delete(ArticleRow).where(ArticleRow.id.in_(article_ids[some]), *unused))
+        await drop_unfollowed(session, feed_ids[some])
+
+
+def owe_scrub(database: Database) -> None:
+    if database.is_sqlite:
+        database.file(_OWED).touch()
+
+
+async def scrub(database: Database, *, most_bytes: float = float("inf")) -> None:
+    """Empty the write-ahead log and, unless the file is larger than `most_bytes`, rewrite it.
+
+    Deleted rows are overwritten as they go, but pages that were once split still hold scraps of them.
+    """
+    if not (database.is_sqlite and database.file(_OWED).exists()):
+        return
+    # Holding the writer makes this process's other writes queue, where they would otherwise time out.
+    async with database.writer.connect(), database.reader.connect() as outside_a_transaction:
+        rewriting = database.file().stat().st_size <= most_bytes
+        if rewriting:
+            await outside_a_transaction.exec_driver_sql("VACUUM")
+        busy = (await outside_a_transaction.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")).scalar()
+        if rewriting and not busy:
+            database.file(_OWED).unlink(missing_ok=True)
+
+
+async def _erase_group_questions(session: AsyncSession, learner_id: int) -> None:
+    """These are stored under the group, but the words are the learner's."""
+    for account in (await session.scalars(select(Account).where(Account.learner_id == learner_id))).all():
+        theirs = (Ask.asker == account.user_id, Ask.platform == account.platform)
+        await session.execute(delete(RunRow).where(RunRow.id.in_(select(Ask.run_id).where(*theirs))))
+        await session.execute(delete(Ask).where(*theirs))

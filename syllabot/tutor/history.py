@@ -1,0 +1,85 @@
+"""Looking back: past lessons, answers and saved cards, newest first."""
+
+from datetime import date
+from typing import Generic, NamedTuple, TypeVar
+
+from sqlalchemy import select
+
+from syllabot.domain.lesson import Card
+from syllabot.storage.bookmarks import Bookmark
+from syllabot.storage.courses import Enrolment
+from syllabot.storage.lessons import LessonRow, QuizRow
+from syllabot.storage.rounds import COUNTS, Attempt
+from syllabot.storage.sittings import Sitting, SittingState
+from syllabot.tutor.context import Tutor
+
+PAGE_SIZE = 5
+
+Item = TypeVar("Item")
+
+
+class Page(NamedTuple, Generic[Item]):
+    number: int
+    items: list[Item]
+    has_more: bool
+
+
+class PastLesson(NamedTuple):
+    sitting_id: int
+    day: date
+    topic: str
+    chapter_title: str
+    cards: tuple[Card, ...]
+
+
+class PastAnswer(NamedTuple):
+    attempt: Attempt
+    quiz: QuizRow
+
+
+class SavedCard(NamedTuple):
+    lesson: PastLesson
+    position: int
+
+
+_LESSONS = (
+    select(Sitting.id, Sitting.local_date, Enrolment.title, LessonRow.chapter_title, LessonRow.cards)
+    .join_from(Sitting, Enrolment)
+    .join(LessonRow, LessonRow.id == Sitting.lesson_id)
+    .where(Sitting.state == SittingState.RELEASED)
+)
+
+
+async def past_lessons(tutor: Tutor, learner_id: int, page: int, size: int = PAGE_SIZE) -> Page[PastLesson]:
+    theirs = _LESSONS.where(Sitting.learner_id == learner_id).order_by(Sitting.id.desc())
+    async with tutor.db.read() as session:
+        rows = await session.execute(theirs.offset(page * size).limit(size + 1))
+        return _page(page, [PastLesson(*row) for row in rows], size)
+
+
+async def past_answers(tutor: Tutor, learner_id: int, page: int, *, wrong_only: bool) -> Page[PastAnswer]:
+    theirs = (
+        select(Attempt, QuizRow)
+        .join(QuizRow, QuizRow.id == Attempt.quiz_id)
+        .where(Attempt.learner_id == learner_id, COUNTS, *([~Attempt.correct] if wrong_only else []))
+        .order_by(Attempt.local_date.desc(), Attempt.id.desc())
+    )
+    async with tutor.db.read() as session:
+        rows = await session.execute(theirs.offset(page * PAGE_SIZE).limit(PAGE_SIZE + 1))
+        return _page(page, [PastAnswer(*row) for row in rows])
+
+
+async def saved_cards(tutor: Tutor, learner_id: int, page: int) -> Page[SavedCard]:
+    theirs = (
+        _LESSONS.add_columns(Bookmark.position)
+        .join(Bookmark, Bookmark.sitting_id == Sitting.id)
+        .where(Sitting.learner_id == learner_id)
+        .order_by(Bookmark.id.desc())
+    )
+    async with tutor.db.read() as session:
+        rows = await session.execute(theirs.offset(page * PAGE_SIZE).limit(PAGE_SIZE + 1))
+        return _page(page, [SavedCard(PastLesson(*lesson), position) for *lesson, position in rows])
+
+
+def _page(number: int, items: list[Item], size: int = PAGE_SIZE) -> Page[Item]:
+    return Page(number, items[:size], has_more=len(items) > size)
