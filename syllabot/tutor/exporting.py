@@ -1,5 +1,6 @@
 """Gathering a learner's data for /export."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlalchemy import select, union
@@ -16,7 +17,7 @@ from syllabot.tutor.history import PastLesson, past_lessons
 
 
 class Export(NamedTuple):
-    quizzes: list[tuple[str | None, Quiz]]  # each under its topic, if it has one
+    quizzes: Sequence[tuple[str | None, Quiz]]  # each under its topic, if it has one
     lessons: list[PastLesson]  # oldest first
     tables: dict[str, Rows]
 

@@ -13,7 +13,7 @@ async def forget(tutor: Tutor, learner_id: int) -> None:
     async with tutor.db.write() as session:
         await erase_learner(session, learner_id)
         owe_scrub(tutor.db)
-    tutor.library.forget(learner_id)
+    await tutor.library.forget(learner_id)
     tutor.catalog.forget_searches()
     try:
         await scrub(tutor.db, most_bytes=SCRUBBED_AT_ONCE_BYTES)

@@ -28,7 +28,7 @@ async def history(turn: Turn, wanted: str) -> None:
 async def list_lessons(turn: Turn, number: int) -> None:
     page = await past_lessons(turn.tutor, turn.learner.id, number)
     numbered = list(enumerate(page.items, number * PAGE_SIZE + 1))
-    entries = [
+    entries: list[Text] = [
         lines(
             [bold(f"{n}. {lesson.chapter_title}"), f" · {lesson.topic} · {short_date(lesson.day)}"],
             *(f"· {card.title}" for card in lesson.cards),
@@ -72,7 +72,7 @@ async def saved(turn: Turn, _argument: str) -> None:
 async def list_saved(turn: Turn, number: int) -> None:
     page = await saved_cards(turn.tutor, turn.learner.id, number)
     numbered = list(enumerate(page.items, number * PAGE_SIZE + 1))
-    entries = [
+    entries: list[Text] = [
         lines(
             bold(f"{n}. {lesson.cards[position].title}"),
             [f"{lesson.topic} · ", source_link(lesson.cards[position].source)],

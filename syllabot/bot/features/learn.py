@@ -5,6 +5,7 @@ from syllabot.bot.features.quiz import current_page
 from syllabot.bot.features.review import review_more
 from syllabot.bot.features.settings import ask_for_zone
 from syllabot.bot.language import N_, _
+from syllabot.bot.material import take_material
 from syllabot.bot.replies import Reply, bold, button, lines, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
@@ -48,6 +49,11 @@ async def start(turn: Turn, _code: str) -> None:
 @routes.command("learn", N_("Start a course on anything"), takes="interest")
 @routes.typed("interest")
 async def learn(turn: Turn, interest: str) -> None:
+    if not await take_material(turn, interest):
+        await begin_course(turn, interest)
+
+
+async def begin_course(turn: Turn, interest: str) -> None:
     if not any(character.isalnum() for character in interest):
         await turn.ask("interest", _("What would you like to learn?"))
         return

@@ -1,6 +1,6 @@
 """The end of a course: a recap, and the choice of what follows."""
 
-from syllabot.bot.features.learn import learn, lesson_now
+from syllabot.bot.features.learn import begin_course, lesson_now
 from syllabot.bot.language import _
 from syllabot.bot.replies import Reply, bold, button, lines, reply
 from syllabot.bot.routes import Routes
@@ -71,7 +71,7 @@ async def suggest(turn: Turn, enrolment_id: int) -> None:
 async def take_up(turn: Turn, enrolment_id: int, position: int) -> None:
     if finished := await _tapped(turn, enrolment_id):
         subjects = finished.topic.related
-        await (learn(turn, subjects[position]) if position < len(subjects) else turn.refuse_tap())
+        await (begin_course(turn, subjects[position]) if position < len(subjects) else turn.refuse_tap())
 
 
 @routes.tap("keepup")

@@ -1,0 +1,133 @@
+"""Two simulated learners, 90 days each, through the real conversation. Providers and the web are simulated too."""
+
+import math
+import random
+import re
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date
+from statistics import fmean
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import select
+
+from syllabot.cli.wiring import open_tutor
+from syllabot.domain.pacing import Size
+from syllabot.settings import Settings
+from syllabot.storage.lessons import LessonRow, QuizRow
+from syllabot.storage.sittings import Sitting, SittingState
+from tests.school import Clock, School, letter
+from tests.standins.providers import Providers
+from tests.standins.web import WebStandIn
+
+ABILITIES = {"weak": 2.5, "strong": 5.5}
+FIRST_HALF_LIFE_DAYS = 15
+SETTLED_FROM_DAY = 30
+
+
+async def measure(days=90, seed=0, keenness=0.3):
+    """`keenness` is the share of days on which a learner goes on with /review until the bot stops them."""
+    async with Providers(seed=seed) as providers:
+        with WebStandIn(seed=seed) as web, TemporaryDirectory() as home:
+            usual = {"home": home, "open_to_all": True, "embedder": "none"}
+            settings = Settings(**providers.settings(), **web.settings(), **usual)
+            async with open_tutor(settings, clock := Clock()) as tutor:
+                figures = await simulate(School(tutor, clock), days, seed, keenness)
+            return figures | {"usd_a_learner_day": round(providers.usd / days / len(ABILITIES), 4)}
+
+
+async def simulate(school, days, seed, keenness):
+    pupils = {}
+    for name, ability in ABILITIES.items():
+        person = await school.student("tides", name=name)
+        pupils[name] = Pupil(person, ability, keenness, random.Random(f"{seed} {name}"))
+    for day in range(1, days + 1):
+        for pupil in pupils.values():
+            await pupil.study(day)
+        await school.wait(days=1)
+    settled = min(SETTLED_FROM_DAY, days)
+    figures = {}
+    for name, pupil in pupils.items():
+        answers = [answer for answer in pupil.answers if answer.day >= settled]
+        figures |= {
+            f"{name}_success": round(fmean(answer.correct for answer in answers), 3),
+            f"{name}_new_success": round(fmean(a.correct for a in answers if not a.review), 3),
+            f"{name}_level": round(fmean(a.difficulty for a in answers if not a.review), 2),
+            f"{name}_answers": len(answers),
+        }
+    reviews = Counter((name, a.day) for name, pupil in pupils.items() for a in pupil.answers if a.review)
+    cap = Size.NORMAL.portion.review_cap
+    return figures | {
+        "review_cap": cap,
+        "most_reviews_a_day": max(reviews.values(), default=0),
+        "days_over_cap": sum(count > cap for count in reviews.values()),
+        "repeated_articles": await _repeated_articles(school.tutor),
+    }
+
+
+@dataclass
+class Answer:
+    day: int
+    difficulty: int
+    review: bool
+    correct: bool
+
+
+@dataclass
+class Trace:
+    seen_on: date
+    half_life: float
+
+
+class Pupil:
+    def __init__(self, person, ability, keenness, chance):
+        self.person, self.ability, self.keenness, self.chance = person, ability, keenness, chance
+        self.answers, self._traces, self._read = [], {}, 0
+        self._difficulties, self._last_quiz_id = {}, 0
+
+    async def study(self, day):
+        await self._answer_new_messages(day)
+        if self.chance.random() < self.keenness:
+            while "A" in (await self.person.send("/review"))[0].buttons:
+                await self._answer_new_messages(day)
+
+    async def _answer_new_messages(self, day):
+        while self._read < len(self.person.messages):
+            message = self.person.messages[self._read]
+            self._read += 1
+            while "A" in message.buttons:
+                await self._answer(message, day)
+            if "A related course" in message.buttons:
+                await self.person.press("A related course", message)
+                await self.person.press(self.chance.choice(list(self.person.last.buttons)))
+
+    async def _answer(self, message, day):
+        heading, question = re.findall(r"^(Question \d+ of .*)\n(.+)$", message.text, re.MULTILINE)[-1]
+        today, trace = self.person.school.clock().date(), self._traces.get(question)
+        difficulty = await self._difficulty_of(question)
+        if trace:
+            knowing = 0.5 ** ((today - trace.seen_on).days / trace.half_life)
+        else:
+            knowing = 1 / (1 + math.exp(difficulty - self.ability))
+        options = sum(len(label) == 1 for label in message.buttons)
+        correct = self.chance.random() < knowing + (1 - knowing) / options
+        half_life = trace.half_life * (3 if correct else 1) if trace else FIRST_HALF_LIFE_DAYS
+        self._traces[question] = Trace(today, half_life)
+        self.answers.append(Answer(day, difficulty, "review" in heading, correct))
+        await self.person.press(letter(message, right=correct), message)
+
+    async def _difficulty_of(self, question):
+        if question not in self._difficulties:
+            unread = select(QuizRow).where(QuizRow.id > self._last_quiz_id).order_by(QuizRow.id)
+            async with self.person.school.tutor.db.read() as session:
+                for row in await session.scalars(unread):
+                    self._difficulties[row.body.question], self._last_quiz_id = row.body.difficulty, row.id
+        return self._difficulties[question]
+
+
+async def _repeated_articles(tutor):
+    taught = select(Sitting.learner_id, LessonRow.cards).join(LessonRow, LessonRow.id == Sitting.lesson_id)
+    async with tutor.db.read() as session:
+        lessons = await session.execute(taught.where(Sitting.state == SittingState.RELEASED))
+        times = Counter((learner, card.source.article_id) for learner, cards in lessons for card in cards)
+    return sum(count - 1 for count in times.values())
