@@ -8,7 +8,7 @@ from sqlalchemy import update
 
 from syllabot.agent.guard import screen
 from syllabot.agent.lesson.make import make_lesson
-from syllabot.agent.lesson.plan import plan_course
+from syllabot.agent.lesson.plan import OnFirstChapter, plan_course
 from syllabot.domain.course import Course
 from syllabot.domain.lesson import Exhausted, Stage
 from syllabot.domain.pacing import MOST_LESSONS_PER_CHAPTER
@@ -44,27 +44,44 @@ async def teach(tutor: Tutor, run: Run, enrolment: Enrolment, on_stage: OnStage)
     if enrolment.course and enrolment.finished and enrolment.keeps_up:
         return await _lesson_on_chapter(tutor, run, enrolment, enrolment.course, on_stage)
     if not enrolment.finished and enrolment.lessons_on_chapter >= MOST_LESSONS_PER_CHAPTER:
-        enrolment = await _move_on(tutor, enrolment)
+        enrolment = await leave_chapter(tutor, enrolment)
     passed_over = 0
     while enrolment.course and not enrolment.finished:
         try:
             return await _lesson_on_chapter(tutor, run, enrolment, enrolment.course, on_stage)
         except Exhausted:
             await run.note("chapter ran out of sources", decision=True, chapter=enrolment.chapter + 1)
-            enrolment = await _move_on(tutor, enrolment)
+            enrolment = await leave_chapter(tutor, enrolment)
             passed_over += 1
             if passed_over == _MOST_CHAPTERS_PASSED_OVER and not enrolment.finished:
                 raise
     return None
 
 
+async def plan_topic(
+    tutor: Tutor, run: Run, enrolment: Enrolment, on_first_chapter: OnFirstChapter | None = None
+) -> None:
+    topic = enrolment.topic
+    await screen(run, tutor.staff, topic.interest)
+    course = await plan_course(
+        run,
+        tutor.staff,
+        await sources_for(tutor, enrolment),
+        topic.interest,
+        topic.language,
+        on_first_chapter=on_first_chapter,
+        learnings=await advice_for(tutor, run, "curricula"),
+    )
+    async with tutor.db.write() as session:
+        unplanned = update(Topic).where(Topic.id == topic.id, Topic.course.is_(None))
+        await session.execute(unplanned.values(course=course))
+
+
 async def _plan_and_begin(
     tutor: Tutor, run: Run, enrolment: Enrolment, on_stage: OnStage
 ) -> LessonRow | None:
     """Plan the course, and make the first lesson while the later chapters are still being written."""
-    topic = enrolment.topic
     await on_stage(Stage.PLANNING)
-    await screen(run, tutor.staff, topic.interest)
     first_lessons: list[asyncio.Task[LessonRow]] = []
 
     def begin(opening: Course) -> None:
@@ -73,19 +90,7 @@ async def _plan_and_begin(
         )
 
     try:
-        sources = await sources_for(tutor, enrolment)
-        course = await plan_course(
-            run,
-            tutor.staff,
-            sources,
-            topic.interest,
-            topic.language,
-            on_first_chapter=begin,
-            learnings=await advice_for(tutor, run, "curricula"),
-        )
-        async with tutor.db.write() as session:
-            unplanned = update(Topic).where(Topic.id == topic.id, Topic.course.is_(None))
-            await session.execute(unplanned.values(course=course))
+        await plan_topic(tutor, run, enrolment, begin)
         return await first_lessons[-1] if first_lessons else None
     except Exhausted:
         return None
@@ -128,7 +133,7 @@ async def _lesson_on_chapter(
         return row
 
 
-async def _move_on(tutor: Tutor, enrolment: Enrolment) -> Enrolment:
+async def leave_chapter(tutor: Tutor, enrolment: Enrolment) -> Enrolment:
     async with tutor.db.write() as session:
         await locked(session, enrolment.learner_id)
         current = await session.get_one(Enrolment, enrolment.id)

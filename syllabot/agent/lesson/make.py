@@ -55,7 +55,7 @@ async def make_lesson(
         raise errors[-1] if errors else nothing
     # A card that failed late has taken its quizzes with it.
     quizzes = await desk.fill()
-    return assemble(taught, quizzes, assignment).model_copy(update={"failed_sources": failed_sources})
+    return assemble(taught, quizzes, assignment, failed_sources)
 
 
 def sized_for(staff: Staff, assignment: Assignment) -> Assignment:
@@ -67,13 +67,17 @@ def sized_for(staff: Staff, assignment: Assignment) -> Assignment:
 
 
 def assemble(
-    taught: Sequence[tuple[Stretch, Card]], quizzes: Sequence[Quiz], assignment: Assignment
+    taught: Sequence[tuple[Stretch, Card]],
+    quizzes: Sequence[Quiz],
+    assignment: Assignment,
+    failed_sources: tuple[str, ...],
 ) -> Lesson:
     return Lesson(
         cards=tuple(card for _, card in taught),
         quizzes=tuple(quizzes),
         articles=tuple({stretch.article.id: stretch.article for stretch, _ in taught}.values()),
         marks=frozenset().union(*(stretch.marks for stretch, _ in taught)),
+        failed_sources=failed_sources,
         complete=len(taught) >= assignment.articles and len(quizzes) >= assignment.quizzes,
     )
 

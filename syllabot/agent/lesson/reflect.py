@@ -35,7 +35,7 @@ class Advice(BaseModel):
 
 async def reflect(run: Run, staff: Staff, assignment: Assignment) -> Reflection:
     """Never fails. The model sees counts and code's own findings, so advice holds no source's words."""
-    figures = _figures(run.steps)
+    figures = figures_of(run.steps)
     findings = _findings(run.steps, figures)
     advice = Advice(
         went_badly=" ".join(finding.went_badly for finding in findings),
@@ -54,7 +54,7 @@ async def reflect(run: Run, staff: Staff, assignment: Assignment) -> Reflection:
     return reflection
 
 
-def _figures(steps: Sequence[Step]) -> dict[str, int]:
+def figures_of(steps: Sequence[Step]) -> dict[str, int]:
     figures: Counter[str] = Counter()
     for step in steps:
         for figure, (name, field) in _FIGURES.items():

@@ -1,0 +1,72 @@
+"""What the MCP tools return: ids, titles and verified writing, and never an article's text."""
+
+from pydantic import BaseModel, JsonValue
+
+from syllabot.domain.articles import SourceKind
+from syllabot.domain.course import Chapter, Level
+from syllabot.domain.lesson import ClaimRole, Reflection
+from syllabot.domain.runs import RunStatus
+
+
+class ActiveTopic(BaseModel):
+    topic: str
+    chapter: str | None
+    chapters: int
+    finished: bool
+
+
+class CollectionPlan(BaseModel):
+    run_id: str
+    chapter: Chapter
+    level: Level
+    language: str
+    cards_wanted: int
+    quizzes_wanted: int
+    reflections: tuple[Reflection, ...]
+
+
+class FoundArticle(BaseModel):
+    article_id: str
+    title: str
+    section: str
+    publisher: str
+    kind: SourceKind
+    characters: int
+
+
+class Collected(BaseModel):
+    articles: list[FoundArticle]
+    failed_sources: tuple[str, ...]
+
+
+class VerifiedClaim(BaseModel):
+    role: ClaimRole
+    text: str
+
+
+class VerifiedCard(BaseModel):
+    title: str
+    claims: list[VerifiedClaim]
+
+
+class VerifiedQuiz(BaseModel):
+    question: str
+    options: tuple[str, ...]
+    answer: int
+    explanation: str
+    concept: str
+    difficulty: Level
+
+
+class Saved(BaseModel):
+    cards: int
+    quizzes: int
+    complete: bool
+
+
+class CitedAnswer(BaseModel):
+    run_id: str
+    status: RunStatus
+    text: str
+    citations: list[dict[str, JsonValue]]
+    missing: tuple[str, ...]
