@@ -76,9 +76,9 @@ class Standing(Record):
             return Task.COMPARE
         return Task.CHALLENGE if rested >= (WEEK if self.stable else 1) else None
 
-    def seen(self, today: date, last_output: date | None) -> "Standing":
-        """Note the skill's latest real use, and let a champion that has gone a month without one expire."""
-        used_on = max(self.used_on, last_output or date.min)
+    def seen(self, today: date, *, used: bool) -> "Standing":
+        """Note whether the skill had a real output. A champion that goes a month without one expires."""
+        used_on = today if used else self.used_on
         if self.champion is not None and (today - used_on).days >= MONTH:
             return Standing(restarts=self.restarts, contested_on=self.contested_on, used_on=used_on)
         return self._with(used_on=used_on)
@@ -111,6 +111,13 @@ class Standing(Record):
         """After the quarterly look at expert work, which may have led to a better champion."""
         compared = self._with(compared_on=today, contested_on=today)
         return compared if better is None else compared._with(champion=better, defences=0)
+
+    def ruled(self, winner: int | None, daily: bool, today: date) -> "Standing":
+        """The operator has settled a dispute. Only that of a `daily` challenge adds to a streak."""
+        if not daily:
+            return self if winner is None else self._with(champion=winner, defences=0)
+        ruled = self.defended(today) if winner is None else self.replaced(winner, today)
+        return ruled._with(contested_on=self.contested_on)
 
     def restarted(self) -> "Standing":
         """By the operator. The champion stays until its successor is crowned."""

@@ -32,20 +32,23 @@ class Lineup(NamedTuple):
     verifier: str
 
 
-def choose_models(settings: ModelSettings) -> Lineup:
+def hosted_models(settings: ModelSettings) -> tuple[str, ...]:
+    """The usual models that the keys open, in the order in which they are asked to verify."""
     # Somebody else's server does not have OpenAI's models, whatever key it takes.
-    chosen = [name for name in (settings.writer, settings.planner, settings.verifier) if name]
-    own_server = any(_is_compatible(name, settings) for name in chosen)
+    own_server = any(_is_compatible(name, settings) for name in _named(settings))
     openai = OPENAI_MODELS if settings.openai_api_key and not own_server else ()
     anthropic = ANTHROPIC_MODELS if settings.anthropic_api_key else ()
-    if settings.openai_base_url and not (chosen or settings.openai_api_key):
+    return (*anthropic[:1], *openai, *anthropic[1:])
+
+
+def choose_models(settings: ModelSettings) -> Lineup:
+    if settings.openai_base_url and not (_named(settings) or settings.openai_api_key):
         raise BadInput(
             "OPENAI_BASE_URL is set. Name that server's model too, as SYLLABOT_WRITER=openai:MODEL."
         )
-
-    writers = [name for name in (*openai, *anthropic) if not _same(name, settings.verifier)]
-    writer = settings.writer or next(iter(writers), EMBEDDED_WRITER)
-    checkers = (*anthropic[:1], *openai, *anthropic[1:])
+    checkers = hosted_models(settings)
+    writers = [name for name in (*OPENAI_MODELS, *ANTHROPIC_MODELS) if name in checkers]
+    writer = settings.writer or next((n for n in writers if not _same(n, settings.verifier)), EMBEDDED_WRITER)
     verifier = settings.verifier or next((n for n in checkers if not _same(n, writer)), EMBEDDED_VERIFIER)
     if _same(writer, verifier):
         raise BadInput(
@@ -75,6 +78,10 @@ def open_chat_model(name: str, settings: ModelSettings) -> ChatModel:
     if name.startswith("local:"):
         _embedded[name] = model
     return model
+
+
+def _named(settings: ModelSettings) -> list[str]:
+    return [name for name in (settings.writer, settings.planner, settings.verifier) if name]
 
 
 def _backend(name: str, settings: ModelSettings) -> Backend:

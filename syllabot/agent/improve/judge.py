@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Literal, NamedTuple
@@ -35,10 +36,20 @@ class Judgement(NamedTuple):
     votes: dict[str, Outcome]
 
 
-def open_judges(settings: Settings, staff: Staff) -> list[ChatModel]:
+def judge_names(settings: Settings, staff: Staff) -> list[str]:
     """Those that the operator names, or else the verifier if it can chat, or else the planner."""
     usual = staff.planner.name if staff.verifier.name.startswith("local:") else staff.verifier.name
-    return [open_chat_model(name, settings) for name in dict.fromkeys(settings.judges or (usual,))]
+    return list(dict.fromkeys(settings.judges or (usual,)))
+
+
+@asynccontextmanager
+async def open_judges(settings: Settings, staff: Staff) -> AsyncIterator[list[ChatModel]]:
+    hired = {model.name: model for model in (staff.writer, staff.planner)}
+    async with AsyncExitStack() as stack:
+        yield [
+            hired.get(name) or await stack.enter_async_context(aclosing(open_chat_model(name, settings)))
+            for name in judge_names(settings, staff)
+        ]
 
 
 async def vote(

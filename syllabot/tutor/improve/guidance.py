@@ -3,12 +3,20 @@
 from typing import NamedTuple
 
 from syllabot.domain.learnings import LIFESPAN, Learning, State, for_prompt
+from syllabot.domain.record import Record
 from syllabot.run import Run
 from syllabot.storage.champions import installed_on
 from syllabot.storage.learnings import candidates_for
 from syllabot.tutor.context import Tutor
 
 USE_STEP = "learnings"
+
+
+class Use(Record):
+    """Which learnings a run was given."""
+
+    used: dict[str, list[int]]
+    personal: bool
 
 
 class Guidance(NamedTuple):
@@ -26,7 +34,7 @@ class Guidance(NamedTuple):
     async def record(self, run: Run, *, personal: bool) -> None:
         """Only a run with nothing `personal` in it counts as evidence for or against a learning."""
         used = {skill: [learning.id for learning in chosen] for skill, chosen in self.by_skill.items()}
-        await run.note(USE_STEP, used={skill: list(ids) for skill, ids in used.items()}, personal=personal)
+        await run.note(USE_STEP, **Use(used=used, personal=personal).model_dump())
 
 
 async def guidance_for(tutor: Tutor, *skills: str, learner_id: int | None = None) -> Guidance:

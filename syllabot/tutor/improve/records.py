@@ -1,0 +1,61 @@
+"""Writing a contest's outcome into the record, whether judges or the operator decided it."""
+
+from datetime import date
+
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from syllabot.agent.improve.contests import Bout
+from syllabot.domain.champions import Outcome, Standing, Task
+from syllabot.domain.skills import Work
+from syllabot.storage.champions import ContestRow, StandingRow, WorkRow
+from syllabot.storage.learnings import add_learnings
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.improve.bench import tell_operator
+
+
+async def record_bout(
+    tutor: Tutor, session: AsyncSession, row: StandingRow, bout: Bout, run_id: str, today: date
+) -> None:
+    async def kept(work: Work) -> int:
+        session.add(stored := WorkRow(skill=row.skill, language=row.language, body=work))
+        await session.flush()
+        return stored.id
+
+    contest, standing = bout.contest, row.body
+    founding, won = contest.task is Task.FOUND, contest.outcome is Outcome.WON
+    holder = await kept(bout.holder) if founding or standing.champion is None else standing.champion
+    challenger = holder if bout.challenger is bout.holder else await kept(bout.challenger)
+    if founding:
+        standing = standing.founded(challenger if won else holder, today)
+    elif contest.task is Task.COMPARE:
+        standing = standing.compared(challenger if won else None, today)
+    elif contest.outcome is Outcome.DISPUTED:
+        standing = standing.passed(today)
+    else:
+        standing = standing.replaced(challenger, today) if won else standing.defended(today)
+    await set_standing(tutor, session, row, standing, today)
+    session.add(
+        ContestRow(
+            skill=row.skill,
+            language=row.language,
+            held_on=today,
+            run_id=run_id,
+            challenger_id=challenger,
+            holder_id=holder,
+            result=contest.result,
+            body=contest,
+        )
+    )
+    add_learnings(session, row.skill, bout.insights, f"run {run_id}", today)
+    if contest.outcome is Outcome.DISPUTED:
+        await tell_operator(tutor, session, "disputed", row.skill, once_per=f"{row.skill}:{holder}")
+
+
+async def set_standing(
+    tutor: Tutor, session: AsyncSession, row: StandingRow, standing: Standing, today: date
+) -> None:
+    if standing.champion is not None and standing.champion != row.body.champion:
+        (await session.get_one(WorkRow, standing.champion)).crowned_on = today
+    if standing.unsettled and not row.body.unsettled:
+        await tell_operator(tutor, session, "unsettled", row.skill, once_per=f"{row.skill}:{today}")
+    row.body = standing
