@@ -8,6 +8,7 @@ from typing import NamedTuple
 from syllabot.agent.lesson.wording import has_link
 from syllabot.domain.text import sentences
 
+_LONGEST_RANGE = 20
 _MOST_GAPS = 3
 _GAP_CHARACTERS = 120
 
@@ -107,7 +108,8 @@ def _numbers_cited(text: str) -> tuple[int, ...]:
 
 def _numbers(text: str) -> tuple[int, ...]:
     ranges = re.findall(r"(\d{1,4})(?: *[–-] *(\d{1,4}))?", text)
-    return tuple(sorted({n for first, last in ranges for n in range(int(first), int(last or first) + 1)}))
+    spans = (range(int(first), int(last or first) + 1)[:_LONGEST_RANGE] for first, last in ranges)
+    return tuple(sorted({number for span in spans for number in span}))
 
 
 def _gaps(text: str) -> tuple[str, ...]:
