@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import bm25s
@@ -16,6 +17,11 @@ from numpy.typing import NDArray
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _WORD = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
 _STOPWORDS = frozenset(STOPWORDS_EN_PLUS)
+# In "the with statement" or "a for loop", the stopword is the subject.
+_RESERVED = frozenset(
+    ("and", "as", "do", "for", "from", "having", "if", "in", "is", "not", "or", "where", "while", "with")
+)
+_CONSTRUCTS = frozenset(("block", "clause", "expression", "keyword", "loop", "operator", "statement"))
 
 
 class Sentence(NamedTuple):
@@ -38,10 +44,11 @@ def sentences(text: str) -> list[Sentence]:
 def terms(text: str) -> list[str]:
     """Stemmed keywords. Korean, Chinese and Japanese give character pairs, which outlive their endings."""
     found: list[str] = []
-    for unspaced, word in _WORD.findall(unicodedata.normalize("NFKC", text).casefold()):
+    words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+    for (unspaced, word), (_, following) in pairwise([*words, ("", "")]):
         if unspaced:
             found.extend(unspaced[i : i + 2] for i in range(max(len(unspaced) - 1, 1)))
-        elif word not in _STOPWORDS:
+        elif word not in _STOPWORDS or (word in _RESERVED and following.removesuffix("s") in _CONSTRUCTS):
             found.append(_stem(word))
     return found
 

@@ -52,6 +52,12 @@ def test_an_index_grown_by_articles_ranks_as_one_built_at_once(articles, query):
     assert np.allclose(grown.scores(query), whole.scores(query))
 
 
+def test_a_stopword_that_names_a_construct_is_searched_for():
+    texts = ['The "while" statement repeats, with no end.', 'The "with" statement wraps a block.']
+    scores = Keywords().extended([(postings("", texts), 2)]).scores("What does the with statement do?")
+    assert scores[1] > 2 * scores[0]
+
+
 @on_both
 async def test_search_follows_the_shelf_and_keeps_the_article_and_page(school, give, tutor):
     ada = school.person()
