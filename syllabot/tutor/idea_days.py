@@ -24,7 +24,9 @@ async def idea_days(tutor: Tutor, learner_id: int) -> frozenset[int]:
 async def set_idea_day(tutor: Tutor, learner_id: int, weekday: int, wanted: bool) -> None:
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
-        days = await session.get(IdeaDays, learner_id) or IdeaDays(learner_id=learner_id, weekdays=frozenset())
+        days = await session.get(IdeaDays, learner_id) or IdeaDays(
+            learner_id=learner_id, weekdays=frozenset()
+        )
         days.weekdays = days.weekdays | {weekday} if wanted else days.weekdays - {weekday}
         _plan(days, learner, tutor.now())
         session.add(days)
