@@ -1,0 +1,67 @@
+import io
+
+import pytest
+from PIL import Image
+
+from syllabot.bot.views.picture import _Sheet
+from syllabot.domain.people import Platform
+from tests.retention.pupils import asked
+
+pytestmark = pytest.mark.usefixtures("writer")
+
+
+async def test_saved_cards_are_listed_opened_and_let_go(school):
+    ada = await school.student()
+    assert "Nothing saved yet" in (await ada.send("/saved"))[0].text
+    saving = (await ada.press("Next")).buttons["Save"]
+    for _ in range(2):
+        await ada.tap(saving, ada.cards)
+    assert (await ada.send("/saved"))[0].text.startswith("1. Report 2")
+    await ada.press("1")
+    assert "card 2 of 3" in (await ada.press("Saved ✓", ada.last)).text
+    assert "Nothing saved yet" in (await ada.send("/saved"))[0].text
+
+
+async def test_history_pages_through_lessons_and_answers_and_can_show_only_the_wrong(school):
+    ada = await school.student()
+    missed = asked(ada.quiz)
+    await ada.press("I don't know")
+    await ada.take_quiz()
+    await school.wait(days=1)
+    await ada.press("I don't know")
+    (page,) = await ada.send("/history")
+    assert page.text.startswith("1. Part 2 of tides · tides · Jan 5") and "2. Part 1 of tides" in page.text
+    await ada.press("2")
+    assert "chapter 1 of" in ada.messages[-2].text and "You got 4 of 5" in ada.last.text
+    assert missed not in (await ada.press("All answers")).text and missed in (await ada.press("Older")).text
+    await ada.press("Wrong only")
+    assert page.text.count("❌") == 2 and "✅" not in page.text
+
+
+@pytest.mark.parametrize(("language", "words"), [("en", "Level 1 · 40 XP"), ("ko", "레벨 1 · 40 XP")])
+async def test_progress_is_a_picture_with_a_caption(school, language, words):
+    ada = await school.student("조석 현상", language=language)
+    await ada.take_quiz(right=4)
+    (message,) = await ada.send("/progress")
+    picture = Image.open(io.BytesIO(message.reply.file.content))
+    assert words in message.text and message.reply.file.is_picture and picture.width == 1080
+
+
+async def test_a_newcomer_gets_a_picture_too(school):
+    assert (await school.person().send("/progress"))[0].reply.file.content.startswith(b"\x89PNG")
+
+
+def test_the_picture_draws_hangul_and_never_a_box_for_a_missing_letter():
+    sheet = _Sheet()
+    for text in ("뷁 조석 현상", "潮汐の歴史", "Приливы", "Thủy triều"):
+        assert sheet.fitted(text, 24, 500) == text
+    assert (sheet.fitted("المد والجزر", 24, 500), sheet.fitted("tides 🌊", 24, 500)) == ("", "tides")
+    assert sheet.fitted("조석" * 100, 24, 100) == "조석조…"
+
+
+async def test_the_terminal_gets_progress_as_text(school):
+    ada = await school.student(platform=Platform.TERMINAL)
+    await ada.take_quiz()
+    (message,) = await ada.send("/progress")
+    assert message.reply.file is None
+    assert all(part in message.text for part in ("· ▒\nTue", "25%  1. Part 1 of tides", "Jan 6: 5"))
