@@ -1,7 +1,7 @@
 """A 500-page PDF and an OPML file of 1,000 feeds, sent in chat while another learner taps.
 
 Each is also taken in at a tenth of its size. Feeds have 20 entries and answer after 0.8 s. Memory is the
-peak growth of this process and its reading processes together.
+peak of this process, stand-ins included, and its reading processes together.
 """
 
 import asyncio
@@ -85,8 +85,8 @@ async def _poll_again(school):
 
 
 async def _watched(name, tapper, work):
-    before, started, taps = _memory_mb(), time.monotonic(), []
-    peak, task = before, asyncio.ensure_future(work)
+    started, taps = time.monotonic(), []
+    peak, task = _memory_mb(), asyncio.ensure_future(work)
     cards = tapper.cards
     while not task.done():
         # Timed from when the tap is due, so that a blocked event loop counts.
@@ -98,7 +98,7 @@ async def _watched(name, tapper, work):
     await task
     return {
         f"{name}_s": round(time.monotonic() - started, 2),
-        f"{name}_mb": round(peak - before),
+        f"{name}_mb": round(peak),
         f"{name}_tap_p95_ms": round(statistics.quantiles(taps * 2, n=20, method="inclusive")[-1], 1),
     }
 

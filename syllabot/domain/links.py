@@ -21,7 +21,9 @@ def web_address(link: str, base: str = "") -> str:
     try:
         address = urljoin(base, link.strip()) if link.strip() else ""
         parts = urlsplit(address)
-        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        usable = (
+            parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and address.isprintable()
+        )
         return address if usable and len(address.encode()) <= _LONGEST_ADDRESS else ""
     except ValueError:
         return ""

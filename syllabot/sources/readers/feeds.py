@@ -109,7 +109,10 @@ def _inert_xml(data: bytes, content_type: str = "") -> bytes:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         # An editor that saves as UTF-16 leaves the declaration saying UTF-8.
         data, parameters = decode(data).encode(), "charset=utf-8"
-    xml = convert_to_utf8({"content-type": f"application/xml;{parameters}"}, data, {})
+    try:
+        xml = convert_to_utf8({"content-type": f"application/xml;{parameters}"}, data, {})
+    except ValueError:  # a garbled name of an encoding
+        raise Unusable(Fault.DAMAGED) from None
     return _CHARACTER_REFERENCE.sub(_possible_character, _ENTITY_DECLARATION.sub(b" ", xml))
 
 
@@ -147,7 +150,7 @@ def _xml_entry(item: Any, base: str) -> Entry:
 
 def _link(link: str, base: str) -> str:
     """A saved feed may give no site to resolve a path against. The path is then all there is to show."""
-    return web_address(link, base) or (link if re.fullmatch(r"/\w\S*", link) else "")
+    return web_address(link, base) or (link if re.fullmatch(r"/\w[!-~]*", link) else "")
 
 
 def _as_html(value: str | None) -> dict[str, str]:
