@@ -227,6 +227,18 @@ async def test_a_spent_budget_is_reported_as_such(staff, providers):
     assert not providers.calls
 
 
+async def test_a_database_outage_reaches_the_caller_as_itself(staff):
+    class Down:
+        async def reserve(self, cost):
+            raise ConnectionError
+
+        async def record(self, step, reserved):
+            pass
+
+    with pytest.raises(ConnectionError):
+        await make_lesson(Run(Down()), staff, [Shelf(articles())], assignment())
+
+
 async def test_a_resumed_run_pays_for_nothing_twice(run, staff, providers):
     providers.knobs["quiz_pass_rate"] = 0.35
     first = await make_lesson(run, staff, [Shelf(articles())], assignment())

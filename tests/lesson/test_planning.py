@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import nullcontext
 
 import pytest
 
@@ -111,6 +112,17 @@ async def test_a_course_from_short_notes_alone_ends_with_them(run, staff):
     course = await plan_course(run, staff, [web := Shelf(articles()), notes(4)], "Tides", "en")
 
     assert len(course.chapters) == 2 and not web.queries
+
+
+@pytest.mark.parametrize(
+    ("interest", "fits"), [("lighthouses", True), ("조석", True), ("quantum gravity", False)]
+)
+async def test_a_document_handed_in_alone_need_only_mention_the_interest(run, staff, interest, fits):
+    source = notes(12)
+    source.holds[0] = source.holds[0].model_copy(update={"text": f"Lighthouses help. {source.holds[0].text}"})
+
+    with nullcontext() if fits else pytest.raises(Insufficient):
+        assert (await plan_course(run, staff, [source], interest, "en")).chapters[0].material
 
 
 async def test_a_revision_keeps_what_is_done_and_follows_the_wish(run, staff):

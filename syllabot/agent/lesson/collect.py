@@ -60,7 +60,8 @@ async def collect(
         for source in sources
         if source in findings.by_source and source.kind is not SourceKind.REFERENCE
     ]
-    if found.articles < ENOUGH_ARTICLES and roomy and not _is_given(assignment):
+    is_search = roomy and not _is_given(assignment)
+    if is_search and found.articles < ENOUGH_ARTICLES:
         queries.append(await _wider_query(run, staff, assignment, queries[0], found))
         await search(run, _requests(roomy, queries[1], assignment), findings, enough)
         found = await harvest()
@@ -69,7 +70,7 @@ async def collect(
         ok=bool(found.stretches),
         queries=list(queries),
         found=len(findings.articles),
-        usable=found.articles,
+        usable=found.articles if is_search else None,
         skipped=dict(+found.skipped),
         failed=list(findings.failed),
     )

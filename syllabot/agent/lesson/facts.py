@@ -16,8 +16,10 @@ _SHORTEST, _LONGEST = 40, 300
 
 _MARKUP = re.compile(r"(?<![\w`*])\*{1,2}(?=\w)|(?<=[\w:])\*{1,2}(?![\w`*])|\[(?=[^\]]+\]\()|\]\([^)]*\)")
 _ASIDE = re.compile(
-    r" \((?![A-Z]{2,6}s?\))[^()]*\)|(?<=[.,\s])\[[\w .]{1,20}\]|(?<=[.,]):\d[\d,–]*|^:\d[\d,–]* "
+    r"(?<![(\[,=]) \((?![A-Z]{2,6}s?\))[^()]*\)(?!\w)|(?<=[.,\s])\[[\w .]{1,20}\]|(?<=[.,]):\d[\d,–]*|^:\d[\d,–]* "
 )
+_QUOTATION_MARK = re.compile("[‘']?\"['’]?")
+_WHOLE_LEAD_IN = re.compile(r"(?<=[a-z]{5})(?<!clude)(?<!ample)(?<![ ]ways):$")  # to a code block or a list
 _CONNECTIVE = re.compile(
     r"^(?:(?:However|Thus|Therefore|Also|Moreover|Furthermore|In addition|Additionally|Nevertheless|Indeed"
     r"|So|In fact|Finally|Conversely|Meanwhile|Similarly|In (?:contrast|particular|general)"
@@ -31,7 +33,7 @@ _NOT_A_FACT = re.compile(
 _LEANS_BACK = re.compile(
     r"^(?:(?:\w+ ){1,3}\w+, )?(?:this|these|that|those|it|its|they|their|he|his|she|her|such"
     r"|another|other|both|then|otherwise|instead|each of|for (?:example|instance)"
-    r"|the (?:former|latter|other|same))\b|\b(?:this|these)\b",
+    r"|the (?:former|latter|other|same))\b|\b(?:this|these|the (?:former|latter)|as a result)\b",
     re.IGNORECASE,
 )
 _CAUSE = re.compile(
@@ -47,6 +49,7 @@ class Fact(NamedTuple):
     number: int  # of its sentence in the stretch's evidence
     text: str  # that sentence, without asides and markup
     context: str  # the sentence before, where this one leans on it
+    opens_paragraph: bool = False
     role: ClaimRole = ClaimRole.MAIN
 
     @property
@@ -56,32 +59,37 @@ class Fact(NamedTuple):
 
 def key_facts(stretch: Stretch, assignment: Assignment) -> list[Fact]:
     """What the card says and the quizzes ask about, in the source's order. Easier levels get less of it."""
-    facts = plain_facts(stretch)
-    chapter = assignment.chapter
-    mentions = Counter(term for fact in facts for term in set(terms(fact.text)))
+    facts, chapter = plain_facts(stretch), assignment.chapter
+    keywords = {fact: set(terms(fact.text)) for fact in facts}
+    mentions = Counter(word for words in keywords.values() for word in words)
     wanted = set(terms(" ".join((chapter.title, *chapter.concepts, *assignment.missed_concepts))))
     comfortable = 110 + 25 * assignment.level
+    chosen: list[Fact] = []
+
+    def follows(fact: Fact) -> bool:
+        return any(other.number == fact.number - 1 for other in chosen)
+
+    def is_open(fact: Fact) -> bool:
+        is_new = all(3 * len(keywords[fact] - keywords[other]) > len(keywords[fact]) for other in chosen)
+        return is_new and (not fact.context or follows(fact))
 
     def worth(fact: Fact) -> float:
-        words = set(terms(fact.text))
-        central = sum(mentions[word] > 1 for word in words) / (len(words) + 2)
-        too_long = max(len(fact.text) - comfortable, 0) / 200
-        late = facts.index(fact) / 25  # sentences that lie together read as one explanation
-        opens = fact is facts[0]
-        return central + 0.2 * bool(words & wanted) + opens - 0.4 * bool(fact.context) - too_long - late
+        words = keywords[fact]
+        central = sum(mentions[word] > 1 for word in words) / (len(words) + 2) + 0.2 * bool(words & wanted)
+        # Taken from the middle of a paragraph, a sentence can seem to be about the one before it on the card.
+        in_place = 0.4 * (fact.opens_paragraph or follows(fact)) + (fact is facts[0]) - facts.index(fact) / 25
+        return central + in_place - max(len(fact.text) - comfortable, 0) / 200
 
     further = assignment.past_the_scale * (1 if assignment.level >= Level.ADVANCED else -1)
-    count = _FACTS_AT_LEVEL[assignment.level - 1] + further
-    chosen: list[Fact] = []
-    for fact in sorted(facts, key=worth, reverse=True):
-        words = set(terms(fact.text))
-        if not any(len(words - set(terms(other.text))) < len(words) / 3 for other in chosen):
-            chosen.append(fact)
-    return _with_roles(sorted(chosen[:count]))
+    for _ in range(_FACTS_AT_LEVEL[assignment.level - 1] + further):
+        if candidates := list(filter(is_open, facts)):
+            chosen.append(max(candidates, key=worth))
+    return _with_roles(sorted(chosen))
 
 
 def can_teach(stretch: Stretch) -> bool:
-    return len(plain_facts(stretch)) >= _FEWEST
+    facts = plain_facts(stretch)
+    return len(facts) >= _FEWEST and sum(not fact.context for fact in facts) >= _FEWEST - 1
 
 
 def plain_facts(stretch: Stretch) -> list[Fact]:
@@ -97,7 +105,8 @@ def plain_facts(stretch: Stretch) -> list[Fact]:
             and not wording.fault(text, "en")
             and (before or not leans)
         ):
-            facts.append(Fact(number, text, before if leans else ""))
+            opens = "\n" in sentence.article.text[max(sentence.start - 2, 0) : sentence.start]
+            facts.append(Fact(number, text, before if leans else "", opens))
         before = text if stands else ""
     return facts
 
@@ -105,9 +114,10 @@ def plain_facts(stretch: Stretch) -> list[Fact]:
 def _plain(sentence: str) -> str:
     # A double quotation mark that a small model copies would end its JSON string.
     text = _ASIDE.sub("", _MARKUP.sub("", " ".join(sentence.split()))).strip()
-    text = re.sub('‘"|"’|"', "'", text)
+    text = _QUOTATION_MARK.sub("'", text)
     if len(text) > _LONGEST / 2 and len(first := text.partition("; ")[0]) >= _SHORTEST:
         text = first.rstrip(".") + "."
+    text = _WHOLE_LEAD_IN.sub(".", text)
     text = _CONNECTIVE.sub("", text)
     return text[:1].upper() + text[1:] if _CONNECTIVE.match(sentence) else text
 

@@ -22,38 +22,29 @@ SMALL_LESSON_QUIZZES = 3
 OnStage = Callable[[Stage], Awaitable[None]]
 
 
+async def _unwatched(stage: Stage) -> None:
+    pass
+
+
 async def make_lesson(
     run: Run,
     staff: Staff,
     sources: Sequence[Source],
     assignment: Assignment,
     *,
-    on_stage: OnStage | None = None,
+    on_stage: OnStage = _unwatched,
     ranking: Ranking = rank,
 ) -> Lesson:
     """Whatever passed the verifier, if a card did. Raises `Exhausted`, or `Insufficient`."""
     require_language(staff.writer, assignment.language)
     assignment = sized_for(staff, assignment)
-    if on_stage:
-        await on_stage(Stage.COLLECTING)
+    await on_stage(Stage.COLLECTING)
     stretches, failed_sources = await collect(run, staff, sources, assignment, ranking=ranking)
-    if on_stage:
-        await on_stage(Stage.WRITING)
-    chosen = stretches[: assignment.articles]
     if assignment.chapter.material:
-        assignment = assignment.model_copy(update={"articles": len(chosen)})
-    spares = stretches[assignment.articles :][:SPARE_STRETCHES]
-    desk = QuizDesk(run, staff, chosen, assignment)
-    async with asyncio.TaskGroup() as side_by_side:
-        if not staff.writer.small:
-            side_by_side.create_task(desk.fill())
-        taught, errors = await _write_cards(run, staff, chosen, spares, assignment, desk)
-        if on_stage and taught:
-            await on_stage(Stage.CHECKING)
-    if not taught:
-        nothing = Insufficient(f"Nothing written about “{assignment.chapter.title}” passed the fact check.")
-        raise errors[-1] if errors else nothing
-    # A card that failed late has taken its quizzes with it.
+        assignment = assignment.model_copy(update={"articles": min(assignment.articles, len(stretches))})
+    await on_stage(Stage.WRITING)
+    taught, desk = await _write(run, staff, stretches, assignment, on_stage)
+    # A card that failed late has taken its quizzes with it, and a small writer has not begun on them.
     quizzes = await desk.fill()
     return assemble(taught, quizzes, assignment, failed_sources)
 
@@ -82,15 +73,13 @@ def assemble(
     )
 
 
-async def _write_cards(
-    run: Run,
-    staff: Staff,
-    chosen: Sequence[Stretch],
-    spares: list[Stretch],
-    assignment: Assignment,
-    desk: QuizDesk,
-) -> tuple[list[tuple[Stretch, Card]], list[SyllabotError]]:
+async def _write(
+    run: Run, staff: Staff, stretches: Sequence[Stretch], assignment: Assignment, on_stage: OnStage
+) -> tuple[list[tuple[Stretch, Card]], QuizDesk]:
     """A stretch whose card is rejected gives its place to a spare. No failure stops the other places."""
+    chosen = stretches[: assignment.articles]
+    spares = list(stretches[len(chosen) :][:SPARE_STRETCHES])
+    desk = QuizDesk(run, staff, chosen, assignment)
     errors: list[SyllabotError] = []
 
     async def fill_place(stretch: Stretch) -> tuple[Stretch, Card] | None:
@@ -105,4 +94,16 @@ async def _write_cards(
                 return None
             desk.add(stretch := spares.pop(0))
 
-    return [place for place in await asyncio.gather(*map(fill_place, chosen)) if place], errors
+    try:
+        async with asyncio.TaskGroup() as side_by_side:
+            places = [side_by_side.create_task(fill_place(stretch)) for stretch in chosen]
+            if not staff.writer.small:
+                side_by_side.create_task(desk.fill())
+            await asyncio.wait(places)
+            await on_stage(Stage.CHECKING)
+    except ExceptionGroup as group:
+        raise group.exceptions[0] from None  # such as a database outage, which callers know by its type
+    if taught := [place for task in places if (place := task.result())]:
+        return taught, desk
+    nothing = Insufficient(f"Nothing written about “{assignment.chapter.title}” passed the fact check.")
+    raise errors[-1] if errors else nothing

@@ -9,15 +9,18 @@ from itertools import pairwise
 from pydantic import BaseModel, Field
 
 from syllabot.agent.lesson.outline import ChapterDraft, Outline
-from syllabot.agent.lesson.rank import is_about, subject_terms
+from syllabot.agent.lesson.rank import covers, is_about, subject_terms
 from syllabot.agent.lesson.stretches import Stretch, cut
+from syllabot.agent.lesson.wording import is_in_language
 from syllabot.domain.articles import Article
 from syllabot.domain.course import FEWEST_CHAPTERS
 from syllabot.domain.errors import ModelError
+from syllabot.domain.text import terms
 from syllabot.models.chat import ChatModel
 from syllabot.prompts import render
 from syllabot.run import Run
 
+_SKIMMED_CHARACTERS = 100_000
 _GLIMPSES = 3  # stretches of a part that the planner sees the start of
 
 
@@ -31,7 +34,9 @@ class PartTitle(BaseModel):
     title: str
 
 
-def stretches_about(interest: str, articles: Sequence[Article]) -> list[Stretch]:
+def stretches_about(
+    interest: str, articles: Sequence[Article], *, only_source: bool = False
+) -> list[Stretch]:
     """A document named for the interest is the material. Failing that, all that are about it are."""
     documents: defaultdict[str, list[Article]] = defaultdict(list)  # the parts of a book share its address
     for article in articles:
@@ -43,8 +48,17 @@ def stretches_about(interest: str, articles: Sequence[Article]) -> list[Stretch]
         for parts in documents.values()
         if 3 * sum(is_about(part, [interest]) for part in parts) >= len(parts)
     ]
+    if only_source and len(documents) == 1 and _may_concern(interest, articles):
+        chosen = list(documents.values())
     stretches = (stretch for parts in chosen for part in parts for stretch in cut(part))
     return list({stretch.id: stretch for stretch in stretches}.values())
+
+
+def _may_concern(interest: str, parts: Sequence[Article]) -> bool:
+    """One document, handed in for the interest, need only mention it, or be in another script."""
+    text = " ".join(f"{part.title} {part.text}" for part in parts)[:_SKIMMED_CHARACTERS]
+    other_script = is_in_language(interest, "en") != is_in_language(text, "en")
+    return other_script or covers(set(terms(text)), subject_terms(interest))
 
 
 def divide(stretches: Sequence[Stretch], per_lesson: int) -> list[Sequence[Stretch]]:

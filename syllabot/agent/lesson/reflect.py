@@ -38,7 +38,7 @@ async def reflect(run: Run, staff: Staff, assignment: Assignment) -> Reflection:
     figures = figures_of(run.steps)
     findings = _findings(run.steps, figures)
     advice = Advice(
-        went_badly=" ".join(finding.went_badly for finding in findings),
+        went_badly=" ".join(finding.went_badly for finding in findings) or "Nothing.",
         try_next=" ".join(finding.try_next for finding in findings),
     )
     if findings and not staff.writer.small:
@@ -75,6 +75,8 @@ def _findings(steps: Sequence[Step], figures: dict[str, int]) -> list[Advice]:
     if figures.get("usable_articles", ENOUGH_ARTICLES) < ENOUGH_ARTICLES:
         thin = f"Only {count['usable_articles']} of {count['found_articles']} articles were usable."
         found.append((thin, "Search for one named concept at a time."))
+    if any(step.step == "lesson/collect" and step.detail["failed"] for step in steps):
+        found.append(("A source failed.", "Rely on the others."))
     if unsupported:
         found.append(
             (f"{unsupported} claims went beyond their source.", "Stay closer to the cited sentences.")

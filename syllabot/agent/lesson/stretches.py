@@ -17,8 +17,10 @@ SHORTEST = 250  # characters; less is a teaser or a caption
 USUAL = 1100
 LONGEST = 2000
 
-_PARAGRAPH = re.compile(r"\S(?:.|\n(?![^\S\n]*\n))*")
-_HEADING = re.compile(r"(?:#{1,6} +(.+?)[ #]*|={2,6} *(.+?) *={2,6}|(.{1,100})\n[*=~-]{4,})[^\S\n]*(?:\n|$)")
+_PARAGRAPH = re.compile(r"\S.*+(?:\n(?![^\S\n]*+\n).*+)*+")
+_HEADING = re.compile(
+    r"(?:#{1,6} (.{1,200}?)[ #]*+|={2,6}+(.{1,200}?)={2,6}+|(.{1,100})\n[*=~-]{4,})[^\S\n]*(?:\n|$)"
+)
 _STORIES = (SourceKind.WEB, SourceKind.FEED, SourceKind.PAPER)
 _BACK_MATTER = {"references", "see also", "external links", "further reading", "bibliography", "footnotes"}
 

@@ -54,7 +54,9 @@ async def own_material(run: Run, sources: Sequence[Source], interest: str) -> li
     )
     found = (article for source in at_hand for article in findings.by_source.get(source, ()))
     documents = [article for article in found if article.kind is SourceKind.DOCUMENT]
-    return await asyncio.to_thread(material.stretches_about, interest, documents)
+    return await asyncio.to_thread(
+        material.stretches_about, interest, documents, only_source=len(sources) == 1
+    )
 
 
 async def survey(run: Run, sources: Sequence[Source], interest: str, language: str) -> Survey:
