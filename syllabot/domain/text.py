@@ -22,6 +22,9 @@ _RESERVED = frozenset(
     ("and", "as", "do", "for", "from", "having", "if", "in", "is", "not", "or", "where", "while", "with")
 )
 _CONSTRUCTS = frozenset(("block", "clause", "expression", "keyword", "loop", "operator", "statement"))
+_LONG_SENTENCE = 500
+_CLOSING = re.compile(r"([.!?])([\"'”’»)\]]+)(?=\s|$)")
+_NO_PAIRS = str.maketrans(dict.fromkeys("\"'`“”„‘’«»‹›()[]{}「」『』《》", " "))
 
 
 class Sentence(NamedTuple):
@@ -33,12 +36,24 @@ class Sentence(NamedTuple):
 def sentences(text: str) -> list[Sentence]:
     """Cut `text` so that `text[s.start:s.end] == s.text` for every sentence."""
     found = []
-    for boundary in sentencex.get_sentence_boundaries("en", text):
-        piece = text[boundary["start_index"] : boundary["end_index"]]
-        if stripped := piece.strip():
-            start = boundary["start_index"] + piece.index(stripped)
-            found.append(Sentence(stripped, start, start + len(stripped)))
+    for start, end in _spans(text, 0):
+        # sentencex never cuts inside quotes or brackets, so one stray mark can swallow pages.
+        too_long = end - start > _LONG_SENTENCE
+        for first, last in _spans(_unpaired(text[start:end]), start) if too_long else [(start, end)]:
+            if stripped := text[first:last].strip():
+                first = text.index(stripped, first)
+                found.append(Sentence(stripped, first, first + len(stripped)))
     return found
+
+
+def _unpaired(text: str) -> str:
+    """As long as `text`, without quotes or brackets. A stop moves past the marks that close its sentence."""
+    return _CLOSING.sub(lambda found: "x" * len(found[2]) + found[1], text).translate(_NO_PAIRS)
+
+
+def _spans(text: str, offset: int) -> list[tuple[int, int]]:
+    boundaries = sentencex.get_sentence_boundaries("en", text)
+    return [(offset + boundary["start_index"], offset + boundary["end_index"]) for boundary in boundaries]
 
 
 def terms(text: str) -> list[str]:

@@ -95,3 +95,10 @@ def test_stretches_lose_nothing(characters):
     pieces = stretches(" ".join(FILLER), characters)
     assert " ".join(pieces) == " ".join(FILLER)
     assert max(map(len, pieces)) <= characters
+
+
+def test_a_stray_quotation_mark_does_not_hide_the_sentences_after_it():
+    article = " ".join(['A 5" disk is small.', *FILLER, 'The "new" one is large.', 'Its maker said "no".'])
+    assert narrowed(article, "Paragraph 150", 50) == FILLER[150]
+    assert "".join(stretches(article, 60)).replace(" ", "") == article.replace(" ", "")
+    assert narrowed(article, "maker", 30) == 'Its maker said "no".'
