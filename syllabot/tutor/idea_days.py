@@ -56,7 +56,7 @@ async def _order_if_due(tutor: Tutor, learner_id: int, now: datetime) -> None:
         # Worked out afresh, since the learner's zone or hour may have changed. Missed days make one push.
         if days.next_on and moment(days.next_on, learner.lesson_time, learner.zone) <= now:
             days.last_sent_on = learner.today(now)
-            if not learner.paused:
+            if not (learner.paused or learner.dormant):
                 session.add(new_order(learner_id, learner.address, Wish(), Occasion.SCHEDULED))
         _plan(days, learner, now)
 

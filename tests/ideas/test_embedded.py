@@ -4,6 +4,8 @@ import pytest
 
 from syllabot.agent.ideas.propose import propose_ideas
 from syllabot.agent.staff import hire
+from syllabot.bot.replies import reply
+from syllabot.bot.views.ideas import idea_body
 from syllabot.domain.ideas import Commission, Study
 from syllabot.domain.text import terms
 from syllabot.run import Run
@@ -27,14 +29,9 @@ async def briefing_from(settings, run):
 
 
 async def test_a_small_model_only_sketches_and_estimates(providers, web):
-    sketch = {
-        "pitch": "A chart of comet sightings.",
-        "title": "Comets",
-        "keywords": "comet",
-        "to_learn": "charts",
-    }
-    providers.script(sketch, when="Sketch")
-    web.projects = lambda query: [repository("sky", "Charts of comet sightings")]
+    copy = {"pitch": "A vector search demo.", "title": "Vectors", "keywords": "python", "to_learn": "lists"}
+    providers.script(copy, copy | {"pitch": "A recipe box.", "title": "Recipes"}, when="Sketch")
+    web.projects = lambda query: [repository("demo", "Demo of vector search")] if query == "vectors" else []
     run = Run()
     settings = Settings(**providers.settings() | web.settings(), small_models=(WRITER, VERIFIER))
     briefing = await briefing_from(settings, run)
@@ -42,10 +39,12 @@ async def test_a_small_model_only_sketches_and_estimates(providers, web):
     assert {call.shape for call in providers.calls} == {"Sketch", "Feasibility"}
     [decision] = [step.detail for step in run.steps if step.decision]
     assert (decision["title"], decision["action"], decision["by"]) == (
-        "Comets",
+        "Vectors",
         "generate_again",
         "the usual rule",
     )
+    [stray] = [step.detail for step in run.steps if step.step == "ideas/rejected"]
+    assert stray == {"title": "Recipes", "fault": "it has nothing to do with its trend"}
     assert len({idea.trends for idea in briefing.ideas}) == 3
     assert {idea.practises for idea in briefing.ideas} == set(STUDIES)
 
@@ -60,10 +59,10 @@ async def test_the_real_writer_makes_ideas_from_the_recorded_replies(web):
         Settings(**web.settings(tavily=False) | KEYS | {"youtube_api_key": None}), Run()
     )
 
-    print(briefing.model_dump_json(indent=1))
+    print(*(reply(*idea_body(idea)).text for idea in briefing.ideas), sep="\n\n\n")
     assert len(briefing.ideas) == 3
     on_their_trend = [
         set(terms(i.trends[0].text)) & set(terms(f"{i.title} {i.pitch}")) for i in briefing.ideas
     ]
-    assert sum(map(bool, on_their_trend)) >= 2
+    assert all(on_their_trend)
     assert all(len(set(idea.estimate.first_steps)) == 3 for idea in briefing.ideas)

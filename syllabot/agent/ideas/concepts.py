@@ -10,7 +10,7 @@ from syllabot.agent.staff import Staff
 from syllabot.agent.verify.contract import Statement
 from syllabot.domain.ideas import Commission, Concept, Lean, Trend
 from syllabot.domain.limits import INTEREST_CHARACTERS
-from syllabot.domain.text import KeywordIndex
+from syllabot.domain.text import KeywordIndex, terms
 from syllabot.prompts import render
 from syllabot.run import Run
 
@@ -71,12 +71,14 @@ class Drafter:
 
     async def fresh(self, count: int) -> list[Concept]:
         """Up to `count` new concepts."""
-        drafts = [await self._sketch() for _ in range(count)] if self._staff.writer.small else None
+        small = self._staff.writer.small
         concepts = []
-        for draft in drafts or await self._draft(count):
+        for draft in [await self._sketch() for _ in range(count)] if small else await self._draft(count):
             concept = self._resolve(draft)
-            repeated = "it was offered or tried before" if concept.repeats(self._written) else None
-            if await self._is_sound(concept, repeated):
+            fault = "it was offered or tried before" if concept.repeats(self._written) else None
+            if small and set(terms(concept.trends[0].text)).isdisjoint(terms(concept.pitch)):
+                fault = "it has nothing to do with its trend"
+            if await self._is_sound(concept, fault):
                 self._written.append(concept)
                 concepts.append(concept)
         return concepts[:count]
@@ -111,6 +113,8 @@ class Drafter:
             study=studies[chapter] if studies else None,
         )
         sketch = await self._staff.writer.ask(self._run, prompt, Sketch, max_tokens=250)
+        if set(terms(sketch.keywords)).isdisjoint(terms(sketch.title)):
+            sketch.keywords = sketch.title  # a search for "python programming" would check nothing
         return ConceptDraft(trends=[trend + 1], chapter=chapter + 1, why_now="", **dict(sketch))
 
     def _resolve(self, draft: ConceptDraft) -> Concept:
@@ -123,8 +127,8 @@ class Drafter:
             **_tidied(draft),
         )
 
-    async def _is_sound(self, concept: Concept, repeated: str | None) -> bool:
-        if fault := _fault(concept, self._commission) or repeated:
+    async def _is_sound(self, concept: Concept, fault: str | None) -> bool:
+        if fault := _fault(concept, self._commission) or fault:
             await self._run.note("ideas/rejected", ok=False, title=concept.title, fault=fault)
         return not fault
 

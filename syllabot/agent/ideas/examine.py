@@ -18,6 +18,7 @@ from syllabot.sources.trends.scout import Scout
 _NEAREST = 3
 _SAME_PURPOSE = 0.5  # the share of a project's keywords that a concept has, where no model can judge
 _LONGEST_LINE = 300
+_LONGEST_NAME = 5  # words
 _EFFORTS = {"day": Effort.DAY, "weekend": Effort.WEEKEND, "week": Effort.WEEK}
 
 
@@ -28,7 +29,8 @@ class Comparison(BaseModel):
 
 
 class Feasibility(BaseModel):
-    stack: list[str] = Field(min_length=1, max_length=5)
+    language: str
+    libraries: list[str] = Field(max_length=4)
     steps: list[str] = Field(min_length=3, max_length=3)
     risk: str
     effort: Literal["day", "weekend", "week"]
@@ -47,53 +49,61 @@ async def examine(run: Run, staff: Staff, scout: Scout, concept: Concept, langua
 
 async def _novelty(run: Run, staff: Staff, scout: Scout, concept: Concept, language: str) -> Novelty:
     found = await scout.look_for(run, concept.keywords)
-    status = Existence.NONE_FOUND if found.searched else Existence.NOT_CHECKED
-    nearest, difference = found.projects[:_NEAREST], ""
-    if found.projects:
-        try:
-            comparison = await _compare(run, staff, concept, found.projects, language)
-        except ModelError:
-            status = Existence.NOT_CHECKED
-        else:
-            numbered = dict(enumerate(found.projects, 1))
-            named = tuple(numbered[n] for n in dict.fromkeys(comparison.nearest) if n in numbered)
-            status = Existence.SIMILAR if comparison.same else status
-            nearest = named[:_NEAREST] or nearest
-            difference = wording.tidy(comparison.difference)
-    await run.note("ideas/novelty", title=concept.title, status=status, nearest=[p.url for p in nearest])
-    return Novelty(
-        status=status,
-        nearest=nearest,
-        difference="" if _is_unfit(difference, language) else difference,
-        searched=found.searched,
-        not_searched=found.not_searched,
+    if not found.projects:
+        novelty = Novelty(status=Existence.NONE_FOUND if found.searched else Existence.NOT_CHECKED)
+    elif staff.planner.small:
+        novelty = _by_keywords(concept, found.projects)
+    else:
+        novelty = await _by_model(run, staff, concept, found.projects, language)
+    nearest = novelty.nearest[:_NEAREST]
+    await run.note(
+        "ideas/novelty", title=concept.title, status=novelty.status, nearest=[p.url for p in nearest]
+    )
+    return novelty.model_copy(
+        update={"nearest": nearest, "searched": found.searched, "not_searched": found.not_searched}
     )
 
 
-async def _compare(
+async def _by_model(
     run: Run, staff: Staff, concept: Concept, projects: tuple[Project, ...], language: str
-) -> Comparison:
-    if not staff.planner.small:
-        prompt = render("ideas/compare", concept=concept, projects=projects, language=language)
-        return await staff.planner.ask(run, prompt, Comparison, max_tokens=250)
+) -> Novelty:
+    prompt = render("ideas/compare", concept=concept, projects=projects, language=language)
+    try:
+        comparison = await staff.planner.ask(run, prompt, Comparison, max_tokens=250)
+    except ModelError:
+        return Novelty(status=Existence.NOT_CHECKED, nearest=projects)
+    numbered, difference = dict(enumerate(projects, 1)), wording.tidy(comparison.difference)
+    return Novelty(
+        status=Existence.SIMILAR if comparison.same else Existence.NONE_FOUND,
+        nearest=tuple(numbered[n] for n in dict.fromkeys(comparison.nearest) if n in numbered) or projects,
+        difference=""
+        if len(difference) > _LONGEST_LINE or wording.fault(difference, language)
+        else difference,
+    )
+
+
+def _by_keywords(concept: Concept, projects: tuple[Project, ...]) -> Novelty:
+    """Code can see a copy, or that nothing is related. It cannot judge what lies between."""
     ours = set(terms(f"{concept.title} {concept.pitch}"))
-    theirs = (set(terms(project.description or project.name)) for project in projects)
-    shares = {n: len(words & ours) / max(len(words), 3) for n, words in enumerate(theirs, 1)}
-    nearest = sorted(shares, key=shares.__getitem__, reverse=True)
-    return Comparison(nearest=nearest, difference="", same=shares[nearest[0]] >= _SAME_PURPOSE)
+    theirs = {project: set(terms(project.description or project.name)) for project in projects}
+    shares = {project: len(words & ours) / max(len(words), 3) for project, words in theirs.items()}
+    if max(shares.values()) >= _SAME_PURPOSE:
+        status = Existence.SIMILAR
+    elif any(words.intersection(terms(concept.title)) for words in theirs.values()):
+        status = Existence.NOT_CHECKED
+    else:
+        status = Existence.NONE_FOUND
+    return Novelty(status=status, nearest=tuple(sorted(projects, key=shares.__getitem__, reverse=True)))
 
 
 async def _estimate(run: Run, staff: Staff, concept: Concept, language: str) -> Estimate:
     # The judge is not told the learner's limit, which it would simply agree with.
     prompt = render("ideas/feasibility", concept=concept, language=language)
     judged = await staff.planner.ask(run, prompt, Feasibility, max_tokens=500)
-    stack = tuple(dict.fromkeys(map(wording.tidy, judged.stack)))
+    names = dict.fromkeys(map(wording.tidy, (judged.language, *judged.libraries)))
+    stack = tuple(name for name in names if 0 < len(name.split()) <= _LONGEST_NAME)
     steps, risk = tuple(map(wording.tidy, judged.steps)), wording.tidy(judged.risk)
     # Tools have names such as Socket.io, so only a whole address counts as a link here.
-    if any("://" in line or len(line) > _LONGEST_LINE for line in (*stack, *steps, risk)):
+    if not stack or any("://" in line or len(line) > _LONGEST_LINE for line in (*stack, *steps, risk)):
         raise ModelError(f"{staff.planner.name} gave an estimate that cannot be shown. Try again.")
     return Estimate(effort=_EFFORTS[judged.effort], stack=stack, first_steps=steps, risk=risk)
-
-
-def _is_unfit(line: str, language: str) -> bool:
-    return len(line) > _LONGEST_LINE or bool(wording.fault(line, language))

@@ -20,7 +20,8 @@ def _is_korean(call):
 def sketch(call):
     words = _words(call, SYLLABLES if _is_korean(call) else LETTERS, 12)
     listed = ", ".join(words[3:])
-    pitch = f"A page that turns this week's figures into {listed}, for fans who want them at a glance."
+    subject = re.search(r"popular subject:\n<data>\n(\S+ \S+)|$", call.user)[1] or "this week's"
+    pitch = f"A page that turns {subject} figures into {listed}, for fans who want them at a glance."
     return {
         "pitch": f"{listed} 자료를 한눈에 보여 주는 페이지예요." if _is_korean(call) else pitch,
         "title": " ".join(words[:3]).title(),
@@ -55,7 +56,8 @@ def comparison(call):
 
 def estimate(effort):
     return {
-        "stack": ["Python", "SQLite", "FastAPI", "Chart.js"],
+        "language": "Python",
+        "libraries": ["SQLite", "FastAPI", "Chart.js"],
         "steps": [
             "Download one day of the figures and load them into a single table.",
             "Write the query that ranks them, and check it against a known result.",
