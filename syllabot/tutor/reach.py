@@ -2,9 +2,9 @@
 
 from sqlalchemy import ColumnElement, delete, select, update
 
-from syllabot.domain.people import Address
+from syllabot.domain.people import Address, Sender
 from syllabot.storage.closed_chats import ClosedChat
-from syllabot.storage.learners import Addressed, Learner, locked
+from syllabot.storage.learners import Account, Addressed, Learner, locked
 from syllabot.storage.outbox import Delivery, Outgoing
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.timetable import replan
@@ -42,6 +42,14 @@ async def reopen(tutor: Tutor, address: Address) -> bool:
             await replan(session, learner, tutor.now())
             await session.execute(delete(ClosedChat).where(ClosedChat.learner_id == learner_id))
     return bool(learner_ids)
+
+
+async def is_shut_out(tutor: Tutor, sender: Sender) -> bool:
+    """Whether this person's lessons are paused because their private chat refused them."""
+    theirs = select(ClosedChat.learner_id).join(Account, Account.learner_id == ClosedChat.learner_id)
+    here = (Account.platform == sender.platform, ClosedChat.platform == sender.platform)
+    async with tutor.db.read() as session:
+        return await session.scalar(theirs.where(*here, Account.user_id == sender.user_id)) is not None
 
 
 async def move(tutor: Tutor, address: Address, chat_id: str) -> None:

@@ -19,13 +19,17 @@ def overrides(telegram):
 
 
 @pytest.fixture
-async def service(tutor, monkeypatch):
-    """The running bots, which also know a notice that shows its argument."""
+def notes(monkeypatch):
+    """Adds a notice that shows its argument."""
 
     async def note(tutor, learner, text):
         return reply(text) if text else None
 
     monkeypatch.setitem(all_routes().notices, "note", note)
+
+
+@pytest.fixture
+async def service(tutor, notes):
     running = Service(tutor)
     running.start()
     yield running
@@ -36,8 +40,8 @@ async def service(tutor, monkeypatch):
 def command(monkeypatch):
     """Makes a function the bot's /probe, for replies that no feature gives on demand."""
 
-    def add(handle):
-        probe = Command(handle, "Probe", "text", in_groups=True)
+    def add(handle, **where):
+        probe = Command(handle, "Probe", "text", in_groups=True, **where)
         monkeypatch.setitem(all_routes().commands, "probe", probe)
 
     return add

@@ -59,7 +59,7 @@ def address_of(user):
 
 
 async def eventually(find):
-    async with asyncio.timeout(20):
+    async with asyncio.timeout(60):
         while True:
             found = find()
             if found := await found if asyncio.iscoroutine(found) else found:

@@ -4,8 +4,11 @@ from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, suppress
 from enum import Enum, auto
 from typing import Protocol
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 from syllabot.bot.replies import Reply
+from syllabot.domain.errors import SyllabotError
 from syllabot.domain.people import Address, Platform
 
 
@@ -15,7 +18,7 @@ class Haste(Enum):
     PUSH = auto()
 
 
-class ChannelError(Exception):
+class ChannelError(SyllabotError):
     """Its message is fit for a log and for the operator: it holds no token."""
 
 
@@ -70,6 +73,12 @@ class Channel(Protocol):
     async def edit(self, address: Address, message_id: str, part: Reply) -> None: ...
 
     async def delete(self, address: Address, message_id: str) -> None: ...
+
+
+def proxy_for(url: str) -> str | None:
+    """The environment's proxy, which aiohttp would otherwise ignore."""
+    server = urlsplit(url)
+    return None if proxy_bypass(server.netloc) else getproxies().get(server.scheme)
 
 
 class Posting:

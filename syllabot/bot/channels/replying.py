@@ -1,6 +1,7 @@
 """The part of `Chat` that is the same on every platform: splitting, retrying and drafts."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
@@ -17,6 +18,8 @@ from syllabot.bot.channels.channel import (
 )
 from syllabot.bot.replies import Reply
 from syllabot.domain.people import Address
+
+log = logging.getLogger(__name__)
 
 _BACKOFF_SECONDS = (0.1, 0.3, 1, 2, 4, 8, 15)
 _LONGEST_WAIT_SECONDS = 60
@@ -64,18 +67,25 @@ class Replying:
 
     async def _put(self, posting: Posting, reply: Reply) -> None:
         await self._draft_landed()
-        resent = False
-        for tries in count():
-            try:
-                await posting.put(reply, Haste.REPLY)
-                break
-            except Unconfirmed:
-                if resent:
-                    raise
-                resent = True
-            except Unavailable as error:
-                asked = error.seconds if isinstance(error, MustWait) else 0
-                if tries >= len(_BACKOFF_SECONDS) or asked > _LONGEST_WAIT_SECONDS:
-                    raise
-                await asyncio.sleep(asked or _BACKOFF_SECONDS[tries])
+        try:
+            await _persist(posting, reply)
+        except ChannelError as error:
+            log.warning("A reply was not sent to %s: %s", self._address.platform, error)
+            raise
         self._on_reply()
+
+
+async def _persist(posting: Posting, reply: Reply) -> None:
+    resent = False
+    for tries in count():
+        try:
+            return await posting.put(reply, Haste.REPLY)
+        except Unconfirmed:
+            if resent:
+                raise
+            resent = True
+        except Unavailable as error:
+            asked = error.seconds if isinstance(error, MustWait) else 0
+            if tries >= len(_BACKOFF_SECONDS) or asked > _LONGEST_WAIT_SECONDS:
+                raise
+            await asyncio.sleep(asked or _BACKOFF_SECONDS[tries])

@@ -1,3 +1,4 @@
+import sys
 from typing import Annotated
 
 import typer
@@ -16,6 +17,9 @@ def chat(
 
 
 async def _chat(language: str | None) -> None:
+    from rich.console import Console
+
+    from syllabot.bot.channels.terminal.keyboard import piped_lines
     from syllabot.bot.channels.terminal.session import Session
     from syllabot.bot.phrases.languages import read_language
     from syllabot.cli.wiring import TERMINAL, open_tutor, terminal_learner, terminal_sender
@@ -35,7 +39,11 @@ async def _chat(language: str | None) -> None:
             if code and code != learner.language:
                 async with changing(tutor, learner.id) as learner:
                     learner.language = code
-            assert isinstance(tutor.jobs, Tasks)
-            await Session(tutor, terminal_sender(learner.language), TERMINAL).run(tutor.jobs.finish)
+            session = Session(tutor, terminal_sender(learner.language), TERMINAL, Console(highlight=False))
+            if sys.stdin.isatty() and sys.stdout.isatty():
+                await session.converse()
+            else:
+                assert isinstance(tutor.jobs, Tasks)
+                await session.follow(piped_lines(), tutor.jobs.finish)
     except Taken:
         raise BadInput("The chat is already open in another terminal. Use that one, or close it.") from None

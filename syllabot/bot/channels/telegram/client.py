@@ -6,8 +6,6 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from http import HTTPStatus
 from typing import Any
-from urllib.parse import urlsplit
-from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from telegram import Bot, error
@@ -16,6 +14,7 @@ from telegram.request import BaseRequest, RequestData
 from syllabot.bot.channels import channel
 from syllabot.domain.errors import BadInput
 from syllabot.domain.limits import FILE_BYTES
+from syllabot.settings import Settings
 
 # The library writes its token into logs and errors, so it gets this one, and `_Transport` has the real one.
 _PLACEHOLDER = "TOKEN"
@@ -38,8 +37,7 @@ async def connect(token: str, api_url: str) -> AsyncIterator[Bot]:
     """Raises `BadInput` for a wrong token, and `ChannelError` if Telegram cannot be reached."""
     if not _TOKEN.fullmatch(token):
         raise BadInput(REJECTED)
-    server = urlsplit(api_url)
-    proxy = None if proxy_bypass(server.netloc) else getproxies().get(server.scheme)
+    proxy = channel.proxy_for(api_url)
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=256), proxy=proxy) as http:
         transport = _Transport(http, token)
         bot = Bot(
@@ -55,6 +53,11 @@ async def connect(token: str, api_url: str) -> AsyncIterator[Bot]:
             except error.InvalidToken:
                 raise BadInput(REJECTED) from None
         yield bot
+
+
+async def invite_link(token: str, settings: Settings) -> str:
+    async with connect(token, settings.telegram_api_url) as bot:
+        return bot.link
 
 
 @contextmanager

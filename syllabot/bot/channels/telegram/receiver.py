@@ -54,10 +54,11 @@ class Receiver:
         self.inbox.answered(key)
 
     async def _converse(self, key: str, update: Update) -> None:
+        incoming = None
         if update.callback_query:
             incoming = updates.read_tap(update.callback_query)
-        else:
-            incoming = update.message and updates.read_message(update.message, self._channel.bot)
+        elif update.message:
+            incoming = updates.read_message(update.message, self._channel.bot)
         if incoming is None:
             return
         # From its first reply on, a turn that is cut short is its feature's to finish, and is not begun again.

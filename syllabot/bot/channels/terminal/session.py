@@ -2,13 +2,13 @@
 
 import asyncio
 import logging
-import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 
 from rich.console import Console
 
 from syllabot.bot.channels.sender import OutboxSender
-from syllabot.bot.channels.terminal.keyboard import Prompt, piped_lines
+from syllabot.bot.channels.terminal.keyboard import Prompt
 from syllabot.bot.channels.terminal.screen import Screen
 from syllabot.bot.channels.turns import stop
 from syllabot.bot.conversation import Conversation
@@ -19,6 +19,7 @@ from syllabot.domain.errors import SyllabotError
 from syllabot.domain.people import Address, Platform, Sender
 from syllabot.storage.learners import learner_behind
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.idea_days import push_ideas
 from syllabot.tutor.tick import reopen_interrupted, tick
 
 log = logging.getLogger(__name__)
@@ -30,21 +31,40 @@ _QUIT = ("/quit", "/exit")
 class Session:
     """Also the terminal's `Chat`."""
 
-    def __init__(self, tutor: Tutor, sender: Sender, address: Address) -> None:
+    def __init__(self, tutor: Tutor, sender: Sender, address: Address, console: Console) -> None:
         self._tutor, self._sender, self._address = tutor, sender, address
         self._conversation = Conversation(tutor)
-        self._screen = Screen(Console(highlight=False), tutor.settings.home / "files")
+        self._screen = Screen(console, tutor.settings.home / "files")
         self._outbox = OutboxSender(self._conversation, self._screen)
-        self._prompt = Prompt(self._screen) if sys.stdin.isatty() and sys.stdout.isatty() else None
+        self._prompt: Prompt | None = None
 
-    async def run(self, jobs_finished: Callable[[], Awaitable[None]]) -> None:
-        await reopen_interrupted(self._tutor, Platform.TERMINAL)
-        with speaking((await self._standing())[0]):
-            if self._prompt:
-                with self._prompt.showing():
-                    await self._beside_chores(self._converse(self._prompt))
-            else:
-                await self._beside_chores(self._follow_script(jobs_finished))
+    async def converse(self) -> None:
+        """With a person, who may go on typing while the tutor works."""
+        self._prompt = prompt = Prompt(self._screen)
+        turns: set[asyncio.Task[None]] = set()
+        with prompt.showing():
+            async with self._opened():
+                self._screen.note(_("A number or a letter presses a button. Ctrl-D leaves."))
+                async for line in _until_quit(prompt.lines()):
+                    turns.add(turn := asyncio.create_task(self._enter(line)))
+                    turn.add_done_callback(turns.discard)
+                await stop(turns)
+
+    async def follow(self, lines: AsyncIterator[str], jobs_finished: Callable[[], Awaitable[None]]) -> None:
+        """A script, whose every line waits for all that the one before it set going."""
+
+        async def settle() -> None:
+            await self._do_what_is_due()
+            await jobs_finished()
+            await self._outbox.drain()
+            if keys := self._screen.keys():
+                self._screen.console.print(keys, soft_wrap=True, end="\n\n")
+
+        async with self._opened():
+            await settle()
+            async for line in _until_quit(lines):
+                await self._enter(line)
+                await settle()
 
     async def say(self, reply: Reply) -> str:
         return await self._screen.send(self._address, reply, "")
@@ -66,41 +86,16 @@ class Session:
     async def sender_is_admin(self) -> bool:
         return False
 
-    async def _beside_chores(self, talk: Awaitable[None]) -> None:
-        chores = [asyncio.create_task(work) for work in (self._outbox.run(), self._tick(), self._warm())]
-        try:
-            await talk
-        finally:
-            await stop(chores)
-
-    async def _converse(self, prompt: Prompt) -> None:
-        self._screen.note(_("A number or a letter presses a button. Ctrl-D leaves."))
-        await self._conversation.handle(Incoming(self._sender, self._address, "/start"), self)
-        turns: set[asyncio.Task[None]] = set()
-        async for line in prompt.lines():
-            if line.strip().lower() in _QUIT:
-                break
-            if line.strip():
-                turns.add(turn := asyncio.create_task(self._enter(line.strip())))
-                turn.add_done_callback(turns.discard)
-        await stop(turns)
-
-    async def _follow_script(self, jobs_finished: Callable[[], Awaitable[None]]) -> None:
-        async def settle() -> None:
-            await tick(self._tutor, (Platform.TERMINAL,))
-            await jobs_finished()
-            await self._outbox.drain()
-            if keys := self._screen.keys():
-                self._screen.console.print(keys, soft_wrap=True, end="\n\n")
-
-        await self._conversation.handle(Incoming(self._sender, self._address, "/start"), self)
-        await settle()
-        async for line in piped_lines():
-            if line.strip().lower() in _QUIT:
-                break
-            if line.strip():
-                await self._enter(line.strip())
-                await settle()
+    @asynccontextmanager
+    async def _opened(self) -> AsyncIterator[None]:
+        await reopen_interrupted(self._tutor, Platform.TERMINAL)
+        with speaking((await self._standing())[0]):
+            await self._conversation.handle(Incoming(self._sender, self._address, "/start"), self)
+            chores = [asyncio.create_task(work) for work in (self._outbox.run(), self._tick(), self._warm())]
+            try:
+                yield
+            finally:
+                await stop(chores)
 
     async def _enter(self, line: str) -> None:
         language, was_asked = await self._standing()
@@ -124,10 +119,14 @@ class Session:
             learner = await learner_behind(session, self._sender.platform, self._sender.user_id)
         return (learner.language, learner.awaiting is not None) if learner else (self._sender.language, False)
 
+    async def _do_what_is_due(self) -> None:
+        await tick(self._tutor, (Platform.TERMINAL,))
+        await push_ideas(self._tutor, (Platform.TERMINAL,))
+
     async def _tick(self) -> None:
         while True:
             try:
-                await tick(self._tutor, (Platform.TERMINAL,))
+                await self._do_what_is_due()
             except Exception:
                 log.exception("The tick failed, and will try again")
             await asyncio.sleep(_TICK_SECONDS)
@@ -141,3 +140,11 @@ class Session:
     def _show_draft(self, text: str) -> None:
         if self._prompt:
             self._prompt.draft = text
+
+
+async def _until_quit(lines: AsyncIterator[str]) -> AsyncIterator[str]:
+    async for line in lines:
+        if line.strip().lower() in _QUIT:
+            return
+        if line.strip():
+            yield line.strip()

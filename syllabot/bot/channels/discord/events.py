@@ -1,0 +1,91 @@
+"""Discord's messages and interactions as the conversation's `Incoming`."""
+
+import re
+
+import discord
+
+from syllabot.bot.channels.channel import ChannelError
+from syllabot.bot.channels.discord.client import translated
+from syllabot.bot.channels.discord.markup import action_in
+from syllabot.bot.incoming import Incoming, Quoted, Upload
+from syllabot.bot.language import language_code
+from syllabot.domain.errors import SourceError
+from syllabot.domain.people import Address, Platform, Sender
+
+
+def read_message(message: discord.Message, bot_id: int) -> list[Incoming]:
+    """One for each attachment, or else one; none for what is not meant for the bot."""
+    in_group = message.guild is not None
+    # In a server, Discord shows the bot only what mentions it, as a reply does unless its ping is switched off.
+    if (
+        message.author.bot
+        or message.is_system()
+        or (in_group and all(u.id != bot_id for u in message.mentions))
+    ):
+        return []
+    text = re.sub(rf"<@!?{bot_id}>[,:]? ?", "", message.content).strip()
+    earlier, quoted = message.reference and message.reference.resolved, None
+    if isinstance(earlier, discord.Message) and earlier.author.id == bot_id:
+        shown = earlier.content or "\n".join(embed.description or "" for embed in earlier.embeds)
+        quoted = Quoted(str(earlier.id), shown)
+    sender, address = _sender(message.author, "en"), address_of(message.channel.id, message.channel)
+    uploads = [] if in_group else [_upload(attachment) for attachment in message.attachments]
+    return [
+        Incoming(
+            sender,
+            address,
+            text if position == 0 else "",
+            replied_to=quoted,
+            upload=upload,
+            in_group=in_group,
+        )
+        for position, upload in enumerate([*uploads] or [None])
+    ]
+
+
+def read_interaction(interaction: discord.Interaction, command: str = "") -> Incoming:
+    assert interaction.channel_id
+    return Incoming(
+        _sender(interaction.user, interaction.locale.value),
+        address_of(interaction.channel_id, interaction.channel),
+        command,
+        action=None if command else action_in(str(dict(interaction.data or {}).get("custom_id", ""))),
+        message_id=str(interaction.message.id) if interaction.message else None,
+        in_group=interaction.guild_id is not None,
+    )
+
+
+def address_of(channel_id: int, channel: object = None) -> Address:
+    if isinstance(channel, discord.Thread):
+        return Address(platform=Platform.DISCORD, chat_id=str(channel.parent_id), thread_id=str(channel_id))
+    return Address(platform=Platform.DISCORD, chat_id=str(channel_id))
+
+
+def is_admin(event: discord.Message | discord.Interaction) -> bool:
+    if isinstance(event, discord.Interaction):
+        permissions = event.permissions
+    elif isinstance(event.author, discord.Member):
+        permissions = event.channel.permissions_for(event.author)
+    else:
+        return False
+    return permissions.administrator or permissions.manage_guild or permissions.manage_channels
+
+
+def _sender(user: discord.User | discord.Member, locale: str) -> Sender:
+    return Sender(
+        platform=Platform.DISCORD,
+        user_id=str(user.id),
+        name=user.display_name,
+        language=language_code(locale),
+    )
+
+
+def _upload(attachment: discord.Attachment) -> Upload:
+    async def read() -> bytes:
+        try:
+            with translated():
+                return await attachment.read()
+        except ChannelError as error:
+            raise SourceError(f"Discord did not hand over the file: {error}") from None
+
+    return Upload(attachment.filename, attachment.size, read)

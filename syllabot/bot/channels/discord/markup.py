@@ -1,0 +1,137 @@
+"""Replies in Discord's Markdown, with everything in their text escaped."""
+
+import io
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+from urllib.parse import quote
+
+import discord
+
+from syllabot.bot.channels.splitting import split, utf16_length
+from syllabot.bot.replies import Button, Reply, Span, Style
+
+_CONTENT, _DESCRIPTION, _LABEL, _ROWS, _PER_ROW = 2000, 4096, 80, 5, 5
+_COLOUR = 0x2A9D8F
+_GAP = "\u200b"  # invisible, and keeps marks from running together
+_MARKS = {Style.BOLD: "**", Style.ITALIC: "*"}
+_SPECIAL = re.compile(
+    r"(?P<url>https?://[^\s<>]*[^\s<>.,;:!?)\]\"'])|(?P<indent>^[ \t]*\d*)(?P<opener>[>#+-]|(?<=\d)\.(?= ))"
+    r"|[\\*_~|`\[\]<]|:(?=\w+:)",
+    re.MULTILINE,
+)
+_REPEAT_MARK = "\t"  # Discord wants each of a message's buttons to have an id of its own
+
+
+def parts_of(reply: Reply) -> list[Reply]:
+    longest = _DESCRIPTION if reply.card else _CONTENT
+    *parts, last = split(reply, longest, lambda spans: utf16_length(markdown(spans)) <= longest)
+    rows = [row[at : at + _PER_ROW] for row in last.buttons for at in range(0, len(row), _PER_ROW)]
+    if len(rows) > _ROWS:
+        buttons = tuple(button for row in rows for button in row)
+        rows = [buttons[at : at + _PER_ROW] for at in range(0, len(buttons), _PER_ROW)]
+    more = [Reply((), tuple(rows[at : at + _ROWS]), silent=True) for at in range(_ROWS, len(rows), _ROWS)]
+    return [*parts, replace(last, buttons=tuple(rows[:_ROWS])), *more]
+
+
+def for_sending(part: Reply) -> dict[str, Any]:
+    fields = {"content": _content(part), "embed": _embed(part), "view": _view(part), "file": _file(part)}
+    return {name: value for name, value in fields.items() if value is not None} | {"silent": part.silent}
+
+
+def for_editing(part: Reply) -> dict[str, Any]:
+    """What the message no longer has is cleared."""
+    file = _file(part)
+    return {
+        "content": _content(part),
+        "embed": _embed(part),
+        "view": _view(part),
+        "attachments": [file] if file else [],
+    }
+
+
+def action_in(custom_id: str) -> str:
+    return custom_id.partition(_REPEAT_MARK)[0]
+
+
+def markdown(spans: Sequence[Span]) -> str:
+    written, after_quote = "", False
+    for span in spans:
+        piece = _marked(span)
+        if written and not written.endswith("\n") and not piece.startswith("\n"):
+            if after_quote or span.style is Style.QUOTE:
+                written += "\n"
+            elif written[-1] in "*`" and piece[:1] == written[-1]:
+                written += _GAP
+        written, after_quote = written + piece, span.style is Style.QUOTE
+    return written.encode(errors="replace").decode()
+
+
+def _marked(span: Span) -> str:
+    text, core = span.text, span.text.strip()
+    if not core:
+        return text
+    if span.style is Style.CODE_BLOCK or (span.style is Style.CODE and ("\n" in core or "``" in core)):
+        return "```\n" + re.sub("`(?=`)", f"`{_GAP}", text) + "\n```"
+    if span.style is Style.CODE:
+        return f"`` {text} ``" if "`" in text else f"`{text}`"
+    if span.style is Style.QUOTE:
+        return "> " + _escaped(core).replace("\n", "\n> ")
+    before, _, after = text.partition(core)
+    if span.url:
+        return before + _link(core, span.url) + after
+    mark = _MARKS.get(span.style, "")
+    return f"{before}{mark}{_escaped(core)}{mark}{after}"
+
+
+def _link(text: str, url: str) -> str:
+    target = f"<{quote(url, safe=':/?#@!$&+,;=%~*', errors='replace')}>"  # the brackets prevent a preview
+    if text == url:
+        return target
+    if "://" in text or "\n" in text:  # Discord does not mask such a link
+        return f"{_escaped(text)} {target}"
+    is_citation = re.fullmatch(r"\[\d+\]", text)
+    return f"[{text if is_citation else _escaped(text)}]({target})"
+
+
+def _escaped(text: str) -> str:
+    def escape(found: re.Match[str]) -> str:
+        if found["url"]:
+            return f"<{found['url']}>"
+        return f"{found['indent']}\\{found['opener']}" if found["opener"] else f"\\{found[0]}"
+
+    return _SPECIAL.sub(escape, text)
+
+
+def _content(part: Reply) -> str | None:
+    return None if part.card else markdown(part.spans) or None
+
+
+def _embed(part: Reply) -> discord.Embed | None:
+    return (
+        discord.Embed(description=markdown(part.spans), colour=_COLOUR) if part.card and part.spans else None
+    )
+
+
+def _file(part: Reply) -> discord.File | None:
+    return discord.File(io.BytesIO(part.file.content), part.file.name) if part.file else None
+
+
+def _view(part: Reply) -> discord.ui.View | None:
+    view, used = discord.ui.View(timeout=None), set[str]()
+    for position, row in enumerate(part.buttons):
+        for button in row:
+            custom_id = (
+                f"{button.action}{_REPEAT_MARK}{len(used)}" if button.action in used else button.action
+            )
+            used.add(custom_id)
+            view.add_item(discord.ui.Button(label=_label(button), custom_id=custom_id, row=position))
+    # The view only draws. Taps are read from their ids, so the library has nothing to keep, or to lose in a restart.
+    view.stop()
+    return view if used else None
+
+
+def _label(button: Button) -> str:
+    fitting = button.label.encode("utf-16-le", "replace")[: 2 * _LABEL - 2].decode("utf-16-le", "ignore")
+    return button.label if utf16_length(button.label) <= _LABEL else fitting + "…"
