@@ -80,7 +80,7 @@ def _done(text: str) -> Outcome:
 
 
 async def _state(tutor: Tutor, only: str | None) -> Outcome:
-    reports = [report for report in await overview(tutor) if only in (None, report.name)]
+    reports = await overview(tutor, only)
     waiting = [decision for decision in await decisions.waiting(tutor) if only in (None, decision.skill)]
     flags = await obstacles(tutor)
     paragraphs = ["\n".join(_skill_lines(report, in_full=bool(only))) for report in reports]

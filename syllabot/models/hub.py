@@ -3,15 +3,17 @@
 import asyncio
 import os
 import sys
-import threading
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from syllabot.domain.errors import ModelError
+from syllabot.models import hub_worker
 
 _RUNTIMES = ("huggingface_hub", "mistralrs", "onnxruntime", "safetensors", "tokenizers")
-_one_download_at_a_time = threading.Lock()  # or their progress bars would overwrite each other
+# One download at a time, or their progress bars would overwrite each other.
+_turns: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 
 
 def cpu_count() -> int:
@@ -30,7 +32,14 @@ async def download(hub_id: str, files: Sequence[str]) -> Path:
             f"{hub_id} is an embedded model, and its runtime is not installed. "
             "Install syllabot[local], or set OPENAI_API_KEY or ANTHROPIC_API_KEY."
         )
-    return await asyncio.to_thread(_download, hub_id, list(files))
+    if folder := await asyncio.to_thread(cached, hub_id, files):
+        return folder
+    async with _turns.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+        if not await asyncio.to_thread(cached, hub_id, files):
+            await _fetch_in_a_child(hub_id, files)
+    if folder := await asyncio.to_thread(cached, hub_id, files):
+        return folder
+    raise ModelError(f"{hub_id} lacks a file that Syllabot needs ({', '.join(files)}). Choose another model.")
 
 
 def cached(hub_id: str, files: Sequence[str]) -> Path | None:
@@ -44,27 +53,22 @@ def cached(hub_id: str, files: Sequence[str]) -> Path | None:
     return folder if all(any(folder.glob(pattern)) for pattern in files) else None
 
 
-def _download(hub_id: str, files: list[str]) -> Path:
-    from huggingface_hub import HfApi, snapshot_download
-    from huggingface_hub.utils import filter_repo_objects  # type: ignore[attr-defined]
-
-    if folder := cached(hub_id, files):
-        return folder
-    with _one_download_at_a_time:
-        if folder := cached(hub_id, files):
-            return folder
-        try:
-            listed = HfApi().model_info(hub_id, files_metadata=True, timeout=30).siblings or []
-            wanted = filter_repo_objects(listed, allow_patterns=files, key=lambda file: file.rfilename)
-            megabytes = sum(file.size or 0 for file in wanted) / 1e6
-            size = f" ({megabytes:,.0f} MB)" if megabytes else ""  # a mirror may not tell
-            print(f"Downloading {hub_id}{size}. This happens once.", file=sys.stderr)
-            snapshot_download(hub_id, allow_patterns=files)
-        except Exception as error:  # the hub, its HTTP client and its storage client share no base class
-            raise ModelError(
-                f"{hub_id} could not be downloaded ({type(error).__name__}). "
-                "Check its name, the network and the free disk space, then try again."
-            ) from error
-    if folder := cached(hub_id, files):
-        return folder
-    raise ModelError(f"{hub_id} lacks a file that Syllabot needs ({', '.join(files)}). Choose another model.")
+async def _fetch_in_a_child(hub_id: str, files: Sequence[str]) -> None:
+    """A thread could not be stopped, so Ctrl-C would have to wait for gigabytes."""
+    child = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", hub_worker.__file__, hub_id, *files),
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.PIPE,
+        start_new_session=True,
+    )
+    assert child.stdin and child.stdout
+    try:
+        fault = (await child.stdout.read()).decode(errors="replace").strip()
+    finally:
+        child.stdin.close()
+        await child.wait()
+    if fault:
+        raise ModelError(
+            f"{hub_id} could not be downloaded ({fault}). "
+            "Check its name, the network and the free disk space, then try again."
+        )

@@ -58,7 +58,7 @@ class Academy:
         self.providers.always(rule, when="Preference")
 
     async def report(self, skill="cards"):
-        return next(report for report in await overview(self.tutor) if report.name == skill)
+        return (await overview(self.tutor, skill))[0]
 
     async def title(self, skill="cards"):
         return next(iter((await self.report(skill)).titles), None)

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from syllabot.domain.errors import ModelError, OverBudget
 from syllabot.models.backend import ModelUnavailable
+from syllabot.models.chat import in_background
 from syllabot.prompts import Prompt
 from syllabot.run import Run
 from tests.standins.providers import (
@@ -247,3 +248,25 @@ async def test_a_model_can_be_checked_free_of_charge(server, open_model, model, 
     with pytest.raises(ModelUnavailable, match="no such model"):
         await open_model(model_name.partition(":")[0] + ":misspelt").retirement()
     assert not server.calls
+
+
+async def test_background_work_gives_way_on_a_model_with_few_turns(server, open_model):
+    model, arrived, release = open_model(OLLAMA, model_deadline_seconds=20), asyncio.Event(), asyncio.Event()
+
+    async def slowly(_):
+        arrived.set()
+        await release.wait()
+        return GOOD
+
+    async def idly():
+        in_background.set(True)
+        return await streamed(model)
+
+    server.script(slowly, GOOD, "Last.")
+    first = asyncio.create_task(ask(model))
+    await arrived.wait()
+    background = asyncio.create_task(idly())
+    await asyncio.sleep(0)
+    await ask(model)
+    release.set()
+    assert (await first).supported and await background == ["Last."]

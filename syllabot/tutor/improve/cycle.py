@@ -13,6 +13,7 @@ from syllabot.domain.articles import SourceKind
 from syllabot.domain.champions import Standing, Task
 from syllabot.domain.errors import Insufficient, OverBudget, SyllabotError
 from syllabot.domain.skills import SKILLS, Skill
+from syllabot.models.chat import in_background
 from syllabot.run import Run
 from syllabot.sources.trends.scout import Scout
 from syllabot.storage.champions import Cycle, DraftedAxes, WorkRow, locked_standing
@@ -62,10 +63,13 @@ async def run_cycle(tutor: Tutor, cycle_id: int) -> None:
     async with tutor.one_at_a_time("improve"):
         async with tutor.db.read() as session:
             cycle = await session.get_one(Cycle, cycle_id)
+        was = in_background.set(True)
         try:
             await (keep_up(tutor, cycle) if cycle.language == UPKEEP else _hold_contests(tutor, cycle))
         except SyllabotError as error:
             log.info("Self-improvement waits until tomorrow: %s", error)
+        finally:
+            in_background.reset(was)
         async with tutor.db.write() as session:
             (await session.get_one(Cycle, cycle_id)).finished = True
 
@@ -97,8 +101,12 @@ async def _hold_contests(tutor: Tutor, cycle: Cycle) -> None:
                 await _hold(tutor, cycle, panel, fixture)
             except OverBudget:
                 raise
-            except SyllabotError as error:
-                log.info("No contest for %s today: %s", fixture.skill.name, error)
+            except Exception as error:  # one skill's trouble must not keep the others waiting for ever
+                expected = isinstance(error, SyllabotError)
+                level = logging.INFO if expected else logging.ERROR
+                log.log(
+                    level, "No contest for %s today: %s", fixture.skill.name, error, exc_info=not expected
+                )
                 async with tutor.db.write() as session:
                     row = await locked_standing(session, fixture.skill.name, cycle.language)
                     row.body = row.body.passed(cycle.day)

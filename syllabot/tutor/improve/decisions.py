@@ -1,5 +1,6 @@
 """What waits for the operator, and what the operator may decide."""
 
+import asyncio
 import re
 from collections.abc import Sequence
 from datetime import date
@@ -51,7 +52,7 @@ async def waiting(tutor: Tutor) -> list[Decision]:
     ]
     promotions = [
         _about(learning, "promotion", "This keeps being learned. Keep it for good?")
-        for learning in recurring(archived, settled)
+        for learning in await asyncio.to_thread(recurring, archived, settled)
     ]
     return [*disputes, *corrections, *promotions]
 

@@ -9,7 +9,7 @@ from syllabot.agent.improve.judge import judge_names
 from syllabot.domain.champions import Contest, Result, Standing
 from syllabot.domain.learnings import Origin, State, for_prompt
 from syllabot.domain.record import Record
-from syllabot.domain.skills import SKILLS, Skill
+from syllabot.domain.skills import SKILLS, Skill, skill_named
 from syllabot.storage.champions import (
     Calibration,
     ContestRow,
@@ -72,9 +72,10 @@ class SkillReport(Record):
     learnings: list[Learned]
 
 
-async def overview(tutor: Tutor) -> list[SkillReport]:
+async def overview(tutor: Tutor, only: str | None = None) -> list[SkillReport]:
+    skills = [skill_named(only)] if only else SKILLS.values()
     async with tutor.db.read() as session:
-        return [await _report(session, skill, tutor.now().date()) for skill in SKILLS.values()]
+        return [await _report(session, skill, tutor.now().date()) for skill in skills]
 
 
 async def obstacles(tutor: Tutor) -> list[str]:
