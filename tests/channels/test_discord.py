@@ -49,7 +49,7 @@ async def test_slow_work_is_acknowledged_first_and_a_whisper_stays_private(tutor
             await ada.send(f"/probe {how}")
         await eventually(lambda: all(interaction.deferred for interaction in ada.interactions))
         released.set()
-        await eventually(lambda: ada.whispers() and ada.texts())
+        await eventually(lambda: len(server.requests("DELETE")) == 2 and "at last\n" in ada.texts())
         assert (ada.texts(), ada.whispers()) == (["at last\n"], ["for you\n"])
 
 

@@ -79,7 +79,8 @@ async def _persist(posting: Posting, reply: Reply) -> None:
     resent = False
     for tries in count():
         try:
-            return await posting.put(reply, Haste.REPLY)
+            await posting.put(reply, Haste.REPLY)
+            return
         except Unconfirmed:
             if resent:
                 raise

@@ -20,6 +20,8 @@ from syllabot.domain.people import Address, Platform, Sender
 from syllabot.storage.learners import learner_behind
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.idea_days import push_ideas
+from syllabot.tutor.interrupted import apologise_for_interrupted
+from syllabot.tutor.own.polling import start_polling
 from syllabot.tutor.tick import reopen_interrupted, tick
 
 log = logging.getLogger(__name__)
@@ -122,6 +124,8 @@ class Session:
     async def _do_what_is_due(self) -> None:
         await tick(self._tutor, (Platform.TERMINAL,))
         await push_ideas(self._tutor, (Platform.TERMINAL,))
+        await apologise_for_interrupted(self._tutor)
+        await start_polling(self._tutor)
 
     async def _tick(self) -> None:
         while True:
