@@ -120,25 +120,31 @@ class QuizDesk:
             return
         verdicts = await self._staff.verifier.check_keys(self._run, [_keyed(draft.quiz) for draft in batch])
         keyed = [draft for draft, verdict in zip(batch, verdicts, strict=True) if verdict.accepted]
-        explained = await asyncio.gather(*(self._check_reasons(draft) for draft in keyed))
-        passed = [draft for draft in explained if draft]
+        passed = await self._check_reasons(keyed)
         self._passed += passed
         self._checked += len(batch)
         self._accepted += len(passed)
         await self._run.note("lesson/quizzes-checked", checked=len(batch), passed=len(passed))
 
-    async def _check_reasons(self, draft: _Draft) -> _Draft | None:
+    async def _check_reasons(self, drafts: Sequence[_Draft]) -> list[_Draft]:
         """An unsupported reason is left out. Without the key's reason, so is the quiz."""
-        quiz = draft.quiz
-        given = [reason for reason in dict.fromkeys(quiz.reasons) if reason]
-        statements = [Statement(text=reason, evidence=grounds(quiz.citation)) for reason in given]
+        statements = [_stated(reason, quiz) for quiz, _ in drafts for reason in quiz.reasons if reason]
         verdicts = await self._staff.verifier.check_claims(self._run, statements)
-        supported = {reason for reason, verdict in zip(given, verdicts, strict=True) if verdict.accepted}
-        if quiz.explanation not in supported:
-            await self._reject("the source does not support its explanation", quiz.question, quiz.explanation)
-            return None
-        reasons = tuple(reason if reason in supported else "" for reason in quiz.reasons)
-        return draft._replace(quiz=quiz.model_copy(update={"reasons": reasons}))
+        supported = {stated for stated, verdict in zip(statements, verdicts, strict=True) if verdict.accepted}
+        passed = []
+        for quiz, stretch in drafts:
+            reasons = tuple(reason if _stated(reason, quiz) in supported else "" for reason in quiz.reasons)
+            if reasons[quiz.answer]:
+                passed.append(_Draft(quiz.model_copy(update={"reasons": reasons}), stretch))
+            else:
+                await self._reject(
+                    "the source does not support its explanation", quiz.question, quiz.explanation
+                )
+        return passed
+
+
+def _stated(reason: str, quiz: Quiz) -> Statement:
+    return Statement(text=reason, evidence=grounds(quiz.citation))
 
 
 def _keyed(quiz: Quiz) -> KeyedQuestion:
