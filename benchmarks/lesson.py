@@ -3,7 +3,9 @@
 import asyncio
 import math
 import time
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import asynccontextmanager
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -12,6 +14,7 @@ from sqlalchemy import select, update
 
 from syllabot.agent.lesson.plan import plan_course
 from syllabot.cli.wiring import open_tutor
+from syllabot.models.hub import cpu_count
 from syllabot.run import Run
 from syllabot.settings import Settings
 from syllabot.storage.courses import Topic
@@ -37,21 +40,19 @@ NEW, SINGLE, *FIVE = (
 )
 
 
-async def measure(seeds=20, at_once=4):
-    """Seeds mostly wait for the simulation, so a few run at once, each with its own servers and database."""
-    turns = asyncio.Semaphore(at_once)
-
-    async def trial(seed):
-        # Staggered, so that the seeds' bursts of work do not all fall in the same instant.
-        await asyncio.sleep(min(seed, at_once) * 2)
-        async with turns:
-            return await _trial(seed)
-
-    trials = await asyncio.gather(*map(trial, range(seeds)))
+async def measure(seeds=20, at_once=2):
+    """Seeds mostly wait for the simulation, so each core runs a few at once, each with servers of its own."""
+    cores = min(cpu_count(), seeds)
+    with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
+        shares = [pool.submit(_trials, range(core, seeds, cores), at_once) for core in range(cores)]
+        trials = [trial for share in shares for trial in await asyncio.wrap_future(share)]
     medians = {key: round(median(t[key] for t in trials), 5 if "usd" in key else 2) for key in trials[0]}
     complete = sum(math.isfinite(t["lesson_s"]) for t in trials) / seeds
     figures = {key: value if math.isfinite(value) else None for key, value in medians.items()}
-    return figures | {"complete_share": complete, "seeds": seeds}
+    slowest = (
+        round(max(t["lesson_s"] for t in trials if math.isfinite(t["lesson_s"])), 2) if complete else None
+    )
+    return figures | {"slowest_lesson_s": slowest, "complete_share": complete, "seeds": seeds}
 
 
 @asynccontextmanager
@@ -80,6 +81,17 @@ async def until_cards(tutor, learner_id, count):
         theirs = select(LessonRow).join(Sitting).where(Sitting.learner_id == learner_id)
         lessons = (await session.scalars(theirs)).all()
         return arrived, [(len(row.cards), len(await quizzes_of(session, row.id))) for row in lessons]
+
+
+def _trials(seeds, at_once):
+    async def lane(number):
+        await asyncio.sleep(number * 5)  # so that the lanes' bursts of work do not fall together
+        return [await _trial(seed) for seed in seeds[number::at_once]]
+
+    async def lanes():
+        return [trial for done in await asyncio.gather(*map(lane, range(at_once))) for trial in done]
+
+    return asyncio.run(lanes())
 
 
 async def _trial(seed):
