@@ -18,7 +18,7 @@ _INNER = _WIDTH - 2 * _MARGIN
 _PAPER, _INK, _FAINT, _ACCENT = "#fbfaf6", "#1d2a2b", "#66726f", "#e08a1e"
 _GREENS = ("#e9e7df", "#bfe3d0", "#7cc7a6", "#35a07a", "#116b52")
 _MOST_COURSES = 3
-_MOST_CHAPTER_ROWS = 15
+_MOST_CHAPTER_ROWS = 21
 _NO_SUCH_CHARACTER = "\U0010ffff"
 
 
