@@ -32,9 +32,16 @@ class Change(StrEnum):
     STEP_UP = "step_up"
 
 
-def aim_after(aim: float, correct: bool) -> float:
-    """A weighted staircase: the steps up and down cancel out at `TARGET_SUCCESS`."""
-    return _bounded(aim + _STEP * (correct - TARGET_SUCCESS))
+def aim_after(aim: float, correct: bool, asked: Level, *, searching: bool) -> float:
+    """A weighted staircase: the steps up and down cancel out at `TARGET_SUCCESS`.
+
+    It climbs twice as fast while `searching` for the first miss. Right answers at the level that was `asked`
+    vouch for the next one, and for none beyond it.
+    """
+    if not correct:
+        return _bounded(aim - _STEP * TARGET_SUCCESS)
+    step = _STEP * (1 - TARGET_SUCCESS) * (2 if searching else 1)
+    return _bounded(min(aim + step, max(aim, asked + 1)))
 
 
 def aim_without_a_miss(aim: float) -> float:

@@ -9,6 +9,8 @@ from syllabot.domain.difficulty import Change, is_past_the_scale
 from syllabot.domain.lesson import Reflection
 from syllabot.storage.table import Stored, Table, part_of
 
+_REFLECTIONS_READ = 3
+
 
 class Topic(Table):
     """An interest and its course. Learners who type the same interest share one, unless it has an owner."""
@@ -47,6 +49,7 @@ class Enrolment(Table):
     lessons_on_chapter: Mapped[int] = mapped_column(default=0)
     misses_on_chapter: Mapped[int] = mapped_column(default=0)
     aim: Mapped[float | None]  # until there is a result or a choice, each chapter's own level holds
+    has_missed: Mapped[bool] = mapped_column(default=False)
     last_level: Mapped[Level | None]
     change: Mapped[Change | None]  # what is wanted of the next lesson
     last_taught_on: Mapped[date | None]
@@ -100,6 +103,9 @@ async def enrolment_of(session: AsyncSession, learner_id: int, enrolment_id: int
 async def last_reflections(
     session: AsyncSession, topic_id: int, owner_id: int | None
 ) -> tuple[Reflection, ...]:
-    visible = ReflectionRow.owner_id.is_(None) | (ReflectionRow.owner_id == owner_id)
-    newest = select(ReflectionRow.body).where(ReflectionRow.topic_id == topic_id, visible)
-    return tuple(await session.scalars(newest.order_by(ReflectionRow.id.desc()).limit(3)))
+    """Newest first. Asked for by owner, so that other learners' own are never read."""
+    rows: list[ReflectionRow] = []
+    for owner in {None, owner_id}:
+        theirs = select(ReflectionRow).filter_by(topic_id=topic_id, owner_id=owner)
+        rows += await session.scalars(theirs.order_by(ReflectionRow.id.desc()).limit(_REFLECTIONS_READ))
+    return tuple(row.body for row in sorted(rows, key=lambda row: -row.id)[:_REFLECTIONS_READ])

@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 
-from sqlalchemy import Index, UniqueConstraint, select
+from sqlalchemy import Index, UniqueConstraint, bindparam, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
@@ -64,13 +64,17 @@ class Attempt(Table):
 COUNTS = Attempt.correct | ~QuizRow.withdrawn
 
 
+# Built once, as every tap runs it.
+_WITH_ATTEMPTS = (
+    select(Question, Attempt)
+    .outerjoin(Attempt, (Attempt.question_id == Question.id) & (Attempt.learner_id == bindparam("learner_id")))
+    .where(Question.round_id == bindparam("round_id"))
+    .order_by(Question.id)
+)
+
+
 async def questions_with_attempts(
     session: AsyncSession, round_id: int, learner_id: int
 ) -> list[tuple[Question, Attempt | None]]:
-    rows = await session.execute(
-        select(Question, Attempt)
-        .outerjoin(Attempt, (Attempt.question_id == Question.id) & (Attempt.learner_id == learner_id))
-        .where(Question.round_id == round_id)
-        .order_by(Question.id)
-    )
+    rows = await session.execute(_WITH_ATTEMPTS, {"round_id": round_id, "learner_id": learner_id})
     return [(question, attempt) for question, attempt in rows]

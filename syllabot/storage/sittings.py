@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, Index, func, select
+from sqlalchemy import ColumnElement, Index, func, or_, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
@@ -28,7 +28,7 @@ class Occasion(StrEnum):
 
 class Sitting(Addressed, Table):
     __tablename__ = "sittings"
-    __table_args__ = (Index(None, "state", "act_at"), Index(None, "learner_id", "local_date"))
+    __table_args__ = (Index(None, "state", "act_at"), Index(None, "learner_id", "local_date"), Index(None, "learner_id", "state"),)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     learner_id: Mapped[int] = part_of("learners", index=False)
@@ -58,7 +58,8 @@ class Sitting(Addressed, Table):
         return f"sitting:{self.id}"
 
 
-UNDER_WAY = Sitting.state != SittingState.RELEASED
+# Listed, since "not released" could not use an index.
+UNDER_WAY = or_(*(Sitting.state == state for state in SittingState if state is not SittingState.RELEASED))
 
 
 async def sittings_of(

@@ -9,7 +9,7 @@ from syllabot.domain.pacing import next_chapter
 from syllabot.storage import outbox
 from syllabot.storage.courses import Enrolment
 from syllabot.storage.learners import Learner
-from syllabot.tutor.timetable import replan
+from syllabot.tutor.timetable import remake
 
 
 def turn_to(enrolment: Enrolment, chapter: int) -> None:
@@ -31,7 +31,7 @@ def finish_chapter(enrolment: Enrolment) -> None:
 async def move_on(session: AsyncSession, learner: Learner, enrolment: Enrolment, now: datetime) -> None:
     """Finish the chapter between lessons, and with the last one, the course."""
     finish_chapter(enrolment)
-    await replan(session, learner, now)
+    await remake(session, learner, enrolment, now)
     if enrolment.finished:
         await outbox.post(
             session,

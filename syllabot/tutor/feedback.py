@@ -11,7 +11,7 @@ from syllabot.storage.sittings import Sitting
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.quizzes import Standing, standing_in
 from syllabot.tutor.runs import recorded
-from syllabot.tutor.timetable import replan
+from syllabot.tutor.timetable import remake, replan
 
 
 async def rate(tutor: Tutor, learner_id: int, round_id: int, rating: Rating) -> Standing | None:
@@ -28,7 +28,7 @@ async def rate(tutor: Tutor, learner_id: int, round_id: int, rating: Rating) -> 
         )
         if rating:
             sitting.enrolment.change = Change.HARDER if rating is Rating.TOO_EASY else Change.EASIER
-            await replan(session, learner, tutor.now())
+            await remake(session, learner, sitting.enrolment, tutor.now())
     return standing
 
 

@@ -4,10 +4,12 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from syllabot.domain.course import Level
 from syllabot.domain.difficulty import Change, aim_after
 from syllabot.domain.lesson import Quiz
 from syllabot.domain.pacing import MISSES_FOR_A_SIMPLER_LESSON, passes
@@ -19,7 +21,7 @@ from syllabot.storage.sittings import Sitting
 from syllabot.tutor.chapters import move_on
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.records import take_in
-from syllabot.tutor.timetable import replan
+from syllabot.tutor.timetable import remake
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,13 @@ async def standing_in(session: AsyncSession, round_id: int, learner_id: int) -> 
     return Standing(questions[0][0].round, questions)
 
 
+class Place(NamedTuple):
+    """Where a lesson's quiz stands in its learner's course."""
+
+    enrolment: Enrolment
+    on_chapter: bool  # the learner has not moved on since
+
+
 async def answer(
     tutor: Tutor, learner_id: int, round_id: int, position: int, shown: int | None
 ) -> Standing | None:
@@ -90,12 +99,16 @@ async def answer(
         if standing is None or position >= len(standing.questions):
             return None
         question, _ = standing.questions[position]
-        if question is standing.next_question and (shown or 0) < len(question.order):
+        gradable = question is standing.next_question and (shown or 0) < len(question.order)
+        if not gradable and not question.quiz.withdrawn:
+            return standing
+        place = None if question.review else await place_of(session, standing.round)
+        if gradable:
             attempt = await record_attempt(tutor, session, learner, question, shown)
             standing.questions[position] = (question, attempt)
-        elif not question.quiz.withdrawn:
-            return standing
-        passed = not question.review and await conclude(session, learner, standing, tutor.now())
+            if place:
+                await _adapt(session, learner, place, attempt)
+        passed = place and await conclude(session, standing, place, tutor.now())
     if passed:
         tutor.posted.set()
     return standing
@@ -117,47 +130,41 @@ async def record_attempt(
         zone=learner.zone,
         days_off=learner.days_off,
     )
-    place = None if question.review else await place_of(session, learner, question.round)
-    is_first = await take_in(session, learner, attempt, question.quiz)
+    await take_in(session, learner, attempt, question.quiz)
     session.add(attempt)
-    if place and is_first:
-        await _adapt(session, learner, *place, attempt)
     return attempt
 
 
-async def conclude(session: AsyncSession, learner: Learner, standing: Standing, now: datetime) -> bool:
+async def conclude(session: AsyncSession, standing: Standing, place: Place, now: datetime) -> bool:
     """Move on if the lesson's own questions are answered well enough. Its reviews need not be."""
     results = [attempt.correct for question, attempt in standing.answered if not question.review]
-    if not all(question.review for question in standing.open) or not passes(sum(results), len(results)):
-        return False
-    place = await place_of(session, learner, standing.round)
-    if place is None or not place[1]:
-        return False
-    await move_on(session, learner, place[0], now)
-    return True
+    complete = all(question.review for question in standing.open)
+    if passed := place.on_chapter and complete and passes(sum(results), len(results)):
+        await move_on(session, standing.round.learner, place.enrolment, now)
+    return passed
 
 
-async def place_of(session: AsyncSession, learner: Learner, asked: Round) -> tuple[Enrolment, bool] | None:
-    """For the learner's own lesson: its enrolment, and whether they are still on its chapter."""
-    if asked.sitting_id is None or asked.learner_id != learner.id:
-        return None
-    found = await session.execute(
-        select(Enrolment, LessonRow.chapter_title)
-        .join(Sitting, Sitting.enrolment_id == Enrolment.id)
-        .join(LessonRow, LessonRow.id == Sitting.lesson_id)
-        .where(Sitting.id == asked.sitting_id)
-    )
-    return next(((enrolment, enrolment.is_on(title)) for enrolment, title in found), None)
+_PLACE = (
+    select(Enrolment, LessonRow.chapter_title)
+    .join(Sitting, Sitting.enrolment_id == Enrolment.id)
+    .join(LessonRow, LessonRow.id == Sitting.lesson_id)
+    .where(Sitting.id == bindparam("sitting_id"))
+)
 
 
-async def _adapt(
-    session: AsyncSession, learner: Learner, enrolment: Enrolment, on_chapter: bool, attempt: Attempt
-) -> None:
-    enrolment.aim = aim_after(enrolment.aim or enrolment.last_level or 1, attempt.correct)
-    if attempt.correct or not on_chapter:
+async def place_of(session: AsyncSession, asked: Round) -> Place | None:
+    found = await session.execute(_PLACE, {"sitting_id": asked.sitting_id}) if asked.sitting_id else ()
+    return next((Place(enrolment, enrolment.is_on(title)) for enrolment, title in found), None)
+
+
+async def _adapt(session: AsyncSession, learner: Learner, place: Place, attempt: Attempt) -> None:
+    enrolment, level = place.enrolment, place.enrolment.last_level or Level.FIRST_STEPS
+    enrolment.has_missed |= not attempt.correct
+    enrolment.aim = aim_after(enrolment.aim or level, attempt.correct, level, searching=not enrolment.has_missed)
+    if attempt.correct or not place.on_chapter:
         return
     enrolment.misses_on_chapter += 1
-    rated = enrolment.change in (Change.EASIER, Change.HARDER)
-    if enrolment.misses_on_chapter >= MISSES_FOR_A_SIMPLER_LESSON and not rated:
+    already_changing = enrolment.change in (Change.EASIER, Change.HARDER, Change.SIMPLER)
+    if enrolment.misses_on_chapter >= MISSES_FOR_A_SIMPLER_LESSON and not already_changing:
         enrolment.change = Change.SIMPLER
-        await replan(session, learner, attempt.answered_at)
+        await remake(session, learner, enrolment, attempt.answered_at)

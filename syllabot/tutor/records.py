@@ -12,8 +12,7 @@ from syllabot.storage.reviews import Review
 from syllabot.storage.rounds import Attempt
 
 
-async def take_in(session: AsyncSession, learner: Learner, attempt: Attempt, quiz: QuizRow) -> bool:
-    """Returns whether this was the learner's first attempt at the quiz."""
+async def take_in(session: AsyncSession, learner: Learner, attempt: Attempt, quiz: QuizRow) -> None:
     review = await session.get(Review, (learner.id, quiz.root_id))
     before, xp = review.memory if review else None, learner.xp
     if after := _advance(learner, before, attempt, quiz.withdrawn):
@@ -21,7 +20,6 @@ async def take_in(session: AsyncSession, learner: Learner, attempt: Attempt, qui
         review.memory = after
         session.add(review)
     attempt.xp = learner.xp - xp
-    return before is None
 
 
 async def rebuild(session: AsyncSession, learner: Learner) -> None:

@@ -2,6 +2,7 @@
 
 from datetime import date, datetime
 
+from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.calendar import DAY, lead_time, moment, next_lesson_date
@@ -39,6 +40,13 @@ async def replan(session: AsyncSession, learner: Learner, now: datetime) -> None
     if learner.next_lesson_on and learner.prepare_at and learner.prepare_at <= now:
         owed.append(learner.next_lesson_on)
     _set_next(learner, min([upcoming, *owed]))
+
+
+async def remake(session: AsyncSession, learner: Learner, enrolment: Enrolment, now: datetime) -> None:
+    """After a change to one course, which leaves a lesson prepared on another as good as it was."""
+    prepared = select(Sitting.enrolment_id).where(Sitting.learner_id == learner.id, *_PREPARED_AHEAD)
+    if enrolment.id in await session.scalars(prepared):
+        await replan(session, learner, now)
 
 
 async def wake(session: AsyncSession, learner: Learner, now: datetime) -> None:

@@ -11,7 +11,7 @@ from syllabot.storage.lessons import LessonRow, QuizRow
 from syllabot.storage.rounds import Attempt, Question, Round
 from syllabot.storage.sittings import Sitting
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.quizzes import conclude, standing_in
+from syllabot.tutor.quizzes import conclude, place_of, standing_in
 from syllabot.tutor.records import rebuild
 
 
@@ -52,6 +52,7 @@ async def undo_misses(tutor: Tutor, quiz_id: int) -> None:
         async with tutor.db.write() as session:
             if learner := await session.get(Learner, learner_id, with_for_update={"key_share": True}):
                 await rebuild(session, learner)
-                if standing := await standing_in(session, round_id, learner_id):
-                    await conclude(session, learner, standing, tutor.now())
+                standing = await standing_in(session, round_id, learner_id)
+                if standing and (place := await place_of(session, standing.round)):
+                    await conclude(session, standing, place, tutor.now())
     tutor.posted.set()

@@ -1,3 +1,4 @@
+import math
 import random
 from datetime import UTC, date, datetime, time, timedelta
 
@@ -135,10 +136,11 @@ def test_a_backlog_gives_each_topic_a_place_with_misses_first_and_one_for_the_ol
 def test_results_settle_between_eighty_and_ninety_percent(ability):
     chance, aim, results = random.Random(ability), 1.0, []
     for _ in range(400):
-        knowing = 1 / (1 + 2.718 ** (next_level(aim, None, None) - ability))
+        level = next_level(aim, None, None)
+        knowing = 1 / (1 + math.exp(level - ability))
         for _ in range(5):
             results.append(chance.random() < 0.25 + 0.75 * knowing)
-            aim = aim_after(aim, results[-1])
+            aim = aim_after(aim, results[-1], level, searching=all(results))
     assert 0.8 <= sum(results) / len(results) <= 0.9
 
 

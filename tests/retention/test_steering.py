@@ -14,16 +14,18 @@ async def chapter(person, number):
 
 async def test_results_move_the_level_and_the_lesson_says_so(school, writer):
     ada = await school.student()
-    for _ in range(2):
-        await ada.take_quiz()
-        await school.wait(days=1)
-    assert [a.level for a in writer.assignments] == [1, 1, 2]
-    assert "level" not in ada.lessons[1].text and "A step up: this lesson is at level 2" in ada.cards.text
+    await ada.take_quiz()
+    await school.wait(days=1)
+    assert "A step up: this lesson is at level 2" in ada.cards.text
+    await ada.take_quiz(right=3)
+    await school.wait(days=1)
+    assert "A gentler one today" in ada.cards.text and [a.level for a in writer.assignments] == [1, 2, 1]
 
 
 async def test_a_new_topic_offers_a_level_and_each_topic_keeps_its_own(school, writer):
     ada = await school.student()
     await ada.press("Some background")
+    await ada.take_quiz()
     await ada.press("Next lesson now")
     await ada.send("/learn chess")
     assert [(a.interest, a.level) for a in writer.assignments] == [("tides", 1), ("tides", 3), ("chess", 1)]

@@ -430,6 +430,7 @@ def upgrade() -> None:
         sa.Column("lessons_on_chapter", sa.Integer(), nullable=False),
         sa.Column("misses_on_chapter", sa.Integer(), nullable=False),
         sa.Column("aim", sa.Double(), nullable=True),
+        sa.Column("has_missed", sa.Boolean(), nullable=False),
         sa.Column("last_level", sa.String(32), nullable=True),
         sa.Column("change", sa.String(32), nullable=True),
         sa.Column("last_taught_on", sa.Date(), nullable=True),
@@ -704,6 +705,7 @@ def upgrade() -> None:
     op.create_index(
         op.f("ix_sittings_learner_id_local_date"), "sittings", ["learner_id", "local_date"], unique=False
     )
+    op.create_index(op.f("ix_sittings_learner_id_state"), "sittings", ["learner_id", "state"], unique=False)
     op.create_index(op.f("ix_sittings_lesson_id"), "sittings", ["lesson_id"], unique=False)
     op.create_index(op.f("ix_sittings_state_act_at"), "sittings", ["state", "act_at"], unique=False)
     op.create_table(
