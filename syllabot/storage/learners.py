@@ -31,7 +31,7 @@ class Learner(Addressed, Table):
     """A person or a study group. Everything that is theirs is `part_of` this row."""
 
     __tablename__ = "learners"
-    __table_args__ = (Index(None, "platform", "chat_id"),)
+    __table_args__ = (Index(None, "chat_id", "platform"),)  # the other way round, ticks would scan it
 
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(default="")

@@ -67,7 +67,9 @@ COUNTS = Attempt.correct | ~QuizRow.withdrawn
 # Built once, as every tap runs it.
 _WITH_ATTEMPTS = (
     select(Question, Attempt)
-    .outerjoin(Attempt, (Attempt.question_id == Question.id) & (Attempt.learner_id == bindparam("learner_id")))
+    .outerjoin(
+        Attempt, (Attempt.question_id == Question.id) & (Attempt.learner_id == bindparam("learner_id"))
+    )
     .where(Question.round_id == bindparam("round_id"))
     .order_by(Question.id)
 )

@@ -28,7 +28,11 @@ class Occasion(StrEnum):
 
 class Sitting(Addressed, Table):
     __tablename__ = "sittings"
-    __table_args__ = (Index(None, "state", "act_at"), Index(None, "learner_id", "local_date"), Index(None, "learner_id", "state"),)
+    __table_args__ = (
+        Index(None, "state", "act_at"),
+        Index(None, "learner_id", "local_date"),
+        Index(None, "learner_id", "state"),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     learner_id: Mapped[int] = part_of("learners", index=False)

@@ -160,7 +160,9 @@ async def place_of(session: AsyncSession, asked: Round) -> Place | None:
 async def _adapt(session: AsyncSession, learner: Learner, place: Place, attempt: Attempt) -> None:
     enrolment, level = place.enrolment, place.enrolment.last_level or Level.FIRST_STEPS
     enrolment.has_missed |= not attempt.correct
-    enrolment.aim = aim_after(enrolment.aim or level, attempt.correct, level, searching=not enrolment.has_missed)
+    enrolment.aim = aim_after(
+        enrolment.aim or level, attempt.correct, level, searching=not enrolment.has_missed
+    )
     if attempt.correct or not place.on_chapter:
         return
     enrolment.misses_on_chapter += 1

@@ -113,7 +113,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_learners")),
         sqlite_autoincrement=True,
     )
-    op.create_index(op.f("ix_learners_platform_chat_id"), "learners", ["platform", "chat_id"], unique=False)
+    op.create_index(op.f("ix_learners_chat_id_platform"), "learners", ["chat_id", "platform"], unique=False)
     op.create_index(op.f("ix_learners_prepare_at"), "learners", ["prepare_at"], unique=False)
     op.create_index(op.f("ix_learners_role"), "learners", ["role"], unique=False)
     op.create_table(
