@@ -1,11 +1,10 @@
 """The long-running commands, from their start to a clean stop."""
 
-import asyncio
 import logging
-import signal
-from collections.abc import Coroutine
-from typing import Any
+from contextlib import AsyncExitStack
+from importlib.metadata import PackageNotFoundError, version
 
+from syllabot.cli.stopping import stop_signal, until
 from syllabot.cli.wiring import open_tutor
 from syllabot.domain.errors import BadInput, SyllabotError
 from syllabot.scheduler.worker import working
@@ -24,38 +23,26 @@ async def run_service(*, with_chats: bool) -> None:
             "There is no bot to run. Set TELEGRAM_BOT_TOKEN or DISCORD_BOT_TOKEN; `syllabot init` shows how. "
             "`syllabot chat` needs neither."
         )
-    async with open_tutor(settings) as tutor, working(tutor):
+    if settings.otel_endpoint and not _has_otel_extra():
+        raise BadInput("SYLLABOT_OTEL_ENDPOINT is set, but its exporter is missing. Install syllabot[otel].")
+    async with open_tutor(settings) as tutor, working(tutor), AsyncExitStack() as stack:
         log.info("Syllabot is running. Its data is in %s", tutor.db.url.database)
+        if with_chats and settings.console:
+            from syllabot.console.access import token_file
+            from syllabot.console.server import serving_console
+
+            address = await stack.enter_async_context(serving_console(tutor))
+            token_place = "SYLLABOT_CONSOLE_TOKEN" if settings.console_token else token_file(settings)
+            log.info("The console is at %s, and its token in %s", address, token_place)
         await until(stop, _warm(tutor), *([_chats(tutor)] if with_chats else []))
         log.info("Stopping")
 
 
-def stop_signal() -> asyncio.Event:
-    """Set by SIGTERM or Ctrl-C. A second signal ends the process at once, which loses nothing either."""
-    stop, loop = asyncio.Event(), asyncio.get_running_loop()
-
-    def on_signal(number: int, _frame: object) -> None:
-        signal.signal(number, signal.SIG_DFL)
-        loop.call_soon_threadsafe(stop.set)
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, on_signal)
-    return stop
-
-
-async def until(stop: asyncio.Event, *duties: Coroutine[Any, Any, None]) -> None:
-    """Run `duties` until `stop` is set or one of them fails."""
-    stopping = asyncio.create_task(stop.wait())
-    running: set[asyncio.Task[Any]] = {stopping, *map(asyncio.create_task, duties)}
+def _has_otel_extra() -> bool:
     try:
-        while stopping in running:
-            ended, running = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
-            for task in ended:
-                task.result()
-    finally:
-        for task in running:
-            task.cancel()
-        await asyncio.gather(*running, return_exceptions=True)
+        return bool(version("opentelemetry-exporter-otlp-proto-http"))
+    except PackageNotFoundError:
+        return False
 
 
 async def _chats(tutor: Tutor) -> None:

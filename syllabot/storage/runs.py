@@ -1,6 +1,8 @@
+from collections.abc import Collection
 from datetime import datetime
+from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column, validates
 
@@ -47,5 +49,31 @@ async def steps_of(session: AsyncSession, run_id: str) -> list[Step]:
     )
 
 
-async def latest_runs(session: AsyncSession, count: int) -> list[RunRow]:
-    return list(await session.scalars(select(RunRow).order_by(RunRow.started_at.desc()).limit(count)))
+async def latest_runs(
+    session: AsyncSession, count: int, *conditions: ColumnElement[bool], skip: int = 0
+) -> list[RunRow]:
+    newest = select(RunRow).where(*conditions).order_by(RunRow.started_at.desc(), RunRow.id)
+    return list(await session.scalars(newest.offset(skip).limit(count)))
+
+
+class RunTotals(NamedTuple):
+    steps: int = 0
+    usd: float = 0.0
+
+
+async def totals_of(session: AsyncSession, run_ids: Collection[str]) -> dict[str, RunTotals]:
+    sums = select(StepRow.run_id, func.count(), func.sum(StepRow.usd)).where(StepRow.run_id.in_(run_ids))
+    found = {
+        run_id: RunTotals(steps, usd)
+        for run_id, steps, usd in await session.execute(sums.group_by(StepRow.run_id))
+    }
+    return {run_id: found.get(run_id, RunTotals()) for run_id in run_ids}
+
+
+async def outcomes_since(session: AsyncSession, since: datetime) -> list[tuple[str, RunStatus, int]]:
+    """How many runs of each kind ended in each way."""
+    counted = select(RunRow.kind, RunRow.status, func.count()).where(RunRow.started_at >= since)
+    return [
+        (kind, status, count)
+        for kind, status, count in await session.execute(counted.group_by(RunRow.kind, RunRow.status))
+    ]

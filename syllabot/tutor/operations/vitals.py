@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import exists, func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from syllabot.domain.errors import ModelError, SourceError, SyllabotError
 from syllabot.domain.runs import RunStatus
 from syllabot.settings import Settings
 from syllabot.storage.outbox import Delivery, Outgoing
@@ -27,10 +28,16 @@ class Vitals:
     usd: float
     tokens: float
     cap_reached: bool
-    late_lessons: int
+    unmade_lessons: int
+    unsent_lessons: int
+    missed_lessons: int
     waiting_messages: int
     oldest_waiting: datetime | None
     broken: dict[str, str]  # what each model or search service that needs the operator said
+
+    @property
+    def late_lessons(self) -> int:
+        return self.unmade_lessons + self.unsent_lessons + self.missed_lessons
 
 
 async def vitals(session: AsyncSession, settings: Settings, now: datetime) -> Vitals:
@@ -51,6 +58,12 @@ async def vitals(session: AsyncSession, settings: Settings, now: datetime) -> Vi
         Sitting.occasion == Occasion.SCHEDULED,
         Sitting.send_at < now - LATE_AFTER,
     )
+    missed = select(func.count()).where(
+        Sitting.state == SittingState.RELEASED,
+        Sitting.act_at > now - timedelta(hours=1),
+        Sitting.occasion == Occasion.SCHEDULED,
+        Sitting.failure.in_((ModelError.cause, SourceError.cause, SyllabotError.cause)),
+    )
     refused = exists().where(
         RunRow.started_at >= midnight(now.date()),
         RunRow.status == RunStatus.OVER_BUDGET,
@@ -61,7 +74,9 @@ async def vitals(session: AsyncSession, settings: Settings, now: datetime) -> Vi
         usd=(await spent(session, EVERYONE, now.date(), Unit.USD)).total,
         tokens=(await spent(session, EVERYONE, now.date(), Unit.TOKENS)).total,
         cap_reached=bool(await session.scalar(select(refused))),
-        late_lessons=(await session.scalar(unmade) or 0) + (await session.scalar(unsent) or 0),
+        unmade_lessons=await session.scalar(unmade) or 0,
+        unsent_lessons=await session.scalar(unsent) or 0,
+        missed_lessons=await session.scalar(missed) or 0,
         waiting_messages=waiting,
         oldest_waiting=oldest,
         broken=await _broken(session, now),

@@ -1,0 +1,114 @@
+"""The console's routes, and the rules that hold for all of them."""
+
+from collections.abc import Awaitable, Callable
+from importlib.resources import files
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, FastAPI, Form, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from sqlalchemy.exc import NoResultFound
+from starlette.exceptions import HTTPException
+
+from syllabot.console.access import Gate, SignInNeeded
+from syllabot.console.rendering import TheTutor, back_to, page
+from syllabot.discovery import modules_in
+from syllabot.domain.errors import SyllabotError
+from syllabot.storage.database import UNAVAILABLE, explain
+from syllabot.storage.workers import workers_since
+from syllabot.tutor.context import Tutor
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; img-src data:; form-action 'self'; base-uri 'none'; "
+        "frame-ancestors 'none'"
+    ),
+    "Cache-Control": "no-store",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+_LARGEST_FORM_BYTES = 4096
+
+_open_to_all = APIRouter()
+
+
+def console_app(tutor: Tutor, token: str) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    app.state.tutor, app.state.gate = tutor, Gate(token)
+    app.include_router(_open_to_all)
+    for module in modules_in("syllabot.console.pages"):
+        app.include_router(module.router, dependencies=[Depends(app.state.gate.admit)])
+    for kind in (
+        SignInNeeded,
+        HTTPException,
+        RequestValidationError,
+        SyllabotError,
+        NoResultFound,
+        *UNAVAILABLE,
+    ):
+        app.add_exception_handler(kind, _error_page)
+    app.middleware("http")(_guard)
+    return app
+
+
+@_open_to_all.get("/health")
+async def health(tutor: TheTutor) -> Response:
+    """Open, as supervisors expect, so it tells nothing but whether lessons can go out."""
+    try:
+        async with tutor.db.read() as session:
+            workers = await session.scalar(workers_since(tutor.now() - tutor.settings.worker_timeout))
+        status = "ok" if workers else "no worker"
+    except UNAVAILABLE:
+        status = "no database"
+    return JSONResponse({"status": status}, 200 if status == "ok" else 503)
+
+
+@_open_to_all.get("/console.css")
+async def stylesheet() -> Response:
+    return Response(files("syllabot.console").joinpath("console.css").read_bytes(), media_type="text/css")
+
+
+@_open_to_all.get("/sign-in")
+async def sign_in_by_link(request: Request, token: str = "") -> Response:
+    gate: Gate = request.app.state.gate
+    if not gate.accepts(token):
+        return page(request, "sign_in", 401, refused=bool(token))
+    response = back_to("/")
+    gate.remember(response)
+    return response
+
+
+@_open_to_all.post("/sign-in")
+async def sign_in_by_form(request: Request, token: Annotated[str, Form()] = "") -> Response:
+    return await sign_in_by_link(request, token)
+
+
+async def _guard(request: Request, serve: Callable[[Request], Awaitable[Response]]) -> Response:
+    # Forms are read before the token is checked, so their size is checked before either.
+    size = int(request.headers.get("content-length", 0))
+    if size > _LARGEST_FORM_BYTES or "transfer-encoding" in request.headers:
+        return Response(
+            f"A request must state its length, of {_LARGEST_FORM_BYTES} bytes at most.", 413, _HEADERS
+        )
+    response = await serve(request)
+    response.headers.update(_HEADERS)
+    return response
+
+
+async def _error_page(request: Request, error: Exception) -> Response:
+    match error:
+        case SignInNeeded():
+            return page(request, "sign_in", 401, refused=False)
+        case HTTPException():
+            status, message = error.status_code, error.detail
+        case RequestValidationError():
+            status, message = 400, "That address or form is not one of this console's."
+        case SyllabotError():
+            status, message = 409, str(error)
+        case NoResultFound():
+            status, message = 404, "That is no longer there."
+        case _:
+            status, message = 503, request.app.state.tutor.settings.redact(explain(error))
+    return page(request, "error", status, message=message)

@@ -1,0 +1,40 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from syllabot.console.rendering import RowId, TheTutor, back_to, page
+from syllabot.storage.table import LARGEST_ID
+from syllabot.tutor.access import INVITE_LIFE
+from syllabot.tutor.operations.roll import PAGE, invite, remove_access, revoke_invitation, roll
+
+router = APIRouter()
+
+
+@router.get("/learners")
+async def learners(
+    request: Request, tutor: TheTutor, name: str = "", before: Annotated[int, Query(ge=0, le=LARGEST_ID)] = 0
+) -> Response:
+    found = await roll(tutor, before_id=before, name=name.strip())
+    older = (
+        len(found.page) == PAGE and request.url.include_query_params(before=found.page[-1].learner.id).query
+    )
+    return page(
+        request, "learners", roll=found, name=name, older=older, open_to_all=tutor.settings.open_to_all
+    )
+
+
+@router.post("/learners/invitations")
+async def new_invitation(request: Request, tutor: TheTutor) -> Response:
+    return page(request, "invitation", code=await invite(tutor), days=INVITE_LIFE.days)
+
+
+@router.post("/learners/invitations/{digest}/revoke")
+async def revoke(tutor: TheTutor, digest: str) -> Response:
+    await revoke_invitation(tutor, digest)
+    return back_to("/learners")
+
+
+@router.post("/learners/{row_id}/remove")
+async def remove(tutor: TheTutor, row_id: RowId) -> Response:
+    await remove_access(tutor, row_id)
+    return back_to("/learners")

@@ -1,0 +1,14 @@
+from fastapi import APIRouter, Request, Response
+
+from syllabot.console.rendering import TheTutor, page
+from syllabot.domain.calendar import DAY
+from syllabot.tutor.operations.sources import feed_health, search_health
+
+router = APIRouter()
+
+
+@router.get("/sources")
+async def sources(request: Request, tutor: TheTutor) -> Response:
+    async with tutor.db.read() as session:
+        searches, feeds = await search_health(session, tutor.now() - DAY), await feed_health(session)
+    return page(request, "sources", searches=searches, feeds=feeds)

@@ -1,0 +1,65 @@
+"""How promptly lessons arrive, and what has gone wrong with messages."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import func, select
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from syllabot.storage.closed_chats import ClosedChat
+from syllabot.storage.outbox import Delivery, Outgoing
+from syllabot.storage.sittings import Occasion, Sitting
+from syllabot.tutor.tick import CHAT_PLATFORMS
+
+_LATEST_LESSONS = 5000
+_LATEST_FAILURES = 50
+
+
+@dataclass(frozen=True)
+class DeliveryReport:
+    lags: list[float]  # seconds from the learner's hour to their cards, shortest first
+    outcomes: dict[Delivery, int]
+    failures: Sequence[Outgoing]
+    closed_chats: int
+
+    def lag_of(self, share: float) -> float | None:
+        """The lag within which this share of the lessons arrived."""
+        return self.lags[min(int(share * len(self.lags)), len(self.lags) - 1)] if self.lags else None
+
+
+async def delivery_since(session: AsyncSession, since: datetime) -> DeliveryReport:
+    finished = (Outgoing.finished_at >= since, Outgoing.platform.in_(CHAT_PLATFORMS))
+    outcomes = await session.execute(
+        select(Outgoing.state, func.count()).where(*finished).group_by(Outgoing.state)
+    )
+    given_up = select(Outgoing).where(*finished, Outgoing.state.in_((Delivery.FAILED, Delivery.UNKNOWN)))
+    retrying = select(Outgoing).where(Outgoing.state == Delivery.WAITING, Outgoing.failure.is_not(None))
+    failures = [
+        row
+        for query in (retrying, given_up)
+        for row in await session.scalars(query.order_by(Outgoing.due_at.desc()).limit(_LATEST_FAILURES))
+    ]
+    return DeliveryReport(
+        lags=await _lags(session, since),
+        outcomes=dict(outcomes.all()),
+        failures=failures,
+        closed_chats=await session.scalar(select(func.count()).select_from(ClosedChat)) or 0,
+    )
+
+
+async def _lags(session: AsyncSession, since: datetime) -> list[float]:
+    """Counted from the hour and not from the posting, so that a lesson made late shows as late."""
+    cards = select(Outgoing.arguments, Outgoing.finished_at).where(
+        Outgoing.finished_at >= since, Outgoing.state == Delivery.SENT, Outgoing.notice.endswith("cards")
+    )
+    latest = await session.execute(cards.order_by(Outgoing.finished_at.desc()).limit(_LATEST_LESSONS))
+    arrived = {arguments.get("sitting_id"): at for arguments, at in latest}
+    hours = select(Sitting.id, Sitting.send_at).where(
+        Sitting.id.in_(arrived), Sitting.occasion == Occasion.SCHEDULED, Sitting.platform.in_(CHAT_PLATFORMS)
+    )
+    return sorted(
+        max((at - hour).total_seconds(), 0)
+        for sitting_id, hour in await session.execute(hours)
+        if (at := arrived[sitting_id])
+    )

@@ -1,0 +1,74 @@
+"""Who uses the bot, and who has been invited to."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import delete, func, select
+
+from syllabot.domain.people import Role
+from syllabot.storage import codes
+from syllabot.storage.codes import Code, Purpose
+from syllabot.storage.courses import Enrolment
+from syllabot.storage.learners import Learner
+from syllabot.storage.spending import Spend, Unit
+from syllabot.tutor.access import INVITE_LIFE
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.preferences import changing
+
+PAGE = 50
+
+
+class Enrolled(NamedTuple):
+    learner: Learner
+    topics: list[str]
+    usd_today: float
+
+
+class Roll(NamedTuple):
+    counts: dict[Role, int]
+    page: list[Enrolled]  # newest first
+    invitations: Sequence[Code]
+
+
+async def roll(tutor: Tutor, *, before_id: int | None, name: str) -> Roll:
+    now = tutor.now()
+    chosen = select(Learner).where(Learner.name.icontains(name, autoescape=True))
+    if before_id:
+        chosen = chosen.where(Learner.id < before_id)
+    unused = select(Code).where(Code.purpose == Purpose.INVITE, Code.expires_at > now)
+    async with tutor.db.read() as session:
+        learners = (await session.scalars(chosen.order_by(Learner.id.desc()).limit(PAGE))).all()
+        topics: dict[int, list[str]] = {learner.id: [] for learner in learners}
+        followed = select(Enrolment.learner_id, Enrolment.title).where(
+            Enrolment.learner_id.in_(topics), Enrolment.active
+        )
+        for learner_id, title in await session.execute(followed.order_by(Enrolment.id)):
+            topics[learner_id].append(title)
+        today = select(Spend.payer, Spend.total).where(
+            Spend.payer.in_(topics), Spend.day == now.date(), Spend.unit == Unit.USD
+        )
+        usd = dict((await session.execute(today)).all())
+        return Roll(
+            counts=dict(
+                (await session.execute(select(Learner.role, func.count()).group_by(Learner.role))).all()
+            ),
+            page=[Enrolled(learner, topics[learner.id], usd.get(learner.id, 0.0)) for learner in learners],
+            invitations=(await session.scalars(unused.order_by(Code.expires_at.desc()).limit(PAGE))).all(),
+        )
+
+
+async def invite(tutor: Tutor) -> str:
+    async with tutor.db.write() as session:
+        return codes.issue(session, Purpose.INVITE, None, tutor.now() + INVITE_LIFE)
+
+
+async def revoke_invitation(tutor: Tutor, digest: str) -> None:
+    async with tutor.db.write() as session:
+        await session.execute(delete(Code).where(Code.purpose == Purpose.INVITE, Code.digest == digest))
+
+
+async def remove_access(tutor: Tutor, learner_id: int) -> None:
+    """Their history stays, so a new invitation and /resume let them go on where they stopped."""
+    async with changing(tutor, learner_id) as learner:
+        if learner.role is Role.MEMBER:
+            learner.role, learner.paused = Role.GUEST, True
