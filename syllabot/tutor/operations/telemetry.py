@@ -32,9 +32,9 @@ async def export_traces(tutor: Tutor) -> None:
         return
     with suppress(Taken):
         async with lease(tutor.db, "telemetry"):
-            while (traces := await _unexported(tutor)) and await asyncio.to_thread(
-                _send, tutor.settings, traces
-            ):
+            while traces := await _unexported(tutor):
+                if not await asyncio.to_thread(_send, tutor.settings, traces):
+                    return
                 async with tutor.db.write() as session:
                     sent = RunRow.id.in_([run.id for run, _ in traces])
                     await session.execute(update(RunRow).where(sent).values(exported=True))
@@ -68,7 +68,7 @@ def _send(settings: Settings, traces: list[Trace]) -> bool:
         spans = [span for trace in traces for span in _spans(*trace, with_text=settings.otel_text)]
         return exporter.export(spans) is SpanExportResult.SUCCESS
     finally:
-        exporter.shutdown()
+        exporter.shutdown()  # type: ignore[no-untyped-call]
 
 
 def _spans(run: RunRow, steps: list[Step], *, with_text: bool) -> Iterator["ReadableSpan"]:
