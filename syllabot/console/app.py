@@ -7,6 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, FastAPI, Form, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from fastapi.telemetry import TelemetryConfig
 from sqlalchemy.exc import NoResultFound
 from starlette.exceptions import HTTPException
 
@@ -35,7 +36,9 @@ _open_to_all = APIRouter()
 
 
 def console_app(tutor: Tutor, token: str) -> FastAPI:
-    app = FastAPI(openapi_url=None)
+    # FastAPI's own telemetry would follow any OTEL_ variables, and send addresses that hold the token.
+    silent: TelemetryConfig = {"auto_configure": False, "tracing": False, "metrics": False, "logs": False}
+    app = FastAPI(openapi_url=None, max_body_size=_LARGEST_FORM_BYTES, telemetry=silent)
     app.state.tutor, app.state.gate = tutor, Gate(token)
     app.include_router(_open_to_all)
     for module in modules_in("syllabot.console.pages"):
@@ -49,7 +52,7 @@ def console_app(tutor: Tutor, token: str) -> FastAPI:
         *UNAVAILABLE,
     ):
         app.add_exception_handler(kind, _error_page)
-    app.middleware("http")(_guard)
+    app.middleware("http")(_add_headers)
     return app
 
 
@@ -85,13 +88,7 @@ async def sign_in_by_form(request: Request, token: Annotated[str, Form()] = "") 
     return await sign_in_by_link(request, token)
 
 
-async def _guard(request: Request, serve: Callable[[Request], Awaitable[Response]]) -> Response:
-    # Forms are read before the token is checked, so their size is checked before either.
-    size = int(request.headers.get("content-length", 0))
-    if size > _LARGEST_FORM_BYTES or "transfer-encoding" in request.headers:
-        return Response(
-            f"A request must state its length, of {_LARGEST_FORM_BYTES} bytes at most.", 413, _HEADERS
-        )
+async def _add_headers(request: Request, serve: Callable[[Request], Awaitable[Response]]) -> Response:
     response = await serve(request)
     response.headers.update(_HEADERS)
     return response

@@ -1,11 +1,15 @@
 """Something for every page of the console to show."""
 
+from sqlalchemy import update
+
 from syllabot.domain.faults import Fault
 from syllabot.domain.learnings import Insight, Origin
 from syllabot.domain.runs import DataSource
+from syllabot.storage.courses import Enrolment
 from syllabot.storage.feeds import Feed
 from syllabot.storage.learnings import add_learnings
 from syllabot.storage.outbox import Delivery, Outgoing
+from syllabot.storage.runs import RunRow
 from syllabot.tutor.reports import give_reason, report
 from syllabot.tutor.runs import recorded
 
@@ -16,7 +20,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 async def eventful_day(school, said=MARKUP):
     """`said` stands wherever a learner, a source or a model could have put it."""
     tutor, now = school.tutor, school.clock()
-    ada = await school.student(f"tides {said}"[:200], name=said)
+    ada = await school.student(name=said)
     await ada.take_quiz(right=3)
     learner = await ada.learner()
     await give_reason(tutor, learner.id, (await report(tutor, learner.id, 1, 0)).id, said)
@@ -26,6 +30,8 @@ async def eventful_day(school, said=MARKUP):
         async with run.step("search", said, DataSource.REAL_API, endpoint=said) as step:
             step.ok, step.fallback_reason, step.reply = False, said, said
     async with tutor.db.write() as session:
+        await session.execute(update(RunRow).values(subject=said, error=said))
+        await session.execute(update(Enrolment).values(title=said))
         session.add(Feed(url="https://example.org/feed-secret", title=said, due_at=now, fault=Fault.SLOW))
         add_learnings(session, "cards", [Insight(Origin.HUMAN_FEEDBACK, said)], said, now.date(), learner.id)
         failed = await session.get(Outgoing, 1)

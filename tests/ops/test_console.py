@@ -80,7 +80,7 @@ async def test_the_operator_lets_people_in_and_out(operator, school):
 
     await bo.send(codes[1])
     await ada.send("/today")
-    assert "private" in bo.last.text
+    assert await bo.learner() is None
     assert "private" in ada.last.text
 
 
