@@ -1,5 +1,6 @@
 """The entry point. Command modules import their work inside their functions, so that `--help` is instant."""
 
+import io
 import json
 import sys
 
@@ -9,6 +10,9 @@ from syllabot.discovery import modules_in
 
 
 def main() -> None:
+    # A pipe on Windows, or the C locale, would otherwise refuse most of the world's text.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     app = typer.Typer(
         help="Syllabot, a tutor that lives in your chat.",
         no_args_is_help=True,
