@@ -3,6 +3,7 @@ import pytest
 from syllabot.bot.replies import reply
 from syllabot.bot.routes import Command, all_routes
 from tests.channels.service import Service
+from tests.standins.discord import DiscordStandIn, aim_at
 from tests.standins.telegram import TelegramStandIn
 
 
@@ -11,6 +12,13 @@ async def telegram():
     async with TelegramStandIn(rates=False) as server:
         yield server
     assert not server.fouls
+
+
+@pytest.fixture
+async def discord_server(monkeypatch):
+    async with DiscordStandIn() as server:
+        aim_at(server.url, monkeypatch.setattr)
+        yield server
 
 
 @pytest.fixture

@@ -1,6 +1,14 @@
 import asyncio
+import io
 import os
 import sys
+
+import pytest
+from rich.console import Console
+
+from syllabot.bot.channels.terminal.screen import Screen
+from syllabot.bot.replies import File, button, link, quote, reply
+from syllabot.cli.wiring import TERMINAL
 
 
 async def chat(providers, web, script, *options):
@@ -39,3 +47,26 @@ async def test_a_piped_chat_waits_for_each_reply(providers, web):
     for text in expected:
         assert text in out
         out = out[out.index(text) :]
+
+
+def screen_on(tmp_path, **options):
+    return Screen(Console(file=io.StringIO(), width=60, **options), tmp_path)
+
+
+@pytest.mark.parametrize("force_terminal", [False, True])
+async def test_outside_text_cannot_steer_the_terminal(tmp_path, force_terminal):
+    screen, attack = screen_on(tmp_path, force_terminal=force_terminal), "a\x1b[2J\x9b31m\x07\r\u202e[bold]z"
+    spans = [attack, quote(attack), link(attack, f"https://a.example/{attack}")]
+    await screen.send(TERMINAL, reply(*spans, buttons=[[button(attack, "x")]], card=True), "")
+    screen.console.print(screen.keys())
+    out = screen.console.file.getvalue()
+    assert out.count("a[2J31m[bold]z") >= 4
+    assert not any(steering in out for steering in ("\x1b[2J", "\x9b", "\x07", "\r", "\u202e"))
+
+
+async def test_a_file_is_saved_beside_an_earlier_one_and_its_path_is_shown(tmp_path):
+    screen = screen_on(tmp_path)
+    for content in (b"first", b"second"):
+        await screen.send(TERMINAL, reply("Your deck", file=File("../deck.apkg", content)), "")
+    assert [(tmp_path / name).read_bytes() for name in ("deck.apkg", "deck-2.apkg")] == [b"first", b"second"]
+    assert str(tmp_path / "deck-2.apkg") in screen.console.file.getvalue()

@@ -1,0 +1,89 @@
+import io
+import signal
+import stat
+
+import pytest
+
+from syllabot.cli.setup import set_up
+from syllabot.domain.errors import BadInput
+from syllabot.settings import load_settings
+from tests.standins import discord
+from tests.standins import telegram as telegram_standin
+from tests.standins.providers import ANTHROPIC_KEY, OPENAI_KEY
+from tests.standins.web import TAVILY_KEY
+
+TELEGRAM_TOKEN = telegram_standin.TOKEN
+
+
+@pytest.fixture
+def init(monkeypatch, tmp_path, capsys, telegram, discord_server, providers, web):
+    """Runs the set-up on typed lines, and gives all that it printed."""
+    for name, value in (telegram.env() | providers.env() | web.environment()).items():
+        if name.endswith("_URL"):
+            monkeypatch.setenv(name, value)
+    monkeypatch.chdir(tmp_path)
+    handler = signal.getsignal(signal.SIGINT)
+
+    async def run(*lines):
+        monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(lines)))
+        outcome = await set_up(tmp_path / ".env")
+        return capsys.readouterr().out + outcome.text
+
+    yield run
+    signal.signal(signal.SIGINT, handler)
+
+
+async def test_each_value_is_checked_kept_private_and_never_shown(init, tmp_path):
+    right = (TELEGRAM_TOKEN, discord.TOKEN, OPENAI_KEY, ANTHROPIC_KEY, TAVILY_KEY)
+    wrong = ("4242:revoked", "a.revoked.token", "sk-with a space", "sk-ant-revoked", "tvly-revoked")
+    pasted = (f'TELEGRAM_BOT_TOKEN="{TELEGRAM_TOKEN}" ', f"“{discord.TOKEN}”\r", *right[2:])
+    printed = await init(*(line for pair in zip(wrong, pasted, strict=True) for line in pair))
+
+    assert (printed.count("✗"), printed.count("✓")) == (5, 5)
+    assert not any(secret in printed for secret in right + wrong)
+    assert "https://t.me/thebot" in printed and f"client_id={discord.APPLICATION_ID}" in printed
+    assert stat.S_IMODE((tmp_path / ".env").stat().st_mode) == 0o600
+    loaded = load_settings()
+    kept = (
+        loaded.telegram_bot_token,
+        loaded.discord_bot_token,
+        loaded.openai_api_key,
+        loaded.anthropic_api_key,
+        loaded.tavily_api_key,
+    )
+    assert tuple(secret.get_secret_value() for secret in kept) == right
+
+
+async def test_a_second_run_mends_one_key_and_keeps_the_rest(init, tmp_path):
+    file = tmp_path / ".env"
+    file.write_text(
+        f"OPENAI_API_KEY=“broken”\r\n# mine\r\nTELEGRAM_BOT_TOKEN={TELEGRAM_TOKEN}\r\nSYLLABOT_DAILY_BUDGET_USD=5",
+        "utf-8-sig",
+    )
+    printed = await init("", "", OPENAI_KEY, ANTHROPIC_KEY)
+    assert "https://t.me/thebot" in printed
+    assert file.read_text().splitlines() == [
+        f"OPENAI_API_KEY={OPENAI_KEY}",
+        "# mine",
+        f"TELEGRAM_BOT_TOKEN={TELEGRAM_TOKEN}",
+        "SYLLABOT_DAILY_BUDGET_USD=5",
+        f"ANTHROPIC_API_KEY={ANTHROPIC_KEY}",
+    ]
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+
+
+async def test_a_token_that_cannot_be_checked_is_kept_and_said_to_be_unchecked(init, telegram):
+    telegram.trouble = lambda call: 502
+    assert "could not be checked" in await init(TELEGRAM_TOKEN)
+    assert load_settings().telegram_bot_token
+
+
+async def test_with_nothing_typed_nothing_is_written(init, tmp_path):
+    assert "`syllabot chat` works without one" in await init()
+    assert not (tmp_path / ".env").exists()
+
+
+async def test_another_wrong_setting_is_named(init, tmp_path):
+    (tmp_path / ".env").write_text("SYLLABOT_DAILY_BUDGET_USD=lots\n")
+    with pytest.raises(BadInput, match="SYLLABOT_DAILY_BUDGET_USD"):
+        await init(TELEGRAM_TOKEN)
