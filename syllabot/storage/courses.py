@@ -61,6 +61,16 @@ class Enrolment(Table):
         return self.own_course or self.topic.course
 
     @property
+    def is_private(self) -> bool:
+        """It is named after the learner's own material, so its name must not go to a search engine."""
+        return self.course is not None and all(chapter.private for chapter in self.course.chapters)
+
+    @property
+    def is_digest(self) -> bool:
+        """It follows the learner's feeds, and has no plan."""
+        return self.keeps_up and self.is_private
+
+    @property
     def has_more(self) -> bool:
         return self.keeps_up or not self.finished
 

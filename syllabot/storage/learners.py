@@ -49,6 +49,8 @@ class Learner(Addressed, Table):
     dormant: Mapped[bool] = mapped_column(default=False)  # silent for too long, so nothing is spent on them
     awaiting: Mapped[str | None]  # what the bot has asked them to type
     awaiting_about: Mapped[int | None]  # the id of the row that it is about
+    awaiting_until: Mapped[datetime | None]
+    held_wish: Mapped[str | None]  # a change of plan, while they say which course it is for
     next_lesson_on: Mapped[date | None]
     prepare_at: Mapped[datetime | None] = mapped_column(index=True)
     joined_at: Mapped[datetime]
@@ -60,6 +62,10 @@ class Learner(Addressed, Table):
 
     def today(self, now: datetime) -> date:
         return local_date(now, self.zone)
+
+    def awaited_row(self, now: datetime) -> int | None:
+        """None once the request is so old that their words are more likely about something else."""
+        return self.awaiting_about if self.awaiting_until and now <= self.awaiting_until else None
 
     def streak_at(self, now: datetime) -> Streak:
         return self.streak.as_of(now, self.zone, self.days_off)

@@ -100,7 +100,7 @@ def _standing_role(tutor: Tutor, sender: Sender) -> Role | None:
 
 
 async def _seen(tutor: Tutor, learner: Learner) -> Learner:
-    if tutor.now() - learner.last_seen_at < _SEEN_PRECISION:
+    if tutor.now() - learner.last_seen_at < _SEEN_PRECISION and not learner.dormant:
         return learner
     async with tutor.db.write() as session:
         learner = await locked(session, learner.id)

@@ -22,7 +22,9 @@ async def write_fresh_questions(tutor: Tutor, sitting_id: int) -> None:
     """While a morning's lesson waits for its hour. A quiz gets one fresh version, which all its learners share."""
     async with tutor.db.read() as session:
         sitting = await session.get(Sitting, sitting_id)
-        if sitting is None or sitting.occasion is not Occasion.SCHEDULED or sitting.lesson_id is None:
+        if sitting is None or sitting.occasion is not Occasion.SCHEDULED:
+            return
+        if not (sitting.lesson_id or sitting.reviews_only):  # the models are failing, or the budget is spent
             return
         version = aliased(QuizRow)
         missed = await session.execute(

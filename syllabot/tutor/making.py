@@ -48,6 +48,9 @@ async def make(tutor: Tutor, sitting_id: int) -> None:
         sitting = await session.get(Sitting, sitting_id)
     if sitting is None or sitting.state not in (SittingState.WANTED, SittingState.MAKING):
         return
+    if sitting.reviews_only:
+        await _settle(tutor, sitting, None, None)
+        return
 
     async def show_progress(stage: Stage) -> None:
         if sitting.occasion is Occasion.ASKED:

@@ -18,11 +18,6 @@ async def finished_course(tutor: Tutor, learner_id: int, enrolment_id: int) -> E
     return enrolment if enrolment and enrolment.finished else None
 
 
-def is_public(enrolment: Enrolment) -> bool:
-    """A course named after a learner's own material must not send that name to a search engine."""
-    return not (enrolment.course and all(chapter.private for chapter in enrolment.course.chapters))
-
-
 async def go_deeper(tutor: Tutor, finished: Enrolment, interest: str) -> Enrolment:
     """A second course, one level up. What the learner has read is never taught again."""
     deeper = await enrol(tutor, finished.learner_id, interest[: limits.INTEREST_CHARACTERS])

@@ -1,10 +1,13 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from datetime import timedelta
 
 from syllabot.storage.learners import Learner, locked
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.nudges import post_reminder
 from syllabot.tutor.timetable import replan
+
+_PATIENCE = timedelta(minutes=15)
 
 
 @asynccontextmanager
@@ -26,6 +29,7 @@ async def expect_about(tutor: Tutor, learner_id: int, awaited: str, row_id: int)
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
         learner.awaiting, learner.awaiting_about = awaited, row_id
+        learner.awaiting_until = tutor.now() + _PATIENCE
 
 
 async def set_reminder(tutor: Tutor, learner_id: int, wanted: bool) -> Learner:

@@ -84,7 +84,9 @@ async def progress_of(tutor: Tutor, learner: Learner) -> Progress:
         for day, count in await session.execute(due):
             ahead[max((day - today).days, 0)] += count
         courses = [
-            await _course(session, e, today) for e in await enrolments_of(session, learner.id) if e.course
+            await _course(session, e, today)
+            for e in await enrolments_of(session, learner.id)
+            if e.course and not e.is_digest
         ]
     return Progress(
         today=today,

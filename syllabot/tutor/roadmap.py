@@ -62,12 +62,11 @@ async def choose_level(tutor: Tutor, learner_id: int, enrolment_id: int, level: 
 
 async def revise(tutor: Tutor, learner_id: int, enrolment_id: int, wish: str) -> bool:
     """Plan again all that the learner has not begun. The new plan is theirs alone."""
-    if len(wish) > limits.FEEDBACK_CHARACTERS:
-        raise TooLong("wish", limits.FEEDBACK_CHARACTERS)
+    _check_length(wish)
     async with tutor.one_at_a_time(("revise", enrolment_id)):
         async with tutor.db.read() as session:
             enrolment = await enrolment_of(session, learner_id, enrolment_id)
-            if enrolment is None or (course := enrolment.course) is None:
+            if enrolment is None or enrolment.is_digest or (course := enrolment.course) is None:
                 return False
             taught = select(LessonRow.chapter_title).join(Sitting, Sitting.lesson_id == LessonRow.id)
             released = (Sitting.enrolment_id == enrolment_id, Sitting.state == SittingState.RELEASED)
@@ -86,6 +85,15 @@ async def revise(tutor: Tutor, learner_id: int, enrolment_id: int, wish: str) ->
     return enrolment is not None
 
 
+async def hold_wish(tutor: Tutor, learner_id: int, wish: str | None) -> str | None:
+    """Keep a wish while the learner picks its course. Returns the one held before, so a double tap pays once."""
+    _check_length(wish or "")
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        held, learner.held_wish = learner.held_wish, wish
+    return held
+
+
 @asynccontextmanager
 async def steering(tutor: Tutor, learner_id: int, enrolment_id: int) -> AsyncIterator[Enrolment | None]:
     """Lend an enrolment, if it is theirs, for a change that outdates any lesson prepared ahead."""
@@ -95,6 +103,11 @@ async def steering(tutor: Tutor, learner_id: int, enrolment_id: int) -> AsyncIte
         yield enrolment
         if enrolment:
             await replan(session, learner, tutor.now())
+
+
+def _check_length(wish: str) -> None:
+    if len(wish) > limits.FEEDBACK_CHARACTERS:
+        raise TooLong("wish", limits.FEEDBACK_CHARACTERS)
 
 
 def _adopt(enrolment: Enrolment, course: Course) -> None:

@@ -83,9 +83,9 @@ async def order_next_day(session: AsyncSession, learner: Learner, now: datetime)
         enrolment_id=(in_turn or followed[0]).id,
         occasion=Occasion.SCHEDULED,
         reviews_only=in_turn is None,
-        state=SittingState.WANTED if in_turn else SittingState.READY,
+        state=SittingState.READY if learner.dormant else SittingState.WANTED,
         local_date=day,
-        act_at=now if in_turn else send_at,
+        act_at=send_at if learner.dormant else now,
         send_at=send_at,
     )
     sitting.address = learner.address

@@ -114,10 +114,19 @@ async def test_a_plan_changed_in_words_keeps_progress_and_is_nobody_elses(school
     assert "(more maths)" in ada.cards.text and "maths" not in bo.cards.text
 
 
-async def test_a_wish_passes_the_guard(school, providers):
+async def test_a_wish_waits_for_its_course_and_passes_the_guard_and_a_later_question_is_no_wish(
+    school, providers
+):
     ada = await school.student()
-    (refusal,) = await ada.send("/roadmap more poisons (harmful)")
-    assert refusal.text == "I can't help with that one." and not providers.calls_for("PlanDraft")
+    await ada.send("/learn chess")
+    await ada.send("/roadmap more poisons (harmful)")
+    await ada.press("chess")
+    assert ada.last.text == "I can't help with that one."
+    await ada.press("chess")
+    assert "What should change?" in ada.last.text
+    await school.wait(hours=1)
+    await ada.send("hello")
+    assert not providers.calls_for("PlanDraft")
 
 
 @pytest.fixture

@@ -30,7 +30,7 @@ async def recap(tutor: Tutor, learner: Learner, enrolment_id: int) -> Reply | No
     named = min(_CONCEPTS_NAMED, len(ranked) // 2)
     covered = _("Chapters: {chapters}. Concepts: {concepts}. Their reviews will keep coming.")
     choices = [button(_("A related course"), "related", enrolment_id)]
-    if onward.is_public(enrolment):
+    if not enrolment.is_private:
         keeping_up = _("Stop the daily news") if enrolment.keeps_up else _("Keep up with what is new")
         choices.insert(0, button(_("Go deeper"), "deeper", enrolment_id))
         choices.append(button(keeping_up, "keepup", enrolment_id, int(not enrolment.keeps_up)))

@@ -52,7 +52,7 @@ async def reason_picked(turn: Turn, report_id: int, choice: int) -> None:
 
 @routes.typed("reason")
 async def reason_typed(turn: Turn, reason: str) -> None:
-    report_id = turn.learner.awaiting_about
+    report_id = turn.learner.awaited_row(turn.tutor.now())
     if not (reason and report_id and await _explain(turn, report_id, reason)):
         raise NotAnAnswer
 

@@ -18,14 +18,14 @@ routes = Routes()
 @routes.command("roadmap", N_("See your course, skip ahead or change it"), takes="change")
 async def open_roadmap(turn: Turn, wish: str) -> None:
     async with turn.tutor.db.read() as session:
-        planned = [e for e in await enrolments_of(session, turn.learner.id) if e.course]
+        planned = [e for e in await enrolments_of(session, turn.learner.id) if e.course and not e.is_digest]
     if not planned:
         await turn.say(_("You have no course under way. Start one with /learn and an interest."))
     elif len(planned) == 1:
         await (_revise(turn, planned[0].id, wish) if wish else show_roadmap(turn, planned[0].id))
     elif wish:
-        await turn.say(_("Which course do you mean? Pick it, then tell me the change."))
-        await turn.say(topic_list(planned, "revise"))
+        await roadmap.hold_wish(turn.tutor, turn.learner.id, wish)
+        await turn.say(topic_list(planned, "wishfor", _("Which course should change?")))
     else:
         await turn.say(topic_list(planned, "roadmap"))
 
@@ -88,18 +88,25 @@ async def ask_for_wish(turn: Turn, enrolment_id: int) -> None:
 
 @routes.typed("wish")
 async def wish_typed(turn: Turn, wish: str) -> None:
-    if not wish or turn.learner.awaiting_about is None:
+    enrolment_id = turn.learner.awaited_row(turn.tutor.now())
+    if not wish or enrolment_id is None:
         raise NotAnAnswer
-    await _revise(turn, turn.learner.awaiting_about, wish)
+    await _revise(turn, enrolment_id, wish)
+
+
+@routes.tap("wishfor")
+async def course_picked(turn: Turn, enrolment_id: int) -> None:
+    wish = await roadmap.hold_wish(turn.tutor, turn.learner.id, None)
+    await (_revise(turn, enrolment_id, wish) if wish else ask_for_wish(turn, enrolment_id))
 
 
 async def _revise(turn: Turn, enrolment_id: int, wish: str) -> None:
     waiting = await turn.say(reply(_("Planning your course…"), silent=True))
     try:
-        await roadmap.revise(turn.tutor, turn.learner.id, enrolment_id, wish)
+        revised = await roadmap.revise(turn.tutor, turn.learner.id, enrolment_id, wish)
     finally:
         await turn.chat.delete(waiting)
-    if course := await course_progress(turn.tutor, turn.learner, enrolment_id):
+    if revised and (course := await course_progress(turn.tutor, turn.learner, enrolment_id)):
         await turn.say(roadmap_page(course, _("Here is your new plan. What you had begun stays as it was.")))
     else:
-        await turn.say(_("You have no course under way. Start one with /learn and an interest."))
+        await turn.say(_("That course has no plan to change. /topics lists your courses."))

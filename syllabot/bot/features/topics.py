@@ -33,12 +33,13 @@ async def show_topic(turn: Turn, enrolment_id: int) -> None:
         return
     choices = [
         button(_("Next lesson now"), "lesson", enrolment.id),
-        button(_("Roadmap"), "roadmap", enrolment.id),
         button(_("Stop this course"), "stop", enrolment.id),
         button(_("Back"), "topics"),
     ]
+    if enrolment.course and not enrolment.is_digest:
+        choices.insert(1, button(_("Roadmap"), "roadmap", enrolment.id))
     await turn.show(
-        reply(lines(bold(enrolment.title), place_in(enrolment)), buttons=[choices[:2], choices[2:]])
+        reply(lines(bold(enrolment.title), place_in(enrolment)), buttons=[choices[:-2], choices[-2:]])
     )
 
 

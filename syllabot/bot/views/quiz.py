@@ -17,9 +17,9 @@ _RATING_LABELS = {
     Rating.TOO_HARD: N_("Too hard"),
 }
 _RATING_REPLIES = {
-    Rating.TOO_EASY: N_("Thanks. The next lesson will be harder."),
+    Rating.TOO_EASY: N_("Thanks. The next lesson on this topic will be harder."),
     Rating.JUST_RIGHT: N_("Thanks. I'll let your answers set the level."),
-    Rating.TOO_HARD: N_("Thanks. The next lesson will be easier."),
+    Rating.TOO_HARD: N_("Thanks. The next lesson on this topic will be easier."),
 }
 
 
@@ -93,10 +93,13 @@ def _score(standing: Standing) -> list[Span]:
     learner, streak = standing.round.learner, standing.round.learner.streak
     earned, level = sum(attempt.xp for _question, attempt in standing.answered), learner_level(learner.xp)
     score = _("You got {right} of {count} right.").format(right=standing.right, count=len(standing.answered))
+    gain = f"+{earned} XP" if earned else None
+    if standing.answered[-1][1].answered_at != streak.last_at:  # an old round, opened again
+        return lines(bold(score), gain)
     rose = level > learner_level(max(learner.xp - earned, 0))
     return lines(
         bold(score),
-        " · ".join(filter(None, (f"+{earned} XP" if earned else None, streak_label(streak.length)))),
+        joined(" · ", [gain, streak_label(streak.length)]),
         _("🎉 {days} days in a row!").format(days=streak.length) if streak.length in MILESTONES else None,
         _("🎉 You have reached learner level {level}.").format(level=level) if rose else None,
     )

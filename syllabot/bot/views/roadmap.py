@@ -18,10 +18,11 @@ _MOST_NUMBERED = 20
 _MOST_CONCEPTS = 15
 
 
-def topic_list(followed: Sequence[Enrolment], verb: str) -> Reply:
+def topic_list(followed: Sequence[Enrolment], verb: str, question: str | None = None) -> Reply:
     choices = [button(enrolment.title[:30], verb, enrolment.id) for enrolment in followed]
     return reply(
         *(lines(bold(enrolment.title), place_in(enrolment)) for enrolment in followed),
+        question,
         buttons=rows_of(choices, 1 + (len(choices) - 1) // _BUTTONS_IN_A_ROW),
     )
 

@@ -100,6 +100,8 @@ def upgrade() -> None:
         sa.Column("dormant", sa.Boolean(), nullable=False),
         sa.Column("awaiting", sa.Text(), nullable=True),
         sa.Column("awaiting_about", sa.Integer(), nullable=True),
+        sa.Column("awaiting_until", sa.DateTime(), nullable=True),
+        sa.Column("held_wish", sa.Text(), nullable=True),
         sa.Column("next_lesson_on", sa.Date(), nullable=True),
         sa.Column("prepare_at", sa.DateTime(), nullable=True),
         sa.Column("joined_at", sa.DateTime(), nullable=False),
