@@ -32,7 +32,7 @@ _STAGES = {
 }
 
 
-@routes.command("start", N_("Begin"))
+@routes.command("start", N_("Begin"), takes="code")
 async def start(turn: Turn, _code: str) -> None:
     async with turn.tutor.db.read() as session:
         returning = await enrolments_of(session, turn.learner.id)
