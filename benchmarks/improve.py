@@ -22,9 +22,7 @@ async def measure(days=30, topics=20, seed=0):
     with TrendsStandIn(seed=seed) as web:
         async with (
             Providers(seed=seed) as providers,
-            fresh_school(
-                **providers.settings(), **web.settings(), embedder="none", tavily_search_usd=0
-            ) as school,
+            fresh_school(**providers.settings(), **web.settings(), embedder="none") as school,
         ):
             providers.knobs.update(BENCHMARK_RATES)
             people = [await school.student(topic) for topic in TOPICS[:topics]]
