@@ -84,7 +84,9 @@ class Workbench:
     async def write_quizzes(self) -> list[Quiz]:
         async with self._step() as run:
             taught = [stretch for stretch, _ in self._taught()]
-            self.quizzes = await QuizDesk(run, self.tutor.staff, taught, self.assignment).fill()
+            self.quizzes = await QuizDesk(run, self.tutor.staff, taught, self.assignment).fill(
+                [*self.cards.values()]
+            )
             return self.quizzes
 
     async def save(self) -> Lesson:

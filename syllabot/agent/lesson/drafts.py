@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from syllabot.agent.lesson.stretches import Stretch
 from syllabot.agent.lesson.wording import tidy
 from syllabot.domain.course import Level
-from syllabot.domain.lesson import Assignment, ClaimRole, Quiz
+from syllabot.domain.lesson import Assignment, Card, ClaimRole, Quiz
 from syllabot.models.chat import ChatModel
 from syllabot.prompts import render
 from syllabot.run import Run
@@ -31,8 +31,9 @@ class Unusable(NamedTuple):
 
 
 class Past(NamedTuple):
-    """What a lesson's earlier rounds of drafts came to."""
+    """What the lesson holds so far, and why earlier drafts failed."""
 
+    cards: Sequence[Card]
     quizzes: Sequence[Quiz]
     faults: Sequence[str]
 

@@ -45,7 +45,7 @@ async def make_lesson(
     await on_stage(Stage.WRITING)
     taught, desk = await _write(run, staff, stretches, assignment, on_stage)
     # A card that failed late has taken its quizzes with it, and a small writer has not begun on them.
-    quizzes = await desk.fill()
+    quizzes = await desk.fill([card for _, card in taught])
     return assemble(taught, quizzes, assignment, failed_sources)
 
 

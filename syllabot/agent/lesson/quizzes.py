@@ -14,7 +14,7 @@ from syllabot.agent.lesson.stretches import Stretch
 from syllabot.agent.staff import Staff
 from syllabot.agent.verify.contract import KeyedQuestion, Statement
 from syllabot.domain.errors import ModelError, OverBudget
-from syllabot.domain.lesson import Assignment, Quiz
+from syllabot.domain.lesson import Assignment, Card, Quiz
 from syllabot.run import Run
 
 DRAFTS_PER_QUIZ = 8  # the bound on topping up
@@ -58,12 +58,14 @@ class QuizDesk:
         self._stretches.remove(stretch)
         self._waiting = [draft for draft in self._waiting if draft.stretch is not stretch]
 
-    async def fill(self) -> list[Quiz]:
+    async def fill(self, cards: Sequence[Card] = ()) -> list[Quiz]:
         """Work until there are enough, or a bound or the budget is reached, and return what passed."""
         try:
             while self._stretches and (missing := self._assignment.quizzes - len(self.quizzes)):
                 expected, ample = self._drafts_for(missing)
-                drafted = len(self._waiting) < expected and await self._draft(ample - len(self._waiting))
+                drafted = len(self._waiting) < expected and await self._draft(
+                    ample - len(self._waiting), cards
+                )
                 if not drafted and not self._waiting:
                     break
                 await self._check(expected)
@@ -78,12 +80,12 @@ class QuizDesk:
         rate = self._accepted / self._checked
         return math.ceil(missing / rate), math.ceil((missing + 1.3 * math.sqrt(missing * (1 - rate))) / rate)
 
-    async def _draft(self, count: int) -> bool:
+    async def _draft(self, count: int, cards: Sequence[Card]) -> bool:
         count = min(count, DRAFTS_PER_QUIZ * self._assignment.quizzes - self._turns.total())
         if self._stopped or (self._rounds == MOST_ROUNDS and not self._small) or count <= 0:
             return False
         self._rounds += 1
-        past = Past(self.quizzes, [fault for fault, _ in self._faults.most_common(3)])
+        past = Past(cards, self.quizzes, [fault for fault, _ in self._faults.most_common(3)])
         stretches, jobs = [], []
         for _ in range(count):
             stretches.append(stretch := min(self._stretches, key=lambda stretch: self._turns[stretch.id]))

@@ -8,11 +8,12 @@ from pydantic import BaseModel
 from syllabot.agent.lesson import quiz_form, small_quiz
 from syllabot.agent.lesson.drafts import ClaimDraft, Drafter, FullDrafter, Past, Unusable
 from syllabot.agent.lesson.facts import Fact, key_facts, plain_facts
+from syllabot.agent.lesson.rank import covers
 from syllabot.agent.lesson.stretches import Stretch
 from syllabot.agent.lesson.wording import tidy
 from syllabot.domain.articles import Citation
-from syllabot.domain.lesson import Assignment, ClaimRole, Quiz
-from syllabot.domain.text import terms
+from syllabot.domain.lesson import Assignment, Card, ClaimRole, Quiz
+from syllabot.domain.text import sentences, terms
 from syllabot.models.chat import ChatModel
 from syllabot.prompts import render
 from syllabot.run import Run
@@ -43,30 +44,34 @@ class SmallDrafter:
 
     async def card(self, stretch: Stretch) -> tuple[str, list[ClaimDraft]]:
         facts = key_facts(stretch, self.assignment)
-        claims = [await self._restate(stretch, fact) for fact in facts]
-        prompt = render("lesson/small/gist", stretch=stretch, facts=facts[:_GIST_FACTS])
+        claims = [await self._restate(fact) for fact in facts]
+        prompt = render("lesson/small/gist", facts=facts[:_GIST_FACTS])
         gist = await self.writer.ask(self.run, prompt, Gist, max_tokens=100)
         # It cannot cite, so code finds the sentences that its words came from.
         cited = _origins(gist.remember, facts[:_GIST_FACTS])
         return gist.title, [*claims, ClaimDraft(ClaimRole.TAKEAWAY, gist.remember, cited)]
 
-    async def _restate(self, stretch: Stretch, fact: Fact) -> ClaimDraft:
-        prompt = render("lesson/small/claim", assignment=self.assignment, stretch=stretch, fact=fact)
+    async def _restate(self, fact: Fact) -> ClaimDraft:
+        prompt = render("lesson/small/claim", assignment=self.assignment, fact=fact)
         reply = await self.writer.ask(self.run, prompt, Restatement, max_tokens=120)
-        return ClaimDraft(fact.role, reply.plain, fact.numbers)
+        # It likes to add a sentence of its own.
+        first, *more = [sentence.text for sentence in sentences(reply.plain)] or [""]
+        kept = [text for text in more if covers(set(terms(fact.text)), set(terms(text)))]
+        return ClaimDraft(fact.role, " ".join((first, *kept)), fact.numbers)
 
     async def repairs(self, stretch: Stretch, failed: Sequence[tuple[ClaimDraft, str]]) -> list[ClaimDraft]:
         """It would only say the same again, so a failed claim goes straight to its quotation."""
         return []
 
     async def quiz(self, stretch: Stretch, turn: int, past: Past) -> Quiz | Unusable | None:
-        tries = _tries(stretch, self.assignment)
+        tries = _tries(stretch, self.assignment, past.cards)
         if turn >= len(tries):
             return None
         fact, opening = tries[turn]
-        if any(quiz.explanation == fact.text for quiz in past.quizzes):
+        wordings = {other.text for other, _ in tries if other.number == fact.number}
+        if any(quiz.explanation in wordings for quiz in past.quizzes):
             return None
-        prompt = render("lesson/small/quiz", assignment=self.assignment, stretch=stretch, fact=fact)
+        prompt = render("lesson/small/quiz", assignment=self.assignment, fact=fact)
         draft = await self.writer.ask(self.run, prompt, small_quiz.question_shape(opening), max_tokens=90)
         question, key = tidy(draft.question), tidy(draft.answer).rstrip(".")
         if fault := small_quiz.question_fault(question, key, fact, stretch.article.title):
@@ -93,11 +98,14 @@ class SmallDrafter:
         return (await self.writer.ask(self.run, prompt, shape, max_tokens=140)).wrong
 
 
-def _tries(stretch: Stretch, assignment: Assignment) -> list[tuple[Fact, str]]:
-    """Each fact on the card one way, then another way, and last the facts that it had no room for."""
+def _tries(stretch: Stretch, assignment: Assignment, cards: Sequence[Card]) -> list[tuple[Fact, str]]:
+    """Each fact in the card's words, then another way in the source's, and last those left off the card."""
     taught = sorted(key_facts(stretch, assignment), key=lambda fact: bool(fact.context))
+    claims = [claim for card in cards for claim in card.claims if claim.role is not ClaimRole.TAKEAWAY]
+    said = {claim.citation: claim.text.replace('"', "'") for claim in claims if not claim.quoted}
+    retold = [f._replace(text=said.get(stretch.evidence.cite(f.numbers)[0], f.text)) for f in taught]
     rest = [fact for fact in plain_facts(stretch) if fact.number not in {told.number for told in taught}]
-    laps = ((taught, 0), (taught, 1), (rest, 0))
+    laps = ((retold, 0), (taught, 1), (rest, 0))
     return [(fact, small_quiz.openings(fact)[way]) for facts, way in laps for fact in facts][:_MOST_TRIES]
 
 

@@ -75,6 +75,8 @@ def question_fault(question: str, key: str, fact: Fact, title: str) -> str | Non
         return "its key is not a short span of the sentence"
     if _VAGUE.search(key):
         return "its key is vague"
+    if ", " in key:
+        return "its key is a list, whose rivals are partly true"
     if key_terms and key_terms <= set(terms(f"{question} {title}")):
         return "the question gives away its key"
     return "it asks about something else" if 2 * len(asked - known) > len(asked) else None
