@@ -36,6 +36,7 @@ class _Shelf(NamedTuple):
     by_title: KeywordIndex
     by_text: KeywordIndex
     vocabulary: frozenset[str]
+    contents: list[str]
 
 
 class PythonReference:
@@ -50,12 +51,24 @@ class PythonReference:
             step.items_returned = len(found)
             return found
 
+    async def contents(self, interest: str) -> list[str]:
+        if not _NAME.search(interest) or _subject_words(interest):
+            return []
+        return (await asyncio.to_thread(_shelf)).contents
+
+
+def _subject_words(text: str) -> list[str]:
+    """The words that say what is wanted of Python. "with" does, in "the with statement"."""
+    rest = _NAME.sub(" ", text)
+    telling = set(terms(rest)) - set(terms(_SAYS_NOTHING))
+    return [
+        word for word in re.findall(r"\w+", rest) if telling.intersection(terms(f"{word} statement")[:-1])
+    ]
+
 
 def _find(query: Query) -> list[Article]:
     shelf = _shelf()
-    filler = set(terms(_SAYS_NOTHING))
-    words = [word for word in re.findall(r"\w+", _NAME.sub(" ", query.text)) if set(terms(word)) - filler]
-    if not words:
+    if not (words := _subject_words(query.text)):
         return shelf.articles[: query.limit]
     if sum(not shelf.vocabulary.isdisjoint(terms(word)) for word in words) * 2 < len(words):
         return []
@@ -71,10 +84,10 @@ def _find(query: Query) -> list[Article]:
 def _shelf() -> _Shelf:
     from pydoc_data.topics import topics
 
-    contents = tomllib.loads(files(__package__).joinpath("python_reference.toml").read_text("utf-8"))
+    guide = tomllib.loads(files(__package__).joinpath("python_reference.toml").read_text("utf-8"))
     articles: dict[str, Article] = {}  # by opening words, since the long topics repeat the short ones
     labels = []
-    for topic, (page, everyday_words) in contents.items():
+    for topic, (page, everyday_words) in guide["topics"].items():
         for position, section in enumerate(sections(topics.get(topic, ""))):
             if section.text[:150] not in articles:
                 articles[section.text[:150]] = Article(
@@ -87,4 +100,6 @@ def _shelf() -> _Shelf:
                 labels.append(f"{section.title} {'' if position else everyday_words}")
     texts = [article.text for article in articles.values()]
     vocabulary = frozenset(terms(" ".join(labels + texts)))
-    return _Shelf(list(articles.values()), KeywordIndex(labels), KeywordIndex(texts), vocabulary)
+    return _Shelf(
+        list(articles.values()), KeywordIndex(labels), KeywordIndex(texts), vocabulary, guide["contents"]
+    )

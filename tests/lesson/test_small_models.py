@@ -2,6 +2,7 @@
 
 import pytest
 
+from syllabot.agent.lesson.collect import collect
 from syllabot.agent.lesson.facts import Fact, key_facts, plain_facts
 from syllabot.agent.lesson.make import make_lesson
 from syllabot.agent.lesson.plan import plan_course
@@ -14,6 +15,7 @@ from syllabot.domain.errors import UnsupportedLanguage
 from syllabot.domain.lesson import Assignment
 from syllabot.settings.models import ModelSettings
 from syllabot.sources.python_reference import PythonReference
+from syllabot.sources.source import Query
 from tests.lesson.material import Shelf, articles, assignment
 
 
@@ -35,20 +37,49 @@ async def test_quotations_are_a_third_of_a_card_at_most(run, small_staff, provid
     assert [claim.quoted for claim in card.claims] == [True] + [False] * 6
 
 
-async def test_with_no_network_a_small_planner_is_held_to_what_the_reference_covers(
-    run, small_staff, providers
-):
-    covered = ["Variables", "Loops", "Functions", "Lists", "Dictionaries", "Classes", "Exceptions"]
-    providers.script(
-        {"chapters": ["Django websites", *covered, "Loops", "Chapter 9", "Pandas", "Flask", "", "Numpy"]}
-    )
+async def test_with_no_network_a_small_planner_is_held_to_what_its_sources_cover(run, small_staff, providers):
+    covered = ["tides moons", "tides harbours", "tides storms"]
+    feed = [article for topic in covered for article in articles(topic, count=1)]
+    wished = [
+        "Surfing",
+        "Storms",
+        "Moons",
+        "Harbours",
+        "Storms",
+        "Chapter 9",
+        *(f"Lore {n}" for n in range(8)),
+    ]
+    providers.script({"chapters": wished})
 
-    course = await plan_course(run, small_staff, [PythonReference()], "Python", "en")
+    course = await plan_course(run, small_staff, [Shelf(feed, remote=False)], "tides", "en")
 
     titles = [chapter.title for chapter in course.chapters]
-    assert len(titles) == 12 and not {"Django websites", "Pandas", "Flask", "Chapter 9"} & set(titles)
-    in_teaching_order = ["Variables", "Loops", "Lists", "Dictionaries", "Functions", "Exceptions", "Classes"]
-    assert [title for title in titles if title in covered] == in_teaching_order
+    assert titles[:3] == ["Moons", "Harbours", "Storms"] and len(titles) == 12 and "Chapter 9" not in titles
+
+
+async def test_each_chapter_of_the_reference_opens_on_its_own_topic(run, small_staff, providers):
+    sources = [PythonReference()]
+
+    course = await plan_course(run, small_staff, sources, "learn Python", "en")
+
+    firsts = {}
+    for chapter in course.chapters:
+        stretches, _ = await collect(
+            run, small_staff, sources, Assignment(interest="Python", chapter=chapter)
+        )
+        firsts[chapter.title] = stretches[0].article.title
+    assert len(set(firsts.values())) == 13 and not providers.calls
+    assert "Objects" in firsts["Objects and types"] and "while" in firsts["Loops"]
+    assert "Mapping" in firsts["Dictionaries and mappings"]
+
+
+@pytest.mark.parametrize("keyword", ["with", "while", "for"])
+async def test_the_reference_finds_a_statement_named_by_a_small_word(run, keyword):
+    found = await PythonReference().search(
+        run, Query(text=f"What does the {keyword} statement do in Python?")
+    )
+
+    assert f'"{keyword}"' in found[0].title
 
 
 def test_facts_are_plain_sentences_that_stand_alone_or_bring_their_context():

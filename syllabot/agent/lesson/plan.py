@@ -117,8 +117,11 @@ async def _add_chapters(run: Run, planner: ChatModel, prompt: Prompt, outline: O
 
 async def _add_titles(run: Run, planner: ChatModel, prompt: Prompt, outline: Outline, found: Survey) -> None:
     """A small model gives titles alone. Shown the sources it would copy them, so code holds it to them."""
-    wished = (await planner.ask(run, prompt, Titles, max_tokens=300)).chapters
-    grounded, spares = await found.ground(run, outline.interest, wished)
+    # A source's own table of contents is better than any that a small model writes.
+    grounded, spares = list(found.contents), list[str]()
+    if not grounded:
+        wished = (await planner.ask(run, prompt, Titles, max_tokens=300)).chapters
+        grounded, spares = await found.ground(run, outline.interest, wished)
     for position, title in enumerate(grounded + spares):
         if position < len(grounded) or len(outline.chapters) < FEWEST_CHAPTERS:
             hints, level = [within(outline.interest, title), title], outline.natural_level

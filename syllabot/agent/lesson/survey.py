@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
 
 from syllabot.agent.lesson import facts, material
 from syllabot.agent.lesson.collect import EVERYTHING, within
@@ -19,10 +20,17 @@ from syllabot.sources.source import Query, Source
 _REFERENCE_TITLES = 60  # its core, in teaching order
 
 
+@runtime_checkable
+class HasContents(Protocol):
+    async def contents(self, interest: str) -> list[str]:
+        """Its chapter titles in teaching order, if the interest is its whole subject."""
+
+
 @dataclass(frozen=True)
 class Survey:
     titles: Sequence[str] = ()  # of public articles, in their sources' order
     closed: Sequence[Source] = ()  # set if no source is remote, so that these are all there will be
+    contents: Sequence[str] = ()  # of a source that covers the whole interest
 
     async def ground(self, run: Run, interest: str, wished: Sequence[str]) -> tuple[list[str], list[str]]:
         """The wished titles that the sources can teach, in the sources' order, and spares to fill up with."""
@@ -81,4 +89,5 @@ async def survey(run: Run, sources: Sequence[Source], interest: str, language: s
             "Try other words, or add a source of your own."
         )
     titles = list(dict.fromkeys(article.title for article in about if not article.private))
-    return Survey(titles, () if is_open else answered)
+    tables = [await source.contents(interest) for source in answered if isinstance(source, HasContents)]
+    return Survey(titles, () if is_open else answered, max(tables, key=len, default=[]))

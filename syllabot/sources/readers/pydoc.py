@@ -17,7 +17,7 @@ _ASIDE = re.compile(
 )
 _CROSS_REFERENCE = re.compile(r" \((?:see|See) (?:[^()]|\(\))*\)|(?<=[.,;a-z]) \[\d\](?![\"\]])")
 _POINTS_AHEAD = re.compile(
-    r"follow|example|this|these|below|table|e\.g|\b(is|are|to|by|as|of|like|means|thus):$", re.I
+    r"follow|example|this|these|below|\btable|e\.g|\b(is|are|to|by|as|of|like|means|thus):$", re.I
 )
 _EMPHASIS = re.compile(r'(?<![\w*"(])\*{1,2}(\w[^*"]*?)\*{1,2}(?![\w*])')
 
