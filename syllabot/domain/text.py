@@ -17,6 +17,11 @@ from numpy.typing import NDArray
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _WORD = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
 _STOPWORDS = frozenset(STOPWORDS_EN_PLUS)
+# Question words and polite endings. Questions are rare in prose, so theirs would count as telling keywords.
+_KOREAN_STOPWORD = re.compile(
+    r"^(?:(?:무엇|무슨|뭐|뭔|어떻게|어떤|어느|어디|누구|누가|언제|얼마).*|왜|몇)$"
+    r"|(?:[하되있]?나요|인?가요|할?까요|[합입습됩]니[다까]|이?에요|예요)$"
+)
 # In "the with statement" or "a for loop", the stopword is the subject.
 _RESERVED = frozenset(
     ("and", "as", "do", "for", "from", "having", "if", "in", "is", "not", "or", "where", "while", "with")
@@ -62,7 +67,8 @@ def terms(text: str) -> list[str]:
     words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
     for (unspaced, word), (_, following) in pairwise([*words, ("", "")]):
         if unspaced:
-            found.extend(unspaced[i : i + 2] for i in range(max(len(unspaced) - 1, 1)))
+            stem = _KOREAN_STOPWORD.sub("", unspaced)
+            found.extend(stem[i : i + 2] for i in range(len(stem) - (len(stem) > 1)))
         elif word not in _STOPWORDS or (word in _RESERVED and following.removesuffix("s") in _CONSTRUCTS):
             found.append(_stem(word))
     return found

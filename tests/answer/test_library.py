@@ -58,6 +58,12 @@ def test_a_stopword_that_names_a_construct_is_searched_for():
     assert scores[1] > 2 * scores[0]
 
 
+def test_korean_question_words_and_endings_are_no_keywords():
+    texts = ["그러면 어떻게 하나요? 무엇인가요?", "패딩은 문장의 길이를 맞춥니다."]
+    scores = Keywords().extended([(postings("", texts), 2)]).scores("패딩은 어떻게 하나요?")
+    assert scores[0] == 0 < scores[1]
+
+
 @on_both
 async def test_search_follows_the_shelf_and_keeps_the_article_and_page(school, give, tutor):
     ada = school.person()

@@ -5,6 +5,7 @@ An embedded chat model is slow, misstates its sources and cannot tell when they 
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from syllabot.agent.answer.desk import Desk
 from syllabot.agent.answer.plan import Plan, clean_queries
@@ -54,7 +55,8 @@ async def answer_by_quoting(run: Run, staff: Staff, question: Question, desk: De
 
     standalone = _standalone(question)
     plan = Plan(question=standalone, library=clean_queries([standalone]))
-    keywords = " ".join(word for word in standalone.split() if terms(word))
+    pairs = pairwise([*standalone.split(), ""])  # whether a word counts can depend on the next
+    keywords = " ".join(word for word, after in pairs if terms(f"{word} {after}") != terms(after))
     async with Research(run, question, desk) as research:
         # The web is asked only for what the library lacks.
         with_web = [plan.model_copy(update={"web": clean_queries([keywords])})]
