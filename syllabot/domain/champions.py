@@ -80,8 +80,11 @@ class Standing(Record):
         """Note whether the skill had a real output. A champion that goes a month without one expires."""
         used_on = today if used else self.used_on
         if self.champion is not None and (today - used_on).days >= MONTH:
-            return Standing(restarts=self.restarts, contested_on=self.contested_on, used_on=used_on)
+            return self.vacated()
         return self._with(used_on=used_on)
+
+    def vacated(self) -> "Standing":
+        return Standing(restarts=self.restarts, contested_on=self.contested_on, used_on=self.used_on)
 
     def founded(self, champion: int, today: date) -> "Standing":
         return Standing(

@@ -1,25 +1,28 @@
 """The self-improvement cycle: who holds each title, every contest, and what each day cost."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
 
-from sqlalchemy import Index, UniqueConstraint, func, select
+from sqlalchemy import Index, UniqueConstraint, delete, func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
 from syllabot.domain.champions import Contest, Result, Standing
 from syllabot.domain.learnings import PassRate
 from syllabot.domain.skills import Work
-from syllabot.storage.table import Stored, Table, upsert
+from syllabot.storage.runs import RunRow
+from syllabot.storage.table import Stored, Table, part_of, upsert
 
 
 class WorkRow(Table):
-    """A champion or a challenger. A former champion is archived here; a trigger forbids deleting any."""
+    """A champion, former champion or challenger. A trigger lets it go only with its topic, on /forget."""
 
     __tablename__ = "works"
 
     id: Mapped[int] = mapped_column(primary_key=True)
     skill: Mapped[str]
     language: Mapped[str]
+    topic_id: Mapped[int] = part_of("topics")
     body: Mapped[Work] = mapped_column(Stored(Work))
     crowned_on: Mapped[date | None]
 
@@ -41,10 +44,20 @@ class ContestRow(Table):
     language: Mapped[str]
     held_on: Mapped[date]
     run_id: Mapped[str]
-    challenger_id: Mapped[int]
-    holder_id: Mapped[int]
+    challenger_id: Mapped[int] = part_of("works")
+    holder_id: Mapped[int] = part_of("works")
     result: Mapped[Result] = mapped_column(index=True)
     body: Mapped[Contest] = mapped_column(Stored(Contest))
+
+
+class RunTopic(Table):
+    """A topic that a contest's run wrote about. The run has no learner to be erased with."""
+
+    __tablename__ = "run_topics"
+
+    topic_id: Mapped[int] = part_of("topics", primary_key=True)
+    run_id: Mapped[str] = part_of("runs", primary_key=True)
+    __table_args__ = (Index(None, "run_id"),)
 
 
 class DraftedAxes(Table):
@@ -82,6 +95,16 @@ async def locked_standing(session: AsyncSession, skill: str, language: str) -> S
     blank = {"skill": skill, "language": language, "body": Standing()}
     await session.execute(upsert(session, StandingRow).values(blank).on_conflict_do_nothing())
     return await session.get_one(StandingRow, (skill, language), with_for_update=True)
+
+
+async def erase_contests(session: AsyncSession, topic_ids: Sequence[int]) -> None:
+    """Before topics are erased: their works and contests will follow them, but runs and titles would not."""
+    runs = select(RunTopic.run_id).where(RunTopic.topic_id.in_(topic_ids))
+    await session.execute(delete(RunRow).where(RunRow.id.in_(runs)))
+    doomed = set(await session.scalars(select(WorkRow.id).where(WorkRow.topic_id.in_(topic_ids))))
+    for row in await session.scalars(select(StandingRow).with_for_update()) if doomed else ():
+        if row.body.champion in doomed:
+            row.body = row.body.vacated()
 
 
 async def installed_on(session: AsyncSession, today: date) -> date:

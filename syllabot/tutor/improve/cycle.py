@@ -12,11 +12,11 @@ from syllabot.agent.improve.judge import Panel, open_judges
 from syllabot.domain.articles import SourceKind
 from syllabot.domain.champions import Standing, Task
 from syllabot.domain.errors import Insufficient, OverBudget, SyllabotError
-from syllabot.domain.skills import SKILLS, Skill
+from syllabot.domain.skills import SKILLS, Skill, Work
 from syllabot.models.chat import in_background
 from syllabot.run import Run
 from syllabot.sources.trends.scout import Scout
-from syllabot.storage.champions import Cycle, DraftedAxes, WorkRow, locked_standing
+from syllabot.storage.champions import Cycle, DraftedAxes, RunTopic, WorkRow, locked_standing
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.table import upsert
 from syllabot.tutor.context import Job, Tutor
@@ -137,6 +137,7 @@ async def _fixtures(tutor: Tutor, cycle: Cycle) -> list[_Fixture]:
 async def _hold(tutor: Tutor, cycle: Cycle, panel: Panel, fixture: _Fixture) -> None:
     name, sample = fixture.skill.name, fixture.sample
     async with cycle_run(tutor, cycle, name) as run:
+        champion = await _enter(tutor, run, fixture)
         guidance = await guidance_for(tutor, name)
         await guidance.record(run, personal=False)
         ring = Ring(
@@ -149,11 +150,11 @@ async def _hold(tutor: Tutor, cycle: Cycle, panel: Panel, fixture: _Fixture) -> 
             web=[source for source in tutor.catalog.web() if source.remote and source.kind is SourceKind.WEB],
             language=cycle.language,
         )
-        bout = await _fight(tutor, ring, fixture)
+        bout = await _fight(ring, fixture, champion)
         async with tutor.db.write() as session:
             row = await locked_standing(session, name, cycle.language)
             if row.body == fixture.standing:  # or the operator has ruled meanwhile, and that stands
-                await record_bout(tutor, session, row, bout, run.id, cycle.day)
+                await record_bout(tutor, session, row, bout, run.id, sample.topic_id, cycle.day)
             old, new = (piece and piece.part for piece in (ring.craft.real, bout.best))
             swapped = old and new and await samples.put_in_lesson(session, sample.lesson_id, old, new)
         await run.note(
@@ -161,11 +162,19 @@ async def _hold(tutor: Tutor, cycle: Cycle, panel: Panel, fixture: _Fixture) -> 
         )
 
 
-async def _fight(tutor: Tutor, ring: Ring, fixture: _Fixture) -> Bout:
-    if fixture.task is Task.FOUND:
+async def _enter(tutor: Tutor, run: Run, fixture: _Fixture) -> Work | None:
+    """Tie the run to the topics that it touches, and return the champion."""
+    async with tutor.db.write() as session:
+        champion = await session.get(WorkRow, fixture.standing.champion or 0)
+        topics = {fixture.sample.topic_id, (champion or fixture.sample).topic_id}
+        ties = [{"run_id": run.id, "topic_id": topic_id} for topic_id in topics]
+        await session.execute(upsert(session, RunTopic).on_conflict_do_nothing(), ties)
+    return champion.body if champion else None
+
+
+async def _fight(ring: Ring, fixture: _Fixture, champion: Work | None) -> Bout:
+    if champion is None or fixture.task is Task.FOUND:
         return await ring.found()
-    async with tutor.db.read() as session:
-        champion = (await session.get_one(WorkRow, fixture.standing.champion)).body
     if fixture.task is Task.COMPARE:
         return await ring.compare(champion)
     return await ring.challenge(champion, unsent=fixture.sample.unsent)

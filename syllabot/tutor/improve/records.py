@@ -14,10 +14,10 @@ from syllabot.tutor.improve.bench import tell_operator
 
 
 async def record_bout(
-    tutor: Tutor, session: AsyncSession, row: StandingRow, bout: Bout, run_id: str, today: date
+    tutor: Tutor, session: AsyncSession, row: StandingRow, bout: Bout, run_id: str, topic_id: int, today: date
 ) -> None:
     async def kept(work: Work) -> int:
-        session.add(stored := WorkRow(skill=row.skill, language=row.language, body=work))
+        session.add(stored := WorkRow(skill=row.skill, language=row.language, topic_id=topic_id, body=work))
         await session.flush()
         return stored.id
 

@@ -22,6 +22,7 @@ _UNSENT = ~exists().where(Sitting.lesson_id == LessonRow.id, Sitting.state == Si
 
 class Sample(NamedTuple):
     lesson_id: int
+    topic_id: int
     assignment: Assignment
     lesson: Lesson
     unsent: bool
@@ -75,7 +76,9 @@ async def _sample(session: AsyncSession, row: LessonRow, topic: Topic, unsent: b
         interest=topic.interest, chapter=chapter, language=row.language, level=Level(row.level)
     )
     quizzes = tuple(quiz.body for quiz in await quizzes_of(session, row.id) if not quiz.withdrawn)
-    return Sample(row.id, assignment, Lesson(cards=row.cards, quizzes=quizzes, articles=articles), unsent)
+    return Sample(
+        row.id, topic.id, assignment, Lesson(cards=row.cards, quizzes=quizzes, articles=articles), unsent
+    )
 
 
 async def was_asked_for(session: AsyncSession, run_kind: str, since: datetime) -> bool:

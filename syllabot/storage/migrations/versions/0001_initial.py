@@ -24,22 +24,6 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
-        "contests",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("skill", sa.Text(), nullable=False),
-        sa.Column("language", sa.Text(), nullable=False),
-        sa.Column("held_on", sa.Date(), nullable=False),
-        sa.Column("run_id", sa.Text(), nullable=False),
-        sa.Column("challenger_id", sa.Integer(), nullable=False),
-        sa.Column("holder_id", sa.Integer(), nullable=False),
-        sa.Column("result", sa.String(32), nullable=False),
-        sa.Column("body", sa.Text(), nullable=False),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_contests")),
-        sqlite_autoincrement=True,
-    )
-    op.create_index(op.f("ix_contests_result"), "contests", ["result"], unique=False)
-    op.create_index(op.f("ix_contests_skill_language"), "contests", ["skill", "language"], unique=False)
-    op.create_table(
         "cycles",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("day", sa.Date(), nullable=False),
@@ -153,16 +137,6 @@ def upgrade() -> None:
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("beat_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_workers")),
-        sqlite_autoincrement=True,
-    )
-    op.create_table(
-        "works",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("skill", sa.Text(), nullable=False),
-        sa.Column("language", sa.Text(), nullable=False),
-        sa.Column("body", sa.Text(), nullable=False),
-        sa.Column("crowned_on", sa.Date(), nullable=True),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_works")),
         sqlite_autoincrement=True,
     )
     op.create_table(
@@ -588,6 +562,20 @@ def upgrade() -> None:
     op.create_index(op.f("ix_rulings_learning_id"), "rulings", ["learning_id"], unique=False)
     op.create_index(op.f("ix_rulings_ruling"), "rulings", ["ruling"], unique=False)
     op.create_table(
+        "run_topics",
+        sa.Column("topic_id", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["run_id"], ["runs.id"], name=op.f("fk_run_topics_run_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["topic_id"], ["topics.id"], name=op.f("fk_run_topics_topic_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("topic_id", "run_id", name=op.f("pk_run_topics")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_run_topics_run_id"), "run_topics", ["run_id"], unique=False)
+    op.create_table(
         "shelves",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("learner_id", sa.Integer(), nullable=False),
@@ -620,6 +608,21 @@ def upgrade() -> None:
     op.create_index(op.f("ix_steps_at"), "steps", ["at"], unique=False)
     op.create_index(op.f("ix_steps_run_id"), "steps", ["run_id"], unique=False)
     op.create_table(
+        "works",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("skill", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("topic_id", sa.Integer(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("crowned_on", sa.Date(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["topic_id"], ["topics.id"], name=op.f("fk_works_topic_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_works")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_works_topic_id"), "works", ["topic_id"], unique=False)
+    op.create_table(
         "attachments",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("enrolment_id", sa.Integer(), nullable=False),
@@ -649,6 +652,30 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_cited_article_id"), "cited", ["article_id"], unique=False)
+    op.create_table(
+        "contests",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("skill", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("held_on", sa.Date(), nullable=False),
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("challenger_id", sa.Integer(), nullable=False),
+        sa.Column("holder_id", sa.Integer(), nullable=False),
+        sa.Column("result", sa.String(32), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["challenger_id"], ["works.id"], name=op.f("fk_contests_challenger_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["holder_id"], ["works.id"], name=op.f("fk_contests_holder_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_contests")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_contests_challenger_id"), "contests", ["challenger_id"], unique=False)
+    op.create_index(op.f("ix_contests_holder_id"), "contests", ["holder_id"], unique=False)
+    op.create_index(op.f("ix_contests_result"), "contests", ["result"], unique=False)
+    op.create_index(op.f("ix_contests_skill_language"), "contests", ["skill", "language"], unique=False)
     op.create_table(
         "quizzes",
         sa.Column("id", sa.Integer(), nullable=False),

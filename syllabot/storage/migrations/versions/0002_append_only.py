@@ -22,7 +22,7 @@ _REFUSALS = (
     ("INSERT", "learnings", "EXISTS (SELECT 1 FROM learnings WHERE id = NEW.id)"),  # INSERT OR REPLACE
     ("UPDATE", "rulings", "TRUE"),
     ("DELETE", "rulings", "EXISTS (SELECT 1 FROM learnings WHERE id = OLD.learning_id)"),
-    ("DELETE", "works", "TRUE"),
+    ("DELETE", "works", "EXISTS (SELECT 1 FROM topics WHERE id = OLD.topic_id)"),
 )
 
 
