@@ -1,3 +1,4 @@
+import asyncio
 import io
 import json
 import zipfile
@@ -11,7 +12,7 @@ from sqlalchemy import func, select
 from syllabot.bot.features import export
 from syllabot.bot.incoming import Upload
 from syllabot.storage.table import Table
-from syllabot.tutor import forgetting
+from syllabot.tutor import forgetting, teaching
 from tests.databases import on_both
 from tests.standins.web import stories
 
@@ -122,6 +123,28 @@ async def test_export_holds_all_that_is_theirs_and_forget_leaves_none_of_it(scho
         assert await session.scalar(select(func.max(spending.c.payer))) == (await bo.learner()).id
 
 
+async def test_a_lesson_that_is_being_made_leaves_nothing_of_a_forgotten_learner(
+    school, writer, monkeypatch, caplog
+):
+    writing, forgotten = asyncio.Event(), asyncio.Event()
+
+    async def slowly(*arguments, **options):
+        writing.set()
+        await forgotten.wait()
+        return await writer.write(*arguments, **options)
+
+    monkeypatch.setattr(teaching, "make_lesson", slowly)
+    ada = school.person()
+    await ada.send(f"/learn {SECRETS[0]}", wait=False)
+    await writing.wait()
+    await ada.send("/forget", wait=False)
+    farewell = await ada.press("Erase everything", wait=False)
+    forgotten.set()
+    await school.settle()
+    assert ada.last is farewell and SECRETS[0].encode() not in bytes_on_disk(school.tutor)
+    assert SECRETS[0] not in await stored_text(school.tutor) + caplog.text
+
+
 async def test_forgetting_one_learner_leaves_a_classmates_course_whole(school, writer):
     ada, bo = await school.student(), await school.student(name="Bo")
     await forget(ada)
@@ -141,6 +164,8 @@ async def test_only_a_prompt_confirmation_erases(school):
 
 
 async def test_a_large_database_is_rewritten_by_the_daily_chore(school, monkeypatch):
+    if not school.tutor.db.is_sqlite:
+        pytest.skip("PostgreSQL vacuums itself")
     monkeypatch.setattr(forgetting, "SCRUBBED_AT_ONCE_BYTES", 0)
     await forget(school.person())
     assert school.tutor.db.file(".scrub").exists()

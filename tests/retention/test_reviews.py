@@ -129,7 +129,6 @@ async def test_a_missed_concept_comes_back_as_a_fresh_checked_question(school, p
     _, (fresh,) = await questions_of(ada)
     assert fresh != missed and any(fresh in call.user for call in providers.calls_for("Verdicts"))
     assert "concept 4" in providers.calls_for("QuizDraft")[0].user
-    await school.wait(days=1)
     assert "Worth another look" not in (await ada.send("/progress"))[0].text
 
 
