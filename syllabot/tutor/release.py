@@ -40,7 +40,7 @@ async def release(tutor: Tutor, sitting_id: int) -> None:
         if sitting.occasion is Occasion.PRINTED:
             return
         asked = sitting.occasion is Occasion.ASKED
-        nudged = learner.role is not Role.ROOM and not learner.dormant
+        nudged = learner.role is not Role.ROOM
         if nudged and not asked:
             await post_recap(session, learner, sitting.local_date, now)
         for position, (notice, arguments) in enumerate(notices):
@@ -62,11 +62,7 @@ async def release(tutor: Tutor, sitting_id: int) -> None:
 
 async def _open(session: AsyncSession, learner: Learner, sitting: Sitting) -> list[Notice]:
     if sitting.reviews_only:
-        return (
-            [("dormant", {})]
-            if learner.dormant
-            else await _reviews_alone(session, learner, sitting, "reviews")
-        )
+        return await _reviews_alone(session, learner, sitting, "reviews")
     sitting.enrolment.last_taught_on = sitting.local_date
     lesson = await session.get(LessonRow, sitting.lesson_id) if sitting.lesson_id else None
     if lesson is None:

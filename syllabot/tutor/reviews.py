@@ -63,18 +63,22 @@ async def _ask(
         return round_id
     asking = await session.get_one(Round, round_id) if round_id else Round(learner_id=learner.id)
     asking.reviews_on = day
-    for candidate in chosen:
-        fresh = (
-            await fresh_version(session, learner.id, candidate.quiz_id) if candidate.memory.missed else None
-        )
-        quiz = fresh or await session.get_one(QuizRow, candidate.quiz_id)
-        session.add(Question(round=asking, quiz=quiz, order=shuffled_options(quiz.body), review=True))
+    quizzes = await _quizzes_for(session, learner.id, [candidate.quiz_id for candidate in chosen])
+    session.add_all(
+        Question(round=asking, quiz=quiz, order=shuffled_options(quiz.body), review=True) for quiz in quizzes
+    )
     await session.flush()
     return asking.id
 
 
-async def fresh_version(session: AsyncSession, learner_id: int, quiz_id: int) -> QuizRow | None:
-    """Another question on the same concept, which the learner has not answered yet."""
-    answered = select(Attempt.id).where(Attempt.quiz_id == QuizRow.id, Attempt.learner_id == learner_id)
-    unseen = (QuizRow.origin_id == quiz_id, is_sound_for(learner_id), ~answered.exists())
-    return await session.scalar(select(QuizRow).where(*unseen).limit(1))
+async def _quizzes_for(session: AsyncSession, learner_id: int, quiz_ids: list[int]) -> list[QuizRow]:
+    """One that the learner has ever missed gives way to a fresh version, if there is one they have not had."""
+    theirs = select(Attempt.id).where(Attempt.learner_id == learner_id)
+    missed = theirs.where(Attempt.quiz_id == QuizRow.origin_id, ~Attempt.correct).exists()
+    answered = theirs.where(Attempt.quiz_id == QuizRow.id).exists()
+    fresh = QuizRow.origin_id.in_(quiz_ids) & missed & ~answered & is_sound_for(learner_id)
+    found = await session.scalars(
+        select(QuizRow).where(QuizRow.id.in_(quiz_ids) | fresh).order_by(QuizRow.id)
+    )
+    newest = {quiz.root_id: quiz for quiz in found}
+    return [newest[quiz_id] for quiz_id in quiz_ids]

@@ -8,6 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from syllabot.domain.calendar import DAY, lead_time, moment, next_lesson_date
 from syllabot.domain.pacing import first_study_day, has_fallen_silent
 from syllabot.domain.people import Role
+from syllabot.storage import outbox
 from syllabot.storage.courses import Enrolment, enrolments_of
 from syllabot.storage.learners import Learner
 from syllabot.storage.sittings import (
@@ -49,6 +50,17 @@ async def remake(session: AsyncSession, learner: Learner, enrolment: Enrolment, 
         await replan(session, learner, now)
 
 
+async def rests(session: AsyncSession, learner: Learner, day: date, send_at: datetime) -> bool:
+    """Ask before spending on someone unasked. One who has fallen silent is told so, once, at `send_at`."""
+    last_seen_on = learner.today(learner.last_seen_at)
+    if not learner.dormant and learner.role is not Role.ROOM and has_fallen_silent(last_seen_on, day):
+        learner.dormant = True
+        _set_next(learner, None)
+        key = f"dormant:{learner.id}:{day}"
+        await outbox.post(session, learner.id, learner.address, "dormant", {}, key=key, due_at=send_at)
+    return learner.dormant
+
+
 async def wake(session: AsyncSession, learner: Learner, now: datetime) -> None:
     """Any word from a learner who had fallen silent starts their lessons again."""
     if learner.dormant:
@@ -75,17 +87,15 @@ async def order_next_day(session: AsyncSession, learner: Learner, now: datetime)
     in_turn = next_in_turn(followed)
     if not followed or (learner.role is Role.ROOM and in_turn is None):
         return
-    if learner.role is not Role.ROOM and has_fallen_silent(learner.today(learner.last_seen_at), day):
-        learner.dormant, in_turn = True, None
-        _set_next(learner, None)
+    if await rests(session, learner, day, send_at):
+        return
     sitting = Sitting(
         learner_id=learner.id,
         enrolment_id=(in_turn or followed[0]).id,
         occasion=Occasion.SCHEDULED,
         reviews_only=in_turn is None,
-        state=SittingState.READY if learner.dormant else SittingState.WANTED,
         local_date=day,
-        act_at=send_at if learner.dormant else now,
+        act_at=now,
         send_at=send_at,
     )
     sitting.address = learner.address

@@ -4,6 +4,7 @@ import json
 import zipfile
 from datetime import timedelta
 
+import pytest
 from anki.collection import Collection, ImportAnkiPackageRequest
 from lxml import html
 from markdown_it import MarkdownIt
