@@ -5,6 +5,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.storage.articles import ArticleRow, Shelved
 from syllabot.storage.asks import Ask
+from syllabot.storage.champions import erase_contests
 from syllabot.storage.courses import Enrolment, Topic
 from syllabot.storage.database import Database
 from syllabot.storage.learners import Account, Learner
@@ -34,6 +35,7 @@ async def erase_learner(session: AsyncSession, learner_id: int) -> None:
     feed_ids = (await session.scalars(subscribed)).all()
 
     await _erase_group_questions(session, learner_id)
+    await erase_contests(session, topic_ids)
     await session.execute(delete(Learner).where(Learner.id == learner_id))
     await session.execute(delete(Spend).where(Spend.payer == learner_id))
     await session.execute(delete(Topic).where(Topic.id.in_(topic_ids), ~shared))

@@ -7,8 +7,10 @@ from syllabot.domain.champions import Outcome
 from syllabot.domain.learnings import Origin
 from syllabot.domain.skills import SKILLS
 from syllabot.run import Run
+from syllabot.storage.erasure import erase_learner
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.sittings import Sitting, SittingState
+from syllabot.storage.table import Table
 from syllabot.tutor.improve.overview import obstacles, overview
 from tests.standins.providers import Fault
 from tests.standins.replies.improve import preferring
@@ -143,3 +145,18 @@ async def test_a_judges_outage_is_no_defence_and_no_failed_calibration(academy, 
     await academy.next_day()
     assert crowned.champion
     assert await academy.title() == crowned
+
+
+@pytest.mark.usefixtures("cards_only")
+async def test_forgetting_a_topics_only_learner_erases_its_champion_and_contests(academy):
+    ada = await academy.school.student("tides")
+    await academy.cycle()
+    assert "tides" in (await academy.title()).champion.text
+    learner = await ada.learner()
+    async with academy.tutor.db.write() as session:
+        await erase_learner(session, learner.id)
+        rows = [(await session.execute(select(table))).all() for table in Table.metadata.sorted_tables]
+    assert "tides" not in repr(rows).lower()
+    await academy.school.student("chess")
+    await academy.next_day()
+    assert "chess" in (await academy.title()).champion.text

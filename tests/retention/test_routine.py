@@ -54,6 +54,7 @@ async def test_one_reminder_comes_only_if_wanted_and_only_for_a_streak_at_risk(s
 async def test_seven_silent_days_stop_the_spending_until_any_message(school, writer):
     ada = await school.student()
     await ada.take_quiz(right=4)
+    await school.wait(days=7, hours=22)
     await school.wait(days=30)
     assert len(writer.assignments) == len(ada.lessons) == 8
     assert notices(ada, "dormant") == [ada.last] and f"{ada.last.at:%d %H:%M}" == "12 08:00"
