@@ -16,12 +16,18 @@ async def forget(tutor: Tutor, learner_id: int) -> None:
     await tutor.library.forget(learner_id)
     tutor.catalog.forget_searches()
     try:
-        await scrub(tutor.db, most_bytes=SCRUBBED_AT_ONCE_BYTES)
+        await scrub_if_quick(tutor)
     except UNAVAILABLE:
         log.warning(
-            "The database file could not be rewritten after an erasure. That is tried daily", exc_info=True
+            "The database file could not be rewritten after an erasure. It will be tried again", exc_info=True
         )
+    # The tap that confirmed this, with its sender's name, is still in the channel's inbox.
+    owe_scrub(tutor.db)
 
 
-async def finish_erasures(tutor: Tutor) -> None:
+async def scrub_if_quick(tutor: Tutor) -> None:
+    await scrub(tutor.db, most_bytes=SCRUBBED_AT_ONCE_BYTES)
+
+
+async def scrub_at_any_size(tutor: Tutor) -> None:
     await scrub(tutor.db)

@@ -169,6 +169,7 @@ async def test_a_large_database_is_rewritten_by_the_daily_chore(school, monkeypa
         pytest.skip("PostgreSQL vacuums itself")
     monkeypatch.setattr(forgetting, "SCRUBBED_AT_ONCE_BYTES", 0)
     await forget(school.person())
+    await forgetting.scrub_if_quick(school.tutor)
     assert school.tutor.db.file(".scrub").exists()
-    await forgetting.finish_erasures(school.tutor)
+    await forgetting.scrub_at_any_size(school.tutor)
     assert not school.tutor.db.file(".scrub").exists()

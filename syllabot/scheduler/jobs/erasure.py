@@ -1,5 +1,9 @@
-from syllabot.domain.calendar import DAY
-from syllabot.tutor.context import Chore
-from syllabot.tutor.forgetting import finish_erasures
+from datetime import timedelta
 
-CHORES = (Chore(finish_erasures, every=DAY),)
+from syllabot.tutor.context import Chore
+from syllabot.tutor.forgetting import scrub_at_any_size, scrub_if_quick
+
+CHORES = (
+    Chore(scrub_if_quick, every=timedelta(minutes=5)),
+    Chore(scrub_at_any_size, every=timedelta(days=1)),
+)
