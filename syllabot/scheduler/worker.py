@@ -4,7 +4,7 @@ import socket
 import uuid
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from syllabot.discovery import modules_in
@@ -16,7 +16,6 @@ from syllabot.storage.database import UNAVAILABLE
 from syllabot.storage.leases import Taken, lease
 from syllabot.tutor.context import Chore, Tutor
 
-WORKFLOW_HISTORY = timedelta(days=7)
 _BEATS_PER_TIMEOUT = 12
 
 
@@ -46,9 +45,6 @@ async def working(tutor: Tutor) -> AsyncIterator[None]:
             timedelta(seconds=timeout / _BEATS_PER_TIMEOUT),
         )
 
-        async def purge_workflows(_tutor: Tutor) -> None:
-            await workflows.purge(before=datetime.now(UTC) - WORKFLOW_HISTORY)
-
         async def sign_off() -> None:
             with suppress(*UNAVAILABLE):
                 await heartbeat.sign_off(tutor)
@@ -59,7 +55,8 @@ async def working(tutor: Tutor) -> AsyncIterator[None]:
         own_chores = [
             Chore(heartbeat.beat, pulse),
             Chore(heartbeat.adopt_orphans, pulse),
-            Chore(purge_workflows, timedelta(hours=1)),
+            Chore(workflows.revive, 2 * pulse),
+            Chore(workflows.purge, timedelta(hours=1)),
         ]
         await stack.enter_async_context(ticking(tutor, [*listed("CHORES"), *own_chores]))
         yield

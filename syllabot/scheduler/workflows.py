@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing
 from contextvars import Context
-from datetime import datetime
+from datetime import timedelta
 from itertools import count
 from typing import Any
 
@@ -24,6 +24,7 @@ _URGENT, _SCHEDULED = "urgent", "scheduled"
 # DBOS would otherwise hash the code, and strand unfinished work at every upgrade.
 _VERSION = "1"
 _SECONDS_TO_FINISH = 7  # within the ten that Docker allows before it kills
+_HISTORY = timedelta(days=7)
 _PURGED_AT_ONCE = 500
 
 
@@ -32,13 +33,17 @@ class Workflows:
         self._tutor, self._worker_id = tutor, worker_id
         self._jobs = {job.name: job for job in jobs}
         self._open = asyncio.Event()
-        self._performing: set[asyncio.Task[Any]] = set()
+        self._performing: dict[asyncio.Task[Any], str | None] = {}
+        self._unattended: set[str] = set()
         self._in_a_step: set[asyncio.Future[None]] = set()
 
         # The attempt limit is off because a restart that interrupts a job counts against it.
         @DBOS.workflow(name="job", max_recovery_attempts=None)
         async def workflow(name: str, subject: int, queue: str) -> None:
-            await self._perform(self._jobs[name], subject, queue)
+            if job := self._jobs.get(name):
+                await self._perform(job, subject, queue)
+            else:
+                log.error("This release has no %s job, so the one for %d is dropped", name, subject)
 
         self._workflow = workflow
 
@@ -73,7 +78,28 @@ class Workflows:
         if adopted := await DBOS.recover_workflows_async(sorted(worker_ids)):
             log.info("Adopted %d jobs of %s", len(adopted), ", ".join(sorted(worker_ids)))
 
-    async def purge(self, before: datetime) -> None:
+    async def revive(self, _tutor: Tutor) -> None:
+        """Restart workflows that ended because DBOS could not write a checkpoint, as on a full disk.
+
+        They are marked as failed or, if that could not be written either, still as this worker's.
+        """
+        for failed in await DBOS.list_workflows_async(status="ERROR", load_output=False):
+            steps = await DBOS.list_workflow_steps_async(failed.workflow_id)
+            finished = sum(step["error"] is None for step in steps)
+            await DBOS.rewind_workflow_async(
+                failed.workflow_id, start_step=finished + 1, queue_name=_SCHEDULED
+            )
+        ours = await DBOS.list_workflows_async(
+            status="PENDING", executor_id=self._worker_id, load_output=False
+        )
+        unattended = {workflow.workflow_id for workflow in ours} - set(self._performing.values())
+        # Twice in a row, since one may just have been starting or ending.
+        for workflow_id in unattended & self._unattended:
+            await DBOS.resume_workflow_async(workflow_id, queue_name=_SCHEDULED)
+        self._unattended = unattended - self._unattended
+
+    async def purge(self, tutor: Tutor) -> None:
+        before = tutor.now() - _HISTORY
         while old := await DBOS.list_workflows_async(
             completed_before=before.isoformat(), limit=_PURGED_AT_ONCE, load_input=False, load_output=False
         ):
@@ -109,8 +135,8 @@ class Workflows:
         """Steps run strictly in turn: DBOS matches checkpoints by order, and swaps those that overlap."""
         task = asyncio.current_task()
         assert task
-        self._performing.add(task)
-        task.add_done_callback(self._performing.discard)
+        self._performing[task] = workflow_id = DBOS.workflow_id
+        task.add_done_callback(self._performing.pop)
         task.add_done_callback(lambda _: DBOS.wake_queue(queue) if self._open.is_set() else None)
         for position in range(len(job.steps)):
             await self._open.wait()
@@ -119,12 +145,14 @@ class Workflows:
             try:
                 if not await DBOS.run_step_async({"name": "step"}, self._step_apart, job, position, subject):
                     return
+                log.debug("%s step %d is finished", workflow_id, position)
             finally:
                 self._in_a_step.discard(checkpointed)
                 checkpointed.set_result(None)
 
     async def _step_apart(self, job: Job, position: int, subject: int) -> bool:
         """Outside DBOS's context, in which a step would not be allowed to start another job."""
+        log.debug("%s step %d begins", DBOS.workflow_id, position)
         return await asyncio.create_task(self._step(job, position, subject), context=Context())
 
     async def _step(self, job: Job, position: int, subject: int) -> bool:

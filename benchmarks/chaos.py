@@ -1,0 +1,278 @@
+"""A morning under kills and outages, with real processes: one on SQLite, then three on PostgreSQL.
+
+A fifth of all calls to models, sources and Telegram fail throughout. Besides the kills there are a SIGTERM
+during a lesson, a provider outage, and a full disk (SQLite) or a crash of the server (PostgreSQL).
+To save time, a dead worker is given up after 20 s, and after the last kill failed lessons are retried at once.
+"""
+
+import asyncio
+import random
+import re
+import resource
+import signal
+import sys
+import time
+from collections import Counter
+from contextlib import nullcontext, suppress
+from datetime import timedelta
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import func, select, text, update
+
+from benchmarks.fleet import enrol_learners, environment_for, fleet, make_due, until
+from syllabot.cli.wiring import open_tutor
+from syllabot.settings import Settings
+from syllabot.storage.learners import Learner
+from syllabot.storage.lessons import QuizRow
+from syllabot.storage.rounds import Attempt
+from syllabot.storage.runs import StepRow
+from syllabot.storage.sittings import Sitting, SittingState
+from tests.postgres import Postgres
+from tests.standins.providers import Fault, Providers
+from tests.standins.telegram import SENDS, Mishap, TelegramStandIn
+from tests.standins.web import BENCHMARK_DELAY, Reply, WebStandIn
+
+FAILING = 0.2
+SECONDS_A_KILL = 3
+TAPPERS, ASKERS = 4, 10  # one learner in so many answers a quiz question, or asks one of their own
+
+
+async def measure(learners=500, kills=50, topics=50, sqlite=1, postgres=1, seed=0, patience=240):
+    results = {}
+    for name in ["sqlite"] * sqlite + ["postgres"] * postgres:
+        with Postgres(durable=True) if name == "postgres" else nullcontext() as server:
+            results[name] = await _morning(server, learners, kills, topics, random.Random(seed), patience)
+    return {
+        "lost": sum(
+            found["lost_lessons"] + found["lost_taps"] + found["lost_answers"] for found in results.values()
+        ),
+        "paid_twice": sum(found["steps_repeated"] + found["replies_rebought"] for found in results.values()),
+        "most_copies": max(found["most_copies"] for found in results.values()),
+    } | {f"{name}_{key}": value for name, found in results.items() for key, value in found.items()}
+
+
+class _UnreliableWeb(WebStandIn):
+    failure_rate = 0
+
+    def _answer(self, request):
+        return Reply(status=503) if random.random() < self.failure_rate else super()._answer(request)
+
+
+async def _morning(server, learners, kills, topics, luck, patience):
+    url, started = server and server.database(), time.monotonic()
+    with TemporaryDirectory() as home, _UnreliableWeb() as web:
+        async with Providers() as providers, TelegramStandIn(latency=0.1) as telegram:
+            settings = (
+                providers.settings()
+                | web.settings()
+                | {"home": home, "database_url": url, "embedder": "none"}
+            )
+            async with open_tutor(Settings(**settings)) as tutor:
+                people = [_Person(telegram.user(), number) for number in range(learners)]
+                await enrol_learners(tutor, [person.user.id for person in people], topics)
+                providers.timed, web.delay = True, BENCHMARK_DELAY
+                providers.failure_rate = web.failure_rate = FAILING
+                telegram.trouble = lambda _: luck.choices([502, Mishap.REPLY_LOST, None], [18, 2, 80])[0]
+                chosen = {"SYLLABOT_WORKER_TIMEOUT_SECONDS": "20"}
+                parts = (providers.env(), web.environment(), telegram.env(), chosen)
+                async with fleet(environment_for(home, url, *parts)) as running:
+                    acting = asyncio.create_task(_act(people))
+                    for _ in range(3 if server else 1):
+                        await running.start("run")
+                    await until(lambda: running.said("Syllabot is running"))
+                    await make_due(tutor, over=timedelta(seconds=kills * SECONDS_A_KILL))
+                    faults = await _wreak_havoc(running, providers, server, kills, luck)
+                    losses = await _losses_after_calm(tutor, people, patience)
+                    acting.cancel()
+                    _show_errors(running.log)
+                    counts = {
+                        "steps_repeated": _steps_repeated(running.log),
+                        "replies_rebought": await _replies_rebought(tutor),
+                        "most_copies": _most_copies(telegram),
+                        "questions": sum(person.asks for person in people),
+                        "taps": sum(person.tapped for person in people),
+                        "model_calls": len(providers.calls),
+                        "seconds": round(time.monotonic() - started),
+                    }
+                    return losses | counts | faults | ({} if server else {"intact": await _is_intact(tutor)})
+
+
+async def _wreak_havoc(running, providers, server, kills, luck):
+    faults = {"kills": kills}
+    for kill in range(kills):
+        calls = len(providers.calls)
+        with suppress(TimeoutError):  # aim for work in flight
+            await until(lambda calls=calls: len(providers.calls) > calls, seconds=SECONDS_A_KILL)
+        await asyncio.sleep(luck.uniform(0, SECONDS_A_KILL))
+        if kill == kills // 5:
+            faults["sigterm_status"] = await _terminate_in_a_lesson(running, providers)
+        if kill == 2 * kills // 5:
+            providers.always(Fault(503))
+            asyncio.get_running_loop().call_later(15, providers.reset)
+        if kill == 4 * kills // 5:
+            faults |= await (_crash(server) if server else _fill_disk(running, providers))
+        status = await running.stop(luck.choice(running.processes), signal.SIGKILL)
+        faults["died_unkilled"] = faults.get("died_unkilled", 0) + (status != -signal.SIGKILL)
+        await running.start("run")
+    return faults
+
+
+async def _in_a_lesson(providers):
+    calls = len(providers.calls)
+    await until(lambda: any("Card" in (call.shape or "") for call in providers.calls[calls:]))
+
+
+async def _terminate_in_a_lesson(running, providers):
+    await _in_a_lesson(providers)
+    statuses = await asyncio.gather(*(running.stop(process, signal.SIGTERM) for process in running.processes))
+    for _ in statuses:
+        await running.start("run")
+    return max(map(abs, statuses))
+
+
+async def _crash(server):
+    await asyncio.to_thread(server.crash)
+    await asyncio.sleep(5)
+    await asyncio.to_thread(server.start)
+    return {"database_crashes": 1}
+
+
+async def _fill_disk(running, providers):
+    """For a while the system refuses the process every write to a file."""
+    await _in_a_lesson(providers)
+    (process,) = running.processes
+    usual = resource.prlimit(process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (0, usual[1]))
+    await asyncio.sleep(6)
+    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, usual)
+    return {"full_disk_named": bool(running.said("Free some space"))}
+
+
+class _Person:
+    def __init__(self, user, number):
+        self.user, self.taps, self.asks = user, number % TAPPERS == 1, number % ASKERS == 0
+        self.tapped, self._asked_after, self._retried = False, None, set()
+
+    def act(self):
+        if self.taps and not self.tapped and self._with_button("A"):
+            self.user.press("A")
+            self.tapped = True
+        if self.asks and self._asked_after is None and self.has_quiz:
+            self._asked_after = len(self.user.messages)
+            self.user.send(f"What drives drift in case {self.user.id}?")
+        for message in self.user.messages if self.asks and not self.has_answer else ():
+            for action in message.buttons.values():
+                if action.startswith("reask:") and action not in self._retried:
+                    self._retried.add(action)
+                    self.user.tap(action, message)
+
+    @property
+    def has_cards(self):
+        return any("card 1 of" in message.text for message in self.user.messages)
+
+    @property
+    def has_quiz(self):
+        return self.tapped or self._with_button("A")
+
+    @property
+    def has_answer(self):
+        """An apology is none, and nor is a draft. A person presses the apology's button to try again."""
+        return self._asked_after is not None and any(
+            "card 1 of" not in message.text
+            and "A" not in message.buttons
+            and not any(action.startswith(("reask:", "unask:")) for action in message.buttons.values())
+            for message in self.user.messages[self._asked_after :]
+        )
+
+    @property
+    def awaits_answer(self):
+        return self._asked_after is not None and not self.has_answer
+
+    def _with_button(self, label):
+        return any(label in message.buttons for message in self.user.messages)
+
+
+async def _act(people):
+    while True:
+        for person in people:
+            person.act()
+        await asyncio.sleep(0.5)
+
+
+async def _losses_after_calm(tutor, people, patience):
+    give_up = time.monotonic() + patience
+    while True:
+        await asyncio.sleep(2)
+        async with tutor.db.write() as session:
+            waiting = update(Sitting).where(
+                Sitting.state == SittingState.WANTED, Sitting.act_at > tutor.now()
+            )
+            await session.execute(waiting.values(act_at=tutor.now()))
+        async with tutor.db.read() as session:
+            graded = set(await session.scalars(select(Learner.chat_id).join(Attempt)))
+            quizzed = select(Sitting.chat_id).join(QuizRow, QuizRow.lesson_id == Sitting.lesson_id)
+            owed_a_quiz = set(await session.scalars(quizzed))
+            unfinished = await session.scalar(
+                select(func.count()).where(Sitting.state == SittingState.MAKING)
+            )
+        for person in people:
+            person.act()
+        losses = {
+            "lost_lessons": sum(
+                not person.has_cards or (str(person.user.id) in owed_a_quiz and not person.has_quiz)
+                for person in people
+            ),
+            "lost_taps": sum(person.tapped and str(person.user.id) not in graded for person in people),
+            "lost_answers": sum(person.awaits_answer for person in people),
+        }
+        if not (any(losses.values()) or unfinished) or time.monotonic() > give_up:
+            for person in people:
+                if person.awaits_answer or not person.has_cards:
+                    print(
+                        "Left with:", [message.text[:60] for message in person.user.messages], file=sys.stderr
+                    )
+            return losses
+
+
+def _steps_repeated(log):
+    finished, repeated = set(), 0
+    for line in log:
+        if found := re.fullmatch(r"(.+ step \d+) (begins|is finished)", line["message"]):
+            repeated += found[2] == "begins" and found[1] in finished
+            finished |= {found[1]} if found[2] == "is finished" else set()
+    assert finished, "The workers' log names no step."
+    return repeated
+
+
+async def _replies_rebought(tutor):
+    """Model calls that a lesson's run made again although it had their reply stored."""
+    async with tutor.db.read() as session:
+        steps = await session.execute(
+            select(StepRow.run_id, StepRow.body).where(StepRow.run_id.startswith("lesson-"))
+        )
+        bought = Counter((run_id, step.request_key) for run_id, step in steps if step.request_key)
+    return bought.total() - len(bought)
+
+
+def _most_copies(telegram):
+    arrived = (call for call in telegram.calls_to(*SENDS) if call.status == 200)
+    copies = Counter(
+        (call.chat_id, call.arguments.get("text"), str(call.arguments.get("reply_markup")))
+        for call in arrived
+    )
+    return max(copies.values())
+
+
+async def _is_intact(tutor):
+    async with tutor.db.read() as session:
+        return await session.scalar(text("PRAGMA integrity_check")) == "ok"
+
+
+def _show_errors(log):
+    errors = Counter(
+        re.sub(r"\d+", "N", f"{line['message'][:150]} {line.get('traceback', '').strip()[-150:]}")
+        for line in log
+        if line["level"] in ("ERROR", "CRITICAL", "PRINTED")
+    )
+    for error, count in errors.most_common(15):
+        print(f"{count} × {error!r}", file=sys.stderr)
