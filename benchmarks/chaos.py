@@ -19,9 +19,7 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import func, select, text, update
 
-from benchmarks.fleet import enrol_learners, environment_for, fleet, make_due, until
-from syllabot.cli.wiring import open_tutor
-from syllabot.settings import Settings
+from benchmarks.fleet import enrol_learners, environment_for, fleet, make_due, open_registrar, until
 from syllabot.storage.learners import Learner
 from syllabot.storage.lessons import QuizRow
 from syllabot.storage.rounds import Attempt
@@ -61,40 +59,38 @@ class _UnreliableWeb(WebStandIn):
 async def _morning(server, learners, kills, topics, luck, patience):
     url, started = server and server.database(), time.monotonic()
     with TemporaryDirectory() as home, _UnreliableWeb() as web:
-        async with Providers() as providers, TelegramStandIn(latency=0.1) as telegram:
-            settings = (
-                providers.settings()
-                | web.settings()
-                | {"home": home, "database_url": url, "embedder": "none"}
-            )
-            async with open_tutor(Settings(**settings)) as tutor:
-                people = [_Person(telegram.user(), number) for number in range(learners)]
-                await enrol_learners(tutor, [person.user.id for person in people], topics)
-                providers.timed, web.delay = True, BENCHMARK_DELAY
-                providers.failure_rate = web.failure_rate = FAILING
-                telegram.trouble = lambda _: luck.choices([502, Mishap.REPLY_LOST, None], [18, 2, 80])[0]
-                chosen = {"SYLLABOT_WORKER_TIMEOUT_SECONDS": "20"}
-                parts = (providers.env(), web.environment(), telegram.env(), chosen)
-                async with fleet(environment_for(home, url, *parts)) as running:
-                    acting = asyncio.create_task(_act(people))
-                    for _ in range(3 if server else 1):
-                        await running.start("run")
-                    await until(lambda: running.said("Syllabot is running"))
-                    await make_due(tutor, over=timedelta(seconds=kills * SECONDS_A_KILL))
-                    faults = await _wreak_havoc(running, providers, server, kills, luck)
-                    losses = await _losses_after_calm(tutor, people, patience)
-                    acting.cancel()
-                    _show_errors(running.log)
-                    counts = {
-                        "steps_repeated": _steps_repeated(running.log),
-                        "replies_rebought": await _replies_rebought(tutor),
-                        "most_copies": _most_copies(telegram),
-                        "questions": sum(person.asks for person in people),
-                        "taps": sum(person.tapped for person in people),
-                        "model_calls": len(providers.calls),
-                        "seconds": round(time.monotonic() - started),
-                    }
-                    return losses | counts | faults | ({} if server else {"intact": await _is_intact(tutor)})
+        async with (
+            Providers() as providers,
+            TelegramStandIn(latency=0.1) as telegram,
+            open_registrar(home, url, providers, web) as tutor,
+        ):
+            people = [_Person(telegram.user(), number) for number in range(learners)]
+            await enrol_learners(tutor, [person.user.id for person in people], topics)
+            providers.timed, web.delay = True, BENCHMARK_DELAY
+            providers.failure_rate = web.failure_rate = FAILING
+            telegram.trouble = lambda _: luck.choices([502, Mishap.REPLY_LOST, None], [18, 2, 80])[0]
+            chosen = {"SYLLABOT_WORKER_TIMEOUT_SECONDS": "20"}
+            parts = (providers.env(), web.environment(), telegram.env(), chosen)
+            async with fleet(environment_for(home, url, *parts)) as running:
+                acting = asyncio.create_task(_act(people))
+                for _ in range(3 if server else 1):
+                    await running.start("run")
+                await until(lambda: running.said("Syllabot is running"))
+                await make_due(tutor, over=timedelta(seconds=kills * SECONDS_A_KILL))
+                faults = await _wreak_havoc(running, providers, server, kills, luck)
+                losses = await _losses_after_calm(tutor, people, patience)
+                acting.cancel()
+                _show_errors(running.log)
+                counts = {
+                    "steps_repeated": _steps_repeated(running.log),
+                    "replies_rebought": await _replies_rebought(tutor),
+                    "most_copies": _most_copies(telegram),
+                    "questions": sum(person.asks for person in people),
+                    "taps": sum(person.tapped for person in people),
+                    "model_calls": len(providers.calls),
+                    "seconds": round(time.monotonic() - started),
+                }
+                return losses | counts | faults | ({} if server else {"intact": await _is_intact(tutor)})
 
 
 async def _wreak_havoc(running, providers, server, kills, luck):

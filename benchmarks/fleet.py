@@ -12,11 +12,13 @@ from itertools import islice, product
 
 from sqlalchemy import select
 
-from syllabot.domain.people import Address, Platform, Role, Sender
+from syllabot.cli.wiring import open_tutor
+from syllabot.domain.people import Address, Platform, Sender
 from syllabot.run import Run
+from syllabot.settings import Settings
 from syllabot.storage.courses import Enrolment
 from syllabot.storage.learners import Learner
-from syllabot.tutor.access import register
+from syllabot.tutor.access import admit
 from syllabot.tutor.courses import enrol
 from syllabot.tutor.teaching import plan_topic
 
@@ -121,6 +123,12 @@ def _main(command, environment, log_pipe):
     main()
 
 
+def open_registrar(home, database_url, providers, web):
+    """The benchmark's own way into the fleet's database."""
+    own = {"home": home, "database_url": database_url, "embedder": "none", "open_to_all": True}
+    return open_tutor(Settings(**providers.settings() | web.settings() | own))
+
+
 def environment_for(home, database_url, *parts):
     usual = {
         "PATH": os.environ["PATH"],
@@ -145,9 +153,7 @@ async def enrol_learners(tutor, chat_ids, topics):
     interests = [" ".join(words) for words in islice(product(_PLACES, _FIELDS), topics)]
     for position, chat_id in enumerate(map(str, chat_ids)):
         sender = Sender(platform=Platform.TELEGRAM, user_id=chat_id, zone="UTC")
-        async with tutor.db.write() as session:
-            address = Address(platform=Platform.TELEGRAM, chat_id=chat_id)
-            learner = await register(tutor, session, sender, address, Role.MEMBER)
+        learner = await admit(tutor, sender, Address(platform=Platform.TELEGRAM, chat_id=chat_id))
         enrolled = await enrol(tutor, learner.id, interests[position * len(interests) // len(chat_ids)])
         async with tutor.db.read() as session:
             enrolment = await session.get_one(Enrolment, enrolled.id)

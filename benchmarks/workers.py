@@ -11,9 +11,7 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import func, select
 
-from benchmarks.fleet import enrol_learners, environment_for, fleet, make_due, until
-from syllabot.cli.wiring import open_tutor
-from syllabot.settings import Settings
+from benchmarks.fleet import enrol_learners, environment_for, fleet, make_due, open_registrar, until
 from syllabot.storage.sittings import Sitting
 from tests.postgres import Postgres
 from tests.standins.providers import Providers
@@ -34,25 +32,19 @@ async def measure(lessons=36, jobs_at_once=2):
 
 async def _seconds(url, workers, lessons, jobs_at_once):
     with TemporaryDirectory() as home, WebStandIn() as web:
-        async with Providers() as providers:
-            settings = (
-                providers.settings()
-                | web.settings()
-                | {"home": home, "database_url": url, "embedder": "none"}
-            )
-            async with open_tutor(Settings(**settings)) as tutor:
-                await enrol_learners(tutor, range(100, 100 + lessons), topics=lessons)
-                providers.timed, web.delay = True, BENCHMARK_DELAY
-                providers.knobs.update(BENCHMARK_RATES)
-                chosen = {"SYLLABOT_JOBS_AT_ONCE": str(jobs_at_once), "SYLLABOT_IMPROVE": "0"}
-                async with fleet(
-                    environment_for(home, url, providers.env(), web.environment(), chosen)
-                ) as running:
-                    for _ in range(workers):
-                        await running.start("worker")
-                    await until(lambda: running.said("Syllabot is running") == workers)
-                    await make_due(tutor, over=timedelta())
-                    return await _until_made(tutor, lessons)
+        async with Providers() as providers, open_registrar(home, url, providers, web) as tutor:
+            await enrol_learners(tutor, range(100, 100 + lessons), topics=lessons)
+            providers.timed, web.delay = True, BENCHMARK_DELAY
+            providers.knobs.update(BENCHMARK_RATES)
+            chosen = {"SYLLABOT_JOBS_AT_ONCE": str(jobs_at_once), "SYLLABOT_IMPROVE": "0"}
+            async with fleet(
+                environment_for(home, url, providers.env(), web.environment(), chosen)
+            ) as running:
+                for _ in range(workers):
+                    await running.start("worker")
+                await until(lambda: running.said("Syllabot is running") == workers)
+                await make_due(tutor, over=timedelta())
+                return await _until_made(tutor, lessons)
 
 
 async def _until_made(tutor, lessons):

@@ -87,15 +87,16 @@ class Workflows:
             steps = await DBOS.list_workflow_steps_async(failed.workflow_id)
             finished = sum(step["error"] is None for step in steps)
             await DBOS.rewind_workflow_async(
-                failed.workflow_id, start_step=finished + 1, queue_name=_SCHEDULED
+                failed.workflow_id, start_step=finished + 1, queue_name=failed.queue_name
             )
         ours = await DBOS.list_workflows_async(
             status="PENDING", executor_id=self._worker_id, load_output=False
         )
-        unattended = {workflow.workflow_id for workflow in ours} - set(self._performing.values())
+        queues = {workflow.workflow_id: workflow.queue_name for workflow in ours}
+        unattended = queues.keys() - set(self._performing.values())
         # Twice in a row, since one may just have been starting or ending.
         for workflow_id in unattended & self._unattended:
-            await DBOS.resume_workflow_async(workflow_id, queue_name=_SCHEDULED)
+            await DBOS.resume_workflow_async(workflow_id, queue_name=queues[workflow_id])
         self._unattended = unattended - self._unattended
 
     async def purge(self, tutor: Tutor) -> None:

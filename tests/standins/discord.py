@@ -60,7 +60,9 @@ class DiscordStandIn:
         if request.method == "PUT":
             self.commands = await request.json()
             return _json([])
-        return _json({"users/@me": _USER, "oauth2/applications/@me": _APPLICATION}[request.match_info["path"]])
+        return _json(
+            {"users/@me": _USER, "oauth2/applications/@me": _APPLICATION}[request.match_info["path"]]
+        )
 
     async def _gateway(self, request):
         socket = web.WebSocketResponse()
@@ -72,7 +74,12 @@ class DiscordStandIn:
                 await socket.send_json({"op": _HEARTBEAT_ACK})
             elif sent["op"] == _IDENTIFY:
                 self.identified.append(sent["d"])
-                ready = {"user": _USER, "guilds": [], "session_id": "1", "resume_gateway_url": str(request.url)}
+                ready = {
+                    "user": _USER,
+                    "guilds": [],
+                    "session_id": "1",
+                    "resume_gateway_url": str(request.url),
+                }
                 await socket.send_json({"op": _DISPATCH, "s": 1, "t": "READY", "d": ready})
         return socket
 
