@@ -76,7 +76,7 @@ async def _morning(server, learners, kills, topics, luck, patience):
                 for _ in range(3 if server else 1):
                     await running.start("run")
                 await until(lambda: running.said("Syllabot is running"))
-                await make_due(tutor, over=timedelta(seconds=kills * SECONDS_A_KILL))
+                await make_due(tutor, over=timedelta(seconds=kills * (SECONDS_A_KILL + 1)))
                 faults = await _wreak_havoc(running, providers, server, kills, luck)
                 losses = await _losses_after_calm(tutor, people, patience)
                 acting.cancel()
@@ -105,11 +105,12 @@ async def _wreak_havoc(running, providers, server, kills, luck):
         if kill == 2 * kills // 5:
             providers.always(Fault(503))
             asyncio.get_running_loop().call_later(15, providers.reset)
-        if kill == 4 * kills // 5:
+        if kill == 3 * kills // 5:
             faults |= await (_crash(server) if server else _fill_disk(running, providers))
         status = await running.stop(luck.choice(running.processes), signal.SIGKILL)
         faults["died_unkilled"] = faults.get("died_unkilled", 0) + (status != -signal.SIGKILL)
         await running.start("run")
+        print(f"Kill {kill + 1} of {kills}", end="\r", file=sys.stderr)
     return faults
 
 
@@ -135,7 +136,6 @@ async def _crash(server):
 
 async def _fill_disk(running, providers):
     """For a while the system refuses the process every write to a file."""
-    await _in_a_lesson(providers)
     (process,) = running.processes
     usual = resource.prlimit(process.pid, resource.RLIMIT_FSIZE)
     resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (0, usual[1]))

@@ -1,15 +1,21 @@
 """Something for every page of the console to show."""
 
+from datetime import timedelta
+
 from sqlalchemy import update
 
+from syllabot.domain.champions import Contest, Outcome, Standing, Task
 from syllabot.domain.faults import Fault
 from syllabot.domain.learnings import Insight, Origin
 from syllabot.domain.runs import DataSource
+from syllabot.domain.skills import Work
+from syllabot.storage.champions import ContestRow, StandingRow, WorkRow
 from syllabot.storage.courses import Enrolment
 from syllabot.storage.feeds import Feed
 from syllabot.storage.learnings import add_learnings
 from syllabot.storage.outbox import Delivery, Outgoing
 from syllabot.storage.runs import RunRow
+from syllabot.storage.sittings import Occasion, Sitting
 from syllabot.tutor.reports import give_reason, report
 from syllabot.tutor.runs import recorded
 
@@ -36,3 +42,15 @@ async def eventful_day(school, said=MARKUP):
         add_learnings(session, "cards", [Insight(Origin.HUMAN_FEEDBACK, said)], said, now.date(), learner.id)
         failed = await session.get(Outgoing, 1)
         failed.state, failed.failure, failed.finished_at = Delivery.FAILED, said, now
+        await session.execute(update(Sitting).values(occasion=Occasion.SCHEDULED))
+        late = update(Outgoing).values(state=Delivery.SENT, finished_at=now + timedelta(seconds=42))
+        await session.execute(late.where(Outgoing.notice == "cards"))
+        await _crown(session, said, now.date())
+
+
+async def _crown(session, said, today):
+    session.add(WorkRow(id=1, skill="cards", language="en", body=Work(text=said), crowned_on=today))
+    session.add(StandingRow(skill="cards", language="en", body=Standing(champion=1, unsettled=True)))
+    contest = Contest(task=Task.FOUND, outcome=Outcome.WON, why=said)
+    fought = {"run_id": "lesson-1-0", "challenger_id": 1, "holder_id": 1, "result": contest.result}
+    session.add(ContestRow(skill="cards", language="en", held_on=today, body=contest, **fought))

@@ -110,6 +110,8 @@ async def test_a_day_is_shown_as_text_and_its_decisions_can_be_made(operator, sc
     } <= showing
     assert "feed-secret" not in pages["/sources"]
     assert f"${providers.usd:.4f}" in pages["/"]
+    assert "42.0 s" in pages["/delivery"]
+    assert "champion since 2027-01-04" in pages["/skills"]
     assert "1 reported question" in pages["/"]
     assert "Rejected drafts</h2>" in pages["/runs/lesson-1-0"]
 
