@@ -12,8 +12,16 @@ from syllabot.storage.schema import migrate
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--postgres", action="store_true", help="Run the tests on PostgreSQL in place of SQLite."
+        "--postgres", action="store_true", help="Run the tests that use a database, on PostgreSQL."
     )
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--postgres"):
+        config.hook.pytest_deselected(
+            items=[item for item in items if "database_url" not in item.fixturenames]
+        )
+        items[:] = [item for item in items if "database_url" in item.fixturenames]
 
 
 def _migrated(url):
