@@ -16,7 +16,9 @@ Floats = NDArray[np.float32]
 # Sorted, the postings of a keyword lie side by side.
 _POSTING = np.dtype("<u8")
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75  # BM25's usual k1 and b
-_USUAL_MEANING = 0.5  # per keyword score; assumed until embedded, or the newest passages would rank last
+_WEAK_MATCH = 0.3
+_MEANING_WEIGHT = 1.5
+_USUAL_MEANING = 0.4  # per keyword score; assumed until embedded, or the newest passages would rank last
 _UNRELATED = 0.2  # the cosine of texts that have nothing in common
 
 
@@ -70,9 +72,11 @@ def best(keyword_scores: NDArray[np.float64], cosines: Floats, count: int) -> li
 
     `cosines` covers the passages that have been embedded, which are the first.
     """
-    meaning = _USUAL_MEANING * keyword_scores
+    # Against the best match, since half of a Korean query's character pairs never match anything.
+    keywords = keyword_scores / keyword_scores.max(initial=_WEAK_MATCH)
+    meaning = _USUAL_MEANING * keywords
     meaning[: len(cosines)] = np.maximum(cosines - _UNRELATED, 0)
-    scores = keyword_scores + meaning
+    scores = keywords + _MEANING_WEIGHT * meaning
     top = np.argpartition(-scores, count)[:count] if count < len(scores) else np.arange(len(scores))
     return sorted((int(i) for i in top if scores[i] > 0), key=lambda i: (-scores[i], i))
 
