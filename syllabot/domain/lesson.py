@@ -4,12 +4,18 @@ from pydantic import Field
 
 from syllabot.domain.articles import Article, Citation
 from syllabot.domain.course import Chapter, Level
-from syllabot.domain.errors import Insufficient
+from syllabot.domain.errors import Insufficient, SourceError
 from syllabot.domain.record import Record
 
 
 class Exhausted(Insufficient):
     """The sources answered, but hold nothing more for this chapter. It is time for the next one."""
+
+
+class SourcesDown(Insufficient):
+    """Nothing was found while a source was failing, so it is worth trying again."""
+
+    cause = SourceError.cause
 
 
 class ClaimRole(StrEnum):

@@ -12,7 +12,7 @@ from syllabot.agent.lesson.reflect import reflect
 from syllabot.agent.lesson.stretches import LONGEST, cut
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.course import Chapter, Level
-from syllabot.domain.errors import Insufficient
+from syllabot.domain.errors import Insufficient, SourceError
 from syllabot.domain.lesson import Exhausted
 from syllabot.run import Run
 from tests.lesson.material import CHAPTER, Shelf, articles, assignment, long_article
@@ -31,7 +31,7 @@ async def test_sources_that_are_down_are_not_mistaken_for_a_finished_chapter(run
     with pytest.raises(Insufficient, match="broken failed: it answered 503") as raised:
         await collect(run, staff, [Shelf([], "broken", fault="down"), Shelf([], remote=False)], assignment())
 
-    assert not isinstance(raised.value, Exhausted)
+    assert not isinstance(raised.value, Exhausted) and raised.value.cause == SourceError.cause
 
 
 async def test_off_topic_results_exhaust_the_chapter(run, staff):

@@ -15,7 +15,7 @@ from syllabot.agent.lesson.stretches import Stretch
 from syllabot.agent.lesson.wording import LARGER_MODEL, is_in_language
 from syllabot.agent.staff import Staff
 from syllabot.domain.articles import Article, SourceKind
-from syllabot.domain.errors import Insufficient, ModelError, UnsupportedLanguage
+from syllabot.domain.errors import ModelError, UnsupportedLanguage
 from syllabot.domain.lesson import Assignment, Exhausted
 from syllabot.prompts import render
 from syllabot.run import Run
@@ -83,10 +83,7 @@ async def collect(
     # One source that is always down must not hold a course still, nor an outage skip a chapter.
     if findings.by_source and (not findings.failed or found.skipped["already seen"]):
         raise Exhausted(f"The sources hold nothing new on “{assignment.chapter.title}”.")
-    raise Insufficient(
-        f"No source had anything on “{assignment.chapter.title}”.{findings.excuse()} "
-        "Try again later, or add a source of your own."
-    )
+    raise findings.nothing_on(assignment.chapter.title)
 
 
 def _plain_enough(found: Harvest) -> Harvest:

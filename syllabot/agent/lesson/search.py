@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from syllabot.domain.articles import Article
-from syllabot.domain.errors import OverBudget, SourceError
+from syllabot.domain.errors import Insufficient, OverBudget, SourceError
+from syllabot.domain.lesson import SourcesDown
 from syllabot.run import Run
 from syllabot.sources.source import Query, Source
 
@@ -25,8 +26,12 @@ class Findings:
         found = (self.by_source[source] for source in sorted(self.by_source, key=lambda source: source.name))
         return [article for row in zip_longest(*found) for article in row if article]
 
-    def excuse(self) -> str:
-        return "".join(f" {name} failed: {reason.rstrip('.')}." for name, reason in self.failed.items())
+    def nothing_on(self, subject: str) -> Insufficient:
+        nothing = f"No source has anything on “{subject}”."
+        if not self.failed:
+            return Insufficient(f"{nothing} Try other words, or add a source of your own.")
+        failures = " ".join(f"{name} failed: {reason.rstrip('.')}." for name, reason in self.failed.items())
+        return SourcesDown(f"{nothing} {failures} Try again later.")
 
 
 async def search(

@@ -12,7 +12,6 @@ from syllabot.agent.lesson.search import Findings, search
 from syllabot.agent.lesson.stretches import Stretch
 from syllabot.domain.articles import SourceKind
 from syllabot.domain.course import Chapter
-from syllabot.domain.errors import Insufficient
 from syllabot.domain.lesson import Assignment
 from syllabot.run import Run
 from syllabot.sources.source import Query, Source
@@ -84,10 +83,7 @@ async def survey(run: Run, sources: Sequence[Source], interest: str, language: s
     # A remote source may know the subject under the planner's words, though not under the learner's.
     is_open = any(source.remote for source in answered)
     if not about and not is_open:
-        raise Insufficient(
-            f"No source has anything on “{interest}”.{findings.excuse()} "
-            "Try other words, or add a source of your own."
-        )
+        raise findings.nothing_on(interest)
     titles = list(dict.fromkeys(article.title for article in about if not article.private))
     tables = [await source.contents(interest) for source in answered if isinstance(source, HasContents)]
     return Survey(titles, () if is_open else answered, max(tables, key=len, default=[]))
