@@ -19,14 +19,22 @@ from syllabot.domain.people import Platform
 from syllabot.storage.codes import code_in
 from syllabot.storage.learners import Learner
 from syllabot.storage.outbox import Outgoing
-from syllabot.tutor.access import admit
+from syllabot.tutor.access import admit, guest_behind
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.linking import link, link_issuer
+from syllabot.tutor.linking import link, link_issuer, withdraw_code
 from syllabot.tutor.preferences import expect
 
 log = logging.getLogger(__name__)
 
 _COMMAND = re.compile(r"/([a-z_]+)(?:@\w+)?(?:\s+(.*))?", re.IGNORECASE | re.DOTALL)
+
+
+def _is_about_own_data(incoming: Incoming) -> bool:
+    """All that a guest, met only in a group, may do in private."""
+    if incoming.action is not None:
+        return incoming.action.partition(":")[0] in ("forget", "unforget")
+    typed = _COMMAND.fullmatch(incoming.text.strip())
+    return typed is not None and typed[1].lower() in ("export", "forget")
 
 
 class Conversation:
@@ -45,12 +53,19 @@ class Conversation:
                 if incoming.in_group:
                     typed = _COMMAND.fullmatch(text)
                     command = self.routes.commands.get(typed[1].lower()) if typed else None
+                    if (code := code_in(text)) and await withdraw_code(self.tutor, code):
+                        await chat.whisper(
+                            _("Others could use that code, so I cancelled it. Link in direct messages only.")
+                        )
+                        return
                     if typed and command is None:
                         return  # most likely meant for another bot
                     learner = await room_for(self.tutor, incoming, chat, command)
                 else:
                     code = code_in(text)
                     learner = await admit(self.tutor, incoming.sender, incoming.address, code)
+                    if learner is None and _is_about_own_data(incoming):
+                        learner = await guest_behind(self.tutor, incoming.sender)
                     if learner is None:
                         await self._meet_stranger(incoming, chat, code)
                     elif code == text.upper():
@@ -82,9 +97,9 @@ class Conversation:
         elif (sender.platform, sender.user_id) not in self._turned_away.get(hour, ()):
             self._turned_away = {hour: self._turned_away.get(hour, set())}
             self._turned_away[hour].add((sender.platform, sender.user_id))
-            await chat.say(
-                reply(_("Sorry, this tutor is private. If you have an invitation, send its code."))
-            )
+            refusal = _("Sorry, this tutor is private. If you have an invitation, send its code.")
+            rights = _("/export gives you what I hold from your study group, and /forget erases it.")
+            await chat.say(reply(refusal, rights if await guest_behind(self.tutor, sender) else None))
 
     async def _dispatch(self, turn: Turn, text: str) -> None:
         if turn.incoming.action is not None:
@@ -124,7 +139,9 @@ class Conversation:
             await command.handle(turn, argument)
         elif command:
             await turn.say(_("That one is for groups. Add me to a group, and send it there."))
-        elif similar := get_close_matches(name, self.routes.commands, n=1):
+        elif similar := get_close_matches(
+            name, [n for n, c in self.routes.commands.items() if c.in_private], n=1
+        ):
             await turn.say(
                 _("I don't know /{typed}. Did you mean /{known}?").format(typed=name, known=similar[0])
             )

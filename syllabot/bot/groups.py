@@ -12,18 +12,30 @@ from syllabot.tutor.rooms import open_room, place_at
 async def room_for(tutor: Tutor, incoming: Incoming, chat: Chat, command: Command | None) -> Learner | None:
     """The room on whose behalf this is handled. Where the sender may not do it, they are told so."""
     if command and not command.in_groups:
-        await chat.whisper(_("That one is personal. Send it to me in a direct message."))
+        await chat.whisper(
+            _("That one is personal. Send it to me in a direct message. /help lists what I do here.")
+        )
         return None
-    place = await place_at(tutor, incoming.address)
+    # Of an old message, Telegram no longer tells the topic.
+    place = await place_at(tutor, incoming.address, or_any_thread=incoming.action is not None)
     manages = command is not None and not command.any_member
     if place and place.studying and not manages:
         return place.room
-    person = await with_access(tutor, incoming.sender)
-    if person is None or (manages and not await chat.sender_is_admin()):
-        await chat.whisper(
-            _("That takes an admin of this group who has access to me. They begin with /study.")
-        )
+    person = await entitled(tutor, incoming, chat, as_admin=manages)
+    if person is None:
+        return None
+    if place is None and incoming.action is not None:
+        await chat.whisper(_("This group has no course. An admin starts one with /study."))
         return None
     if place is None or (command and command.opens_room):
         return await open_room(tutor, incoming.address, person)
     return place.room
+
+
+async def entitled(tutor: Tutor, incoming: Incoming, chat: Chat, *, as_admin: bool) -> Learner | None:
+    """The sender, if they have access of their own. Otherwise they are told."""
+    person = await with_access(tutor, incoming.sender)
+    if person and (not as_admin or await chat.sender_is_admin()):
+        return person
+    await chat.whisper(_("That takes an admin of this group who has access to me. They begin with /study."))
+    return None

@@ -29,12 +29,16 @@ class Shelved(Table):
     article_id: Mapped[int] = part_of("articles")
 
 
+def article_key(content_id: str, owner_id: int | None) -> str:
+    return f"{content_id}:{owner_id or ''}"
+
+
 async def keep_articles(session: AsyncSession, articles: Iterable[Article], learner_id: int) -> list[int]:
     """Store what is new, private articles under `learner_id`, and return every article's row id."""
     rows = {}
     for article in articles:
         owner_id = learner_id if article.private else None
-        key = f"{article.id}:{owner_id or ''}"
+        key = article_key(article.id, owner_id)
         rows[key] = {"key": key, "owner_id": owner_id, "body": article}
     if not rows:
         return []

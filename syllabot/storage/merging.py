@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import Column, PrimaryKeyConstraint, UniqueConstraint, and_, delete, exists, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from syllabot.storage.table import Table
+from syllabot.storage.table import Table, upsert
 
 
 async def absorb(session: AsyncSession, table: type[Table], kept_id: int, absorbed_id: int) -> None:
@@ -24,6 +24,20 @@ async def absorb(session: AsyncSession, table: type[Table], kept_id: int, absorb
                     update(referring).where(column == absorbed_id, *movable).values({column: kept_id})
                 )
     await session.execute(delete(target).where(target.c.id == absorbed_id))
+
+
+async def add_up(
+    session: AsyncSession, table: type[Table], whose: str, kept_id: int, absorbed_id: int
+) -> None:
+    """For a table of counts, whose key includes the column `whose`."""
+    counts = Table.metadata.tables[table.__tablename__]
+    taken = await session.execute(delete(counts).where(counts.c[whose] == absorbed_id).returning(counts))
+    if rows := [{**row, whose: kept_id} for row in taken.mappings()]:
+        adding = upsert(session, table)
+        sums = {c.name: c + adding.excluded[c.name] for c in counts.columns if not c.primary_key}
+        await session.execute(
+            adding.on_conflict_do_update(index_elements=counts.primary_key, set_=sums), rows
+        )
 
 
 def _clashes(column: Column[Any], kept_id: int) -> list[Any]:

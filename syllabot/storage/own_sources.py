@@ -11,6 +11,8 @@ from syllabot.domain.reading import Format
 from syllabot.storage.feeds import Feed
 from syllabot.storage.table import Table, part_of
 
+OWN = "own:"  # starts the location of a topic that was built from one of a learner's sources
+
 
 class OwnSource(Table):
     """A document, or else one feed or a whole list of them."""
@@ -26,6 +28,11 @@ class OwnSource(Table):
     article_id: Mapped[int | None] = part_of("articles")
     pages: Mapped[int] = mapped_column(default=0)
     site_feed: Mapped[str | None]  # one that a page advertised
+
+    @property
+    def locations(self) -> tuple[str]:
+        """Those of a topic that is built from it."""
+        return (f"{OWN}{self.id}",)
 
 
 class Subscription(Table):

@@ -1,5 +1,7 @@
 """A study group is a learner whose address is a group, a forum topic or a channel."""
 
+from datetime import datetime
+
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped
@@ -14,6 +16,7 @@ class Room(Table):
 
     learner_id: Mapped[int] = part_of("learners", primary_key=True)
     opened_by: Mapped[int | None] = refers_to("learners")
+    erased_at: Mapped[datetime | None]  # set for what is left of an erased group
 
 
 async def rooms_in_chat(session: AsyncSession, address: Address) -> list[Learner]:

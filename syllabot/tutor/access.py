@@ -7,6 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.people import Address, Platform, Role, Sender
 from syllabot.storage import codes
+from syllabot.storage.asks import Ask
 from syllabot.storage.codes import Purpose
 from syllabot.storage.learners import Account, Learner, learner_behind, locked
 from syllabot.tutor.context import Tutor
@@ -49,6 +50,18 @@ async def admit(tutor: Tutor, sender: Sender, address: Address, code: str | None
 async def with_access(tutor: Tutor, sender: Sender) -> Learner | None:
     """The learner behind a message in a group, if they may use the bot on their own as well."""
     return await admit(tutor, sender, _no_private_chat(sender))
+
+
+async def guest_behind(tutor: Tutor, sender: Sender) -> Learner | None:
+    """Someone with no access, whose answers or questions in a group are stored."""
+    asked = select(Ask.id).where(Ask.asker == sender.user_id, Ask.platform == sender.platform).limit(1)
+    async with tutor.db.read() as session:
+        known = await learner_behind(session, sender.platform, sender.user_id)
+        if known or not await session.scalar(asked):
+            return known
+    async with tutor.db.write() as session:
+        known = await learner_behind(session, sender.platform, sender.user_id)
+        return known or await register_guest(tutor, session, sender)
 
 
 async def register_guest(tutor: Tutor, session: AsyncSession, sender: Sender) -> Learner:

@@ -11,6 +11,7 @@ from syllabot.domain.errors import BadInput, TooLong, TooManyTopics
 from syllabot.domain.people import Address
 from syllabot.storage.courses import Enrolment, Topic, enrolment_of, enrolments_of
 from syllabot.storage.learners import Learner, locked
+from syllabot.storage.own_sources import sources_of
 from syllabot.storage.sittings import UNDER_WAY, Occasion, Sitting, sittings_of
 from syllabot.storage.table import upsert
 from syllabot.tutor.context import Tutor
@@ -26,7 +27,8 @@ async def enrol(tutor: Tutor, learner_id: int, interest: str, locations: tuple[s
         raise TooLong("interest", limits.INTEREST_CHARACTERS)
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
-        topic = await _topic_for(session, learner, title, locations)
+        earlier = await _begun_before(session, learner_id, title, locations)
+        topic = earlier or await _topic_for(session, learner, title, locations)
         enrolment = await session.scalar(
             select(Enrolment).where(Enrolment.learner_id == learner_id, Enrolment.topic_id == topic.id)
         )
@@ -85,11 +87,34 @@ async def stop_following(tutor: Tutor, learner_id: int, enrolment_id: int) -> En
     return enrolment
 
 
+def subject(title: str) -> str:
+    """The same for titles that name one course."""
+    return unicodedata.normalize("NFKC", title).casefold()
+
+
+async def _begun_before(
+    session: AsyncSession, learner_id: int, title: str, locations: tuple[str, ...]
+) -> Topic | None:
+    """Their course of that name, even if it began in another language or was built from their own material."""
+    fitting = [locations]
+    if not locations:
+        fitting += [source.locations for source in await sources_of(session, learner_id)]
+    begun = [
+        enrolment
+        for enrolment in await session.scalars(select(Enrolment).where(Enrolment.learner_id == learner_id))
+        if subject(enrolment.title) == subject(title)
+        and enrolment.topic.locations in fitting
+        and (enrolment.course or enrolment.topic.owner_id)
+    ]
+    best = max(begun, key=lambda e: (e.topic.locations == locations, e.active, e.chapter), default=None)
+    return best.topic if best else None
+
+
 async def _topic_for(
     session: AsyncSession, learner: Learner, title: str, locations: tuple[str, ...]
 ) -> Topic:
     owner_id = learner.id if locations else None
-    key = json.dumps([unicodedata.normalize("NFKC", title).casefold(), learner.language, owner_id, locations])
+    key = json.dumps([subject(title), learner.language, owner_id, locations])
     await session.execute(
         upsert(session, Topic)
         .values(key=key, owner_id=owner_id, interest=title, language=learner.language, locations=locations)

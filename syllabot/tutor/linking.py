@@ -6,15 +6,12 @@ from enum import Enum, auto
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from syllabot.domain.people import Platform, Role, Sender
+from syllabot.domain.people import Platform, Sender
 from syllabot.storage import codes
 from syllabot.storage.codes import Purpose
-from syllabot.storage.courses import Enrolment
 from syllabot.storage.learners import Account, Learner, learner_behind, locked
-from syllabot.storage.merging import absorb
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.records import rebuild
-from syllabot.tutor.timetable import replan
+from syllabot.tutor.uniting import unite
 
 LINK_LIFE = timedelta(minutes=10)
 
@@ -36,6 +33,14 @@ async def link_issuer(tutor: Tutor, code: str) -> Learner | None:
         return await session.get(Learner, found.issuer_id) if found else None
 
 
+async def withdraw_code(tutor: Tutor, code: str) -> bool:
+    """Whether it was a link code that still worked."""
+    if await link_issuer(tutor, code) is None:
+        return False
+    async with tutor.db.write() as session:
+        return await codes.redeem(session, code, (Purpose.LINK,), tutor.now()) is not None
+
+
 async def platforms_of(session: AsyncSession, learner_id: int) -> set[Platform]:
     return set(await session.scalars(select(Account.platform).where(Account.learner_id == learner_id)))
 
@@ -55,30 +60,9 @@ async def link(tutor: Tutor, sender: Sender, code: str) -> Learner | Unlinkable:
         if await codes.redeem(session, code, (Purpose.LINK,), tutor.now()) is None:
             return Unlinkable.UNKNOWN_CODE
         if joining:
-            await _merge(tutor, session, kept, await locked(session, joining.id))
+            await unite(session, kept, await locked(session, joining.id), tutor.now())
         else:
             session.add(Account(platform=sender.platform, user_id=sender.user_id, learner_id=kept.id))
+    if joining:
+        await tutor.library.forget(joining.id)
     return kept
-
-
-async def _merge(tutor: Tutor, session: AsyncSession, kept: Learner, joining: Learner) -> None:
-    if joining.role is Role.OWNER:
-        kept.role = Role.OWNER
-    if joining.zone_chosen and not kept.zone_chosen:
-        kept.zone, kept.zone_chosen, kept.lesson_time = joining.zone, True, joining.lesson_time
-    kept.name = kept.name or joining.name
-    enrolments = await session.scalars(
-        select(Enrolment).where(Enrolment.learner_id.in_((kept.id, joining.id)))
-    )
-    furthest: dict[int, Enrolment] = {}
-    for enrolment in sorted(enrolments, key=lambda e: (e.finished, e.chapter), reverse=True):
-        ahead = furthest.setdefault(enrolment.topic_id, enrolment)
-        if ahead is not enrolment:
-            ahead.active = ahead.active or enrolment.active
-            ahead.done |= enrolment.done
-            await absorb(session, Enrolment, ahead.id, enrolment.id)
-    await absorb(session, Learner, kept.id, joining.id)
-    session.expunge_all()
-    merged = await locked(session, kept.id)
-    await rebuild(session, merged)
-    await replan(session, merged, tutor.now())

@@ -3,6 +3,7 @@
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from syllabot.domain.calendar import DAY
 from syllabot.domain.course import Level
 from syllabot.domain.difficulty import Change, change_made, is_past_the_scale
 from syllabot.domain.errors import Insufficient, PolicyBlocked, UnsupportedLanguage
@@ -119,6 +120,15 @@ async def _lesson_for_room(
         finish_chapter(sitting.enrolment)
         if sitting.enrolment.finished:
             notices.append(("course_finished", {"enrolment_id": sitting.enrolment_id}))
+            await outbox.post(
+                session,
+                room.id,
+                sitting.address,
+                "room_closing",
+                {"sitting_id": sitting.id},
+                key=f"{sitting.slot}:room_closing",
+                due_at=sitting.send_at + DAY,
+            )
     return notices
 
 

@@ -1,20 +1,23 @@
 """A room's quiz, which every member answers for themselves."""
 
 from collections import Counter
-from datetime import timedelta
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from sqlalchemy import select
 
+from syllabot.domain.calendar import DAY
 from syllabot.domain.people import Address, Role, Sender
 from syllabot.storage.learners import Learner, learner_behind, locked
 from syllabot.storage.rounds import Attempt, Question, Round, questions_with_attempts
 from syllabot.storage.sittings import Sitting, SittingState
+from syllabot.storage.table import LARGEST_ID
 from syllabot.tutor.access import register_guest
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.quizzes import record_attempt
 
 _PLACES_SHOWN = 10
+_WEEKS_LESSONS = 16  # a change of topic adds one
 
 
 class Vote(NamedTuple):
@@ -34,6 +37,17 @@ class Score(NamedTuple):
     name: str
     right: int
     answered: int
+
+
+class _Quiz(NamedTuple):
+    sitting: Sitting
+    round_id: int | None
+    explained_at: datetime
+    closes: bool  # it ends a course, and no lesson follows within a day to bring its explanations
+
+    @property
+    def monday(self) -> date:
+        return self.sitting.local_date - timedelta(days=self.sitting.local_date.weekday())
 
 
 async def vote(tutor: Tutor, sender: Sender, address: Address, question_id: int, shown: int) -> Vote | None:
@@ -62,12 +76,36 @@ async def questions_of(tutor: Tutor, room_id: int, round_id: int) -> list[Questi
         return [question for question, _ in await questions_with_attempts(session, round_id, room_id)]
 
 
+async def latest_lesson(tutor: Tutor, room_id: int) -> int | None:
+    """Its sitting's id."""
+    return next((quiz.sitting.id for quiz in await _quizzes(tutor, room_id, LARGEST_ID, count=1)), None)
+
+
 async def previous_results(tutor: Tutor, room_id: int, sitting_id: int) -> list[Result]:
-    """How the room did on the quiz before this sitting's."""
-    lessons = await _lessons(tutor, room_id, sitting_id, count=2)
-    if len(lessons) < 2 or (round_id := lessons[0][1]) is None:
+    """How the room did on the quiz before this sitting's, unless the end of its course has told them."""
+    earlier = (await _quizzes(tutor, room_id, sitting_id, count=2))[:-1]
+    return [] if not earlier or earlier[0].closes else await _results(tutor, room_id, earlier[0])
+
+
+async def last_weeks_scores(tutor: Tutor, room_id: int, sitting_id: int) -> list[Score]:
+    """The leaderboard that is due with the first lesson of a week, and otherwise nothing."""
+    quizzes = await _quizzes(tutor, room_id, sitting_id, _WEEKS_LESSONS)
+    if len(quizzes) < 2 or quizzes[-1].monday == quizzes[-2].monday or quizzes[-2].closes:
         return []
-    questions = await questions_of(tutor, room_id, round_id)
+    return await _weeks_scores(tutor, quizzes[:-1])
+
+
+async def closing(tutor: Tutor, room_id: int, sitting_id: int) -> tuple[list[Result], list[Score]]:
+    """What is owed after a course's last lesson. Nothing, if another course has begun and brings it."""
+    quizzes = await _quizzes(tutor, room_id, LARGEST_ID, _WEEKS_LESSONS)
+    for count, quiz in enumerate(quizzes, 1):
+        if quiz.sitting.id == sitting_id and quiz.closes:
+            return await _results(tutor, room_id, quiz), await _weeks_scores(tutor, quizzes[:count])
+    return [], []
+
+
+async def _results(tutor: Tutor, room_id: int, quiz: _Quiz) -> list[Result]:
+    questions = await questions_of(tutor, room_id, quiz.round_id) if quiz.round_id else []
     async with tutor.db.read() as session:
         asked = Attempt.question_id.in_([question.id for question in questions])
         attempts = await session.execute(select(Attempt.question_id, Attempt.correct).where(asked))
@@ -75,20 +113,9 @@ async def previous_results(tutor: Tutor, room_id: int, sitting_id: int) -> list[
     return [Result(q, counts[q.id, True], counts[q.id, True] + counts[q.id, False]) for q in questions]
 
 
-async def last_weeks_scores(tutor: Tutor, room_id: int, sitting_id: int) -> list[Score]:
-    """The leaderboard that is due with the first lesson of a week, and otherwise nothing.
-
-    Answers given after the explanations were posted earn nothing here.
-    """
-    lessons = await _lessons(tutor, room_id, sitting_id, count=16)
-    mondays = [sitting.local_date - timedelta(days=sitting.local_date.weekday()) for sitting, _ in lessons]
-    if len(lessons) < 2 or mondays[-1] == mondays[-2]:
-        return []
-    explained_at = {
-        round_id: following.send_at
-        for (_, round_id), (following, _), monday in zip(lessons, lessons[1:], mondays, strict=False)
-        if monday == mondays[-2]
-    }
+async def _weeks_scores(tutor: Tutor, quizzes: list[_Quiz]) -> list[Score]:
+    """For the week of the last quiz. Answers given after the explanations earn nothing here."""
+    explained_at = {q.round_id: q.explained_at for q in quizzes if q.monday == quizzes[-1].monday}
     async with tutor.db.read() as session:
         attempts = await session.execute(
             select(Learner.id, Learner.name, Attempt.correct, Attempt.answered_at, Question.round_id)
@@ -101,13 +128,11 @@ async def last_weeks_scores(tutor: Tutor, room_id: int, sitting_id: int) -> list
         if answered_at < explained_at[round_id]:
             so_far = scores.get(member_id, Score(name, 0, 0))
             scores[member_id] = Score(name, so_far.right + correct, so_far.answered + 1)
-    return sorted(scores.values(), key=lambda score: (-score.right, score.answered, score.name))[
-        :_PLACES_SHOWN
-    ]
+    return sorted(scores.values(), key=lambda s: (-s.right, s.answered, s.name))[:_PLACES_SHOWN]
 
 
-async def _lessons(tutor: Tutor, room_id: int, up_to: int, count: int) -> list[tuple[Sitting, int | None]]:
-    """The room's latest lessons with their rounds, oldest first."""
+async def _quizzes(tutor: Tutor, room_id: int, up_to: int, count: int) -> list[_Quiz]:
+    """Those of the room's latest lessons, oldest first."""
     async with tutor.db.read() as session:
         rows = await session.execute(
             select(Sitting, Round.id)
@@ -117,4 +142,15 @@ async def _lessons(tutor: Tutor, room_id: int, up_to: int, count: int) -> list[t
             .order_by(Sitting.id.desc())
             .limit(count)
         )
-        return [(sitting, round_id) for sitting, round_id in reversed(rows.all())]
+        quizzes: list[_Quiz] = []
+        for sitting, round_id in rows:
+            following = quizzes[-1].sitting if quizzes else None
+            explained_at = sitting.send_at + DAY
+            closes = sitting.enrolment.finished and (
+                following is None
+                or (following.enrolment_id != sitting.enrolment_id and following.send_at >= explained_at)
+            )
+            if following and not closes:
+                explained_at = following.send_at
+            quizzes.append(_Quiz(sitting, round_id, explained_at, closes))
+    return quizzes[::-1]

@@ -1,11 +1,18 @@
 import asyncio
+import json
 import re
 
 import pytest
 from sqlalchemy import func, select
 
-from syllabot.bot.features.study import split_off_time
+from syllabot.bot.phrases.subscriptions import read_subscription
+from syllabot.domain.limits import ROOMS_PER_LEARNER
+from syllabot.storage.asks import Ask
+from syllabot.storage.courses import Enrolment, Topic
+from syllabot.storage.reviews import Review
 from syllabot.storage.rounds import Attempt
+from syllabot.storage.runs import RunRow
+from tests.databases import on_both
 from tests.standins.replies.lesson import WRONG
 
 
@@ -24,6 +31,11 @@ async def admin(school, group):
     olive = school.person("Olive", user_id="1")
     await olive.send("/start")
     return school.member(group, "Olive", admin=True, of=olive)
+
+
+async def count(school, table):
+    async with school.tutor.db.read() as session:
+        return await session.scalar(select(func.count()).select_from(table))
 
 
 def posted(group, notice):
@@ -72,6 +84,7 @@ async def test_thirty_members_tapping_at_once_are_each_graded_once(school, group
     await members[0].send("/topics")
     assert "takes an admin" in members[0].whispers[-2] and "direct message" in members[0].whispers[-1]
     elsewhere = school.member(school.chat(chat_id="-200"), "Olive", of=admin)
+    await elsewhere.send("/study")
     await elsewhere.tap(taps[0], quiz)
     assert "not yours" in elsewhere.whispers[-1]
 
@@ -107,18 +120,140 @@ async def test_each_forum_topic_can_have_its_own_course(school, group, admin):
     assert [posted(chat, "room_cards")[0].text[:5] for chat in (group, thread)] == ["tides", "chess"]
 
 
+async def test_a_topic_without_a_course_does_not_reach_into_another_topics(school, admin):
+    chess, general = (school.chat(chat_id="-100", thread_id=thread) for thread in ("7", None))
+    await school.member(chess, "Olive", admin=True, of=admin).send("/study chess")
+    await admin.send("/pause")
+    await admin.send("/lesson")
+    assert "no lesson yet" in general.messages[-1].text
+    await school.wait(days=1)
+    assert len(posted(chess, "room_cards")) == 2
+
+
+async def test_an_admin_changes_zone_and_language_and_anyone_sees_the_lesson_again(school, group, admin):
+    assert "09:00, Asia/Seoul" in (await admin.send("/study tides every day at 9am KST"))[0].text
+    ada = school.member(group, "Ada")
+    cards, quiz = await ada.send("/lesson")
+    assert (cards.text, quiz.buttons) == (
+        posted(group, "room_cards")[0].text,
+        posted(group, "room_quiz")[0].buttons,
+    )
+    assert not await ada.send("/zone Lima") and not await ada.send("/language German")
+    assert "Asia/Kolkata, Asia/Jerusalem" in (await admin.send("/zone IST"))[0].text
+    assert "09:00, Europe/Berlin" in (await admin.send("/zone Berlin"))[0].text
+    assert (await admin.send("/language 한국어"))[0].text == "언어: 한국어"
+    await school.wait(days=1)
+    assert posted(group, "room_cards")[1].at.hour == 8
+    assert "정답" in posted(group, "room_answers")[0].text
+    assert ((await admin.learner()).zone, (await admin.learner()).language) == ("UTC", "en")
+
+
+async def test_a_lesson_that_failed_is_tried_again_with_study(school, group, admin, web):
+    find, web.find = web.find, lambda service, query: []
+    failure = (await admin.send("/study tides"))[-1]
+    assert "with /study" in failure.text and not failure.buttons
+    web.find = find
+    school.tutor.catalog.forget_searches()
+    for _ in range(2):
+        await admin.send("/study tides")
+    assert len(posted(group, "room_cards")) == 1
+    assert "in words" in (await admin.send("/study https://example.org/notes"))[0].text
+
+
+@pytest.mark.parametrize("hours_to_next_course", [1, 30])
+async def test_the_last_quiz_of_a_course_is_explained_once(school, group, admin, hours_to_next_course):
+    await admin.send("/study tides")
+    async with school.tutor.db.write() as session:
+        enrolment = await session.scalar(select(Enrolment))
+        enrolment.done = frozenset(chapter.title for chapter in enrolment.course.chapters[:-1])
+        enrolment.chapter = len(enrolment.done)
+    await school.wait(days=1)
+    assert "/study" in posted(group, "course_finished")[0].text
+    last = posted(group, "room_quiz")[-1]
+    await school.member(group, "Ada").tap(choices(last, right=True)[0], last)
+    await school.wait(hours=hours_to_next_course)
+    await admin.send("/study chess")
+    await school.wait(days=1)
+    (explained,) = (message for message in group.messages if "1 of 1 got it right" in message.text)
+    assert ("🥇 Ada" in explained.text) == (hours_to_next_course > 24)
+
+
+async def test_a_guest_can_export_and_erase_what_is_theirs_and_do_nothing_else(
+    school, group, admin, providers
+):
+    await admin.send("/study tides")
+    voter, asker, (quiz,) = (
+        school.member(group, "Ada"),
+        school.member(group, "Bo"),
+        posted(group, "room_quiz"),
+    )
+    await voter.tap(choices(quiz, right=True)[0], quiz)
+    await asker.send("what are neap tides?")
+    providers.calls.clear()
+    ada, bo = (school.person(user_id=member.sender.user_id) for member in (voter, asker))
+    assert "/forget erases" in (await ada.send("/learn chess"))[0].text
+    assert len(json.loads((await ada.send("/export"))[-1].reply.file.content)["attempts"]) == 1
+    for guest in (ada, bo):
+        await guest.send("/forget")
+        assert not await guest.send("what is chess?") or "private" in guest.last.text
+        assert "all erased" in (await guest.press("Erase everything")).text
+        assert await guest.learner() is None
+    assert (await count(school, Attempt), await count(school, Ask), providers.calls) == (0, 0, [])
+
+
+@on_both
+async def test_erasing_a_group_leaves_members_their_own_progress(school, group, admin):
+    await admin.send("/study tides")
+    ada, (quiz,) = school.member(group, "Ada"), posted(group, "room_quiz")
+    await ada.tap(choices(quiz, right=True)[0], quiz)
+    await ada.send("what are neap tides?")
+    await admin.send("/study chess")
+    (stale,) = await admin.send("/erase")
+    await school.wait(minutes=20)
+    assert "erased nothing" in (await admin.press("Erase everything", stale)).text
+    await admin.send("/erase")
+    await ada.press("Erase everything")
+    assert "takes an admin" in ada.whispers[-1]
+    assert "It is erased" in (await admin.press("Erase everything")).text
+
+    before = len(group.messages)
+    await school.wait(days=1)
+    await ada.tap(choices(quiz, right=True)[1], quiz)
+    assert len(group.messages) == before
+    assert [await count(school, table) for table in (Attempt, Review, Topic, Ask, RunRow)] == [1, 1, 1, 0, 0]
+    assert "chapter 1 of" in (await admin.send("/study tides"))[-2].text
+
+
+async def test_erasing_groups_gives_no_fresh_spending_caps(school, admin):
+    bo = school.person("Bo")
+    await bo.send((await school.person(user_id="1").send("/invite"))[0].text.split("/start")[-1])
+    there = school.member(school.chat(), "Bo", admin=True, of=bo)
+    for _ in range(ROOMS_PER_LEARNER):
+        await there.send("/erase")
+        await there.press("Erase everything")
+    assert not (await there.send("/erase"))[0].buttons
+    await school.wait(hours=25)
+    assert (await there.send("/erase"))[0].buttons
+
+
 @pytest.mark.parametrize(
-    ("typed", "topic", "times"),
+    ("typed", "meant"),
     [
-        ("tides at 9", "tides", "09:00"),
-        ("Apollo 13", "Apollo 13", ""),
-        ("Apollo 13, 8", "Apollo 13", "08:00"),
-        ("chess 7:30 pm", "chess", "19:30"),
-        ("면역계 오전 8시", "면역계", "08:00"),
-        ("life at sea", "life at sea", ""),
-        ("at 3", "", "03:00 15:00"),
+        ("tides at 9", "tides 09:00"),
+        ("Apollo 13", "Apollo 13"),
+        ("Apollo 13, 8", "Apollo 13 08:00"),
+        ("France, 1848", "France, 1848"),
+        ("1945", "1945"),
+        ("8", "08:00"),
+        ("chess 7:30 pm", "chess 19:30"),
+        ("면역계 매일 오전 8시에", "면역계 08:00"),
+        ("life at sea", "life at sea"),
+        ("tides at noon", "tides 12:00"),
+        ("Darkness at Noon", "Darkness at Noon"),
+        ("tides at 9am Seoul time", "tides 09:00 Asia/Seoul"),
+        ("at 3", "03:00 15:00"),
     ],
 )
-def test_a_topic_and_an_hour_in_one_line(typed, topic, times):
-    interest, found = split_off_time(typed)
-    assert (interest, " ".join(f"{at:%H:%M}" for at in found)) == (topic, times)
+def test_a_topic_an_hour_and_a_zone_in_one_line(typed, meant):
+    interest, times, zones = read_subscription(typed)
+    assert " ".join([interest, *(f"{at:%H:%M}" for at in times), *zones]).strip() == meant

@@ -9,20 +9,14 @@ from syllabot.domain.faults import Fault
 from syllabot.domain.limits import FILE_BYTES
 from syllabot.storage.articles import ArticleRow
 from syllabot.storage.feeds import Feed, FeedEntry
+from syllabot.tutor.courses import stop_following
 from syllabot.tutor.own.polling import start_polling
+from tests.sources.uploads import notes_on, send_file
 from tests.standins.web import Story, WebStandIn, stories
 from tests.standins.web_documents import opml, pdf
 
 KITES = stories("kites", 40)
 BOOK = pdf([story.text for story in KITES[:14]], title="Kite Craft", footer="{}")
-
-
-async def send_file(person, name, data):
-    async def read():
-        return data
-
-    await person.send(upload=Upload(name, len(data), read))
-    return person.last
 
 
 async def poll_after(school, **span):
@@ -56,6 +50,17 @@ async def test_a_pdf_becomes_a_course_in_its_own_order_that_cites_pages(school, 
     assert "Reading page 10 of 14" in ada.chat.drafts[0].text
     await ada.press("Build a course from it")
     assert "kites.PDF: Kite Craft, page 1" in ada.cards.text
+    assert not web.requests
+
+
+async def test_a_stopped_course_on_a_document_is_resumed_by_its_name(school, web):
+    ada = school.person()
+    await send_file(ada, "Kites.md", notes_on("kites"))
+    await ada.press("Build a course from it")
+    await ada.take_quiz()
+    await stop_following(school.tutor, (await ada.learner()).id, 1)
+    await ada.send("/learn kites")
+    assert "chapter 2" in ada.cards.text and "Kites.md" in ada.cards.text
     assert not web.requests
 
 

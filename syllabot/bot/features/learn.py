@@ -135,10 +135,15 @@ async def no_lesson(tutor: Tutor, learner: Learner, sitting_id: int) -> Reply | 
     enrolment = sitting.enrolment
     if enrolment.keeps_up and sitting.failure == Insufficient.cause:
         return reply(_("I found nothing new on {topic} today.").format(topic=enrolment.title))
+    missed = bold(_("No lesson on {topic} this time").format(topic=enrolment.title))
+    if learner.role is Role.ROOM:
+        retry = _("An admin can try again, or choose another topic, with /study.")
+        thin = (
+            sitting.failure == Insufficient.cause
+        )  # its usual advice is to send a file, which a group cannot
+        cause = _("I found too little that I could check.") if thin else explain_cause(sitting.failure)
+        return reply(lines(missed, cause), retry)
     return reply(
-        lines(
-            bold(_("No lesson on {topic} this time").format(topic=enrolment.title)),
-            explain_cause(sitting.failure),
-        ),
+        lines(missed, explain_cause(sitting.failure)),
         buttons=[[button(_("Try again"), "lesson", enrolment.id)] if enrolment.active else []],
     )

@@ -1,6 +1,6 @@
 """One person on several platforms."""
 
-from syllabot.bot.language import N_, _
+from syllabot.bot.language import N_, _, speaking
 from syllabot.bot.replies import Reply, button, code, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
@@ -8,6 +8,7 @@ from syllabot.storage.codes import code_in
 from syllabot.storage.learners import Learner
 from syllabot.tutor.linking import LINK_LIFE, Unlinkable, link, link_code, link_issuer, platforms_of
 from syllabot.tutor.preferences import changing
+from syllabot.tutor.reach import reopen
 
 routes = Routes()
 
@@ -53,14 +54,15 @@ async def confirm(turn: Turn, given: str) -> None:
 
 
 async def announce_link(turn: Turn, learner: Learner) -> None:
-    where = await _where_lessons_arrive(turn, learner)
-    await turn.show(
-        reply(_("Your accounts are joined, with the progress of each."), where.spans, buttons=where.buttons)
-    )
+    with speaking(learner.language):
+        where = await _where_lessons_arrive(turn, learner)
+        joined = _("Your accounts are joined, with the progress of each.")
+    await turn.show(reply(joined, where.spans, buttons=where.buttons))
 
 
 @routes.tap("here")
 async def deliver_here(turn: Turn) -> None:
+    await reopen(turn.tutor, turn.learner.address)  # the old chat may have refused them, which paused them
     async with changing(turn.tutor, turn.learner.id) as learner:
         learner.address = turn.incoming.address
     await turn.show(await _where_lessons_arrive(turn, learner))

@@ -25,7 +25,9 @@ async def recap(tutor: Tutor, learner: Learner, enrolment_id: int) -> Reply | No
         return None
     title = bold(_("🎓 You have finished {topic}!").format(topic=course.title))
     if learner.role is Role.ROOM:
-        return reply(title, _("/learn starts another course."))
+        return reply(
+            title, _("The last explanations come tomorrow. An admin starts another course with /study.")
+        )
     ranked = course.concepts
     named = min(_CONCEPTS_NAMED, len(ranked) // 2)
     covered = _("Chapters: {chapters}. Concepts: {concepts}. Their reviews will keep coming.")

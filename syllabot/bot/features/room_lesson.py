@@ -3,7 +3,7 @@
 from string import ascii_uppercase
 from textwrap import shorten
 
-from syllabot.bot.language import _, speaking
+from syllabot.bot.language import N_, _, speaking
 from syllabot.bot.replies import Reply, Span, bold, button, italic, lines, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
@@ -13,7 +13,17 @@ from syllabot.bot.views.quiz import question_text
 from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.readings import reading_of
-from syllabot.tutor.room_quizzes import Result, Vote, last_weeks_scores, previous_results, questions_of, vote
+from syllabot.tutor.room_quizzes import (
+    Result,
+    Score,
+    Vote,
+    closing,
+    last_weeks_scores,
+    latest_lesson,
+    previous_results,
+    questions_of,
+    vote,
+)
 
 routes = Routes()
 
@@ -33,12 +43,30 @@ async def explanations(tutor: Tutor, room: Learner, sitting_id: int) -> Reply | 
 
 @routes.notice("room_leaderboard")
 async def leaderboard(tutor: Tutor, room: Learner, sitting_id: int) -> Reply | None:
-    scores = await last_weeks_scores(tutor, room.id, sitting_id)
-    rows = []
-    for score in scores:
-        place = 1 + sum(other.right > score.right for other in scores)
-        rows.append(f"{_MEDALS.get(place, f'{place}.')} {score.name} · {score.right}/{score.answered}")
+    rows = _places(await last_weeks_scores(tutor, room.id, sitting_id))
     return reply(lines(bold(_("Last week's leaderboard")), *rows), silent=True) if rows else None
+
+
+@routes.notice("room_closing")
+async def last_explanations(tutor: Tutor, room: Learner, sitting_id: int) -> Reply | None:
+    results, scores = await closing(tutor, room.id, sitting_id)
+    if not results:
+        return None
+    board = lines(bold(_("The final week's leaderboard")), *_places(scores)) if scores else None
+    return reply(bold(_("Answers to the last quiz")), *map(_explained, results), board, silent=True)
+
+
+@routes.command(
+    "lesson", N_("Show this group's lesson again"), in_private=False, in_groups=True, any_member=True
+)
+async def show_again(turn: Turn, _argument: str) -> None:
+    sitting_id = await latest_lesson(turn.tutor, turn.learner.id)
+    if sitting_id is None:
+        await turn.say(_("This group has had no lesson yet. An admin starts a course with /study."))
+        return
+    for render in (cards, quiz):
+        if message := await render(turn.tutor, turn.learner, sitting_id):
+            await turn.say(message)
 
 
 @routes.notice("room_cards")
@@ -75,6 +103,14 @@ async def cast_vote(turn: Turn, question_id: int, shown: int) -> None:
         return
     with speaking(cast.language):
         await turn.chat.whisper(shorten(_outcome(cast), _WHISPER_CHARACTERS, placeholder="…"))
+
+
+def _places(scores: list[Score]) -> list[str]:
+    rows = []
+    for score in scores:
+        place = 1 + sum(other.right > score.right for other in scores)
+        rows.append(f"{_MEDALS.get(place, f'{place}.')} {score.name} · {score.right}/{score.answered}")
+    return rows
 
 
 def _outcome(cast: Vote) -> str:

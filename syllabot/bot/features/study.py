@@ -1,24 +1,32 @@
-"""Setting a group up to study together."""
+"""Setting a group up to study together, changing its settings, and erasing it."""
 
-import re
-from datetime import time
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
 
-from syllabot.bot.language import N_, _
-from syllabot.bot.phrases.times import read_time
-from syllabot.bot.replies import bold, code, lines, reply
-from syllabot.bot.routes import Routes
+from sqlalchemy import select
+
+from syllabot.bot.features.settings import ask_for_language, ask_for_zone, set_language, zone_typed
+from syllabot.bot.groups import entitled
+from syllabot.bot.language import N_, _, speaking
+from syllabot.bot.phrases.languages import language_label, read_language
+from syllabot.bot.phrases.subscriptions import read_subscription
+from syllabot.bot.phrases.zones import read_zone
+from syllabot.bot.replies import bold, button, code, lines, reply
+from syllabot.bot.routes import NotAnAnswer, Routes
 from syllabot.bot.turn import Turn
 from syllabot.storage.courses import enrolments_of
 from syllabot.storage.learners import Learner
-from syllabot.storage.sittings import SittingState
+from syllabot.storage.sittings import Sitting, SittingState
 from syllabot.tutor.courses import order_now
 from syllabot.tutor.making import begin_making
 from syllabot.tutor.preferences import changing
-from syllabot.tutor.rooms import subscribe
+from syllabot.tutor.readings import todays_reading
+from syllabot.tutor.rooms import erase_room, subscribe
 
 routes = Routes()
 
-_SIGN_OF_A_TIME = re.compile(r"^at |\d\s*[ap]\.?m|\d:\d\d|\d\s*시", re.IGNORECASE)
+_CONFIRM_WITHIN_MINUTES = 15  # so that a stray tap on an old message cannot erase a group
 
 
 @routes.command(
@@ -31,51 +39,133 @@ _SIGN_OF_A_TIME = re.compile(r"^at |\d\s*[ap]\.?m|\d:\d\d|\d\s*시", re.IGNORECA
 )
 async def study(turn: Turn, text: str) -> None:
     tutor, room = turn.tutor, turn.learner
-    interest, times = split_off_time(text)
-    if len(times) > 1:
-        question = _("Do you mean {early} or {late}? Send it again with one of those.")
-        await turn.say(question.format(early=f"{times[0]:%H:%M}", late=f"{times[1]:%H:%M}"))
+    interest, times, zones = await asyncio.to_thread(read_subscription, text)
+    if len(times) > 1 or len(zones) > 1:
+        await turn.say(_which_of([f"{at:%H:%M}" for at in times] if len(times) > 1 else zones))
         return
+    if "://" in interest:
+        await turn.say(_("A group learns from public sources, which I find myself. Name a topic in words."))
+        return
+    named = any(character.isalnum() for character in interest)
     async with tutor.db.read() as session:
         current = next(iter(await enrolments_of(session, room.id)), None)
-    if any(character.isalnum() for character in interest):
-        enrolment = await subscribe(tutor, room.id, interest, times[0] if times else None)
-    elif current and times:
-        enrolment = current
-        async with changing(tutor, room.id) as changed:
-            changed.lesson_time = times[0]
-    else:
+    enrolment = await subscribe(tutor, room.id, interest) if named else current
+    if enrolment is None:
         await turn.say(
             reply(_("Name a topic and an hour, like this:"), code(_("/study the immune system at 9am")))
         )
         return
+    if times:
+        async with changing(tutor, room.id) as room:
+            room.lesson_time, room.zone = times[0], zones[0] if zones else room.zone
     await _confirm(turn, enrolment.title)
-    if current is None or current.id != enrolment.id:
-        sitting = await order_now(tutor, room.id, room.address, enrolment.id)
-        if sitting and sitting.state is SittingState.WANTED:
-            await begin_making(tutor, sitting)
+    if named or (not times and await _owes_a_lesson(turn)):
+        taught = await todays_reading(tutor, room)
+        if taught is None or taught.sitting.enrolment_id != enrolment.id:
+            sitting = await order_now(tutor, room.id, room.address, enrolment.id)
+            if sitting and sitting.state is SittingState.WANTED:
+                await begin_making(tutor, sitting)
 
 
-def split_off_time(text: str) -> tuple[str, tuple[time, ...]]:
-    """`tides at 9` and `tides 9am` end in a time; `Apollo 13` does not."""
-    words = text.split()
-    for start in range(max(len(words) - 5, 0), len(words)):
-        ending, head = " ".join(words[start:]), " ".join(words[:start])
-        if (_SIGN_OF_A_TIME.search(ending) or head.endswith(",")) and (times := read_time(ending)):
-            return head.rstrip(","), times
-    return text, ()
+async def _owes_a_lesson(turn: Turn) -> bool:
+    """Whether the last one that was due could not be made."""
+    released = (Sitting.learner_id == turn.learner.id, Sitting.state == SittingState.RELEASED)
+    async with turn.tutor.db.read() as session:
+        last = await session.scalar(select(Sitting).where(*released).order_by(Sitting.id.desc()).limit(1))
+    return last is not None and last.failure is not None and not turn.learner.paused
 
 
 async def _confirm(turn: Turn, topic: str) -> None:
     async with turn.tutor.db.read() as session:
         room = await session.get_one(Learner, turn.learner.id)
-    hour = _("A new chapter arrives every day at {time}, {zone} time.")
     await turn.say(
         reply(
-            lines(
-                bold(_("This group is studying {topic}.").format(topic=topic)),
-                hour.format(time=f"{room.lesson_time:%H:%M}", zone=room.zone),
+            lines(bold(_("This group is studying {topic}.").format(topic=topic)), _timetable(room)),
+            _(
+                "Anyone may answer the quiz. An admin can change things: /study at 9am, /zone, /language, /pause."
             ),
-            _("Anyone may answer the quiz. An admin can change the hour with /study at 9am, or /pause."),
         )
+    )
+
+
+@routes.command("zone", N_("Change the time zone"), takes="city", in_groups=True)
+async def change_zone(turn: Turn, text: str) -> None:
+    if not turn.incoming.in_group:
+        with suppress(NotAnAnswer):
+            await (zone_typed(turn, text) if text else ask_for_zone(turn))
+            return
+    zones = await asyncio.to_thread(read_zone, text)
+    if len(zones) == 1:
+        async with changing(turn.tutor, turn.learner.id) as room:
+            room.zone = zones[0]
+        await turn.say(_timetable(room))
+    else:
+        await turn.say(
+            _which_of(zones) if zones else _("Name a large city or an offset: /zone Seoul, /zone UTC+9.")
+        )
+
+
+@routes.command("language", N_("Change the language"), takes="language", in_groups=True)
+async def change_language(turn: Turn, text: str) -> None:
+    language = read_language(text)
+    if not turn.incoming.in_group:
+        await (set_language(turn, text) if language else ask_for_language(turn))
+    elif language:
+        async with changing(turn.tutor, turn.learner.id) as room:
+            room.language = language
+        with speaking(language):
+            await turn.say(_("Language: {language}").format(language=language_label(language)))
+    else:
+        await turn.say(_("Name the language, like this: /language Korean"))
+
+
+@routes.command("erase", N_("Erase this group's history"), in_private=False, in_groups=True)
+async def ask_to_erase(turn: Turn, _argument: str) -> None:
+    erased = _(
+        "Its lessons stop, and its place in each course, its questions and its leaderboard go for good. "
+        "Members keep the quizzes that they answered, until they send me /forget."
+    )
+    choices = [
+        button(_("Keep it"), "spare"),
+        button(_("Erase everything"), "erase", turn.learner.id, _minute(turn)),
+    ]
+    question = (
+        _("Erase this topic's history?") if turn.learner.thread_id else _("Erase this group's history?")
+    )
+    await turn.say(reply(bold(question), erased, buttons=[choices]))
+
+
+@routes.tap("erase", in_groups=True)
+async def erase(turn: Turn, room_id: int, asked_at_minute: int) -> None:
+    if not await entitled(turn.tutor, turn.incoming, turn.chat, as_admin=True):
+        return
+    if room_id == turn.learner.id and 0 <= _minute(turn) - asked_at_minute <= _CONFIRM_WITHIN_MINUTES:
+        await erase_room(turn.tutor, room_id)
+        await turn.show(_("It is erased. /study starts afresh."))
+    else:
+        await turn.show(
+            _("That was a while ago, so I erased nothing. Send /erase again if you still want to.")
+        )
+
+
+@routes.tap("spare", in_groups=True)
+async def spare(turn: Turn) -> None:
+    if await entitled(turn.tutor, turn.incoming, turn.chat, as_admin=True):
+        await turn.show(_("Nothing was erased."))
+
+
+def _minute(turn: Turn) -> int:
+    return int(turn.tutor.now().timestamp() // 60)
+
+
+def _timetable(room: Learner) -> str:
+    if room.paused:
+        return _("Lessons are paused. /resume starts them again.")
+    hour = _("A new chapter arrives every day at {time}, {zone} time.")
+    return hour.format(time=f"{room.lesson_time:%H:%M}", zone=room.zone)
+
+
+def _which_of(meanings: Sequence[str]) -> str:
+    return _("Which do you mean: {choices}? Send it again with one of those.").format(
+        choices=", ".join(meanings[:5])
     )

@@ -1,8 +1,21 @@
+import re
 from functools import cache
 
 from babel import Locale, localedata
 
 from syllabot.bot.language import TRANSLATED
+from syllabot.bot.phrases.gazetteer import plain
+
+_FILLER = re.compile(
+    r"^in |(?:,? please| ?으?로(?:요| 해 ?줘| 해 ?주세요)?|(?<=^\w\w)[-_]\w+)?[.!]?$", re.IGNORECASE
+)
+_EVERYDAY_NAMES = {
+    "한국말": "ko",
+    "한글": "ko",
+    "mandarin": "zh",
+    "farsi": "fa",
+    "brazilian portuguese": "pt",
+}
 
 
 def language_label(code: str) -> str:
@@ -12,15 +25,18 @@ def language_label(code: str) -> str:
 
 def read_language(text: str) -> str | None:
     """`ko`, `Korean`, `한국어`, `Deutsch` or `프랑스어`, as a code."""
-    return _codes().get(text.strip().rstrip(".!").casefold())
+    return _codes().get(plain(_FILLER.sub("", text.strip())))
 
 
 @cache
 def _codes() -> dict[str, str]:
     known = [code for code in localedata.locale_identifiers() if len(code) == 2]
-    codes = {code: code for code in known}
+    codes = {
+        code: code for code in known if code not in ("no", "hi")
+    } | _EVERYDAY_NAMES  # those two are words
     for language in TRANSLATED:
-        codes |= {name.casefold(): code for code, name in Locale(language).languages.items() if code in known}
+        codes |= {name: code for code, name in Locale(language).languages.items() if code in known}
     # Each language's own name costs a file to load, so only the widely spoken are known by it.
     spoken = ("ar", "de", "es", "fr", "hi", "id", "it", "ja", "nl", "pl", "pt", "ru", "tr", "uk", "vi", "zh")
-    return codes | {language_label(code).casefold(): code for code in spoken}
+    codes |= {language_label(code): code for code in spoken}
+    return {plain(name): code for name, code in codes.items()}

@@ -58,7 +58,7 @@ def source_details(view: Overview, *, added: bool = False) -> Reply:
     build = _("Build a course from it") if source.article_id else _("Start a daily digest")
     uses = [
         None
-        if any(is_built_from(c, source.id) for c in view.courses)
+        if any(is_built_from(c, source) for c in view.courses)
         else button(build, "own_course", source.id),
         button(_("Add to a course"), "own_pick", source.id, 0) if _other_courses(view) else None,
     ]
@@ -116,7 +116,7 @@ def one_page(items: Sequence[Item], page: int) -> Sequence[Item]:
 
 
 def _other_courses(view: Overview) -> list[Enrolment]:
-    return [course for course in view.courses if not is_built_from(course, view.source.id)]
+    return [course for course in view.courses if not is_built_from(course, view.source)]
 
 
 def _state(source: OwnSource, health: Health) -> str:

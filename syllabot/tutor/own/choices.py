@@ -17,17 +17,16 @@ from syllabot.storage.own_sources import (
 from syllabot.storage.table import upsert
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.courses import enrol
-from syllabot.tutor.own.supply import OWN
 from syllabot.tutor.timetable import replan
 
 
-def is_built_from(enrolment: Enrolment, source_id: int) -> bool:
-    return enrolment.topic.locations == (f"{OWN}{source_id}",)
+def is_built_from(enrolment: Enrolment, source: OwnSource) -> bool:
+    return enrolment.topic.locations == source.locations
 
 
 async def build_course(tutor: Tutor, source: OwnSource, digest_title: str) -> Enrolment:
     """A document gives a course in its own order. Feeds give one that only keeps up with what is new."""
-    enrolment = await enrol(tutor, source.learner_id, source.title, (f"{OWN}{source.id}",))
+    enrolment = await enrol(tutor, source.learner_id, source.title, source.locations)
     await set_attached(tutor, source.learner_id, source.id, enrolment.id, attached=True)
     if source.article_id is None:
         digest = Course(chapters=(Chapter(title=digest_title, private=True),), scholarly=True)
@@ -63,7 +62,7 @@ async def remove(tutor: Tutor, learner_id: int, source_id: int) -> OwnSource | N
         if (source := await owned_source(session, learner_id, source_id)) is None:
             return None
         for enrolment in await enrolments_of(session, learner_id):
-            enrolment.active = not is_built_from(enrolment, source_id)
+            enrolment.active = not is_built_from(enrolment, source)
         feeds = (await session.scalars(feed_ids([source_id]))).all()
         in_use = await session.scalar(select(Attachment.id).where(Attachment.source_id == source_id).limit(1))
         await session.execute(delete(OwnSource).where(OwnSource.id == source_id))

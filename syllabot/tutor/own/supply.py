@@ -20,10 +20,9 @@ from syllabot.storage.articles import ArticleRow
 from syllabot.storage.courses import Enrolment
 from syllabot.storage.feeds import Feed, FeedEntry
 from syllabot.storage.lessons import seen_by
-from syllabot.storage.own_sources import attached_to, feed_ids, muted_by
+from syllabot.storage.own_sources import OWN, attached_to, feed_ids, muted_by
 from syllabot.tutor.context import Tutor
 
-OWN = "own:"  # starts the location of a topic that was built from one of a learner's sources
 _NEWEST = 3000  # entries that are ranked, however many feeds there are
 _LOOKED_AT = 120
 _FETCH_ROUNDS = 2

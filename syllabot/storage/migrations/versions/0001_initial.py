@@ -334,6 +334,7 @@ def upgrade() -> None:
         "rooms",
         sa.Column("learner_id", sa.Integer(), nullable=False),
         sa.Column("opened_by", sa.Integer(), nullable=True),
+        sa.Column("erased_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(
             ["learner_id"], ["learners.id"], name=op.f("fk_rooms_learner_id"), ondelete="CASCADE"
         ),

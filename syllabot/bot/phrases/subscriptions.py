@@ -1,0 +1,36 @@
+"""What follows /study: a topic, then perhaps an hour, then perhaps a zone."""
+
+import re
+from collections.abc import Sequence
+from datetime import time
+from typing import NamedTuple
+
+from syllabot.bot.phrases.times import read_time
+from syllabot.bot.phrases.zones import read_zone
+
+# "at Noon" with a capital is more likely the end of a title.
+_SIGN_OF_A_TIME = re.compile(
+    r"(?i:\bat \d\d?\b|\d\s*[ap]\.?m|\d:\d\d|\d\s*시)|\bat (?:noon|midnight)|오[전후] |매일 "
+)
+_BARE_HOUR = re.compile(r"\d\d?(?:[.h]\d\d)?")  # and not a year
+_LONGEST_TIME, _LONGEST_ZONE = 7, 4  # words
+
+
+class Subscription(NamedTuple):
+    interest: str
+    times: Sequence[time] = ()
+    zones: Sequence[str] = ()
+
+
+def read_subscription(text: str) -> Subscription:
+    """`tides at 9` and `tides 9am KST` name an hour; `Apollo 13` and `France, 1848` do not."""
+    words = text.split()
+    for end in range(len(words), max(len(words) - _LONGEST_ZONE - 1, 0), -1):
+        for start in range(max(end - _LONGEST_TIME, 0), end):
+            head, hour, place = (" ".join(part) for part in (words[:start], words[start:end], words[end:]))
+            set_apart = not place and (not head or head.endswith(",")) and _BARE_HOUR.fullmatch(hour)
+            if (set_apart or _SIGN_OF_A_TIME.search(hour)) and (times := read_time(hour.rstrip(","))):
+                zones = read_zone(place.strip("()")) if place else []
+                if zones or not place:
+                    return Subscription(head.rstrip(","), times, zones)
+    return Subscription(text)
