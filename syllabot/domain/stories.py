@@ -5,14 +5,17 @@ An article leaves a few short marks. Those of everything a learner has had are k
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Set
+from itertools import combinations
 
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.links import canonical
 from syllabot.domain.text import terms
 
 # The first character of a mark says what it stands for.
-_ADDRESS, _TITLE, _SHORTER_TITLE, _PHRASE = "atsp"
+_ADDRESS, _TITLE, _SHORTER_TITLE, _PHRASE, _FIGURES, _NAMES = "atspfn"
+_MARK = 13  # characters
 _OUTLET = re.compile(r" [-|–—·] (?!Part\b)[^\s\d]+(?: [^\s\d]+){0,3}$")
 _TELLING_TITLE = 4  # keywords; a shorter title names a subject, not a story
 _LONGEST_TITLE = 16
@@ -20,13 +23,21 @@ _OPENING = 3000  # characters; outlets cut a story from its end
 _PHRASE_WORDS = 8
 _PHRASES = 16
 _SHARED_PHRASES = 5
+_LEAD = 1500  # characters, in which a report gives its main facts
+_FACTS = 5  # figures, and as many names
+# Not a year, nor part of a name or a date such as "Nikkei 225", "COVID-19" or "May 14".
+_FIGURE = re.compile(
+    r"\b[A-Z][\w&]*[ -]\d[\d.,]*|\b\d+ (?=[A-Z])|\d+[년월일]|\d+:[\d:]+|\b(?:19|20)\d\d\b|(\d+(?:[.,]\d+)*)"
+)
+# The last word of a name in mid-sentence, unless it is a weekday or begins a date.
+_NAME = re.compile(r"(?<=[a-z,] )(?![A-Z][a-z]+day\b)(?:[A-Z][a-z]+ )*([A-Z][a-z]{2,})\b(?! \d)")
 
 
 def marks(article: Article) -> frozenset[str]:
     found = _phrase_marks(article.text)
     # The parts of a book or manual share an address and much of a title, and are not one story.
     if article.kind not in (SourceKind.DOCUMENT, SourceKind.REFERENCE):
-        found |= _title_marks(article.title)
+        found |= _title_marks(article.title) | _event_marks(article)
         if article.url:
             anchor = article.url.partition("#")[2] if article.kind is SourceKind.FEED else ""
             # Some blogs put a day's posts on one page, told apart by anchors. `#key=value` is tracking.
@@ -39,6 +50,8 @@ def is_known(story: Set[str], seen: Set[str]) -> bool:
     phrases = [mark for mark in story if mark[0] == _PHRASE]
     if phrases and sum(mark in seen for mark in phrases) >= min(_SHARED_PHRASES, len(phrases)):
         return True
+    if _reports_the_same_event(story, seen):
+        return True
     # A title may gain or lose a word. One that swaps a word is about something else.
     matches = {_ADDRESS: _ADDRESS, _TITLE: _TITLE + _SHORTER_TITLE, _SHORTER_TITLE: _TITLE}
     return any(kind + mark[1:] in seen for mark in story for kind in matches.get(mark[0], ""))
@@ -48,6 +61,35 @@ def is_about(announced: str, page: str) -> bool:
     """Whether a page has the keywords of the title and teaser that led to it."""
     wanted = set(terms(announced))
     return len(wanted & set(terms(page))) >= 0.4 * len(wanted)
+
+
+def _event_marks(article: Article) -> set[str]:
+    """The first figures of a report and pairs of its commonest names, each followed by its day."""
+    if article.published_at is None or article.kind is SourceKind.PAPER:
+        return set()
+    lead = article.text[:_LEAD]
+    numbers = dict.fromkeys(number.replace(",", "") for number in _FIGURE.findall(lead))
+    figures = [n for n in numbers if len(n.replace(".", "").strip("0")) > 1][:_FACTS]  # not 3 or 500
+    if not figures:
+        return set()
+    names = sorted(name for name, _ in Counter(_NAME.findall(lead)).most_common(_FACTS))
+    found = [_mark(_FIGURES, figure) for figure in figures]
+    found += [_mark(_NAMES, " ".join(pair)) for pair in combinations(names, 2)]
+    return {mark + str(article.published_at.toordinal()) for mark in found}
+
+
+def _reports_the_same_event(story: Set[str], seen: Set[str]) -> bool:
+    """A day apart at most, with four facts in common. Where no capitals mark names, three figures."""
+    shared = Counter(
+        mark[0]
+        for mark in story
+        if mark[0] in (_FIGURES, _NAMES)
+        and any(mark[:_MARK] + str(int(mark[_MARK:]) + days) in seen for days in (-1, 0, 1))
+    )
+    figures, pairs_of_names = shared[_FIGURES], shared[_NAMES]
+    if any(mark[0] == _NAMES for mark in story):
+        return (figures >= 2 and pairs_of_names >= 1) or (figures >= 1 and pairs_of_names >= 3)
+    return figures >= 3
 
 
 def _phrase_marks(text: str) -> set[str]:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
 
@@ -16,7 +16,10 @@ from syllabot.settings.sources import SourceSettings
 from syllabot.sources.addresses import REFUSED, public_socket
 from syllabot.sources.pacing import Pace, published_limits
 
+Wait = Callable[[], Awaitable[object]]
+
 MOST_REDIRECTS = 5
+LARGE_BYTES = 2**20
 _REDIRECTS = (301, 302, 303, 307, 308)
 _LONGEST_REST = 24 * 3600
 _STATUS_FAULTS = {
@@ -58,10 +61,12 @@ class Fetcher:
         headers: Mapping[str, str] | None = None,
         trusting: str = "",
         seconds: float = 20,
+        if_large: Wait | None = None,
     ) -> Fetched:
         """Fetch from a public address, or raise `Unusable`.
 
         `trusting` is an address that the operator wrote. Its origin, and no other, may be private.
+        `if_large` is awaited, off the clock, before more than `LARGE_BYTES` are held.
         """
         target = _parse(url).extend_query(params or {})
         first_origin = target.origin()
@@ -71,7 +76,8 @@ class Fetcher:
             pace = self.pace(str(target))
             async with pace.turn() if pace else nullcontext():
                 started = time.monotonic()
-                reply = await self._request(target, sent, self._may_be_private(target, trusting), seconds)
+                private = self._may_be_private(target, trusting)
+                reply = await self._request(target, sent, private, seconds, if_large=if_large)
             if reply.status not in _REDIRECTS:
                 return reply
             seconds -= time.monotonic() - started
@@ -114,6 +120,7 @@ class Fetcher:
         private: bool,
         seconds: float,
         form: Mapping[str, str] | None = None,
+        if_large: Wait | None = None,
     ) -> Fetched:
         if self._settings.offline:
             raise Unusable(Fault.OFFLINE)
@@ -121,13 +128,17 @@ class Fetcher:
             raise Unusable(Fault.RATE_LIMITED)
         try:
             async with (
-                asyncio.timeout(seconds),
+                asyncio.timeout(seconds) as deadline,
                 self._session(private).request(
                     "POST" if form else "GET", target, headers=headers, data=form, allow_redirects=False
                 ) as response,
             ):
                 self._check_status(target, response)
-                body = b"" if response.status in _REDIRECTS else await _bounded_body(response)
+                body = (
+                    b""
+                    if response.status in _REDIRECTS
+                    else await _bounded_body(response, deadline, if_large)
+                )
                 return Fetched(str(target.with_user(None)), response.status, response.headers, body)
         except TimeoutError:
             raise Unusable(Fault.SLOW) from None
@@ -160,6 +171,7 @@ class Fetcher:
                 connector=aiohttp.TCPConnector(
                     socket_factory=None if private else public_socket, limit_per_host=0 if private else 6
                 ),
+                timeout=aiohttp.ClientTimeout(),  # each request has a deadline of its own
                 cookie_jar=aiohttp.DummyCookieJar(),
                 headers={"User-Agent": self._agent, "Accept-Encoding": "gzip, deflate"},
                 max_field_size=65536,  # some sites' security policies overrun the default
@@ -176,7 +188,9 @@ def _parse(link: str, base: str = "") -> URL:
     raise Unusable(Fault.BAD_ADDRESS)
 
 
-async def _bounded_body(response: aiohttp.ClientResponse) -> bytes:
+async def _bounded_body(
+    response: aiohttp.ClientResponse, deadline: asyncio.Timeout, if_large: Wait | None
+) -> bytes:
     if (response.content_length or 0) > FILE_BYTES:
         raise Unusable(Fault.TOO_LARGE)
     body = bytearray()
@@ -184,4 +198,11 @@ async def _bounded_body(response: aiohttp.ClientResponse) -> bytes:
         body += chunk
         if len(body) > FILE_BYTES:
             raise Unusable(Fault.TOO_LARGE)
+        if if_large and len(body) > LARGE_BYTES:
+            now = asyncio.get_running_loop().time
+            left = (deadline.when() or 0) - now()
+            deadline.reschedule(None)
+            await if_large()
+            deadline.reschedule(now() + left)
+            if_large = None
     return bytes(body)

@@ -11,12 +11,14 @@ from syllabot.domain.genuine import SHORTEST_TEXT, impostor
 from syllabot.domain.limits import FILE_BYTES
 from syllabot.domain.links import arxiv_id, is_recording, site
 from syllabot.domain.reading import Entry, Format, Reading, Validators
-from syllabot.sources.fetcher import Fetched, Fetcher
+from syllabot.sources.fetcher import Fetched, Fetcher, Wait
 from syllabot.sources.readers.formats import SUFFIXES, Payload
 from syllabot.sources.sandbox import Progress, Sandbox
 
 _FRONT_PAGE = re.compile(r"(/(blog|news|posts|articles|en|ko|@[\w.-]+|channel/[\w-]+))?/?(index\.\w+)?")
 _USUAL_FEEDS = ("/feed", "/rss", "/feed.xml", "/index.xml", "/atom.xml")
+# Listed so that they are reported as skipped, which would be noise for a folder's pictures or code.
+_UNREADABLE_DOCUMENTS = {".doc", ".docx", ".odt", ".rtf", ".epub", ".ppt", ".pptx", ".pages", ".hwp", ".hwpx"}
 
 
 @dataclass(frozen=True)
@@ -67,11 +69,13 @@ class Intake:
         genuine(visit.reading)
         return visit
 
-    async def poll(self, url: str, known: Validators, *, trusting: str = "") -> Visit | None:
+    async def poll(
+        self, url: str, known: Validators, *, trusting: str = "", if_large: Wait | None = None
+    ) -> Visit | None:
         """A feed, or None if it has not changed."""
         conditions = {"If-None-Match": known.etag, "If-Modified-Since": known.modified}
         headers = {name: value for name, value in conditions.items() if value}
-        fetched = await self._fetcher.get(url, headers=headers, trusting=trusting)
+        fetched = await self._fetcher.get(url, headers=headers, trusting=trusting, if_large=if_large)
         if fetched.unchanged:
             return None
         visit = replace(await self._read(fetched), url=url)
@@ -131,11 +135,11 @@ def genuine(reading: Reading) -> Reading:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """The readable files at any depth, in natural order: `2.md` before `10.md`. Hidden ones are left out."""
+    """The documents at any depth, in natural order: `2.md` before `10.md`. Hidden ones are left out."""
     found = (
         path
         for path in folder.rglob("*")
-        if path.suffix.lower() in SUFFIXES
+        if path.suffix.lower() in SUFFIXES | _UNREADABLE_DOCUMENTS
         and not any(part.startswith(".") for part in path.relative_to(folder).parts)
         and path.is_file()
     )

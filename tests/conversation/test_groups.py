@@ -83,7 +83,7 @@ async def test_thirty_members_tapping_at_once_are_each_graded_once(school, group
     await members[0].send("/pause")
     await members[0].send("/topics")
     assert "takes an admin" in members[0].whispers[-2] and "direct message" in members[0].whispers[-1]
-    elsewhere = school.member(school.chat(chat_id="-200"), "Olive", of=admin)
+    elsewhere = school.member(school.chat(chat_id="-200"), "Olive", admin=True, of=admin)
     await elsewhere.send("/study")
     await elsewhere.tap(taps[0], quiz)
     assert "not yours" in elsewhere.whispers[-1]

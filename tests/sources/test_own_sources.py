@@ -7,6 +7,7 @@ from sqlalchemy import func, select
 from syllabot.bot.incoming import Upload
 from syllabot.domain.faults import Fault
 from syllabot.domain.limits import FILE_BYTES
+from syllabot.sources.sandbox import Sandbox
 from syllabot.storage.articles import ArticleRow
 from syllabot.storage.feeds import Feed, FeedEntry
 from syllabot.tutor.courses import stop_following
@@ -169,6 +170,24 @@ async def test_an_opml_export_is_imported_with_progress_and_its_dead_feeds_named
     report = await send_file(ada, "Mine.OPML", data)
     assert len(ada.messages) == 1
     assert "3 of 4 working" in report.text and Fault.NOT_FOUND.value in report.text
+
+
+async def test_large_feeds_are_held_two_at_a_time(school, web, monkeypatch):
+    monkeypatch.setattr("syllabot.sources.fetcher.LARGE_BYTES", 100)
+    held, most, read = [], [], Sandbox.read
+
+    async def counting(sandbox, payload, progress=None):
+        held.append(payload)
+        most.append(len(held))
+        try:
+            return await read(sandbox, payload, progress)
+        finally:
+            held.remove(payload)
+
+    monkeypatch.setattr(Sandbox, "read", counting)
+    feeds = [("", web.feed(f"/{n}", KITES[n : n + 1])) for n in range(8)]
+    assert "8 of 8 working" in (await send_file(school.person(), "large.opml", opml(feeds).encode())).text
+    assert max(most) <= 2
 
 
 async def test_a_feed_resumed_with_200_new_entries_gives_a_normal_day_of_the_newest(school, web):

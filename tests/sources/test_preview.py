@@ -36,8 +36,13 @@ def test_a_feed_is_shown_unfiltered_and_no_link_is_followed(web, preview):
 def test_a_folder_shows_what_it_yields_and_names_the_rest(web, preview, tmp_path):
     (tmp_path / "mine.opml").write_text(opml([("Sea", web.url)]))
     (tmp_path / "scan.pdf").write_bytes(pdf([""]))
+    (tmp_path / "thesis.DOCX").write_bytes(b"PK\x03\x04")
+    (tmp_path / "photo.png").write_bytes(b"\x89PNG")
     status, shown = preview(tmp_path)
     assert (status, shown["feeds"], web.requests) == (0, [{"title": "Sea", "url": web.url}], [])
-    assert shown["skipped"] == [{"file": "scan.pdf", "error": Fault.SCAN.value}]
+    assert shown["skipped"] == [
+        {"file": "scan.pdf", "error": Fault.SCAN.value},
+        {"file": "thesis.DOCX", "error": Fault.UNSUPPORTED.value},
+    ]
     assert preview("scan.pdf") == (1, {"status": "failed", "error": f"scan.pdf: {Fault.SCAN.value}"})
     assert preview("missing.md")[0] == 2

@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -43,6 +45,51 @@ def test_one_story_is_known_under_another_address_title_or_wording(again):
 )
 def test_neighbouring_stories_stay_apart(first, second):
     assert not is_known(story(**second), story(**{"url": URL, "text": ONE, **first}))
+
+
+FERRY = (
+    "A ferry carrying 412 passengers ran aground off Madeira on Tuesday, and 37 people were hurt. "
+    "The coast guard in Funchal said that the ship had lost power."
+)
+KOREAN_FERRY = "승객 412명을 태운 여객선이 제주 앞바다에서 좌초해 37명이 다쳤다. 해경은 경비정 12척을 보냈다."
+MARKET = (
+    "In New York the S&P 500 rose {}% and the Nikkei 225 fell {}% on May 14, 2027, as 10-year yields held."
+)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "days_later", "same"),
+    [
+        (
+            FERRY,
+            "Rescuers from Funchal took 37 injured off a ship stuck near Madeira with 412 aboard.",
+            1,
+            True,
+        ),
+        (
+            FERRY,
+            "Rescuers from Funchal took 37 injured off a ship stuck near Madeira with 412 aboard.",
+            9,
+            False,
+        ),
+        (FERRY, "Hotels in Funchal, the capital of Madeira, added 412 rooms and 85 suites.", 0, False),
+        (FERRY, "A school in Oslo, the capital of Norway, has 412 pupils and 37 teachers.", 0, False),
+        (KOREAN_FERRY, "제주 여객선 사고로 37명 부상. 경비정 12척이 412명 전원을 구조했다.", 0, True),
+        (KOREAN_FERRY, "서울의 한 학교에는 학생 412명과 교사 37명이 있고 교실은 25개다.", 0, False),
+        (
+            MARKET.format(1.2, 0.8),
+            "Shares in New York slid 2.1% on May 14, 2027; the Nikkei 225 lost 1.2%.",
+            0,
+            False,
+        ),
+    ],
+)
+def test_independent_reports_of_one_event_share_figures_names_and_day(first, second, days_later, same):
+    def report(text, day):
+        dated = datetime(2027, 5, day, tzinfo=UTC)
+        return marks(Article(title="", url="", text=text, kind=SourceKind.FEED, published_at=dated))
+
+    assert is_known(report(second, 14 + days_later), report(first, 14)) is same
 
 
 def test_a_paper_is_one_story_in_every_version():

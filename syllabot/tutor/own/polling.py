@@ -3,7 +3,9 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack
 from datetime import timedelta
+from functools import partial
 
 from sqlalchemy import select
 
@@ -19,6 +21,7 @@ from syllabot.tutor.context import Job, Tutor
 log = logging.getLogger(__name__)
 
 _AT_ONCE = 32
+_LARGE_AT_ONCE = 2
 _BATCH = 200
 _LEASE = timedelta(minutes=15)
 _LONGEST_BACK_OFF = timedelta(days=1)  # and never longer: some hosts answer 404 for days, and then recover
@@ -123,12 +126,18 @@ async def _poll(tutor: Tutor, feed_id: int) -> None:
         feed = await session.get(Feed, feed_id)
     if feed is None:
         return
-    try:
-        visit = await tutor.catalog.intake.poll(feed.url, feed.validators or Validators())
-    except Unusable as error:
-        await record_poll(tutor, feed_id, error)
-    else:
-        await record_poll(tutor, feed_id, visit)
+    async with AsyncExitStack() as until_stored:
+        # Large feeds take turns, or each of the many that are polled at once could hold 20 MB.
+        turn = tutor.one_at_a_time(("large feeds", feed_id % _LARGE_AT_ONCE))
+        if_large = partial(until_stored.enter_async_context, turn)
+        try:
+            visit = await tutor.catalog.intake.poll(
+                feed.url, feed.validators or Validators(), if_large=if_large
+            )
+        except Unusable as error:
+            await record_poll(tutor, feed_id, error)
+        else:
+            await record_poll(tutor, feed_id, visit)
 
 
 async def _post_progress(tutor: Tutor, source_id: int, stage: str) -> None:
