@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, or_, select
+from sqlalchemy import ColumnElement, or_, select, tuple_
 from sqlalchemy import Table as SqlTable
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from syllabot.storage.asks import Ask
+from syllabot.storage.learners import Account
 from syllabot.storage.table import Table
 
 # Shared with others, but needed to make sense of a learner's own rows.
@@ -20,6 +22,7 @@ async def belongings_of(session: AsyncSession, learner_id: int) -> dict[str, Row
     """Rows by table name."""
     tables = Table.metadata.sorted_tables
     wanted = _owned(learner_id)
+    wanted[Table.metadata.tables[Ask.__tablename__]] |= asked_by(learner_id)
     for table in reversed([table for table in tables if table.name in _CONTEXT]):
         used = [
             key.column.in_(select(key.parent).where(condition))
@@ -34,6 +37,12 @@ async def belongings_of(session: AsyncSession, learner_id: int) -> dict[str, Row
             rows = await session.execute(select(table).where(condition).order_by(*table.primary_key))
             found[table.name] = [dict(row) for row in rows.mappings()]
     return found
+
+
+def asked_by(learner_id: int) -> ColumnElement[bool]:
+    """A question asked in a group is stored under the group, but its words are the asker's."""
+    accounts = select(Account.user_id, Account.platform).where(Account.learner_id == learner_id)
+    return tuple_(Ask.asker, Ask.platform).in_(accounts)
 
 
 def _owned(learner_id: int) -> dict[SqlTable, ColumnElement[bool]]:

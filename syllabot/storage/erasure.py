@@ -5,10 +5,11 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.storage.articles import ArticleRow, Shelved
 from syllabot.storage.asks import Ask
+from syllabot.storage.belongings import asked_by
 from syllabot.storage.champions import erase_contests
 from syllabot.storage.courses import Enrolment, Topic
 from syllabot.storage.database import Database
-from syllabot.storage.learners import Account, Learner
+from syllabot.storage.learners import Learner
 from syllabot.storage.lessons import Cited, LessonRow
 from syllabot.storage.own_sources import OwnSource, Subscription, drop_unfollowed
 from syllabot.storage.runs import RunRow
@@ -34,7 +35,8 @@ async def erase_learner(session: AsyncSession, learner_id: int) -> None:
     subscribed = select(Subscription.feed_id).join(OwnSource).where(OwnSource.learner_id == learner_id)
     feed_ids = (await session.scalars(subscribed)).all()
 
-    await _erase_group_questions(session, learner_id)
+    await session.execute(delete(RunRow).where(RunRow.id.in_(select(Ask.run_id).where(asked_by(learner_id)))))
+    await session.execute(delete(Ask).where(asked_by(learner_id)))
     await erase_contests(session, topic_ids)
     await session.execute(delete(Learner).where(Learner.id == learner_id))
     await session.execute(delete(Spend).where(Spend.payer == learner_id))
@@ -66,11 +68,3 @@ async def scrub(database: Database, *, most_bytes: float = float("inf")) -> None
         busy = (await outside_a_transaction.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")).scalar()
         if rewriting and not busy:
             database.file(_OWED).unlink(missing_ok=True)
-
-
-async def _erase_group_questions(session: AsyncSession, learner_id: int) -> None:
-    """These are stored under the group, but the words are the learner's."""
-    for account in (await session.scalars(select(Account).where(Account.learner_id == learner_id))).all():
-        theirs = (Ask.asker == account.user_id, Ask.platform == account.platform)
-        await session.execute(delete(RunRow).where(RunRow.id.in_(select(Ask.run_id).where(*theirs))))
-        await session.execute(delete(Ask).where(*theirs))

@@ -8,10 +8,12 @@ import pytest
 from anki.collection import Collection, ImportAnkiPackageRequest
 from lxml import html
 from markdown_it import MarkdownIt
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 
 from syllabot.bot.features import export
 from syllabot.bot.incoming import Upload
+from syllabot.storage.asks import Ask
+from syllabot.storage.runs import RunRow
 from syllabot.storage.table import Table
 from syllabot.tutor import forgetting, teaching
 from tests.databases import on_both
@@ -108,12 +110,18 @@ async def test_export_holds_all_that_is_theirs_and_forget_leaves_none_of_it(scho
         return content
 
     await ada.send(upload=Upload("notes.txt", len(content), read))
+    async with school.tutor.db.write() as session:  # as a question asked in a study group is stored
+        elsewhere = (await bo.learner()).id
+        await session.execute(update(Ask).values(learner_id=elsewhere))
+        await session.execute(
+            update(RunRow).where(RunRow.id.in_(select(Ask.run_id))).values(learner_id=elsewhere)
+        )
     await school.tutor.library.prepare((await ada.learner()).id)
 
     data = (await exported(ada))["syllabot-data.json"].decode()
     assert [word for word in SECRETS if word not in data] == []
     assert "Bystander" not in data and "sailing" not in data
-    assert [len(json.loads(data)[table]) for table in ("attempts", "bookmarks", "reports")] == [5, 1, 1]
+    assert [len(json.loads(data)[table]) for table in ("attempts", "bookmarks", "asks")] == [5, 1, 1]
 
     assert "backups last 30 days" in (await forget(ada)).text
     rows, disk = await stored_text(school.tutor), bytes_on_disk(school.tutor)
