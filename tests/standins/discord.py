@@ -1,9 +1,11 @@
 """Just enough of Discord on loopback for the real client to log in and hold a gateway connection.
 
-Dialogues run on simcord, which has no sockets. This is for what needs them: start-up, outages and tokens.
+Dialogues run on simcord, which has no sockets. This is for what needs them: start-up, outages, tokens, timing.
 """
 
+import asyncio
 import json
+from itertools import count
 
 import discord
 import yarl
@@ -37,10 +39,12 @@ class DiscordStandIn:
     def __init__(self):
         self.down = False
         self.refused, self.identified, self.commands = 0, [], []
+        self._ids, self._responses, self._socket = count(10**15), {}, None
 
     async def __aenter__(self):
         app = web.Application()
         app.router.add_get("/gateway", self._gateway)
+        app.router.add_post("/api/interactions/{id}/{token}/callback", self._callback)
         app.router.add_route("*", "/api/{path:.+}", self._api)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.01)
         await self._runner.setup()
@@ -50,6 +54,30 @@ class DiscordStandIn:
 
     async def __aexit__(self, *_):
         await self._runner.cleanup()
+
+    async def tap(self, user_id, custom_id):
+        """Press a button in a direct message, and return the bot's first response."""
+        number, user = str(next(self._ids)), _USER | {"id": str(user_id), "bot": False}
+        interaction = {
+            "id": number,
+            "token": number,
+            "type": 3,
+            "version": 1,
+            "application_id": APPLICATION_ID,
+            "attachment_size_limit": 10 * 2**20,
+            "user": user,
+            "channel": {"id": user["id"], "type": 1, "recipients": [user]},
+            "message": {"id": number, "type": 0, "content": "", "author": _USER},
+            "data": {"custom_id": custom_id, "component_type": 2},
+        }
+        self._responses[number] = response = asyncio.get_running_loop().create_future()
+        await self._socket.send_json({"op": _DISPATCH, "s": 2, "t": "INTERACTION_CREATE", "d": interaction})
+        return await asyncio.wait_for(response, 60)
+
+    async def _callback(self, request):
+        number = request.match_info["id"]
+        self._responses.pop(number).set_result(await request.json())
+        return _json({"interaction": {"id": number, "type": 3}})
 
     async def _api(self, request):
         if self.down:
@@ -65,7 +93,7 @@ class DiscordStandIn:
         )
 
     async def _gateway(self, request):
-        socket = web.WebSocketResponse()
+        self._socket = socket = web.WebSocketResponse()
         await socket.prepare(request)
         await socket.send_json({"op": _HELLO, "d": {"heartbeat_interval": 41250}})
         async for frame in socket:
