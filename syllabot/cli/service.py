@@ -1,6 +1,8 @@
 """The long-running commands, from their start to a clean stop."""
 
+import gc
 import logging
+import sys
 from contextlib import AsyncExitStack
 from importlib.metadata import PackageNotFoundError, version
 
@@ -16,6 +18,9 @@ log = logging.getLogger(__name__)
 
 
 async def run_service(*, with_chats: bool) -> None:
+    # A tap waits out each garbage collection, and each turn that a busy thread takes at the interpreter.
+    gc.set_threshold(20_000, 20, 20)
+    sys.setswitchinterval(0.001)
     stop = stop_signal()
     settings = load_settings()
     if with_chats and not (settings.telegram_bot_token or settings.discord_bot_token):
@@ -62,3 +67,4 @@ async def _warm(tutor: Tutor) -> None:
         await tutor.staff.warm()
     except SyllabotError as error:
         log.warning("A model is not ready, and will be tried again when it is needed: %s", error)
+    gc.freeze()  # the libraries are loaded for good, and need not be searched for garbage again

@@ -12,6 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engin
 
 from syllabot.discovery import modules_in
 from syllabot.domain.errors import BadInput
+from syllabot.storage import one_trip
 
 # Failures of the database rather than of the statement: it is down, busy, deadlocked or out of space.
 UNAVAILABLE = (OperationalError, InterfaceError, PoolTimeout)
@@ -90,6 +91,7 @@ def _sqlite_engine(url: URL, connections: int, begin: str | None) -> AsyncEngine
         pool_size=connections,
         max_overflow=0,
         pool_timeout=120,
+        connect_args={"async_creator_fn": one_trip.connect},
         hide_parameters=True,
     )
 

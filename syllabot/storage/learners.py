@@ -1,6 +1,6 @@
 from datetime import date, datetime, time
 
-from sqlalchemy import Index, select
+from sqlalchemy import Index, bindparam, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -79,10 +79,16 @@ class Account(Table):
     learner_id: Mapped[int] = part_of("learners")
 
 
+# Built once, since every message and tap begins with it.
+_BEHIND = (
+    select(Learner)
+    .join(Account)
+    .where(Account.platform == bindparam("platform"), Account.user_id == bindparam("user_id"))
+)
+
+
 async def learner_behind(session: AsyncSession, platform: Platform, user_id: str) -> Learner | None:
-    return await session.scalar(
-        select(Learner).join(Account).where(Account.platform == platform, Account.user_id == user_id)
-    )
+    return await session.scalar(_BEHIND, {"platform": platform, "user_id": user_id})
 
 
 async def locked(session: AsyncSession, learner_id: int) -> Learner:

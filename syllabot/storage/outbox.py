@@ -1,12 +1,13 @@
 """Messages that the bot owes. A row names a notice; its words are rendered when it is sent."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from enum import StrEnum
+from functools import cache
 
-from sqlalchemy import Index, exists, select, update
+from sqlalchemy import Index, Select, bindparam, exists, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
-from sqlalchemy.orm import Mapped, aliased, mapped_column
+from sqlalchemy.orm import Mapped, mapped_column
 
 from syllabot.domain.people import Address, Platform
 from syllabot.storage.learners import Addressed
@@ -86,33 +87,34 @@ async def post(
     )
 
 
-async def next_in_line(
-    session: AsyncSession,
-    platform: Platform,
-    now: datetime,
-    *,
-    urgent: bool,
-    but: Collection[str],
-    limit: int,
-) -> Sequence[Outgoing]:
-    """The first notice that each chat is owed, if it may be tried now, for all chats `but` some."""
-    earlier = aliased(Outgoing)
+@cache
+def _line() -> Select[Outgoing]:
+    """Built once, since the sender asks after every message."""
+    earlier = Outgoing.__table__.alias().c
     held_up = exists().where(
         earlier.platform == Outgoing.platform,
         earlier.chat_id == Outgoing.chat_id,
         earlier.state.in_((Delivery.WAITING, Delivery.SENDING)),
         earlier.id < Outgoing.id,
-        earlier.due_at <= now,
+        earlier.due_at <= bindparam("now"),
     )
     ready = select(Outgoing).where(
         Outgoing.state == Delivery.WAITING,
-        Outgoing.platform == platform,
-        Outgoing.urgent == urgent,
-        Outgoing.try_at <= now,
-        Outgoing.chat_id.not_in(but),
+        Outgoing.platform == bindparam("platform"),
+        Outgoing.urgent == bindparam("urgent"),
+        Outgoing.try_at <= bindparam("now"),
+        Outgoing.chat_id.not_in(bindparam("but", expanding=True)),
         ~held_up,
     )
-    return (await session.scalars(ready.order_by(Outgoing.try_at, Outgoing.id).limit(limit))).all()
+    return ready.order_by(Outgoing.try_at, Outgoing.id).limit(bindparam("limit"))
+
+
+async def next_in_line(
+    session: AsyncSession, platform: Platform, now: datetime, *, urgent: bool, but: list[str], limit: int
+) -> Sequence[Outgoing]:
+    """The first notice that each chat is owed, if it may be tried now, for all chats `but` some."""
+    values = {"platform": platform, "now": now, "urgent": urgent, "but": but, "limit": limit}
+    return (await session.scalars(_line(), values)).all()
 
 
 async def in_slot(session: AsyncSession, row: Outgoing) -> Sequence[Outgoing]:

@@ -22,6 +22,7 @@ from syllabot.bot.channels.channel import (
 from syllabot.bot.channels.turns import stop
 from syllabot.bot.conversation import Conversation
 from syllabot.storage import outbox
+from syllabot.storage.database import UNAVAILABLE
 from syllabot.storage.outbox import Delivery, Outgoing
 from syllabot.tutor import reach
 
@@ -122,6 +123,8 @@ class _Attempt:
             raise
         except MustWait as error:
             await self._record(Delivery.WAITING, error, wait=error.seconds)
+        except UNAVAILABLE:
+            await self._record(Delivery.WAITING, Exception("the database was unavailable"), wait=backoff)
         except Unavailable as error:
             await self._record(Delivery.WAITING, error, wait=backoff)
         except Unconfirmed as error:

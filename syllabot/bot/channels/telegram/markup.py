@@ -23,9 +23,10 @@ _LINKABLE = re.compile(r"https?://[\w-]+(\.[\w-]+)+(:\d{1,5})?([/?#]\S*)?", re.I
 
 def parts_of(reply: Reply) -> list[Reply]:
     def fits(spans: Sequence[Span]) -> bool:
+        few = len(spans) + sum(span.text.count("@") for span in spans) <= MessageLimit.MESSAGE_ENTITIES
         length = sum(utf16_length(span.text) for span in spans)
-        return (
-            length <= MessageLimit.MAX_TEXT_LENGTH and len(entities(spans)) <= MessageLimit.MESSAGE_ENTITIES
+        return length <= MessageLimit.MAX_TEXT_LENGTH and (
+            few or len(entities(spans)) <= MessageLimit.MESSAGE_ENTITIES
         )
 
     *parts, last = split(reply, MessageLimit.MAX_TEXT_LENGTH, fits)

@@ -34,7 +34,7 @@ class Receiver:
 
     def receive(self, update: Update) -> None:
         key = f"{self._channel.bot.id}:{update.update_id:012}"
-        if self.inbox.take(key, update.to_json()):
+        if self.inbox.take(key, update):
             self._start(key, update)
 
     def _start(self, key: str, update: Update) -> None:

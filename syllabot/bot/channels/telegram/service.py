@@ -53,7 +53,7 @@ async def _poll(bot: Bot, receiver: Receiver) -> None:
         )
         for update in fetched:
             receiver.receive(update)
-        await receiver.inbox.save()
+        await receiver.inbox.secure()
         # An old offset would hide the updates of a bot whose ids have restarted lower.
         offset = fetched[-1].update_id + 1 if fetched else None
 

@@ -26,7 +26,7 @@ async def listening(bot: Bot, receiver: Receiver, settings: Settings) -> AsyncIt
             receiver.receive(Update.de_json(await request.json(), bot))
         except (ValueError, TypeError, KeyError, AttributeError):
             raise web.HTTPBadRequest from None
-        await receiver.inbox.save()
+        await receiver.inbox.secure()
         return web.Response()
 
     app = web.Application()
