@@ -19,6 +19,7 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import func, select, text, update
 
+from benchmarks.chaos_people import Person, keep_acting
 from benchmarks.fleet import enrol_learners, environment_for, fleet, make_due, open_registrar, until
 from syllabot.storage.learners import Learner
 from syllabot.storage.lessons import QuizRow
@@ -32,7 +33,6 @@ from tests.standins.web import BENCHMARK_DELAY, Reply, WebStandIn
 
 FAILING = 0.2
 SECONDS_A_KILL = 3
-TAPPERS, ASKERS = 4, 10  # one learner in so many answers a quiz question, or asks one of their own
 
 
 async def measure(learners=500, kills=50, topics=50, sqlite=1, postgres=1, seed=0, patience=240):
@@ -64,7 +64,7 @@ async def _morning(server, learners, kills, topics, luck, patience):
             TelegramStandIn(latency=0.1) as telegram,
             open_registrar(home, url, providers, web) as tutor,
         ):
-            people = [_Person(telegram.user(), number) for number in range(learners)]
+            people = [Person(telegram.user(), number) for number in range(learners)]
             await enrol_learners(tutor, [person.user.id for person in people], topics)
             providers.timed, web.delay = True, BENCHMARK_DELAY
             providers.failure_rate = web.failure_rate = FAILING
@@ -72,7 +72,7 @@ async def _morning(server, learners, kills, topics, luck, patience):
             chosen = {"SYLLABOT_WORKER_TIMEOUT_SECONDS": "20"}
             parts = (providers.env(), web.environment(), telegram.env(), chosen)
             async with fleet(environment_for(home, url, *parts)) as running:
-                acting = asyncio.create_task(_act(people))
+                acting = asyncio.create_task(keep_acting(people))
                 for _ in range(3 if server else 1):
                     await running.start("run")
                 await until(lambda: running.said("Syllabot is running"))
@@ -85,8 +85,9 @@ async def _morning(server, learners, kills, topics, luck, patience):
                     "steps_repeated": _steps_repeated(running.log),
                     "replies_rebought": await _replies_rebought(tutor),
                     "most_copies": _most_copies(telegram),
-                    "questions": sum(person.asks for person in people),
+                    "questions": sum(person.asked for person in people),
                     "taps": sum(person.tapped for person in people),
+                    "second_tries": sum(person.second_tries for person in people),
                     "model_calls": len(providers.calls),
                     "seconds": round(time.monotonic() - started),
                 }
@@ -144,57 +145,6 @@ async def _fill_disk(running, providers):
     return {"full_disk_named": bool(running.said("Free some space"))}
 
 
-class _Person:
-    def __init__(self, user, number):
-        self.user, self.taps, self.asks = user, number % TAPPERS == 1, number % ASKERS == 0
-        self.tapped, self._asked_after, self._retried = False, None, set()
-
-    def act(self):
-        if self.taps and not self.tapped and self._with_button("A"):
-            self.user.press("A")
-            self.tapped = True
-        if self.asks and self._asked_after is None and self.has_quiz:
-            self._asked_after = len(self.user.messages)
-            self.user.send(f"What drives drift in case {self.user.id}?")
-        for message in self.user.messages if self.asks and not self.has_answer else ():
-            for action in message.buttons.values():
-                if action.startswith("reask:") and action not in self._retried:
-                    self._retried.add(action)
-                    self.user.tap(action, message)
-
-    @property
-    def has_cards(self):
-        return any("card 1 of" in message.text for message in self.user.messages)
-
-    @property
-    def has_quiz(self):
-        return self.tapped or self._with_button("A")
-
-    @property
-    def has_answer(self):
-        """An apology is none, and nor is a draft. A person presses the apology's button to try again."""
-        return self._asked_after is not None and any(
-            "card 1 of" not in message.text
-            and "A" not in message.buttons
-            and not any(action.startswith(("reask:", "unask:")) for action in message.buttons.values())
-            for message in self.user.messages[self._asked_after :]
-        )
-
-    @property
-    def awaits_answer(self):
-        return self._asked_after is not None and not self.has_answer
-
-    def _with_button(self, label):
-        return any(label in message.buttons for message in self.user.messages)
-
-
-async def _act(people):
-    while True:
-        for person in people:
-            person.act()
-        await asyncio.sleep(0.5)
-
-
 async def _losses_after_calm(tutor, people, patience):
     give_up = time.monotonic() + patience
     while True:
@@ -223,9 +173,11 @@ async def _losses_after_calm(tutor, people, patience):
         }
         if not (any(losses.values()) or unfinished) or time.monotonic() > give_up:
             for person in people:
-                if person.awaits_answer or not person.has_cards:
+                if person.awaits_answer or not person.has_quiz:
                     print(
-                        "Left with:", [message.text[:60] for message in person.user.messages], file=sys.stderr
+                        "Left with:",
+                        [(message.text[:80], *message.buttons) for message in person.user.messages],
+                        file=sys.stderr,
                     )
             return losses
 
@@ -251,7 +203,12 @@ async def _replies_rebought(tutor):
 
 
 def _most_copies(telegram):
-    arrived = (call for call in telegram.calls_to(*SENDS) if call.status == 200)
+    """Of messages with buttons, whose ids tell a copy from a new message with the same words."""
+    arrived = (
+        call
+        for call in telegram.calls_to(*SENDS)
+        if call.status == 200 and "callback_data" in str(call.arguments)
+    )
     copies = Counter(
         (call.chat_id, call.arguments.get("text"), str(call.arguments.get("reply_markup")))
         for call in arrived

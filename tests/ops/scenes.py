@@ -52,6 +52,7 @@ async def _crown(session, said, today):
     session.add(
         WorkRow(id=1, skill="cards", language="en", body=Work(subject=said, text=said), crowned_on=today)
     )
+    await session.flush()
     session.add(StandingRow(skill="cards", language="en", body=Standing(champion=1, unsettled=True)))
     contest = Contest(task=Task.FOUND, outcome=Outcome.WON, why=said)
     fought = {"run_id": "lesson-1-0", "challenger_id": 1, "holder_id": 1, "result": contest.result}
