@@ -50,7 +50,14 @@ async def eventful_day(school, said=MARKUP):
 
 async def _crown(session, said, today):
     session.add(
-        WorkRow(id=1, skill="cards", language="en", body=Work(subject=said, text=said), crowned_on=today)
+        WorkRow(
+            id=1,
+            topic_id=1,
+            skill="cards",
+            language="en",
+            body=Work(subject=said, text=said),
+            crowned_on=today,
+        )
     )
     await session.flush()
     session.add(StandingRow(skill="cards", language="en", body=Standing(champion=1, unsettled=True)))
