@@ -24,8 +24,8 @@ class Person:
             self.user.send(f"What drives drift in case {self.user.id}?")
             self.asked = True
         for message, action in self._buttons("reask:") if self.awaits_answer else ():
-            if action not in self._retried:
-                self._retried.add(action)
+            if (message.id, message.edits) not in self._retried:
+                self._retried.add((message.id, message.edits))
                 self.second_tries += 1
                 self.user.tap(action, message)
 

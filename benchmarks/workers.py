@@ -1,4 +1,4 @@
-"""A backlog of lessons on PostgreSQL, cleared by one worker and by three.
+"""A backlog of lessons on PostgreSQL, cleared by one worker and by three, and what a lesson costs a worker.
 
 Each worker takes only two jobs at once, so that the simulated models' latency is the limit and not this
 machine's cores, which the workers, the database and the simulation all share.
@@ -8,50 +8,74 @@ import asyncio
 import time
 from datetime import timedelta
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-from sqlalchemy import func, select
+import psutil
+from sqlalchemy import func, select, text
 
 from benchmarks.fleet import enrol_learners, environment_for, fleet, make_due, open_registrar, until
-from syllabot.storage.sittings import Sitting
+from syllabot.storage.sittings import Sitting, SittingState
 from tests.postgres import Postgres
 from tests.standins.providers import Providers
 from tests.standins.replies.verify import BENCHMARK_RATES
 from tests.standins.web import BENCHMARK_DELAY, WebStandIn
 
+_SIZE = text("SELECT pg_database_size(current_database())")
 
-async def measure(lessons=36, jobs_at_once=2):
+
+class Cleared(NamedTuple):
+    seconds: float
+    cpu_ms: float  # of the workers, for each learner
+    kilobytes: float  # by which the database grew, for each learner
+
+
+async def measure(lessons=24, sharers=200):
+    """`sharers` learners follow one course, so one lesson is written and the rest are given it."""
     with Postgres(durable=True) as postgres:
-        one, three = [await _seconds(postgres.database(), count, lessons, jobs_at_once) for count in (1, 3)]
+        one = await _clear(postgres.database(), workers=1, learners=lessons, topics=lessons, at_once=2)
+        three = await _clear(postgres.database(), workers=3, learners=lessons, topics=lessons, at_once=2)
+        shared = await _clear(postgres.database(), workers=1, learners=sharers, topics=1, at_once=20)
     return {
-        "one_worker_s": round(one, 1),
-        "three_workers_s": round(three, 1),
-        "speedup": round(one / three, 2),
-        "lessons": lessons,
+        "one_worker_s": round(one.seconds, 1),
+        "three_workers_s": round(three.seconds, 1),
+        "speedup": round(one.seconds / three.seconds, 2),
+        "written_cpu_ms": round(one.cpu_ms),
+        "written_kb": round(one.kilobytes),
+        "shared_cpu_ms": round(shared.cpu_ms),
+        "shared_kb": round(shared.kilobytes, 1),
     }
 
 
-async def _seconds(url, workers, lessons, jobs_at_once):
+async def _clear(url, workers, learners, topics, at_once):
     with TemporaryDirectory() as home, WebStandIn() as web:
         async with Providers() as providers, open_registrar(home, url, providers, web) as tutor:
-            await enrol_learners(tutor, range(100, 100 + lessons), topics=lessons)
+            await enrol_learners(tutor, range(100, 100 + learners), topics)
             providers.timed, web.delay = True, BENCHMARK_DELAY
             providers.knobs.update(BENCHMARK_RATES)
-            chosen = {"SYLLABOT_JOBS_AT_ONCE": str(jobs_at_once), "SYLLABOT_IMPROVE": "0"}
-            async with fleet(
-                environment_for(home, url, providers.env(), web.environment(), chosen)
-            ) as running:
-                for _ in range(workers):
-                    await running.start("worker")
+            chosen = {"SYLLABOT_JOBS_AT_ONCE": str(at_once), "SYLLABOT_IMPROVE": "0"}
+            environment = environment_for(home, url, providers.env(), web.environment(), chosen)
+            async with fleet(environment) as running:
+                processes = [psutil.Process((await running.start("worker")).pid) for _ in range(workers)]
                 await until(lambda: running.said("Syllabot is running") == workers)
+                before = await _meters(tutor, processes)
                 await make_due(tutor, over=timedelta())
-                return await _until_made(tutor, lessons)
+                await _until_released(tutor, learners)
+                after = await _meters(tutor, processes)
+    seconds, cpu_seconds, size = (end - start for start, end in zip(before, after, strict=True))
+    return Cleared(seconds, 1000 * cpu_seconds / learners, size / 1000 / learners)
 
 
-async def _until_made(tutor, lessons):
-    started, made = time.monotonic(), select(func.count(Sitting.lesson_id))
-    async with asyncio.timeout(30 * lessons):
+async def _meters(tutor, processes):
+    async with tutor.db.read() as session:
+        size = await session.scalar(_SIZE)
+    return time.monotonic(), sum(sum(process.cpu_times()[:2]) for process in processes), size
+
+
+async def _until_released(tutor, learners):
+    released = select(func.count(Sitting.lesson_id)).where(Sitting.state == SittingState.RELEASED)
+    async with asyncio.timeout(30 * learners):
         while True:
             async with tutor.db.read() as session:
-                if await session.scalar(made) == lessons:
-                    return time.monotonic() - started
+                if await session.scalar(released) == learners:
+                    return
             await asyncio.sleep(0.25)
