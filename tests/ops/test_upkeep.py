@@ -1,3 +1,6 @@
+import asyncio
+from collections import Counter
+from contextlib import AsyncExitStack
 from datetime import timedelta
 
 import pytest
@@ -5,6 +8,8 @@ from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 from sqlalchemy import select
 
+from syllabot.cli.wiring import open_tutor
+from syllabot.domain.errors import OverBudget
 from syllabot.domain.runs import Cost, DataSource
 from syllabot.settings import Settings
 from syllabot.storage.runs import RunRow, StepRow
@@ -66,3 +71,19 @@ async def test_a_trace_is_exported_once_and_holds_text_only_if_asked(with_text, 
     assert (root.name, card.name, card.parent_span_id) == ("lesson", "card", root.span_id)
     assert {fact.key: fact.value.int_value for fact in card.attributes}["gen_ai.usage.input_tokens"] == 120
     assert accepted.count(b"private") == (6 if with_text else 0)
+
+
+@on_both
+async def test_the_cap_holds_across_workers(settings, clock):
+    async def spend(tutor):
+        async with (
+            recorded(tutor, "lesson", "tides", None, scheduled=True) as run,
+            run.step("card", "model", DataSource.LLM_INFERENCE, reserve=Cost(usd=0.25)),
+        ):
+            pass
+
+    async with AsyncExitStack() as stack:
+        workers = [await stack.enter_async_context(open_tutor(settings, clock)) for _ in range(3)]
+        outcomes = await asyncio.gather(*map(spend, workers * 6), return_exceptions=True)
+
+    assert Counter(map(type, outcomes)) == {type(None): 8, OverBudget: 10}
