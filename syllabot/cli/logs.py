@@ -55,6 +55,26 @@ class _ToStandardError(logging.Handler):
         return "\n".join(_CONTROL.sub(lambda found: repr(found[0])[1:-1], line) for line in lines)
 
 
+class _OnceAMinute(logging.Filter):
+    """In an outage, every thread and chore repeats the same complaint each second."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._minute = 0
+        self._said: set[tuple[str, str | None, str | None]] = set()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if record.levelno < logging.WARNING:
+            return True
+        if (minute := int(record.created // 60)) != self._minute:
+            self._minute, self._said = minute, set()
+        # DBOS ends each line with a count of its tries.
+        complaint = (record.getMessage().partition("Retrying in")[0], record.exc_text, current_run_id.get())
+        is_new = complaint not in self._said
+        self._said.add(complaint)
+        return is_new
+
+
 def start_logging(settings: Settings) -> None:
     def redacted_record(*args: Any, **kwargs: Any) -> logging.LogRecord:
         record = logging.LogRecord(*args, **kwargs)
@@ -78,6 +98,7 @@ def start_logging(settings: Settings) -> None:
     handler = _ToStandardError(as_json=settings.log_format == "json")
     # Libraries speak from WARNING up unless debugging, also those that set a level of their own.
     handler.addFilter(lambda record: record.name.startswith("syllabot") or record.levelno >= root.level)
+    handler.addFilter(_OnceAMinute())
     root.addHandler(handler)
     logging.getLogger("syllabot").setLevel(settings.log_level)
     for name, level in _QUIET.items():

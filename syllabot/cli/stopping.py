@@ -1,9 +1,16 @@
 """How a command that runs until it is told to stop comes to an end."""
 
 import asyncio
+import logging
+import os
 import signal
+import threading
 from collections.abc import Coroutine
 from typing import Any
+
+log = logging.getLogger(__name__)
+
+_SECONDS_TO_STOP = 25
 
 
 def stop_signal() -> asyncio.Event:
@@ -13,6 +20,9 @@ def stop_signal() -> asyncio.Event:
     def on_signal(number: int, _frame: object) -> None:
         signal.signal(number, signal.SIG_DFL)
         loop.call_soon_threadsafe(stop.set)
+        deadline = threading.Timer(_SECONDS_TO_STOP, _give_up)
+        deadline.daemon = True
+        deadline.start()
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, on_signal)
@@ -32,3 +42,9 @@ async def until(stop: asyncio.Event, *duties: Coroutine[Any, Any, None]) -> None
         for task in running:
             task.cancel()
         await asyncio.gather(*running, return_exceptions=True)
+
+
+def _give_up() -> None:
+    """While the database is down, DBOS's threads retry for ever and would keep the process alive."""
+    log.error("Stopping took over %d s. Unfinished work is taken up at the next start", _SECONDS_TO_STOP)
+    os._exit(1)

@@ -2,6 +2,7 @@ import json
 import logging
 
 import pytest
+import time_machine
 
 from syllabot.cli.logs import start_logging
 from syllabot.settings import Settings
@@ -46,3 +47,11 @@ def test_outside_text_cannot_forge_a_line(capsys):
     start_logging(Settings())
     logging.getLogger("syllabot.example").warning("%s", "title\n2027 ERROR forged \x1b[2J")
     assert capsys.readouterr().err.endswith("syllabot.example: title\\n2027 ERROR forged \\x1b[2J\n")
+
+
+def test_a_repeated_warning_is_written_once_a_minute(capsys):
+    start_logging(Settings())
+    for second, said in ((0, "down"), (1, "down"), (2, "slow"), (61, "down")):
+        with time_machine.travel(second, tick=False):
+            logging.getLogger("dbos.example").warning("%s. Retrying in %d s", said, second)
+    assert [line.split()[3] for line in capsys.readouterr().err.splitlines()] == ["down.", "slow.", "down."]
