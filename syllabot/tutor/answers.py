@@ -29,15 +29,6 @@ async def cancel(tutor: Tutor, ask: Ask) -> bool:
         return await move(session, ask.id, AskState.RUNNING, AskState.CANCELLED)
 
 
-async def claim_retry(tutor: Tutor, ask: Ask) -> bool:
-    """True once, however often the button is tapped."""
-    faulted = ask.answer and ask.answer.came_to_nothing_by_a_fault
-    async with tutor.db.write() as session:
-        return await move(
-            session, ask.id, AskState.ANSWERED if faulted else AskState.FAILED, AskState.RETRIED
-        )
-
-
 async def start_thread(tutor: Tutor, learner_id: int, address: Address) -> None:
     async with tutor.db.write() as session:
         await end_thread(session, learner_id, address)

@@ -31,7 +31,7 @@ from syllabot.storage.quota import give_back
 from syllabot.storage.runs import RunRow
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.improve.guidance import advice_for
-from syllabot.tutor.interrupted import HEARTBEAT
+from syllabot.tutor.interrupted import HEARTBEAT, insure_outcome
 from syllabot.tutor.library import Library
 from syllabot.tutor.quota import take_quota
 from syllabot.tutor.runs import recorded
@@ -43,6 +43,10 @@ _EMBEDDING_PATIENCE_SECONDS = 30
 
 class TooFast(SyllabotError):
     """More questions in a minute than the limit allows."""
+
+
+class AlreadyRetried(SyllabotError):
+    """A second tap on Try again."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,7 @@ async def take_question(
     replied_to: str | None = None,
     in_thread: bool = True,
     language: str | None = None,
+    retries: Ask | None = None,
 ) -> Taken:
     """The quota is taken now, before anyone knows whether it is needed, and given back if it was not."""
     text = text.strip()
@@ -78,6 +83,11 @@ async def take_question(
         learner = await locked(session, learner_id)
         if await asked_since(session, learner_id, now - timedelta(minutes=1)) >= rate:
             raise TooFast(f"The limit is {rate} questions a minute (SYLLABOT_QUESTIONS_PER_MINUTE).")
+        if retries:
+            faulted = retries.answer and retries.answer.came_to_nothing_by_a_fault
+            was = AskState.ANSWERED if faulted else AskState.FAILED
+            if not await move(session, retries.id, was, AskState.RETRIED):
+                raise AlreadyRetried("That question has already been asked again.")
         try:
             ask.quota_date, may_search = await take_quota(tutor, session, learner), True
         except OverQuota:
@@ -121,6 +131,7 @@ async def answer(
         if not await move(session, ask.id, AskState.RUNNING, state):
             return None
         await _settle(session, ask, None if work.exception() else work.result())
+        await insure_outcome(tutor, session, ask.id, work.exception())
     return work.result()
 
 

@@ -77,3 +77,22 @@ async def test_a_question_cut_off_by_a_restart_is_apologised_for_once(
     assert await quota_used(tutor) == 0
     await ada.press("Try again")
     assert "[1]" in ada.last.text
+
+
+async def test_an_answer_whose_last_edit_is_lost_comes_by_the_outbox_and_others_only_once(
+    school, give, clock
+):
+    ada, bob = school.person(), school.person("Bob")
+    for person in (ada, bob):
+        await give(person, TIDES)
+
+    async def killed(*_):
+        raise asyncio.CancelledError
+
+    say = ada.say
+    ada.edit, ada.say = killed, lambda reply: killed() if "[1]" in reply.text else say(reply)
+    await asyncio.wait([asyncio.create_task(person.send(SPRING)) for person in (ada, bob)])
+    assert not any("[1]" in message.text for message in ada.messages)
+    clock.now += timedelta(minutes=1)
+    await school.settle()
+    assert [sum("[1]" in message.text for message in person.messages) for person in (ada, bob)] == [1, 1]

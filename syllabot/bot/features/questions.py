@@ -3,22 +3,22 @@
 import logging
 from contextlib import suppress
 
-from syllabot.bot.failures import explain
 from syllabot.bot.language import N_, _
 from syllabot.bot.live_draft import LiveDraft
 from syllabot.bot.replies import Reply, quote, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
-from syllabot.bot.views.answers import answer_page, passages_page, retry_button
+from syllabot.bot.views.answers import answer_page, failure_page, passages_page, retry_button
 from syllabot.bot.views.quiz import quiz_page
 from syllabot.domain.answers import Answer
 from syllabot.domain.errors import Insufficient, SyllabotError
-from syllabot.domain.runs import RunStatus
+from syllabot.domain.people import Role
 from syllabot.storage.asks import Ask, AskState
 from syllabot.storage.learners import Learner
-from syllabot.tutor.answers import ask_of, cancel, claim_retry, quiz_round, start_thread
-from syllabot.tutor.asking import TooFast, answer, take_question
+from syllabot.tutor.answers import ask_of, cancel, quiz_round, start_thread
+from syllabot.tutor.asking import AlreadyRetried, Taken, TooFast, answer, take_question
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.interrupted import outcome_told
 
 log = logging.getLogger(__name__)
 routes = Routes()
@@ -44,18 +44,18 @@ async def new_thread(turn: Turn, text: str) -> None:
 @routes.tap("unask", in_groups=True)
 async def cancel_question(turn: Turn, ask_id: int) -> None:
     if ask := await _own(turn, ask_id):
-        if await cancel(turn.tutor, ask):
+        if ask.state is AskState.CANCELLED or await cancel(turn.tutor, ask):
             await _take_out(turn, turn.incoming.message_id)
             await turn.chat.whisper(_("Cancelled."))
-        elif ask.state is not AskState.CANCELLED:
+        else:
             await turn.chat.whisper(_("That answer has already ended."))
 
 
 @routes.tap("reask", in_groups=True)
 async def try_again(turn: Turn, ask_id: int) -> None:
-    if (ask := await _own(turn, ask_id)) and await claim_retry(turn.tutor, ask):
-        await _take_out(turn, turn.incoming.message_id)
-        await _ask(turn, ask.text, ask.replied_to.text if ask.replied_to else None)
+    if ask := await _own(turn, ask_id):
+        with suppress(AlreadyRetried):
+            await _ask(turn, ask.text, ask.replied_to.text if ask.replied_to else None, retries=ask)
 
 
 @routes.tap("passages", in_groups=True)
@@ -101,7 +101,17 @@ async def apology(tutor: Tutor, learner: Learner, ask_id: int) -> Reply | None:
     )
 
 
-async def _ask(turn: Turn, text: str, replied_to: str | None) -> None:
+@routes.notice("outcome")
+async def late_outcome(tutor: Tutor, learner: Learner, ask_id: int, cause: str) -> Reply | None:
+    ask = await ask_of(tutor, learner.id, ask_id)
+    if ask is None or ask.state is AskState.RETRIED:
+        return None
+    if ask.answer:
+        return answer_page(ask_id, ask.answer, in_group=learner.role is Role.ROOM)
+    return failure_page(ask_id, cause)
+
+
+async def _ask(turn: Turn, text: str, replied_to: str | None, retries: Ask | None = None) -> None:
     tutor, incoming = turn.tutor, turn.incoming
     try:
         taken = await take_question(
@@ -111,12 +121,21 @@ async def _ask(turn: Turn, text: str, replied_to: str | None) -> None:
             text,
             asker=incoming.sender.user_id,
             replied_to=replied_to,
+            retries=retries,
         )
     except TooFast:
         refusal = _("That is over my limit of {limit} questions a minute. Please ask again in a moment.")
         await turn.say(refusal.format(limit=tutor.settings.questions_per_minute))
         return
-    draft = LiveDraft(turn, taken.ask.id)
+    if retries:
+        await _take_out(turn, incoming.message_id)
+    await _answer(turn, taken)
+    await outcome_told(tutor, taken.ask.id)
+
+
+async def _answer(turn: Turn, taken: Taken) -> None:
+    tutor, ask_id = turn.tutor, taken.ask.id
+    draft = LiveDraft(turn, ask_id)
     try:
         async with draft:
             result = await answer(tutor, taken, draft.show)
@@ -124,15 +143,14 @@ async def _ask(turn: Turn, text: str, replied_to: str | None) -> None:
         if not isinstance(error, SyllabotError):
             log.exception("A question could not be answered")
         await _take_out(turn, draft.message_id)
-        may_pass = not isinstance(error, SyllabotError) or error.status is RunStatus.FAILED
-        await turn.say(reply(explain(error), buttons=[[retry_button(taken.ask.id)] if may_pass else []]))
+        await turn.say(failure_page(ask_id, getattr(error, "cause", SyllabotError.cause)))
         return
     if result is None:
-        ended = await ask_of(tutor, turn.learner.id, taken.ask.id)
+        ended = await ask_of(tutor, turn.learner.id, ask_id)
         if not ended or ended.state is AskState.CANCELLED:  # otherwise an apology takes the draft's place
             await _take_out(turn, draft.message_id)
         return
-    page = answer_page(taken.ask.id, result, in_group=incoming.in_group)
+    page = answer_page(ask_id, result, in_group=turn.incoming.in_group)
     await (turn.chat.edit(draft.message_id, page) if draft.message_id else turn.say(page))
     if not result.direct:
         tutor.library.prepare(turn.learner.id)

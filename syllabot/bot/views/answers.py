@@ -1,5 +1,6 @@
 import re
 
+from syllabot.bot.failures import explain_cause
 from syllabot.bot.language import N_, _, ngettext
 from syllabot.bot.replies import (
     Button,
@@ -18,6 +19,7 @@ from syllabot.bot.replies import (
 from syllabot.bot.views.citations import passage, source_link
 from syllabot.domain.answers import Answer, Phase, Progress
 from syllabot.domain.articles import Citation
+from syllabot.domain.errors import OverBudget, OverQuota, PolicyBlocked
 
 _PHASES = {
     Phase.SEARCHING: N_("Searching…"),
@@ -73,6 +75,11 @@ def passages_page(ask_id: int, answer: Answer, page: int) -> Reply:
 
 def _receipt(number: int, citation: Citation) -> list[Span]:
     return lines([bold(f"[{number}] "), source_link(citation)], passage(citation))
+
+
+def failure_page(ask_id: int, cause: str) -> Reply:
+    would_recur = cause in (PolicyBlocked.cause, OverQuota.cause, OverBudget.cause)
+    return reply(explain_cause(cause), buttons=[[] if would_recur else [retry_button(ask_id)]])
 
 
 def retry_button(ask_id: int) -> Button:
