@@ -18,6 +18,7 @@ from syllabot.tutor.own.overview import overview
 
 MOST_LINKS = 10
 _LINK = re.compile(r"<?((?:https?://|feed:|www\.|arxiv:)[^\s<>]+?)>?[,.]?", re.IGNORECASE)
+_FILE_NAME = re.compile(r"(?:[~./].*|[^/]*)\.(?:md|markdown|txt|pdf|html?|opml|docx?)", re.IGNORECASE)
 
 
 async def take_material(turn: Turn, text: str) -> bool:
@@ -45,6 +46,10 @@ async def take_links(turn: Turn, words: list[str]) -> None:
     if len(words) > MOST_LINKS:
         too_many = _("Send up to {limit} links at a time, or an OPML file for more feeds.")
         await turn.say(too_many.format(limit=MOST_LINKS))
+        return
+    # Some suffixes are domains too, and `notes.md` must not be looked up in Moldova.
+    if any(_FILE_NAME.fullmatch(word) for word in words):
+        await turn.say(_("That looks like a file's name. Attach the file itself or, in a terminal, check its path."))
         return
     for url in dict.fromkeys(map(_address, words)):
         await _take(turn, site(url) or url, partial(add_link, turn.tutor, turn.learner.id, url))

@@ -75,11 +75,12 @@ async def test_what_cannot_be_added_names_its_cause_and_leaves_nothing(school, w
             inner.page("/", KITES[0]): Fault.PRIVATE_ADDRESS,
             "youtu.be/abc": Fault.VIDEO,
             secret.as_uri(): Fault.BAD_ADDRESS,
-            str(secret): Fault.BAD_ADDRESS,
         }
         for link, fault in links.items():
             await ada.send(f"/sources {link}")
             assert ada.last.text.endswith(fault.value)
+    for name in (secret, "notes.md"):
+        assert "file's name" in (await ada.send(f"/sources {name}"))[0].text
     await ada.send(upload=Upload("huge.pdf", FILE_BYTES + 1, read=None))
     assert "limit of 20 MB" in ada.last.text
     assert "스캔 PDF" in (await send_file(school.person(language="ko"), "scan.pdf", pdf([""]))).text

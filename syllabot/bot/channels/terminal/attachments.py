@@ -1,0 +1,34 @@
+"""The terminal's way to send a file: its path, typed or dragged in."""
+
+import asyncio
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from syllabot.bot.incoming import Upload
+from syllabot.domain.faults import Fault, Unusable
+
+_COMMAND = re.compile(r"/(?:sources(?: add)?|learn) +", re.IGNORECASE)
+
+
+def attachment(line: str) -> Upload | None:
+    """The file that the line names, alone or after /sources or /learn."""
+    typed = line[command.end() :] if (command := _COMMAND.match(line)) else line
+    # Terminals quote a dragged path, or put backslashes before its spaces.
+    for written in (typed, typed.strip("'\""), re.sub(r"\\(.)", r"\1", typed)):
+        with suppress(OSError, RuntimeError, ValueError):  # no path at all, such as a long question
+            path = Path(written).expanduser()
+            # Without a suffix it is more likely a word, as in "/learn Makefile".
+            if path.suffix and path.is_file():
+                return _upload(path)
+    return None
+
+
+def _upload(path: Path) -> Upload:
+    async def read() -> bytes:
+        try:
+            return await asyncio.to_thread(path.read_bytes)
+        except OSError:
+            raise Unusable(Fault.FORBIDDEN) from None
+
+    return Upload(path.name, path.stat().st_size, read)
