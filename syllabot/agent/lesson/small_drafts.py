@@ -74,7 +74,7 @@ class SmallDrafter:
         prompt = render("lesson/small/quiz", assignment=self.assignment, fact=fact)
         draft = await self.writer.ask(self.run, prompt, small_quiz.question_shape(opening), max_tokens=90)
         question, key = tidy(draft.question), tidy(draft.answer).rstrip(".")
-        if fault := small_quiz.question_fault(question, key, fact, stretch.article.title):
+        if fault := small_quiz.question_fault(question, key, fact, self.assignment.interest):
             return Unusable(fault, (question, key))
         offered = await self._wrong_options(question, key, longer=False)
         wrong = small_quiz.best_wrong(key, offered)

@@ -67,18 +67,20 @@ def stands_out(key: str, wrong: Sequence[str]) -> bool:
     return bool(re.fullmatch(r"[A-Za-z].*", key)) and all(len(option) < len(key) for option in wrong)
 
 
-def question_fault(question: str, key: str, fact: Fact, title: str) -> str | None:
+def question_fault(question: str, key: str, fact: Fact, topic: str) -> str | None:
     """What a larger verifier would notice, and an entailment model often does not."""
     known = set(terms(f"{fact.context} {fact.text}"))
-    key_terms, asked = set(terms(key)), set(terms(question)) - _ASKING_WORDS - set(terms(title))
+    key_terms, asked = set(terms(key)), set(terms(question)) - _ASKING_WORDS - set(terms(topic))
     if not 0 < len(key.split()) <= _MOST_KEY_WORDS or 3 * len(key_terms - known) > len(key_terms):
         return "its key is not a short span of the sentence"
     if _VAGUE.search(key):
         return "its key is vague"
     if ", " in key:
         return "its key is a list, whose rivals are partly true"
-    if key_terms and key_terms <= set(terms(f"{question} {title}")):
+    if key_terms and key_terms <= set(terms(f"{question} {topic}")):
         return "the question gives away its key"
+    if "the fact" in question:
+        return "it does not stand alone"
     return "it asks about something else" if 2 * len(asked - known) > len(asked) else None
 
 
