@@ -132,6 +132,14 @@ def test_wrong_options_are_distinct_and_dressed_like_the_key():
     assert best_wrong("'for'", ["while", "for", "'if'", "while loop", "def."]) == ["'def'", "'if'", "'while'"]
 
 
+@pytest.mark.parametrize(
+    ("key", "also_true"),
+    [("Saturn family rockets", "Saturn V rockets"), ("30–60%", "40%"), ("a flare", "a flare and a meteor")],
+)
+def test_a_wrong_option_that_may_be_true_is_left_out(key, also_true):
+    assert best_wrong(key, [also_true, "90 kites"]) == ["90 kites"]
+
+
 async def test_a_small_writer_says_that_it_cannot_teach_from_korean_text(run, small_staff):
     korean = Article(
         title="tides tables",

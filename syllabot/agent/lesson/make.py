@@ -44,7 +44,7 @@ async def make_lesson(
         assignment = assignment.model_copy(update={"articles": min(assignment.articles, len(stretches))})
     await on_stage(Stage.WRITING)
     taught, desk = await _write(run, staff, stretches, assignment, on_stage)
-    # A card that failed late has taken its quizzes with it, and a small writer has not begun on them.
+    # A small writer begins on its quizzes only now, and a card that failed may have taken some with it.
     quizzes = await desk.fill([card for _, card in taught])
     return assemble(taught, quizzes, assignment, failed_sources)
 
@@ -81,6 +81,11 @@ async def _write(
     spares = list(stretches[len(chosen) :][:SPARE_STRETCHES])
     desk = QuizDesk(run, staff, chosen, assignment)
     errors: list[SyllabotError] = []
+    side_by_side = asyncio.TaskGroup()
+
+    def write_quizzes() -> None:
+        if not staff.writer.small:
+            side_by_side.create_task(desk.fill())
 
     async def fill_place(stretch: Stretch) -> tuple[Stretch, Card] | None:
         while True:
@@ -93,12 +98,12 @@ async def _write(
             if not spares or len(errors) >= len(chosen):
                 return None
             desk.add(stretch := spares.pop(0))
+            write_quizzes()
 
     try:
-        async with asyncio.TaskGroup() as side_by_side:
+        async with side_by_side:
             places = [side_by_side.create_task(fill_place(stretch)) for stretch in chosen]
-            if not staff.writer.small:
-                side_by_side.create_task(desk.fill())
+            write_quizzes()
             await asyncio.wait(places)
             await on_stage(Stage.CHECKING)
     except ExceptionGroup as group:

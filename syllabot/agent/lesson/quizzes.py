@@ -38,6 +38,7 @@ class QuizDesk:
         self._turns: Counter[str] = Counter()
         self._faults: Counter[str] = Counter()
         self._small = staff.writer.small
+        self._one_at_a_time = asyncio.Lock()
         self._rounds = 0
         self._stopped = False
         past = [reflection.figures for reflection in assignment.reflections]
@@ -60,18 +61,16 @@ class QuizDesk:
 
     async def fill(self, cards: Sequence[Card] = ()) -> list[Quiz]:
         """Work until there are enough, or a bound or the budget is reached, and return what passed."""
-        try:
-            while self._stretches and (missing := self._assignment.quizzes - len(self.quizzes)):
-                expected, ample = self._drafts_for(missing)
-                drafted = len(self._waiting) < expected and await self._draft(
-                    ample - len(self._waiting), cards
-                )
-                if not drafted and not self._waiting:
-                    break
-                await self._check(expected)
-        except OverBudget:
-            self._stopped = True
-        return self.quizzes
+        async with self._one_at_a_time:
+            try:
+                while self._stretches and (missing := self._assignment.quizzes - len(self.quizzes)):
+                    expected, ample = self._drafts_for(missing)
+                    if not self._waiting and not await self._draft(ample, cards):
+                        break
+                    await self._check(expected)
+            except OverBudget:
+                self._stopped = True
+            return self.quizzes
 
     def _drafts_for(self, missing: int) -> tuple[int, int]:
         """How many it should take, and how many are enough nine times in ten, which spares a round."""

@@ -88,10 +88,16 @@ def best_wrong(key: str, wrong: Sequence[str]) -> list[str]:
     """Up to three that differ from the key and each other: the nearest to it in length, one no shorter."""
     distinct: list[str] = []
     for option in (_dressed_like(key, option) for option in wrong):
-        if not any(_overlap(option, other) for other in (key, *distinct)):
+        if not _is_namesake(option, key) and not any(_overlap(option, other) for other in (key, *distinct)):
             distinct.append(option)
     longer = min((option for option in distinct if len(option) >= len(key)), key=len, default="")
     return sorted(distinct, key=lambda option: (option != longer, abs(len(option) - len(key))))[:3]
+
+
+def _is_namesake(option: str, key: str) -> bool:
+    """Beside "Saturn rockets", "Saturn V" is true as well. Beside "Apollo 13", "Apollo 11" is not."""
+    names = set(re.findall(r"\b[A-Z][a-z]{3,}", key))
+    return not re.search(r"\d", key) and not names.isdisjoint(option.split())
 
 
 def _dressed_like(key: str, option: str) -> str:
