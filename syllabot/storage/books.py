@@ -69,6 +69,7 @@ class Books:
             else:
                 for entry, refusal in zip(batch, refusals, strict=True):
                     entry.refusal.set_result(refusal)
+                    await self._database.give_way()  # woken all at once, the runs would stall every tap
 
 
 async def _locked_rows(session: AsyncSession, lines: set[Line]) -> dict[Line, Spend]:

@@ -1,5 +1,6 @@
 """Sessions on SQLite or PostgreSQL. Hold none across a network call, and never nest two writes."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -58,6 +59,13 @@ class Database:
         """One transaction. Its rows can still be read after it ends."""
         async with AsyncSession(self.writer, expire_on_commit=False) as session, session.begin():
             yield session
+
+    async def give_way(self) -> None:
+        """Let the event loop turn and, on SQLite, let everyone who is waiting to write go first."""
+        await asyncio.sleep(0)
+        if self.is_sqlite:
+            with suppress(*UNAVAILABLE):
+                await (await self.writer.connect()).close()
 
     async def aclose(self) -> None:
         await self.writer.dispose()
