@@ -31,7 +31,8 @@ async def chat(providers, web, script, *options):
 
 
 async def test_a_piped_chat_waits_for_each_reply(providers, web):
-    out = await chat(providers, web, "\ufefftides\r\n6\n6\nb\n\n1\n99\n/settings\n1\n8\n")
+    out = await chat(providers, web, "\ufefftides\r\n6\n6\nb\n\n1\n99\n/settings\n1\n8\nHow do tides work?\n")
+    assert "not checked yet" not in out
     expected = [
         "What would you like to learn?",
         "card 1 of 3",
@@ -43,6 +44,7 @@ async def test_a_piped_chat_waits_for_each_reply(providers, web):
         "Question 3 of 5",
         "No button has that number.",
         "Your lesson arrives at 08:00",
+        "[1] Show passages  [2] Quiz me",
     ]
     for text in expected:
         assert text in out

@@ -40,7 +40,7 @@ class Prompt(io.TextIOBase):
         from prompt_toolkit.completion import WordCompleter
 
         self._screen = screen
-        self.draft = self._progress = ""
+        self._progress = ""
         commands = {f"/{name}" for name, command in all_routes().commands.items() if command.in_private}
         self._session = PromptSession[str](
             completer=WordCompleter(sorted(commands), sentence=True),
@@ -79,8 +79,9 @@ class Prompt(io.TextIOBase):
 
     def _heading(self) -> str:
         console = self._screen.console
-        draft = Text(printable(self.draft), "dim").wrap(console, console.width - 1)[-_DRAFT_LINES:]
-        parts = [*(draft if self.draft else ()), Text(self._progress, "dim"), self._screen.keys()]
+        written = printable("\n".join(self._screen.drafts.values()))
+        draft = Text(written, "dim").wrap(console, console.width - 1)[-_DRAFT_LINES:]
+        parts = [*(draft if written else ()), Text(self._progress, "dim"), self._screen.keys()]
         with console.capture() as captured:
             console.print(Text("\n").join([*filter(None, parts), Text("› ", "bold green")]), end="")
         return captured.get()

@@ -41,6 +41,7 @@ class Screen:
     def __init__(self, console: Console, downloads: Path) -> None:
         self.console, self._downloads = console, downloads
         self.keypad = Keypad()
+        self.drafts: dict[str, str] = {}  # shown above the prompt, and never printed
 
     def split(self, reply: Reply) -> list[Reply]:
         return [reply]
@@ -54,6 +55,7 @@ class Screen:
         return message_id
 
     async def edit(self, address: Address, message_id: str, part: Reply) -> None:
+        self.drafts.pop(message_id, None)
         self.keypad.show(message_id, part)
         body: RenderableType = Group(*_blocks(part.spans))
         if not self.console.is_terminal:
@@ -66,6 +68,7 @@ class Screen:
             self.note(_("Saved as {path}").format(path=self._save(part.file)))
 
     async def delete(self, address: Address, message_id: str) -> None:
+        self.drafts.pop(message_id, None)
         self.keypad.forget(message_id)
 
     def note(self, text: str, look: str = "dim") -> None:

@@ -8,13 +8,13 @@ from contextlib import asynccontextmanager
 from rich.console import Console
 
 from syllabot.bot.channels.sender import OutboxSender
+from syllabot.bot.channels.terminal.chat import TerminalChat
 from syllabot.bot.channels.terminal.keyboard import Prompt
 from syllabot.bot.channels.terminal.screen import Screen
 from syllabot.bot.channels.turns import stop
 from syllabot.bot.conversation import Conversation
 from syllabot.bot.incoming import Incoming
 from syllabot.bot.language import _, speaking
-from syllabot.bot.replies import Reply
 from syllabot.domain.errors import SyllabotError
 from syllabot.domain.people import Address, Platform, Sender
 from syllabot.storage.learners import learner_behind
@@ -31,18 +31,15 @@ _QUIT = ("/quit", "/exit")
 
 
 class Session:
-    """Also the terminal's `Chat`."""
-
     def __init__(self, tutor: Tutor, sender: Sender, address: Address, console: Console) -> None:
         self._tutor, self._sender, self._address = tutor, sender, address
         self._conversation = Conversation(tutor)
         self._screen = Screen(console, tutor.settings.home / "files")
         self._outbox = OutboxSender(self._conversation, self._screen)
-        self._prompt: Prompt | None = None
 
     async def converse(self) -> None:
         """With a person, who may go on typing while the tutor works."""
-        self._prompt = prompt = Prompt(self._screen)
+        prompt = Prompt(self._screen)
         turns: set[asyncio.Task[None]] = set()
         with prompt.showing():
             async with self._opened():
@@ -68,31 +65,16 @@ class Session:
                 await self._enter(line)
                 await settle()
 
-    async def say(self, reply: Reply) -> str:
-        return await self._screen.send(self._address, reply, "")
-
-    async def edit(self, message_id: str, reply: Reply) -> None:
-        await self._screen.edit(self._address, message_id, reply)
-        self._show_draft("")
-
-    async def draft(self, message_id: str, reply: Reply) -> None:
-        self._show_draft(reply.text)
-
-    async def delete(self, message_id: str) -> None:
-        await self._screen.delete(self._address, message_id)
-        self._show_draft("")
-
-    async def whisper(self, text: str) -> None:
-        self._screen.note(text)
-
-    async def sender_is_admin(self) -> bool:
-        return False
+    async def _handle(self, incoming: Incoming) -> None:
+        chat = TerminalChat(self._screen, self._address)
+        await self._conversation.handle(incoming, chat)
+        await chat.flush()
 
     @asynccontextmanager
     async def _opened(self) -> AsyncIterator[None]:
         await reopen_interrupted(self._tutor, Platform.TERMINAL)
         with speaking((await self._standing())[0]):
-            await self._conversation.handle(Incoming(self._sender, self._address, "/start"), self)
+            await self._handle(Incoming(self._sender, self._address, "/start"))
             chores = [asyncio.create_task(work) for work in (self._outbox.run(), self._tick(), self._warm())]
             try:
                 yield
@@ -109,11 +91,11 @@ class Session:
                 tap = Incoming(
                     self._sender, self._address, action=key.button.action, message_id=key.message_id
                 )
-                await self._conversation.handle(tap, self)
+                await self._handle(tap)
             elif line.isdigit() and not was_asked:
                 self._screen.note(_("No button has that number."))
             else:
-                await self._conversation.handle(Incoming(self._sender, self._address, line), self)
+                await self._handle(Incoming(self._sender, self._address, line))
 
     async def _standing(self) -> tuple[str, bool]:
         """The learner's language, and whether they have been asked to type something."""
@@ -140,10 +122,6 @@ class Session:
             await self._tutor.staff.warm()
         except SyllabotError as error:
             self._screen.note(str(error), "red")
-
-    def _show_draft(self, text: str) -> None:
-        if self._prompt:
-            self._prompt.draft = text
 
 
 async def _until_quit(lines: AsyncIterator[str]) -> AsyncIterator[str]:
