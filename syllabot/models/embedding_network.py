@@ -1,11 +1,13 @@
 """BERT and XLM-RoBERTa in numpy, straight from a hub checkpoint, for embedding and reranking."""
 
 import json
+import threading
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 from tokenizers import Encoding, Truncation
 
 from syllabot.models.network import Floats, Weights, gelu, read_tokenizer, softmax
@@ -13,6 +15,34 @@ from syllabot.models.network import Floats, Weights, gelu, read_tokenizer, softm
 _WINDOW = 126  # sentence embedders are trained on texts of 128 tokens, two of them markers
 _MOST_WINDOWS = 4
 _PAIR_TOKENS = 384
+
+
+class _OneCore:
+    """Holds BLAS to one thread while anyone is inside.
+
+    Its threads spin as they wait for each other, which made these small models ten times slower or worse
+    whenever another core was busy.
+    """
+
+    def __init__(self) -> None:
+        self._pools = ThreadpoolController()
+        self._lock = threading.Lock()
+        self._inside = 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            self._inside += 1
+            if self._inside == 1:
+                self._limit = self._pools.limit(limits=1, user_api="blas")
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if not self._inside:
+                self._limit.restore_original_limits()
+
+
+one_core = _OneCore()
 
 
 class Bert:
@@ -66,11 +96,12 @@ class Bert:
         x += weights[f"{table}.position_embeddings"][positions]
         x += weights[f"{table}.token_type_embeddings"][np.array(segments or 0)]
         x = weights.norm(f"{table}.LayerNorm", x)
-        for layer in (f"{self._body}encoder.layer.{i}" for i in range(self._layers)):
-            parts = [weights.linear(f"{layer}.attention.self.{p}", x) for p in ("query", "key", "value")]
-            attended = [self._attend(*(part[a:b] for part in parts)) for a, b in pairwise(starts)]
-            x = self._add(f"{layer}.attention.output", x, np.concatenate(attended))
-            x = self._add(f"{layer}.output", x, gelu(weights.linear(f"{layer}.intermediate.dense", x)))
+        with one_core:
+            for layer in (f"{self._body}encoder.layer.{i}" for i in range(self._layers)):
+                parts = [weights.linear(f"{layer}.attention.self.{p}", x) for p in ("query", "key", "value")]
+                attended = [self._attend(*(part[a:b] for part in parts)) for a, b in pairwise(starts)]
+                x = self._add(f"{layer}.attention.output", x, np.concatenate(attended))
+                x = self._add(f"{layer}.output", x, gelu(weights.linear(f"{layer}.intermediate.dense", x)))
         return x
 
     def _add(self, name: str, x: Floats, change: Floats) -> Floats:

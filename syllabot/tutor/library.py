@@ -42,7 +42,7 @@ class _Index:
     def search(self, query: str, meaning: Floats | None) -> list[int]:
         cosines = np.empty(0, np.float32)
         if meaning is not None and self.vectors is not None:
-            cosines = self.vectors[: self.embedded] @ meaning
+            cosines = np.vecdot(self.vectors[: self.embedded], meaning)  # unlike `@`, on one thread
         return [self.passage_ids[i] for i in best(self.keywords.scores(query), cosines, RESULTS)]
 
 
