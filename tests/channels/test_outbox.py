@@ -1,12 +1,12 @@
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import update
+from sqlalchemy import text, update
 
 from syllabot.bot.channels.telegram import client
 from syllabot.storage.outbox import Delivery, Outgoing
 from tests.channels.service import Service, texts
-from tests.databases import on_both
+from tests.databases import on_both, on_postgres
 from tests.standins.telegram import SENDS, Mishap, too_many
 
 
@@ -92,15 +92,15 @@ async def test_after_a_kill_the_rest_is_sent_and_only_what_was_in_flight_again(s
 
 
 async def test_a_long_notice_goes_on_from_the_part_that_failed(service, telegram):
-    ada, text = telegram.user(), " ".join(f"word{number}" for number in range(1200))
+    ada, long = telegram.user(), " ".join(f"word{number}" for number in range(1200))
     telegram.trouble = lambda call: (
         500 if call.method in SENDS and len(telegram.calls_to(*SENDS)) == 2 else None
     )
-    await service.post(ada, text)
-    await service.row(text, lambda row: row.failure)
+    await service.post(ada, long)
+    await service.row(long, lambda row: row.failure)
     service.pass_time(seconds=5)
-    await service.row(text, finished)
-    assert "".join(texts(ada)) == text
+    await service.row(long, finished)
+    assert "".join(texts(ada)) == long
 
 
 async def test_a_long_wait_is_stored_a_blocked_chat_is_paused_and_the_others_go_on(service, telegram):
@@ -196,3 +196,21 @@ async def test_of_several_workers_one_serves_and_another_takes_over(service, tel
     await ada.expect("last")
     await standby.stop()
     assert texts(ada) == ["first", *map(str, range(10)), "last"]
+
+
+@on_postgres
+async def test_a_worker_that_loses_its_lease_stops_and_takes_it_again(service, telegram, tutor, monkeypatch):
+    monkeypatch.setattr("syllabot.storage.leases._HEARTBEAT_SECONDS", 0.5)
+    await service.restart()
+    ada = telegram.user()
+    await service.post(ada, "before")
+    await service.row("before", finished)
+    starts = len(telegram.calls_to("getMe"))
+    async with tutor.db.write() as session:
+        ours = "(SELECT oid FROM pg_database WHERE datname = current_database())"
+        holders = f"pg_locks WHERE locktype = 'advisory' AND database = {ours}"
+        await session.execute(text(f"SELECT pg_terminate_backend(pid) FROM {holders}"))
+    await telegram.until(lambda: len(telegram.calls_to("getMe")) > starts)
+    await service.post(ada, "after")
+    await ada.expect("after")
+    assert texts(ada) == ["before", "after"]
