@@ -18,12 +18,15 @@ from syllabot.tutor.own.overview import overview
 
 MOST_LINKS = 10
 _LINK = re.compile(r"<?((?:https?://|feed:|www\.|arxiv:)[^\s<>]+?)>?[,.]?", re.IGNORECASE)
+_COURTESY = re.compile(
+    r"(?:please|add|follow|subscribe|(?:추가|구독)(?:해|해?줘|해?주세요)?)[:,.]?", re.IGNORECASE
+)
 _FILE_NAME = re.compile(r"(?:[~./].*|[^/]*)\.(?:md|markdown|txt|pdf|html?|opml|docx?)", re.IGNORECASE)
 
 
 async def take_material(turn: Turn, text: str) -> bool:
     """Take a file, or text of nothing but links. A link among other words is left to be a question."""
-    words = text.split()
+    words = without_courtesies(text)
     if turn.incoming.upload:
         await take_file(turn, turn.incoming.upload)
     elif words and all(_LINK.fullmatch(word) for word in words):
@@ -31,6 +34,10 @@ async def take_material(turn: Turn, text: str) -> bool:
     else:
         return False
     return True
+
+
+def without_courtesies(text: str) -> list[str]:
+    return [word for word in text.split() if not _COURTESY.fullmatch(word)]
 
 
 async def take_file(turn: Turn, upload: Upload) -> None:
@@ -49,7 +56,14 @@ async def take_links(turn: Turn, words: list[str]) -> None:
         return
     # Some suffixes are domains too, and `notes.md` must not be looked up in Moldova.
     if any(_FILE_NAME.fullmatch(word) for word in words):
-        await turn.say(_("That looks like a file's name. Attach the file itself or, in a terminal, check its path."))
+        await turn.say(
+            _("That looks like a file's name. Attach the file itself or, in a terminal, check its path.")
+        )
+        return
+    if not all(":" in _address(word) for word in words):
+        await turn.say(
+            _("Give /sources only links. Alone, it lists your sources, with buttons to use or remove them.")
+        )
         return
     for url in dict.fromkeys(map(_address, words)):
         await _take(turn, site(url) or url, partial(add_link, turn.tutor, turn.learner.id, url))

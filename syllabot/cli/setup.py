@@ -12,9 +12,7 @@ from pydantic import ValidationError
 from syllabot.cli.output import Outcome, printable
 from syllabot.cli.setup_steps import STEPS, Step
 from syllabot.domain.errors import BadInput, SyllabotError
-from syllabot.settings import Settings, load_settings
-
-_ENCODING = "utf-8-sig"
+from syllabot.settings import Settings, encoding_of, load_settings
 
 
 class _OtherSetting(Exception):
@@ -73,7 +71,7 @@ def _settings_with(variable: str, value: str, file: Path) -> Settings:
     """The other tokens and keys are left out, so that one broken key does not stand in the way of mending it."""
     given = {step.variable: None for step in STEPS} | {variable: value}
     try:
-        return Settings(_env_file=file, **given)  # type: ignore[arg-type]
+        return Settings(_env_file=file, _env_file_encoding=encoding_of(file), **given)  # type: ignore[arg-type]
     except ValidationError as error:
         if fault := next((fault for fault in error.errors() if fault["loc"][0] == variable), None):
             raise BadInput(fault["msg"].removeprefix("Value error, ").capitalize()) from None
@@ -87,7 +85,7 @@ def _read(file: Path) -> dict[str, str | None]:
     try:
         if file.exists():
             file.chmod(0o600)
-        return dotenv_values(file, encoding=_ENCODING)
+        return dotenv_values(file, encoding=encoding_of(file))
     except UnicodeDecodeError:
         raise BadInput(f"The file {file} is not UTF-8 text. Save it as UTF-8 and start again.") from None
     except OSError as error:
@@ -98,7 +96,9 @@ def _write(file: Path, variable: str, value: str) -> None:
     """At once, so that a set-up that is broken off keeps the steps it finished."""
     try:
         file.touch(mode=0o600)
-        file.write_text(file.read_text(_ENCODING), "utf-8")  # a byte order mark would hide the first name
+        file.write_text(
+            file.read_text(encoding_of(file)), "utf-8"
+        )  # a byte order mark would hide the first name
         # Unquoted, since `docker run --env-file` would keep the quotes.
         set_key(file.resolve(), variable, value, quote_mode="never")
     except OSError as error:

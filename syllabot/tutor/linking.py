@@ -10,6 +10,7 @@ from syllabot.domain.people import Platform, Sender
 from syllabot.storage import codes
 from syllabot.storage.codes import Purpose
 from syllabot.storage.learners import Account, Learner, learner_behind, locked
+from syllabot.storage.sittings import Occasion, Sitting, SittingState, sittings_of
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.uniting import unite
 
@@ -19,6 +20,7 @@ LINK_LIFE = timedelta(minutes=10)
 class Unlinkable(Enum):
     UNKNOWN_CODE = auto()
     SAME_PLATFORM = auto()
+    BUSY = auto()
 
 
 async def link_code(tutor: Tutor, learner_id: int) -> str:
@@ -57,6 +59,10 @@ async def link(tutor: Tutor, sender: Sender, code: str) -> Learner | Unlinkable:
         theirs = await platforms_of(session, joining.id) if joining else {sender.platform}
         if theirs & await platforms_of(session, kept.id):
             return Unlinkable.SAME_PLATFORM
+        # Its job would lose its learner. One that is made ahead of its hour is simply made again.
+        awaited = (Sitting.state == SittingState.MAKING, Sitting.occasion == Occasion.ASKED)
+        if joining and await sittings_of(session, joining.id, *awaited):
+            return Unlinkable.BUSY
         if await codes.redeem(session, code, (Purpose.LINK,), tutor.now()) is None:
             return Unlinkable.UNKNOWN_CODE
         if joining:

@@ -58,7 +58,7 @@ async def test_a_second_run_mends_one_key_and_keeps_the_rest(init, tmp_path):
     file = tmp_path / ".env"
     file.write_text(
         f"OPENAI_API_KEY=“broken”\r\n# mine\r\nTELEGRAM_BOT_TOKEN={TELEGRAM_TOKEN}\r\nSYLLABOT_DAILY_BUDGET_USD=5",
-        "utf-8-sig",
+        "utf-16",
     )
     printed = await init("", "", OPENAI_KEY, ANTHROPIC_KEY)
     assert "https://t.me/thebot" in printed

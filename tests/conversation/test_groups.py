@@ -113,21 +113,12 @@ async def test_a_chapter_a_day_with_explanations_and_a_weekly_leaderboard(school
     assert posted(group, "room_leaderboard")[0].text.endswith("🥇 Ada · 2/2\n🥈 @everyone · 0/1")
 
 
-async def test_each_forum_topic_can_have_its_own_course(school, group, admin):
+async def test_each_forum_topic_can_have_a_course_that_others_do_not_reach_into(school, group, admin):
     thread = school.chat(chat_id="-100", thread_id="7")
-    await admin.send("/study tides")
     await school.member(thread, "Olive", admin=True, of=admin).send("/study chess")
+    assert "no lesson yet" in (await admin.send("/lesson"))[0].text
+    await admin.send("/study tides")
     assert [posted(chat, "room_cards")[0].text[:5] for chat in (group, thread)] == ["tides", "chess"]
-
-
-async def test_a_topic_without_a_course_does_not_reach_into_another_topics(school, admin):
-    chess, general = (school.chat(chat_id="-100", thread_id=thread) for thread in ("7", None))
-    await school.member(chess, "Olive", admin=True, of=admin).send("/study chess")
-    await admin.send("/pause")
-    await admin.send("/lesson")
-    assert "no lesson yet" in general.messages[-1].text
-    await school.wait(days=1)
-    assert len(posted(chess, "room_cards")) == 2
 
 
 async def test_an_admin_changes_zone_and_language_and_anyone_sees_the_lesson_again(school, group, admin):

@@ -31,12 +31,12 @@ async def total(school, column, *conditions):
 @on_both
 async def test_streaks_reviews_bookmarks_and_allowances_of_both_add_up(school):
     telegram = await school.student("tides")
-    await telegram.take_quiz()
+    await telegram.press("A")
     await telegram.press("Save", telegram.cards)
     await telegram.send("/pause")
     await school.wait(days=1)
     discord = await school.student("chess", platform=Platform.DISCORD)
-    await discord.take_quiz()
+    await discord.press("A")
     await discord.press("Save", discord.cards)
     for person in (telegram, discord):
         await person.send("what is the capital of Peru?")
@@ -45,7 +45,7 @@ async def test_streaks_reviews_bookmarks_and_allowances_of_both_add_up(school):
     await join(telegram, discord)
     both = await discord.learner()
     assert both.streak_at(school.clock()).length == 2
-    assert await total(school, func.count(), Review.learner_id == both.id) == 10
+    assert await total(school, func.count(), Review.learner_id == both.id) == 2
     assert list((await discord.send("/saved"))[0].buttons) == ["1", "2"]
     assert await total(school, Quota.used, Quota.learner_id == both.id) == 2
     assert spent and round(await total(school, func.sum(Spend.total), Spend.payer == both.id) - spent, 9) == 0
@@ -92,6 +92,15 @@ async def test_lessons_that_a_closed_chat_stopped_go_on_where_they_are_sent(scho
     await telegram.press("Send them here")
     await school.wait(days=1)
     assert len(telegram.lessons) == 1
+
+
+async def test_a_link_waits_for_a_lesson_that_is_being_made(school):
+    telegram, discord = school.person(), school.person(platform=Platform.DISCORD)
+    (question,) = await discord.send(await code_of(telegram))
+    await discord.send("/learn chess", wait=False)
+    await discord.press("That is me")
+    assert "again" in discord.whispers[0] and discord.lessons
+    assert "joined" in (await discord.press("That is me", question)).text
 
 
 async def test_a_code_that_a_group_has_seen_is_cancelled(school):

@@ -81,6 +81,7 @@ async def test_what_cannot_be_added_names_its_cause_and_leaves_nothing(school, w
             assert ada.last.text.endswith(fault.value)
     for name in (secret, "notes.md"):
         assert "file's name" in (await ada.send(f"/sources {name}"))[0].text
+    assert ["only links" in message.text for message in await ada.send("/sources remove 1")] == [True]
     await ada.send(upload=Upload("huge.pdf", FILE_BYTES + 1, read=None))
     assert "limit of 20 MB" in ada.last.text
     assert "스캔 PDF" in (await send_file(school.person(language="ko"), "scan.pdf", pdf([""]))).text
@@ -151,7 +152,7 @@ async def test_a_feed_is_fetched_once_for_all_and_only_when_changed(school, web)
 
 async def test_a_failing_feed_is_asked_ever_less_shown_as_failing_and_recovers(school, web):
     ada = school.person()
-    await ada.send(web.feed("/feed", KITES[:2]))
+    await ada.send(f"Please add {web.feed('/feed', KITES[:2])}")
     web.fail("/feed", status=404)
     for _ in range(14):
         await poll_after(school, hours=1)

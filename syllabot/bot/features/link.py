@@ -50,7 +50,12 @@ async def link_accounts(turn: Turn, text: str) -> None:
 @routes.tap("link")
 async def confirm(turn: Turn, given: str) -> None:
     linked = await link(turn.tutor, turn.incoming.sender, given)
-    await (turn.show(_(_REFUSALS[linked])) if isinstance(linked, Unlinkable) else announce_link(turn, linked))
+    if linked is Unlinkable.BUSY:
+        await turn.chat.whisper(_("I am making your lesson. Press this again once it has arrived."))
+    elif isinstance(linked, Unlinkable):
+        await turn.show(_(_REFUSALS[linked]))
+    else:
+        await announce_link(turn, linked)
 
 
 async def announce_link(turn: Turn, learner: Learner) -> None:

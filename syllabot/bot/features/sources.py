@@ -3,7 +3,7 @@
 from syllabot.bot.features.learn import lesson_now
 from syllabot.bot.features.settings import ask_for_zone
 from syllabot.bot.language import N_, _
-from syllabot.bot.material import take_file, take_links, take_material
+from syllabot.bot.material import take_file, take_links, take_material, without_courtesies
 from syllabot.bot.replies import Reply, bold, button, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
@@ -19,7 +19,7 @@ routes = Routes()
 
 @routes.command("sources", N_("Add or manage your own feeds, pages and files"), takes="link")
 async def sources(turn: Turn, argument: str) -> None:
-    words = [word for word in argument.split() if word.lower() != "add"]
+    words = without_courtesies(argument)
     if turn.incoming.upload:
         await take_file(turn, turn.incoming.upload)
     elif words:

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from rich.console import Console
 
 from syllabot.bot.channels.sender import OutboxSender
+from syllabot.bot.channels.terminal.attachments import attachment
 from syllabot.bot.channels.terminal.chat import TerminalChat
 from syllabot.bot.channels.terminal.keyboard import Prompt
 from syllabot.bot.channels.terminal.screen import Screen
@@ -95,7 +96,10 @@ class Session:
             elif line.isdigit() and not was_asked:
                 self._screen.note(_("No button has that number."))
             else:
-                await self._handle(Incoming(self._sender, self._address, line))
+                upload = await asyncio.to_thread(attachment, line)
+                await self._handle(
+                    Incoming(self._sender, self._address, "" if upload else line, upload=upload)
+                )
 
     async def _standing(self) -> tuple[str, bool]:
         """The learner's language, and whether they have been asked to type something."""
