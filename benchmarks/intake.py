@@ -5,6 +5,7 @@ peak of this process, stand-ins included, and its reading processes together.
 """
 
 import asyncio
+import gc
 import statistics
 import tempfile
 import time
@@ -34,6 +35,7 @@ async def measure(pages=500, feeds=1000):
             async with open_tutor(settings, clock := Clock()) as tutor:
                 school = School(tutor, clock)
                 tapper = await school.student()
+                gc.freeze()  # as the service does once it is warm
                 web.delay = BENCHMARK_DELAY
                 figures |= await _watched("idle", tapper, asyncio.sleep(1))
                 for name, size in (("pdf_tenth", pages // 10), ("pdf", pages)):
