@@ -36,13 +36,15 @@ async def measure(learners=100_000, alone=300, seconds=12):
                 await crowd.start_lessons(1).pop()  # so that no figure holds the loading of a library
                 on_telegram = await crowd.tap_alone(alone)
                 on_discord = await _tap_on_discord(gateway, home, crowd, alone)
-                loaded, making = await crowd.tap_under_load(seconds)
+                busy, _ = await crowd.tap_under_load(seconds // 2, lessons=0)
+                loaded, making = await crowd.tap_under_load(seconds, LESSONS)
             assert not telegram.fouls, telegram.fouls
     return {
         "tap_p95_ms": _ms(on_telegram, 0.95),
         "loaded_p99_ms": _ms(loaded, 0.99),
         "tap_p50_ms": _ms(on_telegram, 0.5),
         "loaded_p50_ms": _ms(loaded, 0.5),
+        "without_lessons_p99_ms": _ms(busy, 0.99),
         "discord_tap_p95_ms": _ms(on_discord, 0.95),
         "taps_alone": len(on_telegram),
         "taps_loaded": len(loaded),
@@ -73,10 +75,10 @@ class Crowd:
                 await asyncio.sleep(0.02)
         return delays
 
-    async def tap_under_load(self, seconds):
+    async def tap_under_load(self, seconds, lessons):
         """Taps keep to their timetable. One that a slow answer holds back is timed from when it was due."""
         users = await self._with_quizzes(seconds * TAPS_A_SECOND // TAPS_A_QUIZ)
-        lessons, start = self.start_lessons(LESSONS), time.monotonic()
+        making, start = self.start_lessons(lessons), time.monotonic()
 
         async def take_quiz(position, user):
             delays = []
@@ -88,7 +90,9 @@ class Crowd:
             return delays
 
         each = await asyncio.gather(*(take_quiz(*placed) for placed in enumerate(users)))
-        return [delay for delays in each for delay in delays], max(await asyncio.gather(*lessons)) - start
+        return [delay for delays in each for delay in delays], max(
+            await asyncio.gather(*making), default=start
+        ) - start
 
     def _someone(self):
         return self._telegram.user(user_id=user_id(next(self.learner_ids)))

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 async def run_service(*, with_chats: bool) -> None:
     # A tap waits out each garbage collection, and each turn that a busy thread takes at the interpreter.
     gc.set_threshold(20_000, 20, 20)
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(0.0002)
     stop = stop_signal()
     settings = load_settings()
     if with_chats and not (settings.telegram_bot_token or settings.discord_bot_token):
