@@ -13,6 +13,7 @@ from syllabot.storage.sittings import Occasion
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.ideas import MAKE_IDEAS, new_order
 from syllabot.tutor.tick import CHAT_PLATFORMS
+from syllabot.tutor.timetable import rests
 
 
 async def idea_days(tutor: Tutor, learner_id: int) -> frozenset[int]:
@@ -56,7 +57,7 @@ async def _order_if_due(tutor: Tutor, learner_id: int, now: datetime) -> None:
         # Worked out afresh, since the learner's zone or hour may have changed. Missed days make one push.
         if days.next_on and moment(days.next_on, learner.lesson_time, learner.zone) <= now:
             days.last_sent_on = learner.today(now)
-            if not (learner.paused or learner.dormant):
+            if not (learner.paused or await rests(session, learner, days.last_sent_on, now)):
                 session.add(new_order(learner_id, learner.address, Wish(), Occasion.SCHEDULED))
         _plan(days, learner, now)
 

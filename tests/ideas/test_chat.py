@@ -89,9 +89,13 @@ async def test_ideas_come_on_the_picked_days_once_each(school, clock):
     assert await pushes_after(minutes=1) == 1
     assert f"{clock.now:%a %H:%M}" == "Wed 08:00"
     assert ada.last.text.startswith("Idea 1 of 3")
-    await ada.send("/help")
     assert await pushes_after(days=1) == 0
+    await ada.send("/help")
     assert await pushes_after(days=6) == 1  # Friday was missed
+    assert ada.last.notice == "ideas"
+    assert await pushes_after(days=7) == 1
+    assert ada.last.notice == "dormant"
+    assert await pushes_after(days=7) == 0
     await ada.send("/pause")
     assert await pushes_after(days=2) == 0
 

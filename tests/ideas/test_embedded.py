@@ -29,8 +29,8 @@ async def briefing_from(settings, run):
 
 
 async def test_a_small_model_only_sketches_and_estimates(providers, web):
-    copy = {"pitch": "A vector search demo.", "title": "Vectors", "keywords": "python", "to_learn": "lists"}
-    providers.script(copy, copy | {"pitch": "A recipe box.", "title": "Recipes"}, when="Sketch")
+    copy = {"pitch": "A vector search demo.", "title": "Vectors"}
+    providers.script(copy, {"pitch": "A recipe box.", "title": "Recipes"}, when="Sketch")
     web.projects = lambda query: [repository("demo", "Demo of vector search")] if query == "vectors" else []
     run = Run()
     settings = Settings(**providers.settings() | web.settings(), small_models=(WRITER, VERIFIER))

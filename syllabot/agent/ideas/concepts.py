@@ -1,5 +1,6 @@
 """Writes concepts. The writer cites trends and chapters by number, and code looks them up."""
 
+import re
 from collections.abc import Sequence
 from itertools import chain, zip_longest
 
@@ -16,14 +17,19 @@ from syllabot.run import Run
 
 _TRENDS_SHOWN = 24
 _TITLES_SHOWN = 20
+_FIRST_SKILL = "Python"  # for a learner with no course
+_FILLER = "program script project python use make create build simple new data problem"
 _LONGEST_TITLE, _LONGEST_PITCH = 100, 500
 
 
 class Sketch(BaseModel):
     """All that a small model is asked for."""
 
-    pitch: str
     title: str
+    pitch: str
+
+
+class Proposal(Sketch):
     keywords: str
     to_learn: str
 
@@ -34,7 +40,7 @@ class Citing(BaseModel):
     why_now: str
 
 
-class ConceptDraft(Sketch, Citing):
+class ConceptDraft(Proposal, Citing):
     pass
 
 
@@ -76,7 +82,7 @@ class Drafter:
         for draft in [await self._sketch() for _ in range(count)] if small else await self._draft(count):
             concept = self._resolve(draft)
             fault = "it was offered or tried before" if concept.repeats(self._written) else None
-            if small and set(terms(concept.trends[0].text)).isdisjoint(terms(concept.pitch)):
+            if small and self._commission.language == "en" and _strays(concept):
                 fault = "it has nothing to do with its trend"
             if await self._is_sound(concept, fault):
                 self._written.append(concept)
@@ -86,8 +92,8 @@ class Drafter:
     async def smaller(self, concept: Concept) -> list[Concept]:
         """The same concept with its scope cut, unless the rewrite is unusable."""
         prompt = render("ideas/smaller", commission=self._commission, concept=concept)
-        sketch = await self._staff.writer.ask(self._run, prompt, Sketch, max_tokens=300)
-        cut = concept.model_copy(update=_tidied(sketch))
+        proposal = await self._staff.writer.ask(self._run, prompt, Proposal, max_tokens=300)
+        cut = concept.model_copy(update=_tidied(proposal))
         repeated = "it was offered before" if cut.repeats(self._commission.offered) else None
         return [cut] if await self._is_sound(cut, repeated) else []
 
@@ -103,19 +109,30 @@ class Drafter:
 
     async def _sketch(self) -> ConceptDraft:
         """A small model cannot choose or cite, so code deals it one trend and one chapter."""
-        studies = self._commission.studies
+        commission, studies = self._commission, self._commission.studies
         trend, chapter = self._sketches % len(self._trends), self._sketches % max(len(studies), 1)
         self._sketches += 1
+        skill = str(studies[chapter]) if studies else _FIRST_SKILL
         prompt = render(
             "ideas/sketch",
-            wish=self._commission.wish,
+            wish=commission.wish,
+            language=commission.language,
             trend=self._trends[trend],
-            study=studies[chapter] if studies else None,
+            skill=skill,
         )
-        sketch = await self._staff.writer.ask(self._run, prompt, Sketch, max_tokens=250)
-        if set(terms(sketch.keywords)).isdisjoint(terms(sketch.title)):
-            sketch.keywords = sketch.title  # a search for "python programming" would check nothing
-        return ConceptDraft(trends=[trend + 1], chapter=chapter + 1, why_now="", **dict(sketch))
+        sketch = await self._staff.writer.ask(self._run, prompt, Sketch, max_tokens=200)
+        title = sketch.title.partition(": ")[0]
+        in_english = title if commission.language == "en" else self._trends[trend].title
+        words = [word for word in re.findall(r"\b[^\W\d]{2,}\b", in_english) if terms(word)]
+        return ConceptDraft(
+            trends=[trend + 1],
+            chapter=chapter + 1,
+            why_now="",
+            title=title,
+            pitch=sketch.pitch,
+            keywords=" ".join(words[:3]),
+            to_learn=skill[:INTEREST_CHARACTERS],
+        )
 
     def _resolve(self, draft: ConceptDraft) -> Concept:
         trends = dict(enumerate(self._trends, 1))
@@ -133,8 +150,14 @@ class Drafter:
         return not fault
 
 
-def _tidied(sketch: Sketch) -> dict[str, str]:
-    return {name: wording.tidy(getattr(sketch, name)) for name in Sketch.model_fields}
+def _tidied(proposal: Proposal) -> dict[str, str]:
+    return {name: wording.tidy(getattr(proposal, name)) for name in Proposal.model_fields}
+
+
+def _strays(concept: Concept) -> bool:
+    """A small model may ignore the trend that it was dealt, which would make the citation false."""
+    subject = set(terms(concept.trends[0].text)) - set(terms(_FILLER))
+    return subject.isdisjoint(terms(f"{concept.title} {concept.pitch}"))
 
 
 def _fault(concept: Concept, commission: Commission) -> str | None:

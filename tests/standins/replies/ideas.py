@@ -18,9 +18,14 @@ def _is_korean(call):
 
 @responder("Sketch")
 def sketch(call):
+    return {part: text for part, text in proposal(call).items() if part in ("title", "pitch")}
+
+
+@responder("Proposal")
+def proposal(call):
     words = _words(call, SYLLABLES if _is_korean(call) else LETTERS, 12)
     listed = ", ".join(words[3:])
-    subject = re.search(r"popular subject:\n<data>\n(\S+ \S+)|$", call.user)[1] or "this week's"
+    subject = re.search(r"Subject:\n<data>\n(\S+ \S+)|$", call.user)[1] or "this week's"
     pitch = f"A page that turns {subject} figures into {listed}, for fans who want them at a glance."
     return {
         "pitch": f"{listed} 자료를 한눈에 보여 주는 페이지예요." if _is_korean(call) else pitch,
@@ -40,7 +45,7 @@ def concepts(call):
         "why_now": "두 주제 모두 요즘 인기가 많아요." if _is_korean(call) else why_now,
     }
     cited = ([2 * n % trends + 1, (2 * n + 1) % trends + 1] for n in range(count))
-    return {"ideas": [{"trends": numbers, **citing, **sketch(call)} for numbers in cited]}
+    return {"ideas": [{"trends": numbers, **citing, **proposal(call)} for numbers in cited]}
 
 
 @responder("Comparison")
