@@ -49,6 +49,7 @@ async def lessons_pass(tutor, supported):
 
 
 @pytest.mark.parametrize("overrides", [{"judges": JUDGES, "improve_budget_usd": 1}])
+@pytest.mark.timeout(600)
 async def test_120_days_reach_every_rule(academy, providers, monkeypatch):
     monkeypatch.setattr("tests.standins.replies.improve._ADVICE", [SAME_POINT] * 3)
     tutor, season = academy.tutor, Season(academy)

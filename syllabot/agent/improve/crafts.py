@@ -75,21 +75,19 @@ class Workshop:
         return Craft(make, self._piece(quiz_text(quiz), quiz))
 
     def answers(self, today: date) -> Craft:
-        if not self.lesson.quizzes:
-            raise Insufficient("Today's lesson has no question to answer.")
-        quiz = self.lesson.quizzes[-1]
+        # Not a quiz question, which often makes no sense without its options.
+        card = self.lesson.cards[-1]
+        asked = f"Explain: {card.title}"
 
         async def make(notes: Notes) -> Piece | None:
-            stretch = await self._stretch(quiz.citation)
+            stretch = await self._stretch(card.source)
             passage = stretch.article.model_validate(dict(stretch.article) | {"text": stretch.passage.text})
-            question = Question(
-                text=quiz.question, today=today, language=self.assignment.language, learnings=notes
-            )
+            question = Question(text=asked, today=today, language=self.assignment.language, learnings=notes)
             async with Draft(self.run, self.staff, question, as_asked(question), [passage]) as draft:
                 answer, _ = await draft.answer(lambda progress: None)
             kept = len(answer.sentences)
             await self.run.note("improve/answer-checked", supported=kept, drafted=kept + answer.removed)
-            return self._piece(f"Question: {quiz.question}\n{answer.prose}") if kept else None
+            return self._piece(f"Question: {asked}\n{answer.prose}") if kept else None
 
         return Craft(make)
 
