@@ -10,6 +10,7 @@ from contextlib import asynccontextmanager
 from sqlalchemy import select, update
 
 from syllabot.domain.people import Platform
+from syllabot.storage.database import UNAVAILABLE
 from syllabot.storage.learners import Learner, locked
 from syllabot.storage.sittings import Sitting, SittingState
 from syllabot.tutor.context import Tutor
@@ -60,5 +61,7 @@ async def _alone(subject: str) -> AsyncIterator[None]:
     """One learner's trouble never holds up the others."""
     try:
         yield
+    except UNAVAILABLE:
+        raise
     except Exception:
         log.exception("The tick failed for %s, and will try again", subject)
