@@ -18,6 +18,7 @@ test: .venv/with-dev
 
 test-real: .venv/with-dev
 	$(BIN)/pytest --quiet -m real --timeout 1200
+	$(BIN)/pytest --quiet --numprocesses auto --postgres
 
 lint: .venv/with-dev
 	$(BIN)/ruff check .
