@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from syllabot.cancelling import cancel_all
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.faults import Fault, Unusable
 from syllabot.domain.links import arxiv_id, site, web_address
@@ -53,8 +54,7 @@ class Location:
 
     async def aclose(self) -> None:
         if self._loading:
-            self._loading.cancel()
-            await asyncio.gather(self._loading, return_exceptions=True)
+            await cancel_all([self._loading])
 
     async def search(self, run: Run, query: Query) -> list[Article]:
         """A query with no text gives the material in its own order."""

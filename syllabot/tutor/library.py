@@ -9,6 +9,7 @@ from typing import TypeVar
 import numpy as np
 from sqlalchemy.exc import SQLAlchemyError
 
+from syllabot.cancelling import cancel_all
 from syllabot.domain.articles import Article
 from syllabot.domain.errors import ModelError, SourceError
 from syllabot.domain.passages import Span, cut
@@ -96,9 +97,7 @@ class Library:
             await asyncio.wait([shelf.preparing])
 
     async def aclose(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await cancel_all(self._tasks)
 
     def _start(self, work: Coroutine[None, None, Item]) -> asyncio.Task[Item]:
         task = asyncio.create_task(work)

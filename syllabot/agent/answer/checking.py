@@ -11,6 +11,7 @@ from syllabot.agent.evidence import Evidence, grounds
 from syllabot.agent.lesson.wording import fault
 from syllabot.agent.staff import Staff
 from syllabot.agent.verify.contract import Statement, Verdict
+from syllabot.cancelling import cancel_all
 from syllabot.domain.answers import AnswerSentence
 from syllabot.domain.errors import ModelError
 from syllabot.prompts import render
@@ -41,9 +42,7 @@ class Checker:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        for batch in self._batches.values():
-            batch.cancel()
-        await asyncio.gather(*self._batches.values(), return_exceptions=True)
+        await cancel_all(self._batches.values())
 
     def offer(self, complete: Sequence[Drafted]) -> None:
         # One with no number yet may still take that of the sentence being written.

@@ -8,6 +8,7 @@ from syllabot.agent.answer.parsing import Drafted, Review, drafted_sentences, sp
 from syllabot.agent.answer.plan import Plan
 from syllabot.agent.evidence import Evidence, Passage
 from syllabot.agent.staff import Staff
+from syllabot.cancelling import cancel_all
 from syllabot.domain.answers import Answer, Phase, Progress, Question
 from syllabot.domain.articles import Article
 from syllabot.models.prices import estimate_tokens
@@ -38,8 +39,7 @@ class Draft:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self._opening.cancel()
-        await asyncio.gather(self._opening, return_exceptions=True)
+        await cancel_all([self._opening])
         await self._pieces.aclose()
 
     async def review(self) -> Review:

@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args
 from pydantic import BaseModel, ValidationError
 
 from syllabot.agent.guard import Ruling, enforce
+from syllabot.cancelling import cancel_all
 from syllabot.domain.answers import MESSAGE_CHARACTERS, Question
 from syllabot.domain.errors import ModelError
 from syllabot.domain.periods import Dates, Period
@@ -108,8 +109,7 @@ class Planner:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self._task.cancel()
-        await asyncio.gather(self._task, return_exceptions=True)
+        await cancel_all([self._task])
 
     async def first(self) -> Plan:
         """The plan as soon as its route and period are known."""

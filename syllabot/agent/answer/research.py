@@ -7,6 +7,7 @@ from itertools import zip_longest
 from syllabot.agent.answer.desk import Desk
 from syllabot.agent.answer.plan import MOST_QUERIES, Plan, clean_queries
 from syllabot.agent.lesson.wording import is_in_language
+from syllabot.cancelling import cancel_all
 from syllabot.domain.answers import Answer, Phase, Progress, Question, SearchRecord
 from syllabot.domain.articles import Article
 from syllabot.domain.errors import OverQuota, SourceError
@@ -38,9 +39,7 @@ class Research:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        for search in self._searches:
-            search.cancel()
-        await asyncio.gather(*self._searches, return_exceptions=True)
+        await cancel_all(self._searches)
 
     async def glance(self) -> Sequence[Article]:
         """The library's passages for the question as typed. Nothing is shown, and nothing leaves."""
@@ -138,9 +137,7 @@ class Research:
             if waiting and any(search.result() for search in done):
                 _, waiting = await asyncio.wait(waiting, timeout=_STRAGGLER_SECONDS)
                 break
-        for search in waiting:
-            search.cancel()
-        await asyncio.gather(*waiting, return_exceptions=True)
+        await cancel_all(waiting)
         self._web = {query: search for query, search in self._web.items() if not search.cancelled()}
 
     async def _unseen(self, searches: dict[str, Search], dates: Dates | None) -> list[Article]:
