@@ -75,7 +75,7 @@ async def _morning(server, learners, kills, topics, luck, patience):
                 acting = asyncio.create_task(keep_acting(people))
                 for _ in range(3 if server else 1):
                     await running.start("run")
-                await until(lambda: running.said("Syllabot is running"))
+                await running.all_up()
                 await make_due(tutor, over=timedelta(seconds=kills * (SECONDS_A_KILL + 1)))
                 faults = await _wreak_havoc(running, providers, server, kills, luck)
                 losses = await _losses_after_calm(tutor, people, patience)

@@ -81,6 +81,13 @@ class Fleet:
         self.processes.remove(process)
         return process.exitcode
 
+    async def all_up(self):
+        await until(lambda: self.said("Syllabot is running") == len(self.processes) or self._any_ended())
+        assert not self._any_ended(), self.log[-10:]
+
+    def _any_ended(self):
+        return not all(process.is_alive() for process in self.processes)
+
     def said(self, text):
         return sum(text in line["message"] for line in self.log)
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import psutil
 from sqlalchemy import func, select, text
 
-from benchmarks.fleet import enrol_learners, environment_for, fleet, make_due, open_registrar, until
+from benchmarks.fleet import enrol_learners, environment_for, fleet, make_due, open_registrar
 from syllabot.storage.sittings import Sitting, SittingState
 from tests.postgres import Postgres
 from tests.standins.providers import Providers
@@ -56,7 +56,7 @@ async def _clear(url, workers, learners, topics, at_once):
             environment = environment_for(home, url, providers.env(), web.environment(), chosen)
             async with fleet(environment) as running:
                 processes = [psutil.Process((await running.start("worker")).pid) for _ in range(workers)]
-                await until(lambda: running.said("Syllabot is running") == workers)
+                await running.all_up()
                 before = await _meters(tutor, processes)
                 await make_due(tutor, over=timedelta())
                 await _until_released(tutor, learners)
