@@ -123,8 +123,8 @@ def _main(command, environment, log_pipe):
     os.environ.clear()
     os.environ.update(environment)
     os.chdir(environment["SYLLABOT_HOME"])  # away from any .env
-    for stream in (sys.stdout, sys.stderr):
-        os.dup2(log_pipe.fileno(), stream.fileno())
+    log_pipe.setblocking(True)
+    sys.stdout = sys.stderr = os.fdopen(log_pipe.detach(), "w", buffering=1)
     logging.getLogger("syllabot.scheduler.workflows").setLevel("DEBUG")
     sys.argv = ["syllabot", command]
     main()
