@@ -35,7 +35,7 @@ FAILING = 0.2
 SECONDS_A_KILL = 3
 
 
-async def measure(learners=500, kills=50, topics=50, sqlite=1, postgres=1, seed=0, patience=240):
+async def measure(learners=500, kills=50, topics=25, sqlite=1, postgres=1, seed=0, patience=90):
     results = {}
     for name in ["sqlite"] * sqlite + ["postgres"] * postgres:
         with Postgres(durable=True) if name == "postgres" else nullcontext() as server:
@@ -65,7 +65,7 @@ async def _morning(server, learners, kills, topics, luck, patience):
             open_registrar(home, url, providers, web) as tutor,
         ):
             people = [Person(telegram.user(), number) for number in range(learners)]
-            await enrol_learners(tutor, [person.user.id for person in people], topics)
+            await enrol_learners(tutor, [person.user.id for person in people], topics, luck)
             providers.timed, web.delay = True, BENCHMARK_DELAY
             providers.failure_rate = web.failure_rate = FAILING
             telegram.trouble = lambda _: luck.choices([502, Mishap.REPLY_LOST, None], [18, 2, 80])[0]
@@ -146,7 +146,8 @@ async def _fill_disk(running, providers):
 
 
 async def _losses_after_calm(tutor, people, patience):
-    give_up = time.monotonic() + patience
+    """What is still missing once nothing has changed for `patience` seconds."""
+    earlier = None
     while True:
         await asyncio.sleep(2)
         async with tutor.db.write() as session:
@@ -171,14 +172,13 @@ async def _losses_after_calm(tutor, people, patience):
             "lost_taps": sum(person.tapped and str(person.user.id) not in graded for person in people),
             "lost_answers": sum(person.awaits_answer for person in people),
         }
+        if losses != earlier:
+            earlier, give_up = losses, time.monotonic() + patience
+            print("Outstanding:", *losses.values(), "   ", end="\r", file=sys.stderr)
         if not (any(losses.values()) or unfinished) or time.monotonic() > give_up:
-            for person in people:
-                if person.awaits_answer or not person.has_quiz:
-                    print(
-                        "Left with:",
-                        [(message.text[:80], *message.buttons) for message in person.user.messages],
-                        file=sys.stderr,
-                    )
+            for person in [person for person in people if person.awaits_answer or not person.has_cards][:5]:
+                shown = [(message.text[:80], *message.buttons) for message in person.user.messages]
+                print("Left with:", shown, file=sys.stderr)
             return losses
 
 

@@ -155,13 +155,15 @@ async def until(condition, seconds=120):
             await asyncio.sleep(0.05)
 
 
-async def enrol_learners(tutor, chat_ids, topics):
-    """Each follows one of `topics` planned courses. Neighbours share one."""
+async def enrol_learners(tutor, chat_ids, topics, luck=None):
+    """Each follows one of `topics` planned courses: in turn or, given `luck`, at random."""
     interests = [" ".join(words) for words in islice(product(_PLACES, _FIELDS), topics)]
     for position, chat_id in enumerate(map(str, chat_ids)):
         sender = Sender(platform=Platform.TELEGRAM, user_id=chat_id, zone="UTC")
         learner = await admit(tutor, sender, Address(platform=Platform.TELEGRAM, chat_id=chat_id))
-        enrolled = await enrol(tutor, learner.id, interests[position * len(interests) // len(chat_ids)])
+        enrolled = await enrol(
+            tutor, learner.id, luck.choice(interests) if luck else interests[position % topics]
+        )
         async with tutor.db.read() as session:
             enrolment = await session.get_one(Enrolment, enrolled.id)
         if enrolment.topic.course is None:

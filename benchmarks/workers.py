@@ -1,6 +1,6 @@
 """A backlog of lessons on PostgreSQL, cleared by one worker and by three, and what a lesson costs a worker.
 
-Each worker takes only two jobs at once, so that the simulated models' latency is the limit and not this
+Each worker takes only one job at a time, so that the simulated models' latency is the limit and not this
 machine's cores, which the workers, the database and the simulation all share.
 """
 
@@ -29,11 +29,11 @@ class Cleared(NamedTuple):
     kilobytes: float  # by which the database grew, for each learner
 
 
-async def measure(lessons=24, sharers=200):
+async def measure(lessons=18, sharers=200):
     """`sharers` learners follow one course, so one lesson is written and the rest are given it."""
     with Postgres(durable=True) as postgres:
-        one = await _clear(postgres.database(), workers=1, learners=lessons, topics=lessons, at_once=2)
-        three = await _clear(postgres.database(), workers=3, learners=lessons, topics=lessons, at_once=2)
+        one = await _clear(postgres.database(), workers=1, learners=lessons, topics=lessons, at_once=1)
+        three = await _clear(postgres.database(), workers=3, learners=lessons, topics=lessons, at_once=1)
         shared = await _clear(postgres.database(), workers=1, learners=sharers, topics=1, at_once=20)
     return {
         "one_worker_s": round(one.seconds, 1),
