@@ -1,0 +1,179 @@
+"""Every private chat command, and every button that they lead to, through the conversation.
+
+Times are CPU times, so a busy machine changes them little. A stall is the longest that the event loop went without
+a turn. Growth is judged by the steps that SQLite takes, among 100,000 learners and alone.
+"""
+
+import asyncio
+import gc
+import sys
+import tempfile
+import time
+from contextlib import asynccontextmanager
+from typing import NamedTuple
+
+from sqlalchemy import event
+
+from benchmarks.population import NOW, data_folder, population, user_id
+from benchmarks.veteran import add_history
+from syllabot.cli.wiring import open_tutor
+from syllabot.settings import Settings
+from syllabot.storage.learners import locked
+from syllabot.tutor.records import rebuild
+from tests.school import Clock, School
+from tests.standins.providers import Providers
+from tests.standins.trends import KEYS, TrendsStandIn
+
+LIMIT_MS, FILE_LIMIT_MS, STALL_LIMIT_MS = 100, 1000, 50
+_MAKE_A_FILE = ("/progress", "/export")
+_WITH_ARGUMENTS = ("/history wrong", "/ideas days", "/ideas saved", "/zone Lisbon", "/feedback more examples")
+_NEED_A_MODEL = {"quizme", "reask", "related", "wishfor", "reason", "own_course", "own_site"}
+_LAST = ("stop", "own_drop", "forget")  # they take away what other buttons need
+_TAPS_A_VERB = 6  # enough to reach the end of a quiz
+_STEPS_AT_ONCE = 1000
+
+
+class Cost(NamedTuple):
+    ms: float
+    stall_ms: float
+    steps: int
+
+
+async def measure(learners=100_000, days=730, verbose=False):
+    with tempfile.TemporaryDirectory() as home:
+        async with _school(home) as school:
+            await _walk(await _settled_in(await school.student("tides")))  # libraries load on first use
+            alone = await _walk(await _settled_in(await school.student("tides")))
+            routes = school.conversation.routes
+    with tempfile.TemporaryDirectory() as home:
+        async with _school(home) as school:
+            person = await _settled_in(await school.student("tides"))
+            await add_history(school.tutor, (await person.learner()).id, days)
+            replay = await _Meter(school.tutor.db).cost_of(_rebuild(person))
+            veteran = await _walk(person)
+    with data_folder(await population(learners)) as home:
+        async with _school(home) as school:
+            crowd = await _walk(await _settled_in(school.person(user_id=str(user_id(1)))))
+    figures = {}
+    for stage, costs in {"empty": alone, "crowd": crowd, "veteran": veteran}.items():
+        figures |= {f"{stage}_{name}": figure for name, figure in _summary(costs).items()}
+        for name, cost in sorted(costs.items(), key=lambda item: -item[1].ms) if verbose else ():
+            print(
+                f"{stage:8}{name:24}{cost.ms:7.0f} ms{cost.stall_ms:7.0f} ms{cost.steps:12,}", file=sys.stderr
+            )
+    grown = (name for name in crowd if name in alone and crowd[name].steps > 3 * alone[name].steps + 20_000)
+    return figures | {
+        "veteran_rebuild_ms": round(replay.ms),
+        "veteran_rebuild_stall_ms": round(replay.stall_ms),
+        "grow_with_others": " ".join(grown),
+        "buttons_not_timed": " ".join(sorted(routes.taps.keys() - veteran.keys())),
+    }
+
+
+def _summary(costs):
+    plain = {name: cost.ms for name, cost in costs.items() if name not in _MAKE_A_FILE}
+    slowest = max(plain, key=plain.get)
+    over = (n for n, cost in costs.items() if cost.ms > (LIMIT_MS if n in plain else FILE_LIMIT_MS))
+    return {
+        "actions": len(costs),
+        "slowest": slowest,
+        "slowest_ms": round(plain[slowest]),
+        **{f"{name[1:]}_ms": round(costs[name].ms) for name in _MAKE_A_FILE},
+        "longest_stall_ms": round(max(cost.stall_ms for cost in costs.values())),
+        "over_limit": " ".join(over),
+        "stalling": " ".join(name for name, cost in costs.items() if cost.stall_ms > STALL_LIMIT_MS),
+    }
+
+
+@asynccontextmanager
+async def _school(home):
+    own = {"home": home, "database_url": None, "open_to_all": True, "embedder": "none"}
+    with TrendsStandIn() as web:
+        async with (
+            Providers() as providers,
+            open_tutor(Settings(**providers.settings() | web.settings() | KEYS | own), Clock(NOW)) as tutor,
+        ):
+            yield School(tutor, tutor.now)
+
+
+async def _settled_in(person):
+    """With things to look back at, and two courses."""
+    for text in ("/learn chess", "Why are there two tides a day?", "/ideas"):
+        await person.send(text)
+    return person
+
+
+async def _rebuild(person):
+    learner = await person.learner()
+    async with person.school.tutor.db.write() as session:
+        await rebuild(session, await locked(session, learner.id))
+
+
+async def _walk(person):
+    """The worst cost of each command and kind of button. Jobs are ordered but not run, since they need models."""
+    tutor, costs = person.school.tutor, {}
+    meter, jobs, tutor.jobs = _Meter(tutor.db), tutor.jobs, _NoJobs()
+    gc.collect()
+    gc.freeze()  # as the service does once it has started
+
+    async def timed(name, action):
+        cost = await meter.cost_of(action)
+        costs[name] = Cost(*map(max, cost, costs.get(name, cost)))
+
+    commands = [f"/{name}" for name, c in person.school.conversation.routes.commands.items() if c.in_private]
+    pressed, offered = {}, {}
+    for text in (*commands, *_WITH_ARGUMENTS, "/learn bees", "/saved", "/sources", "/topics"):
+        await timed(text, person.send(text, wait=False))
+        while action := _next_button(person, offered, pressed):
+            await timed(_verb(action), person.tap(action, offered[action], wait=False))
+    for verb in _LAST:
+        if action := next((action for action in offered if _verb(action) == verb), None):
+            await timed(verb, person.tap(action, offered[action], wait=False))
+    tutor.jobs = jobs
+    return costs
+
+
+def _next_button(person, offered, pressed):
+    """The newest that is worth pressing. `offered` remembers those whose message has been edited since."""
+    for message in person.messages:
+        offered |= dict.fromkeys(message.buttons.values(), message)
+    for action in reversed(offered):
+        earlier = pressed.setdefault(verb := _verb(action), set())
+        if verb not in (*_NEED_A_MODEL, *_LAST) and action not in earlier and len(earlier) < _TAPS_A_VERB:
+            earlier.add(action)
+            return action
+    return None
+
+
+def _verb(action):
+    return action.partition(":")[0]
+
+
+class _NoJobs:
+    async def start(self, *_, **__):
+        pass
+
+
+class _Meter:
+    def __init__(self, database):
+        self._steps = 0
+        for engine in (database.reader, database.writer):
+            event.listen(engine.sync_engine, "checkout", self._watch)
+
+    def _watch(self, connection, record, _proxy):
+        if record.info.get("meter") is not self:
+            record.info["meter"] = self
+            connection.run_async(lambda raw: raw.set_progress_handler(self._count, _STEPS_AT_ONCE))
+
+    def _count(self):
+        self._steps += _STEPS_AT_ONCE
+
+    async def cost_of(self, action):
+        self._steps, stall, started = 0, 0, time.process_time()
+        task = asyncio.ensure_future(action)
+        while not task.done():
+            before = time.process_time()
+            await asyncio.wait([task], timeout=0.005)
+            stall = max(stall, time.process_time() - before)
+        await task
+        return Cost(1000 * (time.process_time() - started), 1000 * stall, self._steps)
