@@ -1,6 +1,7 @@
 """Reading an eval's files."""
 
 import json
+import re
 from pathlib import Path
 from typing import TypeVar
 
@@ -27,7 +28,9 @@ def read_rows(path: Path, shape: type[AnyRow]) -> list[AnyRow]:
         placed = {f"{path}, row {number}": value for number, value in enumerate(values, 1)}
     else:
         # Not `splitlines`, which would also cut at separators that JSON allows inside a string.
-        lines = {f"{path}, line {n}": line for n, line in enumerate(text.split("\n"), 1) if line.strip()}
+        lines = {
+            f"{path}, line {n}": line for n, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip()
+        }
         placed = {place: _parsed(line, place) for place, line in lines.items()}
     if not placed:
         raise BadInput(f"{path} holds no rows.")

@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from syllabot.domain.errors import ModelError
-from syllabot.models.hub import download
+from syllabot.models.hub import cpu_count, download
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _BATCH_TOKENS = 1024  # enough to keep the processor busy, and soon over if the caller is cancelled
@@ -19,12 +20,13 @@ class Pair(NamedTuple):
 
 
 class EntailmentModel:
-    """Downloaded and loaded on first use. It computes in a thread, one batch at a time."""
+    """Downloaded and loaded on first use. It computes in threads, one batch to a core."""
 
     def __init__(self, hub_id: str) -> None:
         self.hub_id = hub_id
         self._reader: _Reader | None = None
-        self._turn = asyncio.Lock()
+        self._loading = asyncio.Lock()
+        self._cores = asyncio.Semaphore(cpu_count())
 
     async def warm(self) -> None:
         await self._loaded()
@@ -40,15 +42,17 @@ class EntailmentModel:
         reader = await self._loaded()
         # A hypothesis is never cut short, since its end would then pass unread.
         readable = await asyncio.to_thread(lambda: [pair for pair in pairs if reader.fits(pair.hypothesis)])
-        found: list[float] = []
-        for batch in await asyncio.to_thread(list, reader.batches(readable)):
-            async with self._turn:
-                found += await asyncio.to_thread(reader.entailment, batch)
-        probabilities = dict(zip(readable, found, strict=True))
+
+        async def score(batch: list[list[int]]) -> list[float]:
+            async with self._cores:
+                return await asyncio.to_thread(reader.entailment, batch)
+
+        found = await asyncio.gather(*map(score, await asyncio.to_thread(list, reader.batches(readable))))
+        probabilities = dict(zip(readable, chain.from_iterable(found), strict=True))
         return [probabilities.get(pair, 0.0) for pair in pairs]
 
     async def _loaded(self) -> "_Reader":
-        async with self._turn:
+        async with self._loading:
             if self._reader is None:
                 folder = await download(self.hub_id, FILES)
                 try:
@@ -84,7 +88,7 @@ class _Reader:
                 tuple(pair), encode_special_tokens=True, padding=None, truncation=self._truncation
             )
             batch.append(encoded.ids)
-            if sum(map(len, batch)) >= _BATCH_TOKENS:
+            if sum(map(len, batch)) >= _BATCH_TOKENS or len(batch) >= len(pairs) / cpu_count():
                 yield batch
                 batch = []
         if batch:

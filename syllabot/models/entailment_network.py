@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from syllabot.models.embedding_network import one_core
 from syllabot.models.network import Floats, Weights, gelu, softmax
 
 # What this forward pass takes for granted, and every DeBERTa-v3 checkpoint has.
@@ -26,7 +27,8 @@ class Deberta:
         self._buckets: int = config["position_buckets"]
         self._weights = Weights(folder, config["layer_norm_eps"])
         layers = (f"deberta.encoder.layer.{i}" for i in range(config["num_hidden_layers"]))
-        self._positions = {layer: self._project_positions(layer) for layer in layers}
+        with one_core:
+            self._positions = {layer: self._project_positions(layer) for layer in layers}
 
     def classify(self, texts: Sequence[Sequence[int]]) -> Floats:
         """Each tokenised text's probability for each label. Texts are laid end to end, with no padding."""
@@ -34,11 +36,14 @@ class Deberta:
         starts = np.cumsum([0, *map(len, texts)])
         words = weights["deberta.embeddings.word_embeddings"][np.concatenate(texts)]
         x = weights.norm("deberta.embeddings.LayerNorm", words.astype(np.float32))
-        for layer in self._positions:
-            parts = [weights.linear(f"{layer}.attention.self.{p}_proj", x) for p in ("query", "key", "value")]
-            attended = [self._attend(layer, *(part[a:b] for part in parts)) for a, b in pairwise(starts)]
-            x = self._add(f"{layer}.attention.output", x, np.concatenate(attended))
-            x = self._add(f"{layer}.output", x, gelu(weights.linear(f"{layer}.intermediate.dense", x)))
+        with one_core:
+            for layer in self._positions:
+                parts = [
+                    weights.linear(f"{layer}.attention.self.{p}_proj", x) for p in ("query", "key", "value")
+                ]
+                attended = [self._attend(layer, *(part[a:b] for part in parts)) for a, b in pairwise(starts)]
+                x = self._add(f"{layer}.attention.output", x, np.concatenate(attended))
+                x = self._add(f"{layer}.output", x, gelu(weights.linear(f"{layer}.intermediate.dense", x)))
         return softmax(weights.linear("classifier", gelu(weights.linear("pooler.dense", x[starts[:-1]]))))
 
     def _add(self, name: str, x: Floats, change: Floats) -> Floats:
