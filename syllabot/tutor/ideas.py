@@ -127,9 +127,10 @@ async def _commission(session: AsyncSession, order: IdeaOrder) -> Commission:
 
 def _studies(enrolment: Enrolment) -> list[Study]:
     """The latest chapters. Keywords go to outside searches, so none worded from private material is used."""
-    if enrolment.topic.course is None:
-        return []  # not planned, so perhaps not past the guard
-    reached = enrolment.topic.course.chapters[: enrolment.chapter + 1][::-1][:_CHAPTERS_PER_TOPIC]
+    # An interest with no course yet may not have passed the guard.
+    if enrolment.course is None or enrolment.is_private:
+        return []
+    reached = enrolment.course.chapters[: enrolment.chapter + 1][::-1][:_CHAPTERS_PER_TOPIC]
     public = [Study(topic=enrolment.title, chapter=c.title) for c in reached if not c.private]
     return public or [Study(topic=enrolment.title)]
 

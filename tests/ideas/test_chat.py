@@ -6,7 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from syllabot.bot.phrases.wishes import read_wish
+from syllabot.domain.course import Chapter, Course
 from syllabot.domain.ideas import Wish
+from syllabot.storage.courses import Topic
+from syllabot.tutor.courses import enrol
 from syllabot.tutor.idea_days import push_ideas
 from tests.standins.providers import Fault
 from tests.standins.trends import HACKER_NEWS
@@ -55,6 +58,18 @@ async def test_an_idea_is_offered_once_and_trends_are_scanned_once_for_all(schoo
         assert await bo.tap(action, bos) == []
     assert len(bo.whispers) == len(card.buttons)
     assert "no saved ideas" in (await ada.send("/ideas saved"))[0].text
+
+
+async def test_a_course_from_a_private_file_is_kept_from_the_writer_and_so_from_searches(school, providers):
+    ada = school.person()
+    await ada.send("/start")
+    enrolment = await enrol(school.tutor, (await ada.learner()).id, "Zanzibar merger memo")
+    async with school.tutor.db.write() as session:
+        topic = await session.get_one(Topic, enrolment.topic_id)
+        topic.course = Course(chapters=(Chapter(title="Zanzibar terms", private=True),))
+    [card] = await ada.send("/ideas")
+    assert card.text.startswith("Idea 1 of 3")
+    assert "Zanzibar" not in providers.calls_for("ConceptDrafts")[0].user
 
 
 @pytest.mark.parametrize("overrides", [{"questions_per_day": 1}])
