@@ -24,6 +24,7 @@ from syllabot.run import Run
 from syllabot.settings import Settings, load_settings
 from syllabot.sources.catalog import Catalog
 from syllabot.sources.source import Query, Source
+from syllabot.sources.trends.scout import Scout
 from syllabot.storage.database import Database
 from syllabot.storage.learners import owners
 from syllabot.storage.schema import connected, revision_of, revisions
@@ -204,8 +205,13 @@ async def _models(settings: Settings) -> AsyncIterator[Finding]:
 async def _sources(settings: Settings) -> AsyncIterator[Finding]:
     async with aclosing(Catalog(settings)) as catalog:
         findings = await asyncio.gather(*map(_try_source, catalog.public()))
+        _, gaps = await Scout(catalog, settings).scan(Run())
     for finding in findings:
         yield finding
+    for gap in gaps:
+        if gap.failed:
+            fix = "Check its key, if you set one, and this machine's network."
+            yield warning(f"{gap.source} trends", f"Ideas go without it: {gap.reason}.", fix)
     if not (settings.offline or settings.contact):
         detail = "It allows only 10 requests a minute to a program that names no contact."
         yield warning("Wikipedia", detail, "Set SYLLABOT_CONTACT to your e-mail address or site.")

@@ -4,6 +4,13 @@ import pytest
 
 from syllabot.cli.diagnosis import diagnose
 from tests.standins.telegram import TelegramStandIn
+from tests.standins.trends import GITHUB, TrendsStandIn
+
+
+@pytest.fixture
+def web():
+    with TrendsStandIn() as running:
+        yield running
 
 
 @pytest.fixture
@@ -53,6 +60,13 @@ async def test_every_fault_is_found_in_one_go_and_names_its_fix(
     assert "SYLLABOT_WRITER" in warnings["Writer"]
     assert "chmod 600" in warnings["Privacy"]
     assert "wrong-secret" not in outcome.text + json.dumps(outcome.data)
+
+
+async def test_a_trend_source_that_refuses_its_key_is_named(installed, web):
+    web.fail(GITHUB, status=401)
+    warnings = graded(await diagnose(), "warning")
+    assert "credentials" in warnings["GitHub trends"]
+    assert not {"Hacker News trends", "Reddit trends"} & set(warnings)
 
 
 async def test_a_wrong_setting_is_a_finding(monkeypatch, tmp_path):
