@@ -6,7 +6,6 @@ from syllabot.settings.base import CommaList, Section
 
 
 class IdeaSettings(Section):
-    github_token: SecretStr | None = Field(None, validation_alias="GITHUB_TOKEN")
     reddit_client_id: str | None = Field(None, validation_alias="REDDIT_CLIENT_ID")
     reddit_client_secret: SecretStr | None = Field(None, validation_alias="REDDIT_CLIENT_SECRET")
     youtube_api_key: SecretStr | None = Field(None, validation_alias="YOUTUBE_API_KEY")

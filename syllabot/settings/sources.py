@@ -13,6 +13,7 @@ class SourceSettings(Section):
     # An e-mail address or URL for the User-Agent. Wikipedia allows twenty times the requests with one.
     contact: str = Field("", pattern=r"^[ -~]*$")
     feed_minutes: int = Field(60, ge=1)
+    github_token: SecretStr | None = Field(None, validation_alias="GITHUB_TOKEN")
     tavily_api_key: SecretStr | None = Field(None, validation_alias="TAVILY_API_KEY")
     tavily_base_url: str | None = Field(None, validation_alias="TAVILY_BASE_URL")
     tavily_search_usd: float = Field(0.008, ge=0)

@@ -51,7 +51,7 @@ class Fetcher:
         self._agent = f"Syllabot/1 ({settings.contact or 'self-hosted tutor'})"
         self._sessions: dict[bool, aiohttp.ClientSession] = {}
         self._resting_until: dict[URL, float] = {}
-        self.paces = published_limits(has_contact=bool(settings.contact))
+        self.paces = published_limits(settings)
 
     async def get(
         self,
@@ -157,7 +157,7 @@ class Fetcher:
         if response.status < 400:
             return
         wait = response.headers.get("Retry-After", "")
-        if response.status in (429, 503) and wait:
+        if response.status in (403, 429, 503) and wait:  # GitHub limits rates with 403 too
             rest = min(int(wait[:9]), _LONGEST_REST) if wait.isdecimal() else 600
             self._resting_until[target.origin()] = time.monotonic() + rest
         challenged = response.headers.get("cf-mitigated") == "challenge"

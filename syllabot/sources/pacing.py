@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from syllabot.domain.faults import Fault, Unusable
+from syllabot.settings.sources import SourceSettings
 
 _LONGEST_WAIT = 30.0
 
@@ -39,9 +40,9 @@ class Pace:
             yield
 
 
-def published_limits(*, has_contact: bool) -> dict[str, Pace]:
+def published_limits(settings: SourceSettings) -> dict[str, Pace]:
     return {
-        "api.github.com": Pace(10, 60, connections=3),
+        "api.github.com": Pace(30 if settings.github_token else 10, 60, connections=3),
         "arxiv.org": Pace(1, 3, connections=1),
-        "wikipedia.org": Pace(200 if has_contact else 10, 60, connections=3),
+        "wikipedia.org": Pace(200 if settings.contact else 10, 60, connections=3),
     }

@@ -8,9 +8,10 @@ import pytest
 
 from syllabot.domain.faults import Fault, Unusable
 from syllabot.domain.limits import FILE_BYTES
+from syllabot.settings import Settings
 from syllabot.sources.addresses import is_public
 from syllabot.sources.fetcher import MOST_REDIRECTS
-from syllabot.sources.pacing import Pace
+from syllabot.sources.pacing import Pace, published_limits
 from tests.standins.web import WebStandIn
 
 
@@ -99,6 +100,22 @@ async def test_a_host_that_asks_for_a_rest_gets_one(web, catalog):
     for _ in range(2):
         assert await fault_of(catalog.fetcher.get(f"{web.url}/feed")) is Fault.RATE_LIMITED
     assert len(web.requests) == 1
+
+
+async def test_a_rest_is_also_granted_when_asked_for_with_403(web, catalog):
+    web.fail("/listing", status=403, headers={"Retry-After": "60"}, times=1)
+    assert await fault_of(catalog.fetcher.get(f"{web.url}/listing")) is Fault.FORBIDDEN
+    assert await fault_of(catalog.fetcher.get(f"{web.url}/listing")) is Fault.RATE_LIMITED
+    assert len(web.requests) == 1
+
+
+@pytest.mark.parametrize(("token", "allowed"), [(None, 10), ("a-token", 30)])
+async def test_github_allows_more_searches_with_a_token(token, allowed):
+    pace = published_limits(Settings(github_token=token))["api.github.com"]
+    for _ in range(allowed):
+        async with pace.turn():
+            pass
+    assert not pace.spare
 
 
 async def test_no_more_requests_leave_than_a_service_allows(web, catalog):
