@@ -1,7 +1,6 @@
 """How every command ends: one JSON object or plain text, and an exit status."""
 
 import json
-import re
 import sys
 from collections.abc import Coroutine
 from dataclasses import dataclass
@@ -9,12 +8,12 @@ from typing import Annotated, Any
 
 import typer
 
+from syllabot.domain.printable import printable
+
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Locations = Annotated[
     list[str] | None, typer.Option("--source", help="A file, folder or URL. Repeat it for more.")
 ]
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 @dataclass(frozen=True)
@@ -54,8 +53,3 @@ def finish(work: Coroutine[Any, Any, Outcome | None], as_json: bool = False) -> 
     else:
         print(printable(outcome.text), file=sys.stdout if outcome.ok else sys.stderr)
     raise typer.Exit(0 if outcome.ok else 1)
-
-
-def printable(text: str) -> str:
-    """Outside text must not be able to steer the terminal."""
-    return _CONTROL.sub("", text)

@@ -9,9 +9,10 @@ from pathlib import Path
 from dotenv import dotenv_values, set_key
 from pydantic import ValidationError
 
-from syllabot.cli.output import Outcome, printable
+from syllabot.cli.output import Outcome
 from syllabot.cli.setup_steps import STEPS, Step
 from syllabot.domain.errors import BadInput, SyllabotError
+from syllabot.domain.printable import printable
 from syllabot.settings import Settings, encoding_of, load_settings
 
 

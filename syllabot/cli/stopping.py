@@ -8,6 +8,8 @@ import threading
 from collections.abc import Coroutine
 from typing import Any
 
+from syllabot.cancelling import cancel_all
+
 log = logging.getLogger(__name__)
 
 _SECONDS_TO_STOP = 25
@@ -39,9 +41,7 @@ async def until(stop: asyncio.Event, *duties: Coroutine[Any, Any, None]) -> None
             for task in ended:
                 task.result()
     finally:
-        for task in running:
-            task.cancel()
-        await asyncio.gather(*running, return_exceptions=True)
+        await cancel_all(running)
 
 
 def _give_up() -> None:

@@ -13,6 +13,7 @@ from typing import Any
 
 from dbos import DBOS, DBOSPortableJSONSerializer, SetWorkflowID
 
+from syllabot.cancelling import cancel_all
 from syllabot.models.lineup import choose_models
 from syllabot.storage.database import UNAVAILABLE, WORKFLOW_SCHEMA
 from syllabot.tutor.context import Job, Tutor
@@ -176,9 +177,7 @@ class Workflows:
         if self._in_a_step:
             log.info("Waiting up to %d s for %d jobs", _SECONDS_TO_FINISH, len(self._in_a_step))
             await asyncio.wait(self._in_a_step, timeout=_SECONDS_TO_FINISH)
-        for task in self._performing:
-            task.cancel()
-        await asyncio.gather(*self._performing, return_exceptions=True)
+        await cancel_all(self._performing)
 
 
 async def _destroy() -> None:

@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from syllabot.domain.articles import SourceKind
 from syllabot.domain.errors import SourceError
 from syllabot.domain.faults import Unusable
 from syllabot.domain.links import web_address
@@ -31,6 +32,10 @@ class Catalog:
     def web(self) -> list[Source]:
         """What a question searches. arXiv is left out: it allows one request in three seconds."""
         return [source for source in self.public() if source.name != "arXiv"]
+
+    def search_engines(self) -> list[Source]:
+        """Those that search the whole web. There are none without a key."""
+        return [source for source in self._services if source.kind is SourceKind.WEB]
 
     async def open(self, location: str) -> Source:
         """Read a file, folder or address now. It must come from the operator: this reaches local files."""

@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 from sqlalchemy import func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from syllabot.cancelling import cancel_all
 from syllabot.storage.database import Database
 
 _HEARTBEAT_SECONDS = 5
@@ -53,8 +54,7 @@ async def _on_server(db: Database, name: str) -> AsyncIterator[None]:
                 try:
                     yield
                 finally:
-                    heartbeat.cancel()
-                    await asyncio.gather(heartbeat, return_exceptions=True)
+                    await cancel_all([heartbeat])
         finally:
             await connection.invalidate()  # closed, not pooled, so that the lock goes with it
 

@@ -12,8 +12,8 @@ from jsonschema import Draft202012Validator
 from markdown_it import MarkdownIt
 
 from syllabot.bot.channels.discord.service import Bot
-from syllabot.bot.channels.turns import stop
 from syllabot.bot.conversation import Conversation
+from syllabot.cancelling import cancel_all
 from tests.channels.service import eventually
 from tests.shared_data import SHARED
 
@@ -29,7 +29,7 @@ class Discord:
         await eventually(lambda: len(self.requests("PUT")) > synced)
 
     async def restart(self):
-        await stop([self.work])
+        await cancel_all([self.work])
         await self.env.restart_bot(Bot())
         await self.start()
 
@@ -45,7 +45,7 @@ async def running_discord(tutor):
         try:
             yield server
         finally:
-            await stop([server.work])
+            await cancel_all([server.work])
         for call in env.http_requests:
             check_request(call)
 

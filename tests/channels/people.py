@@ -8,8 +8,8 @@ import discord
 from rich.console import Console
 
 from syllabot.bot.channels.terminal.session import Session
-from syllabot.bot.channels.turns import stop
 from syllabot.bot.routes import all_routes
+from syllabot.cancelling import cancel_all
 from syllabot.cli.wiring import TERMINAL
 from syllabot.domain.people import Platform, Sender
 from tests.channels.on_discord import labels, running_discord, shown
@@ -102,7 +102,7 @@ class InTerminal(Someone):
     press = send
 
     async def restart(self):
-        await stop([self.task])
+        await cancel_all([self.task])
         self.start()
         await self.send("/today")  # a new terminal shows no old buttons
 
@@ -131,7 +131,7 @@ async def learner_on(platform, tutor, telegram):
         try:
             yield learner
         finally:
-            await stop([learner.task])
+            await cancel_all([learner.task])
 
 
 @asynccontextmanager

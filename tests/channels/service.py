@@ -5,7 +5,7 @@ from uuid import uuid4
 from sqlalchemy import select
 
 from syllabot.bot.channels.serve import serve_chats
-from syllabot.bot.channels.turns import stop
+from syllabot.cancelling import cancel_all
 from syllabot.domain.people import Address, Platform, Sender
 from syllabot.storage import outbox
 from syllabot.storage.outbox import Outgoing
@@ -20,7 +20,7 @@ class Service:
         self.task = asyncio.create_task(serve_chats(self.tutor))
 
     async def stop(self):
-        await stop([self.task] if self.task else [])
+        await cancel_all([self.task] if self.task else [])
 
     async def restart(self):
         await self.stop()

@@ -19,8 +19,8 @@ from syllabot.bot.channels.channel import (
     Unavailable,
     Unconfirmed,
 )
-from syllabot.bot.channels.turns import stop
 from syllabot.bot.conversation import Conversation
+from syllabot.cancelling import cancel_all
 from syllabot.storage import outbox
 from syllabot.storage.database import UNAVAILABLE
 from syllabot.storage.outbox import Delivery, Outgoing
@@ -64,8 +64,8 @@ class OutboxSender:
         finally:
             # What has left gets a moment to be confirmed, so that a planned restart repeats nothing.
             leaving = [task for attempt, task in self._busy.values() if attempt.claimed]
-            await stop([listening, *(task for _, task in self._busy.values() if task not in leaving)])
-            await stop(leaving, grace=_GRACE_SECONDS)
+            await cancel_all([listening, *(task for _, task in self._busy.values() if task not in leaving)])
+            await cancel_all(leaving, grace=_GRACE_SECONDS)
 
     async def drain(self) -> None:
         """Return once nothing is left that could be sent now."""

@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Collection, Hashable
-from typing import Any
+from collections.abc import Awaitable, Callable, Hashable
+
+from syllabot.cancelling import cancel_all
 
 log = logging.getLogger(__name__)
 
@@ -42,14 +43,4 @@ class Turns:
         return True
 
     async def aclose(self) -> None:
-        await stop([task for line in self._lines.values() for task, _ in line], grace=_GRACE_SECONDS)
-
-
-async def stop(tasks: Collection[asyncio.Task[Any]], grace: float = 0) -> None:
-    """Cancel what has not ended within `grace` seconds."""
-    tasks = list(tasks)
-    if tasks and grace:
-        await asyncio.wait(tasks, timeout=grace)
-    for task in tasks:
-        task.cancel()
-    await asyncio.gather(*tasks, return_exceptions=True)
+        await cancel_all([task for line in self._lines.values() for task, _ in line], grace=_GRACE_SECONDS)

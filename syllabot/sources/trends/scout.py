@@ -9,7 +9,6 @@ from datetime import UTC, datetime
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from syllabot.domain.articles import SourceKind
 from syllabot.domain.errors import OverBudget, SourceError
 from syllabot.domain.ideas import WEB, Gap, Project, Trend
 from syllabot.domain.runs import DataSource
@@ -127,7 +126,7 @@ class Scout:
             return projects
 
     async def _on_web(self, run: Run, keywords: str) -> list[Project]:
-        engines = [s for s in self._catalog.web() if s.remote and s.kind is SourceKind.WEB]
+        engines = self._catalog.search_engines()
         if not engines:
             async with run.step("ideas/search", WEB, DataSource.FALLBACK):
                 raise SourceError("it needs TAVILY_API_KEY")

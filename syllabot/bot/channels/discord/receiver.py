@@ -12,10 +12,11 @@ from syllabot.bot.channels.discord.channel import DiscordChannel
 from syllabot.bot.channels.discord.chat import DiscordChat
 from syllabot.bot.channels.discord.client import translated
 from syllabot.bot.channels.discord.interaction import InteractionChannel
-from syllabot.bot.channels.turns import Turns, stop
+from syllabot.bot.channels.turns import Turns
 from syllabot.bot.conversation import Conversation
 from syllabot.bot.incoming import Incoming
 from syllabot.bot.language import N_, _, speaking
+from syllabot.cancelling import cancel_all
 from syllabot.tutor import reach
 
 _ACKNOWLEDGE_SECONDS = 1.0  # of the 3 that Discord allows; a quicker answer needs no second call
@@ -33,7 +34,7 @@ class Receiver:
 
     async def aclose(self) -> None:
         await self._turns.aclose()
-        await stop(self._deadlines)
+        await cancel_all(self._deadlines)
 
     def message(self, message: discord.Message) -> None:
         assert self._channel.client.user

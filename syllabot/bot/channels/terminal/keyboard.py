@@ -10,8 +10,9 @@ from contextlib import contextmanager, redirect_stderr
 
 from rich.text import Text
 
-from syllabot.bot.channels.terminal.screen import Screen, printable
+from syllabot.bot.channels.terminal.screen import Screen
 from syllabot.bot.routes import all_routes
+from syllabot.domain.printable import printable
 
 _DRAFT_LINES = 6
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")

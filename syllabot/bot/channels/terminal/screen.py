@@ -1,6 +1,5 @@
 """Replies as they look in a terminal, where an edited message is printed again."""
 
-import re
 from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import count, groupby
@@ -20,9 +19,9 @@ from syllabot.bot.channels.terminal.keypad import Keypad
 from syllabot.bot.language import _
 from syllabot.bot.replies import File, Reply, Span, Style
 from syllabot.domain.people import Address, Platform
+from syllabot.domain.printable import printable
 
 WIDEST = 88
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _LOOKS = {
     Style.PLAIN: "",
     Style.BOLD: "bold",
@@ -97,11 +96,6 @@ class Screen:
             path = self._downloads / next(others)
         path.write_bytes(file.content)
         return path
-
-
-def printable(text: str) -> str:
-    """Outside text must not be able to steer the terminal."""
-    return _CONTROL.sub("", text)
 
 
 def _blocks(spans: tuple[Span, ...]) -> Iterator[RenderableType]:

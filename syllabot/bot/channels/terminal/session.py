@@ -12,10 +12,10 @@ from syllabot.bot.channels.terminal.attachments import attachment
 from syllabot.bot.channels.terminal.chat import TerminalChat
 from syllabot.bot.channels.terminal.keyboard import Prompt
 from syllabot.bot.channels.terminal.screen import Screen
-from syllabot.bot.channels.turns import stop
 from syllabot.bot.conversation import Conversation
 from syllabot.bot.incoming import Incoming
 from syllabot.bot.language import _, speaking
+from syllabot.cancelling import cancel_all
 from syllabot.domain.errors import SyllabotError
 from syllabot.domain.people import Address, Platform, Sender
 from syllabot.storage.learners import learner_behind
@@ -48,7 +48,7 @@ class Session:
                 async for line in _until_quit(prompt.lines()):
                     turns.add(turn := asyncio.create_task(self._enter(line)))
                     turn.add_done_callback(turns.discard)
-                await stop(turns)
+                await cancel_all(turns)
 
     async def follow(self, lines: AsyncIterator[str], jobs_finished: Callable[[], Awaitable[None]]) -> None:
         """A script, whose every line waits for all that the one before it set going."""
@@ -80,7 +80,7 @@ class Session:
             try:
                 yield
             finally:
-                await stop(chores)
+                await cancel_all(chores)
 
     async def _enter(self, line: str) -> None:
         language, was_asked = await self._standing()
