@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.storage.asks import Ask
 from syllabot.storage.learners import Account
-from syllabot.storage.table import Table
+from syllabot.storage.table import Table, many
 
 # Shared with others, but needed to make sense of a learner's own rows.
 _CONTEXT = ("quizzes", "lessons", "topics", "feeds")
@@ -34,8 +34,9 @@ async def belongings_of(session: AsyncSession, learner_id: int) -> dict[str, Row
     found = {}
     for table, condition in wanted.items():
         if table.name not in _LEFT_OUT:
-            rows = await session.execute(select(table).where(condition).order_by(*table.primary_key))
-            found[table.name] = [dict(row) for row in rows.mappings()]
+            rows = await many(session, select(table).where(condition).order_by(*table.primary_key))
+            names = table.columns.keys()
+            found[table.name] = [dict(zip(names, row, strict=True)) for row in rows]
     return found
 
 

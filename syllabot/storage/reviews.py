@@ -11,7 +11,7 @@ from syllabot.storage.courses import Enrolment
 from syllabot.storage.lessons import LessonRow, QuizRow
 from syllabot.storage.reports import Report
 from syllabot.storage.rounds import Question, Round
-from syllabot.storage.table import Table, part_of
+from syllabot.storage.table import Table, many, part_of
 
 
 class Review(Table):
@@ -39,6 +39,9 @@ class Review(Table):
             setattr(self, name, value)
 
 
+MEMORY = tuple(getattr(Review, name) for name in Memory._fields)  # far cheaper to load than whole rows
+
+
 def is_sound_for(learner_id: int) -> ColumnElement[bool]:
     """The quiz has been neither withdrawn nor reported by this learner."""
     reported = exists().where(Report.learner_id == learner_id, Report.quiz_id == QuizRow.id)
@@ -64,9 +67,9 @@ def in_rotation(learner_id: int) -> Select[Review]:
 
 
 async def due_by(session: AsyncSession, learner_id: int, day: date) -> list[Candidate]:
-    due = in_rotation(learner_id).add_columns(LessonRow.topic_id).where(Review.due_on <= day)
-    rows = await session.execute(due.order_by(Review.due_on, Review.quiz_id))
-    return [Candidate(review.quiz_id, topic_id, review.memory) for review, topic_id in rows]
+    due = in_rotation(learner_id).with_only_columns(Review.quiz_id, LessonRow.topic_id, *MEMORY)
+    rows = await many(session, due.where(Review.due_on <= day).order_by(Review.due_on, Review.quiz_id))
+    return [Candidate(quiz_id, topic_id, Memory(*memory)) for quiz_id, topic_id, *memory in rows]
 
 
 async def offered_on(session: AsyncSession, learner_id: int, day: date) -> list[Question]:

@@ -3,15 +3,18 @@
 import enum
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVarTuple
 
 from pydantic import TypeAdapter
-from sqlalchemy import DateTime, Dialect, Enum, ForeignKey, MetaData, Text, TypeDecorator
+from sqlalchemy import DateTime, Dialect, Enum, ForeignKey, MetaData, Row, Select, Text, TypeDecorator
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import DeclarativeBase, MappedColumn, mapped_column
 
 LARGEST_ID = 2**31 - 1
+_ROWS_A_TURN = 200
+
+Columns = TypeVarTuple("Columns")
 
 
 class UtcMoment(TypeDecorator[datetime]):
@@ -88,6 +91,12 @@ def part_of(table: str, *, index: bool = True, primary_key: bool = False) -> Map
 def refers_to(table: str) -> MappedColumn[Any]:
     """A reference that is cleared when the row it points to is erased."""
     return mapped_column(ForeignKey(f"{table}.id", ondelete="SET NULL"), index=True)
+
+
+async def many(session: AsyncSession, query: Select[*Columns]) -> list[Row[*Columns]]:
+    """For rows that pile up over the years. The event loop gets a turn between batches."""
+    result = await session.stream(query.execution_options(yield_per=_ROWS_A_TURN))
+    return [row async for batch in result.partitions() for row in batch]
 
 
 def upsert(session: AsyncSession, table: type[Table]) -> sqlite.Insert | postgresql.Insert:

@@ -11,7 +11,7 @@ from syllabot.storage.courses import Topic
 from syllabot.storage.lessons import LessonRow, QuizRow
 from syllabot.storage.reviews import is_sound_for
 from syllabot.storage.rounds import Attempt, Question, Round
-from syllabot.storage.table import LARGEST_ID
+from syllabot.storage.table import LARGEST_ID, many
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.history import PastLesson, past_lessons
 
@@ -36,5 +36,5 @@ async def export_of(tutor: Tutor, learner_id: int) -> Export:
     )
     lessons = (await past_lessons(tutor, learner_id, 0, size=LARGEST_ID - 1)).items[::-1]
     async with tutor.db.read() as session:
-        found = [(topic, quiz) for topic, quiz in await session.execute(quizzes)]
+        found = [(topic, quiz) for topic, quiz in await many(session, quizzes)]
         return Export(found, lessons, await belongings_of(session, learner_id))

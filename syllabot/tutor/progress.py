@@ -5,23 +5,33 @@ from collections.abc import Iterable
 from datetime import date
 from statistics import fmean
 
-from sqlalchemy import Integer, cast, func, select
+from sqlalchemy import Integer, cast, func, select, type_coerce
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.calendar import DAY
 from syllabot.domain.experience import learner_level, xp_to_reach
-from syllabot.domain.memory import HIGHEST_LEVEL
+from syllabot.domain.memory import HIGHEST_LEVEL, Memory
 from syllabot.domain.record import Record
 from syllabot.storage.courses import Enrolment, enrolment_of, enrolments_of
 from syllabot.storage.learners import Learner
 from syllabot.storage.lessons import LessonRow, QuizRow
-from syllabot.storage.reviews import Review, in_rotation, reviews_of
+from syllabot.storage.reviews import MEMORY, Review, in_rotation, reviews_of
 from syllabot.storage.rounds import COUNTS, Attempt
+from syllabot.storage.table import Stored, many
 from syllabot.tutor.context import Tutor
 
 WEEKS_SHOWN = 26
 DAYS_AHEAD = 14
 RECENT_DAYS = 30
+
+
+class _Concept(Record):
+    """The one part of a stored quiz that is needed here."""
+
+    concept: str
+
+
+_CONCEPT = type_coerce(QuizRow.body, Stored(_Concept))
 
 
 class Tally(Record):
@@ -132,10 +142,10 @@ def total(days: Iterable[Tally]) -> Tally:
 
 async def _course(session: AsyncSession, enrolment: Enrolment, today: date) -> CourseProgress:
     assert enrolment.course
-    asked = reviews_of(enrolment.learner_id).add_columns(LessonRow.chapter_title, QuizRow.body)
+    asked = reviews_of(enrolment.learner_id).with_only_columns(LessonRow.chapter_title, _CONCEPT, *MEMORY)
     levels: defaultdict[str, defaultdict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for review, chapter, quiz in await session.execute(asked.where(LessonRow.topic_id == enrolment.topic_id)):
-        levels[chapter][quiz.concept].append(review.memory.level(today))
+    for chapter, quiz, *memory in await many(session, asked.where(LessonRow.topic_id == enrolment.topic_id)):
+        levels[chapter][quiz.concept].append(Memory(*memory).level(today))
 
     def chapter_progress(title: str, goal: str) -> ChapterProgress:
         means = sorted((fmean(each), concept) for concept, each in levels[title].items())

@@ -1,6 +1,9 @@
 """A learner's reviews, XP and streak. One rule takes in each attempt, as it is made and when it is replayed."""
 
-from sqlalchemy import delete, select
+import asyncio
+from datetime import date, datetime
+
+from sqlalchemy import Row, delete, func, insert, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.experience import xp_for_answer, xp_for_streak
@@ -10,6 +13,11 @@ from syllabot.storage.learners import Learner
 from syllabot.storage.lessons import QuizRow
 from syllabot.storage.reviews import Review
 from syllabot.storage.rounds import Attempt
+from syllabot.storage.table import many
+
+_REPLAYED = (Attempt.correct, Attempt.answered_at, Attempt.local_date, Attempt.zone, Attempt.days_off)
+_Logged = Row[bool, datetime, date, str, frozenset[int], int, bool]
+_WRITTEN_AT_ONCE = 500
 
 
 async def take_in(session: AsyncSession, learner: Learner, attempt: Attempt, quiz: QuizRow) -> None:
@@ -24,25 +32,33 @@ async def take_in(session: AsyncSession, learner: Learner, attempt: Attempt, qui
 
 async def rebuild(session: AsyncSession, learner: Learner) -> None:
     """Work it all out again from the attempts, after some were moved or a quiz was withdrawn."""
-    log = await session.execute(
-        select(Attempt, QuizRow.origin_id, QuizRow.withdrawn)
+    log = (
+        select(*_REPLAYED, func.coalesce(QuizRow.origin_id, QuizRow.id).label("root_id"), QuizRow.withdrawn)
         .join(QuizRow, QuizRow.id == Attempt.quiz_id)
         .where(Attempt.learner_id == learner.id)
         .order_by(Attempt.id)
     )
-    learner.xp, learner.streak = 0, Streak()
-    memories: dict[int, Memory] = {}
-    for attempt, origin_id, withdrawn in log:
-        root_id = origin_id or attempt.quiz_id
-        if after := _advance(learner, memories.get(root_id), attempt, withdrawn):
-            memories[root_id] = after
+    replayed, memories = await asyncio.to_thread(_replay, await many(session, log))
+    learner.xp, learner.streak = replayed.xp, replayed.streak
     await session.execute(delete(Review).where(Review.learner_id == learner.id))
-    session.add_all(
-        Review(learner_id=learner.id, quiz_id=root_id, memory=memory) for root_id, memory in memories.items()
-    )
+    rows = [{"learner_id": learner.id, "quiz_id": root, **m._asdict()} for root, m in memories.items()]
+    for start in range(0, len(rows), _WRITTEN_AT_ONCE):
+        await session.execute(insert(Review), rows[start : start + _WRITTEN_AT_ONCE])
 
 
-def _advance(learner: Learner, before: Memory | None, attempt: Attempt, withdrawn: bool) -> Memory | None:
+def _replay(log: list[_Logged]) -> tuple[Learner, dict[int, Memory]]:
+    """On a blank learner, since a stored one belongs to its session's thread."""
+    blank = Learner(xp=0, streak=Streak())
+    memories: dict[int, Memory] = {}
+    for attempt in log:
+        if after := _advance(blank, memories.get(attempt.root_id), attempt, attempt.withdrawn):
+            memories[attempt.root_id] = after
+    return blank, memories
+
+
+def _advance(
+    learner: Learner, before: Memory | None, attempt: Attempt | _Logged, withdrawn: bool
+) -> Memory | None:
     """A miss on a withdrawn quiz still counts as a day's study, and for nothing else."""
     streak = learner.streak.extended(attempt.answered_at, attempt.zone, attempt.days_off)
     learner.xp += xp_for_streak(learner.streak, streak)

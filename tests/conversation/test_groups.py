@@ -184,6 +184,9 @@ async def test_a_guest_can_export_and_erase_what_is_theirs_and_do_nothing_else(
     ada, bo = (school.person(user_id=member.sender.user_id) for member in (voter, asker))
     assert "/forget erases" in (await ada.send("/learn chess"))[0].text
     assert len(json.loads((await ada.send("/export"))[-1].reply.file.content)["attempts"]) == 1
+    for guest, asked in ((ada, []), (bo, ["what are neap tides?"])):
+        data = json.loads((await guest.send("/export"))[-1].reply.file.content)
+        assert [ask["text"] for ask in data["asks"]] == asked
     for guest in (ada, bo):
         await guest.send("/forget")
         assert not await guest.send("what is chess?") or "private" in guest.last.text

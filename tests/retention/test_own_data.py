@@ -12,6 +12,7 @@ from sqlalchemy import func, select, update
 
 from syllabot.bot.features import export
 from syllabot.bot.incoming import Upload
+from syllabot.bot.views.notes import _text
 from syllabot.storage.asks import Ask
 from syllabot.storage.runs import RunRow
 from syllabot.storage.table import Table
@@ -79,6 +80,13 @@ async def test_notes_keep_markup_as_text_and_link_their_sources(school, writer):
     assert page.xpath("//h2/text()") == ["# 1. tides"]
     assert [quote.text_content().count(MARKUP) for quote in page.xpath("//blockquote")] == [1] * 3
     assert page.xpath("//a/@href") == [f"https://example.org/{number}" for number in (1, 2, 3)]
+
+
+@pytest.mark.parametrize(
+    "text", ["1. one", "12) two", "- three", "+ four", "===", "1984.", "1.5 m, or 5. So"]
+)
+def test_notes_never_turn_a_line_into_a_list_or_a_heading(text):
+    assert MarkdownIt().render(_text(text)) == f"<p>{text}</p>\n"
 
 
 async def test_a_large_export_is_zipped_and_cut_to_fit(school, writer, monkeypatch):

@@ -11,6 +11,7 @@ from syllabot.bot.replies import File, Reply, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.bot.views.notes import markdown_notes
+from syllabot.storage.belongings import Rows
 from syllabot.tutor.exporting import Export, export_of
 
 routes = Routes()
@@ -37,15 +38,24 @@ def _messages(data: Export, now: datetime) -> Iterator[Reply]:
     if data.lessons:
         notes = markdown_notes(data.lessons).encode()
         yield from _sendable(_("Your lessons as notes, with their sources."), "syllabot-notes.md", notes)
-    everything = to_json({"exported_at": now, **data.tables}, indent=1, bytes_mode="base64")
+    everything = _as_json(data.tables, now)
     yield from _sendable(_("Everything I hold about you."), "syllabot-data.json", everything)
+
+
+def _as_json(tables: dict[str, Rows], now: datetime) -> bytes:
+    """A row to a line. One call for the whole would keep every other thread waiting until it ended."""
+    members = [b'"exported_at": ' + to_json(now)]
+    for name, rows in tables.items():
+        listed = b",".join(b"\n " + to_json(row, bytes_mode="base64") for row in rows)
+        members.append(b"%b: [%b]" % (to_json(name), listed))
+    return b"{\n%b\n}\n" % b",\n".join(members)
 
 
 def _sendable(caption: str, name: str, content: bytes) -> Iterator[Reply]:
     """A large file is zipped and, if that is not enough, cut into the numbered parts that 7-Zip joins."""
     if len(content) > LARGEST_FILE:
         zipped = io.BytesIO()
-        with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
+        with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr(name, content)
         name, content = f"{name}.zip", zipped.getvalue()
     if len(content) <= LARGEST_FILE:

@@ -50,7 +50,7 @@ def anki_package(quizzes: Sequence[tuple[str | None, Quiz]], now: datetime) -> b
         collection.commit()
         content = collection.serialize()
     package = io.BytesIO()
-    with zipfile.ZipFile(package, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(package, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("collection.anki2", content)
         archive.writestr("media", "{}")
     return package.getvalue()

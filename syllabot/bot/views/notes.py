@@ -10,7 +10,8 @@ from syllabot.bot.views.citations import source_link
 from syllabot.domain.lesson import Card
 from syllabot.tutor.history import PastLesson
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~$#&]|^[-+=]|(?<=\d)[.)](?= |$)")
+_INLINE_MARKUP = re.compile(r"[\\`*_\[\]<>|~$#&]")
+_LIST_MARKER = re.compile(r"\d+(?=[.)](?: |$))|(?=[-+=])")
 
 
 def markdown_notes(lessons: Sequence[PastLesson]) -> str:
@@ -38,4 +39,6 @@ def _card(card: Card) -> Iterator[str]:
 
 
 def _text(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    line = _INLINE_MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    marker = _LIST_MARKER.match(line)
+    return f"{marker[0]}\\{line[marker.end() :]}" if marker else line
