@@ -23,10 +23,18 @@ from syllabot.tutor.records import rebuild
 from tests.school import Clock, School
 from tests.standins.providers import Providers
 from tests.standins.trends import KEYS, TrendsStandIn
+from tests.standins.web import stories
 
 LIMIT_MS, FILE_LIMIT_MS, STALL_LIMIT_MS = 100, 1000, 50
 _MAKE_A_FILE = ("/progress", "/export")
-_WITH_ARGUMENTS = ("/history wrong", "/ideas days", "/ideas saved", "/zone Lisbon", "/feedback more examples")
+_WITH_ARGUMENTS = (
+    "/history wrong",
+    "/history questions",
+    "/ideas days",
+    "/ideas saved",
+    "/zone Portland",
+    "/feedback more examples",
+)
 _NEED_A_MODEL = {"quizme", "reask", "related", "wishfor", "reason", "own_course", "own_site"}
 _LAST = ("stop", "own_drop", "forget")  # they take away what other buttons need
 _TAPS_A_VERB = 6  # enough to reach the end of a quiz
@@ -40,20 +48,21 @@ class Cost(NamedTuple):
 
 
 async def measure(learners=100_000, days=730, verbose=False):
+    gc.set_threshold(20_000, 20, 20)  # with the freeze below, as `syllabot run` has it
     with tempfile.TemporaryDirectory() as home:
-        async with _school(home) as school:
-            await _walk(await _settled_in(await school.student("tides")))  # libraries load on first use
-            alone = await _walk(await _settled_in(await school.student("tides")))
+        async with _school(home) as (school, feed):
+            await _walk(await _settled_in(await school.student("tides"), feed))  # libraries load on first use
+            alone = await _walk(await _settled_in(await school.student("tides"), feed))
             routes = school.conversation.routes
     with tempfile.TemporaryDirectory() as home:
-        async with _school(home) as school:
-            person = await _settled_in(await school.student("tides"))
+        async with _school(home) as (school, feed):
+            person = await _settled_in(await school.student("tides"), feed)
             await add_history(school.tutor, (await person.learner()).id, days)
             replay = await _Meter(school.tutor.db).cost_of(_rebuild(person))
             veteran = await _walk(person)
     with data_folder(await population(learners)) as home:
-        async with _school(home) as school:
-            crowd = await _walk(await _settled_in(school.person(user_id=str(user_id(1)))))
+        async with _school(home) as (school, feed):
+            crowd = await _walk(await _settled_in(school.person(user_id=str(user_id(1))), feed))
     figures = {}
     for stage, costs in {"empty": alone, "crowd": crowd, "veteran": veteran}.items():
         figures |= {f"{stage}_{name}": figure for name, figure in _summary(costs).items()}
@@ -93,13 +102,14 @@ async def _school(home):
             Providers() as providers,
             open_tutor(Settings(**providers.settings() | web.settings() | KEYS | own), Clock(NOW)) as tutor,
         ):
-            yield School(tutor, tutor.now)
+            yield School(tutor, tutor.now), web.feed("/reefs.xml", stories("reefs", 3))
 
 
-async def _settled_in(person):
+async def _settled_in(person, feed):
     """With things to look back at, and two courses."""
-    for text in ("/learn chess", "Why are there two tides a day?", "/ideas"):
+    for text in ("/learn chess", "Why are there two tides a day?", "/ideas", feed):
         await person.send(text)
+    await person.press("Save", person.cards)
     return person
 
 
@@ -114,7 +124,7 @@ async def _walk(person):
     tutor, costs = person.school.tutor, {}
     meter, jobs, tutor.jobs = _Meter(tutor.db), tutor.jobs, _NoJobs()
     gc.collect()
-    gc.freeze()  # as the service does once it has started
+    gc.freeze()
 
     async def timed(name, action):
         cost = await meter.cost_of(action)
@@ -122,7 +132,7 @@ async def _walk(person):
 
     commands = [f"/{name}" for name, c in person.school.conversation.routes.commands.items() if c.in_private]
     pressed, offered = {}, {}
-    for text in (*commands, *_WITH_ARGUMENTS, "/learn bees", "/saved", "/sources", "/topics"):
+    for text in (*commands, *_WITH_ARGUMENTS, "/learn bees"):
         await timed(text, person.send(text, wait=False))
         while action := _next_button(person, offered, pressed):
             await timed(_verb(action), person.tap(action, offered[action], wait=False))

@@ -27,6 +27,17 @@ from syllabot.tutor.preferences import expect
 log = logging.getLogger(__name__)
 
 _COMMAND = re.compile(r"/([a-z_]+)(?:@\w+)?(?:\s+(.*))?", re.IGNORECASE | re.DOTALL)
+_NEVER_MIND = re.compile(
+    r"/?cancel|(?:never ?mind|no,? thanks|취소(?:해 ?줘|할게요?)?|그만|됐어요?)[.!]*", re.IGNORECASE
+)
+# What other bots call these. By spelling alone, /stop would be taken for /start.
+_ALSO_CALLED = {
+    "stop": "pause",
+    "quiz": "review",
+    "stats": "progress",
+    "streak": "progress",
+    "delete": "forget",
+}
 
 
 def _is_about_own_data(incoming: Incoming) -> bool:
@@ -108,6 +119,12 @@ class Conversation:
         awaited, turn.learner.awaiting = turn.learner.awaiting, None
         if awaited:
             await expect(self.tutor, turn.learner.id, None)
+        until = turn.learner.awaiting_until
+        if until and until < self.tutor.now():
+            awaited = None
+        if awaited and _NEVER_MIND.fullmatch(text):
+            await turn.say(_("All right, never mind that."))
+            return
         if command := _COMMAND.fullmatch(text):
             await self._command(turn, command[1].lower(), command[2] or "")
             return
@@ -118,7 +135,7 @@ class Conversation:
             with suppress(NotAnAnswer):
                 await self.routes.awaited[awaited](turn, text)
                 return
-            await expect(self.tutor, turn.learner.id, awaited)
+            await expect(self.tutor, turn.learner.id, awaited, until)
         if text and self.routes.on_question:
             await self.routes.on_question(turn, text)
         else:
@@ -140,7 +157,7 @@ class Conversation:
         elif command:
             await turn.say(_("That one is for groups. Add me to a group, and send it there."))
         elif similar := get_close_matches(
-            name, [n for n, c in self.routes.commands.items() if c.in_private], n=1
+            _ALSO_CALLED.get(name, name), [n for n, c in self.routes.commands.items() if c.in_private], n=1
         ):
             await turn.say(
                 _("I don't know /{typed}. Did you mean /{known}?").format(typed=name, known=similar[0])

@@ -5,7 +5,7 @@ from syllabot.bot.language import _
 from syllabot.bot.replies import Reply, reply
 from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.preferences import expect
+from syllabot.tutor.preferences import PATIENCE, expect
 
 
 @dataclass
@@ -29,9 +29,12 @@ class Turn:
                 self.incoming.message_id, reply(message) if isinstance(message, str) else message
             )
 
-    async def ask(self, awaited: str, message: Reply | str) -> None:
-        """Put a question whose typed answer goes to the `awaited` route."""
-        await expect(self.tutor, self.learner.id, awaited)
+    async def ask(self, awaited: str, message: Reply | str, *, lapses: bool = False) -> None:
+        """Put a question whose typed answer goes to the `awaited` route.
+
+        One that any words would answer `lapses`, or tomorrow's message would be taken for its answer.
+        """
+        await expect(self.tutor, self.learner.id, awaited, self.tutor.now() + PATIENCE if lapses else None)
         await self.show(message)
 
     async def refuse_tap(self) -> None:

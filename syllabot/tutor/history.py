@@ -1,4 +1,4 @@
-"""Looking back: past lessons, answers and saved cards, newest first."""
+"""Looking back: past lessons, answers, questions and saved cards, newest first."""
 
 from datetime import date
 from typing import Generic, NamedTuple, TypeVar
@@ -6,11 +6,13 @@ from typing import Generic, NamedTuple, TypeVar
 from sqlalchemy import select
 
 from syllabot.domain.lesson import Card
+from syllabot.storage.asks import Ask, AskState
 from syllabot.storage.bookmarks import Bookmark
 from syllabot.storage.courses import Enrolment
 from syllabot.storage.lessons import LessonRow, QuizRow
 from syllabot.storage.rounds import COUNTS, Attempt
 from syllabot.storage.sittings import Sitting, SittingState
+from syllabot.storage.table import many
 from syllabot.tutor.context import Tutor
 
 PAGE_SIZE = 5
@@ -53,7 +55,7 @@ _LESSONS = (
 async def past_lessons(tutor: Tutor, learner_id: int, page: int, size: int = PAGE_SIZE) -> Page[PastLesson]:
     theirs = _LESSONS.where(Sitting.learner_id == learner_id).order_by(Sitting.id.desc())
     async with tutor.db.read() as session:
-        rows = await session.execute(theirs.offset(page * size).limit(size + 1))
+        rows = await many(session, theirs.offset(page * size).limit(size + 1))
         return _page(page, [PastLesson(*row) for row in rows], size)
 
 
@@ -67,6 +69,16 @@ async def past_answers(tutor: Tutor, learner_id: int, page: int, *, wrong_only: 
     async with tutor.db.read() as session:
         rows = await session.execute(theirs.offset(page * PAGE_SIZE).limit(PAGE_SIZE + 1))
         return _page(page, [PastAnswer(*row) for row in rows])
+
+
+async def past_questions(tutor: Tutor, learner_id: int, page: int) -> Page[Ask]:
+    theirs = (
+        select(Ask)
+        .where(Ask.learner_id == learner_id, Ask.state == AskState.ANSWERED)
+        .order_by(Ask.asked_at.desc(), Ask.id.desc())
+    )
+    async with tutor.db.read() as session:
+        return _page(page, list(await session.scalars(theirs.offset(page * PAGE_SIZE).limit(PAGE_SIZE + 1))))
 
 
 async def saved_cards(tutor: Tutor, learner_id: int, page: int) -> Page[SavedCard]:

@@ -1,13 +1,13 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from syllabot.storage.learners import Learner, locked
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.nudges import post_reminder
 from syllabot.tutor.timetable import replan
 
-_PATIENCE = timedelta(minutes=15)
+PATIENCE = timedelta(minutes=15)
 
 
 @asynccontextmanager
@@ -19,17 +19,18 @@ async def changing(tutor: Tutor, learner_id: int) -> AsyncIterator[Learner]:
         await replan(session, learner, tutor.now())
 
 
-async def expect(tutor: Tutor, learner_id: int, awaited: str | None) -> None:
+async def expect(tutor: Tutor, learner_id: int, awaited: str | None, until: datetime | None = None) -> None:
     """Remember what the learner has been asked to type."""
     async with tutor.db.write() as session:
-        (await locked(session, learner_id)).awaiting = awaited
+        learner = await locked(session, learner_id)
+        learner.awaiting, learner.awaiting_until = awaited, until
 
 
 async def expect_about(tutor: Tutor, learner_id: int, awaited: str, row_id: int) -> None:
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
         learner.awaiting, learner.awaiting_about = awaited, row_id
-        learner.awaiting_until = tutor.now() + _PATIENCE
+        learner.awaiting_until = tutor.now() + PATIENCE
 
 
 async def set_reminder(tutor: Tutor, learner_id: int, wanted: bool) -> Learner:

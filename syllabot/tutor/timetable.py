@@ -66,6 +66,8 @@ async def wake(session: AsyncSession, learner: Learner, now: datetime) -> None:
     if learner.dormant:
         learner.dormant = False
         await replan(session, learner, now)
+        key = f"woken:{learner.id}:{learner.today(now)}"
+        await outbox.post(session, learner.id, learner.address, "woken", {}, key=key, due_at=now)
 
 
 async def order_next_day(session: AsyncSession, learner: Learner, now: datetime) -> None:

@@ -65,3 +65,23 @@ async def test_the_terminal_gets_progress_as_text(school):
     (message,) = await ada.send("/progress")
     assert message.reply.file is None
     assert all(part in message.text for part in ("· ▒\nTue", "25%  1. Part 1 of tides", "Jan 6: 5"))
+
+
+async def test_history_lists_a_learners_own_questions_and_opens_their_answers(school):
+    ada, bo = await school.student(), school.person("Bo")
+    assert "No questions yet" in (await ada.send("/history questions"))[0].text
+    (answer,) = await ada.send("Why are there two tides a day?")
+    await ada.send("/history")
+    page = await ada.press("My questions")
+    assert page.text.startswith("1. Why are there two tides a day? · Jan 4\n" + answer.text[:40])
+    await ada.press("1")
+    assert ada.last.text.endswith(answer.text) and ada.last.buttons == answer.buttons
+    assert not await bo.tap(page.buttons["1"], page) and "not yours" in bo.whispers[0]
+
+
+async def test_a_history_longer_than_one_batch_is_read_whole(school, monkeypatch):
+    ada = await school.student()
+    await ada.take_quiz(right=4)
+    whole = (await ada.send("/roadmap"))[0].text, (await ada.send("/export"))[-1].reply.file.content
+    monkeypatch.setattr("syllabot.storage.table._ROWS_A_TURN", 2)
+    assert ((await ada.send("/roadmap"))[0].text, (await ada.send("/export"))[-1].reply.file.content) == whole

@@ -11,7 +11,9 @@ routes = Routes()
 async def feedback(turn: Turn, text: str) -> None:
     if not text:
         await turn.ask(
-            "feedback", _("What should I do differently? For example: more examples, less jargon.")
+            "feedback",
+            _("What should I do differently? For example: more examples, less jargon."),
+            lapses=True,
         )
         return
     await tell(turn.tutor, turn.learner.id, text)

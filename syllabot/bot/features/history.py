@@ -8,20 +8,38 @@ from syllabot.bot.language import N_, _
 from syllabot.bot.replies import Button, Text, bold, button, italic, lines, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
+from syllabot.bot.views.answers import answer_page
 from syllabot.bot.views.cards import card_page
 from syllabot.bot.views.citations import source_link
 from syllabot.bot.views.dates import short_date
-from syllabot.tutor.history import PAGE_SIZE, Page, PastAnswer, past_answers, past_lessons, saved_cards
+from syllabot.tutor.answers import ask_of
+from syllabot.tutor.history import (
+    PAGE_SIZE,
+    Page,
+    PastAnswer,
+    past_answers,
+    past_lessons,
+    past_questions,
+    saved_cards,
+)
 
 routes = Routes()
 
 _WRONG_ONLY = ("wrong", "missed", "mistakes", "오답", "틀린")
+_QUESTIONS = ("question", "ask", "질문")
+_ANSWERS = ("answer", "quiz", "답")
+_GLIMPSE_CHARACTERS = 120
 
 
 @routes.command("history", N_("Look back at your lessons and answers"), takes="filter")
 async def history(turn: Turn, wanted: str) -> None:
-    wrong_only = wanted.casefold().lstrip("-").startswith(_WRONG_ONLY)
-    await (list_answers(turn, 1, 0) if wrong_only else list_lessons(turn, 0))
+    wanted = wanted.casefold().lstrip("-").removeprefix("my ").removeprefix("내 ")
+    if wanted.startswith(_QUESTIONS):
+        await list_questions(turn, 0)
+    elif wanted.startswith(_WRONG_ONLY + _ANSWERS):
+        await list_answers(turn, int(wanted.startswith(_WRONG_ONLY)), 0)
+    else:
+        await list_lessons(turn, 0)
 
 
 @routes.tap("lessons")
@@ -48,13 +66,46 @@ async def list_lessons(turn: Turn, number: int) -> None:
 async def list_answers(turn: Turn, wrong_only: int, number: int) -> None:
     page = await past_answers(turn.tutor, turn.learner.id, number, wrong_only=bool(wrong_only))
     nothing = _("No wrong answers to show.") if wrong_only else _("No answers yet. /today has your lesson.")
-    lessons, every, wrong = _tabs()
+    lessons, every, wrong, questions = _tabs()
     await turn.show(
         reply(
             *[*map(_answer, page.items)] or [nothing],
-            buttons=[_paging(page, "answers", wrong_only), [lessons, every if wrong_only else wrong]],
+            buttons=[
+                _paging(page, "answers", wrong_only),
+                [lessons, every if wrong_only else wrong, questions],
+            ],
         )
     )
+
+
+@routes.tap("asks")
+async def list_questions(turn: Turn, number: int) -> None:
+    page = await past_questions(turn.tutor, turn.learner.id, number)
+    numbered = list(enumerate(page.items, number * PAGE_SIZE + 1))
+    entries: list[Text] = [
+        lines(
+            [bold(f"{n}. {_glimpse(ask.text)}"), f" · {short_date(turn.learner.today(ask.asked_at))}"],
+            (_glimpse(sentence.text) for sentence in ask.answer.sentences[:1]) if ask.answer else None,
+        )
+        for n, ask in numbered
+    ]
+    opening = [button(str(n), "openask", ask.id) for n, ask in numbered]
+    await turn.show(
+        reply(
+            *entries or [_("No questions yet. Ask me anything, and I'll answer from sources.")],
+            buttons=[opening, _paging(page, "asks"), _tabs()[:-1]],
+        )
+    )
+
+
+@routes.tap("openask")
+async def open_answer(turn: Turn, ask_id: int) -> None:
+    ask = await ask_of(turn.tutor, turn.learner.id, ask_id)
+    if ask is None or ask.answer is None:
+        await turn.refuse_tap()
+        return
+    page = answer_page(ask.id, ask.answer)
+    await turn.say(reply(bold(_glimpse(ask.text)), page.spans, buttons=page.buttons))
 
 
 @routes.tap("reread")
@@ -109,11 +160,17 @@ def _answer(past: PastAnswer) -> Text:
     )
 
 
+def _glimpse(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= _GLIMPSE_CHARACTERS else line[:_GLIMPSE_CHARACTERS].rstrip() + "…"
+
+
 def _tabs() -> list[Button]:
     return [
         button(_("Lessons"), "lessons", 0),
         button(_("All answers"), "answers", 0, 0),
         button(_("Wrong only"), "answers", 1, 0),
+        button(_("My questions"), "asks", 0),
     ]
 
 

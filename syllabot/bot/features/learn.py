@@ -6,6 +6,7 @@ from syllabot.bot.features.review import review_more
 from syllabot.bot.features.settings import ask_for_zone
 from syllabot.bot.language import N_, _
 from syllabot.bot.material import take_material
+from syllabot.bot.phrases.interests import read_interest
 from syllabot.bot.replies import Reply, bold, button, lines, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
@@ -50,12 +51,12 @@ async def start(turn: Turn, _code: str) -> None:
 @routes.typed("interest")
 async def learn(turn: Turn, interest: str) -> None:
     if not await take_material(turn, interest):
-        await begin_course(turn, interest)
+        await begin_course(turn, read_interest(interest))
 
 
 async def begin_course(turn: Turn, interest: str) -> None:
     if not any(character.isalnum() for character in interest):
-        await turn.ask("interest", _("What would you like to learn?"))
+        await turn.ask("interest", _("What would you like to learn?"), lapses=turn.learner.zone_chosen)
         return
     enrolment = await enrol(turn.tutor, turn.learner.id, interest)
     await lesson_now(turn, enrolment.id)

@@ -77,3 +77,10 @@ async def dormant(tutor: Tutor, learner: Learner) -> Reply | None:
         "Your progress is kept. Send me anything and we'll carry on."
     )
     return reply(resting.format(days=SILENT_DAYS)) if learner.dormant else None
+
+
+@routes.notice("woken")
+async def woken(tutor: Tutor, learner: Learner) -> Reply | None:
+    if learner.paused:
+        return None
+    return reply(_("Welcome back! We carry on where you left off."), silent=True)

@@ -7,7 +7,7 @@ from syllabot.bot.language import N_, _, speaking
 from syllabot.bot.phrases.languages import language_label, read_language
 from syllabot.bot.phrases.times import read_time
 from syllabot.bot.phrases.zones import is_zone, read_zone
-from syllabot.bot.replies import button, reply
+from syllabot.bot.replies import button, lines, reply
 from syllabot.bot.routes import NotAnAnswer, Routes
 from syllabot.bot.turn import Turn
 from syllabot.bot.views.settings import arrival, settings_page
@@ -41,7 +41,7 @@ async def pause(turn: Turn, _argument: str) -> None:
 async def resume(turn: Turn, _argument: str) -> None:
     async with changing(turn.tutor, turn.learner.id) as learner:
         learner.paused = False
-    await turn.say(arrival(learner))
+    await turn.say(reply(lines(_("Lessons are on again."), arrival(learner))))
 
 
 @routes.tap("zone?")

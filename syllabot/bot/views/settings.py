@@ -15,7 +15,7 @@ def settings_page(learner: Learner) -> Reply:
     return reply(
         lines(
             bold(_("Settings")),
-            _("Lessons are paused. /resume starts them again.") if learner.paused else arrival(learner),
+            arrival(learner),
             _("Days: {days}").format(days=days if learner.days_off else _("every day")),
             _("Size of a day: {size}").format(size=_(_SIZES[learner.size])),
             _reminder(learner),
@@ -52,8 +52,10 @@ def sizes_page() -> Reply:
 
 
 def arrival(learner: Learner) -> str:
-    arrives = _("Your lesson arrives at {time}, {zone} time.")
-    return arrives.format(time=f"{learner.lesson_time:%H:%M}", zone=learner.zone)
+    arrives = _("Your lesson arrives at {time}, {zone} time.").format(
+        time=f"{learner.lesson_time:%H:%M}", zone=learner.zone
+    )
+    return arrives + "\n" + _("Lessons are paused. /resume starts them again.") if learner.paused else arrives
 
 
 def _reminder(learner: Learner) -> str:
