@@ -31,7 +31,7 @@ class Person:
 
     @property
     def has_cards(self):
-        return any("card 1 of" in message.text for message in self.user.messages)
+        return any("Show source" in message.buttons for message in self.user.messages)
 
     @property
     def has_quiz(self):
