@@ -12,6 +12,7 @@ from syllabot.agent.lesson.outline import ChapterDraft, Outline
 from syllabot.agent.lesson.rank import covers, is_about, subject_terms
 from syllabot.agent.lesson.stretches import Stretch, cut
 from syllabot.agent.lesson.wording import is_in_language
+from syllabot.cancelling import cancel_all
 from syllabot.domain.articles import Article
 from syllabot.domain.course import FEWEST_CHAPTERS
 from syllabot.domain.errors import ModelError
@@ -93,9 +94,7 @@ async def follow(run: Run, planner: ChatModel, parts: Sequence[Sequence[Stretch]
             if not outline.add(draft, material):
                 outline.append(draft.model_copy(update={"title": f"{_label(part)} ({number})"}), material)
     finally:
-        for task in naming:
-            task.cancel()
-        await asyncio.gather(*naming, return_exceptions=True)
+        await cancel_all(naming)
 
 
 def _label(part: Sequence[Stretch]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
+from syllabot.cancelling import cancel_all
 from syllabot.domain.articles import Article
 from syllabot.domain.errors import Insufficient, OverBudget, SourceError
 from syllabot.domain.lesson import SourcesDown
@@ -64,6 +65,4 @@ async def search(
             if task.done():
                 task.result()
     finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await cancel_all(tasks)
