@@ -2,11 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine, Iterator, Sequence
+from collections.abc import Coroutine, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 import numpy as np
+from more_itertools import chunked
 from sqlalchemy.exc import SQLAlchemyError
 
 from syllabot.cancelling import cancel_all
@@ -129,7 +130,7 @@ class Library:
                 old = _Index()
                 added = await store.shelved_between(session, learner_id, old.extent, extent)
         articles, passage_ids = [], list(old.passage_ids)
-        for batch in _batches(added, _ARTICLES_AT_ONCE):
+        for batch in chunked(added, _ARTICLES_AT_ONCE):
             await self._cut_up(batch)
             async with self._database.read() as session:
                 stored, ids = await store.keywords_of(session, batch)
@@ -146,7 +147,7 @@ class Library:
         if not articles:
             return
         passages, keywords = await asyncio.to_thread(_analyse, articles)
-        for batch in _batches(passages, _PASSAGES_AT_ONCE):
+        for batch in chunked(passages, _PASSAGES_AT_ONCE):
             async with self._database.write() as session:
                 await store.keep_passages(session, batch)
         async with self._database.write() as session:
@@ -199,7 +200,3 @@ def _analyse(
         texts = (article.text[start:end] for start, end in spans)
         keywords.append((article_id, article, len(spans), postings(article.title, texts)))
     return passages, keywords
-
-
-def _batches(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
-    return (items[start : start + size] for start in range(0, len(items), size))

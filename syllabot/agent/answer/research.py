@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Awaitable, Iterable, Sequence
-from itertools import zip_longest
+
+from more_itertools import interleave_longest, unique_everseen
 
 from syllabot.agent.answer.desk import Desk
 from syllabot.agent.answer.plan import MOST_QUERIES, Plan, clean_queries
@@ -169,11 +170,7 @@ async def _or_none(search: Awaitable[Sequence[Article]]) -> Sequence[Article] | 
 
 def _in_turn(rankings: Iterable[Sequence[Article]]) -> list[Article]:
     """Every ranking's first, then every ranking's second, with no text twice."""
-    distinct: dict[str, Article] = {}
-    for rank in zip_longest(*rankings):
-        for article in filter(None, rank):
-            distinct.setdefault(article.text, article)
-    return list(distinct.values())
+    return list(unique_everseen(interleave_longest(*rankings), key=lambda article: article.text))
 
 
 def _in(dates: Dates | None, article: Article) -> bool:

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain, zip_longest
 
+from more_itertools import interleave_longest, take
 from pydantic import BaseModel, Field
 
 from syllabot.agent.lesson import wording
@@ -54,17 +54,13 @@ def shortlist(trends: Sequence[Trend], commission: Commission) -> list[Trend]:
     cited = {trend.url for concept in commission.offered for trend in concept.trends}
     suits = dict(zip(trends, KeywordIndex([t.text for t in trends]).scores(wish.theme), strict=True))
     sources = dict.fromkeys(trend.source for trend in trends)
-    mixed = _in_turn(*([trend for trend in trends if trend.source == source] for source in sources))
-    mixed.sort(key=lambda trend: (-suits[trend], trend.url in cited))
+    charts = ([trend for trend in trends if trend.source == source] for source in sources)
+    mixed = sorted(interleave_longest(*charts), key=lambda trend: (-suits[trend], trend.url in cited))
     tech, culture = ([trend for trend in mixed if trend.lean is lean] for lean in Lean)
     if wish.lean is None:
-        return _in_turn(tech, culture)[:_TRENDS_SHOWN]
+        return take(_TRENDS_SHOWN, interleave_longest(tech, culture))
     more, less = (tech, culture) if wish.lean is Lean.TECHNOLOGY else (culture, tech)
-    return _in_turn(more[0::3], more[1::3], more[2::3], less)[:_TRENDS_SHOWN]
-
-
-def _in_turn(*groups: Sequence[Trend]) -> list[Trend]:
-    return [trend for trend in chain.from_iterable(zip_longest(*groups)) if trend]
+    return take(_TRENDS_SHOWN, interleave_longest(more[0::3], more[1::3], more[2::3], less))
 
 
 class Drafter:

@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
-from itertools import zip_longest
+
+from more_itertools import interleave_longest
 
 from syllabot.cancelling import cancel_all
 from syllabot.domain.articles import Article
@@ -25,7 +26,7 @@ class Findings:
     def articles(self) -> list[Article]:
         """Each source's best, then each one's second best, whoever answered first."""
         found = (self.by_source[source] for source in sorted(self.by_source, key=lambda source: source.name))
-        return [article for row in zip_longest(*found) for article in row if article]
+        return list(interleave_longest(*found))
 
     def nothing_on(self, subject: str) -> Insufficient:
         nothing = f"No source has anything on “{subject}”."

@@ -6,8 +6,9 @@ import time
 from collections import defaultdict
 from collections.abc import Awaitable
 from datetime import UTC, datetime
-from itertools import chain, zip_longest
 from typing import NamedTuple
+
+from more_itertools import interleave_longest
 
 from syllabot.domain.errors import OverBudget, SourceError
 from syllabot.domain.ideas import WEB, Gap, Project, Trend
@@ -66,9 +67,9 @@ class Scout:
         """Projects on GitHub and, with a search key, on the web."""
         searches = {self._github.name: self._on_github(run, keywords), WEB: self._on_web(run, keywords)}
         found = dict(zip(searches, await asyncio.gather(*map(_or_none, searches.values())), strict=True))
-        in_turn = chain.from_iterable(zip_longest(*filter(None, found.values())))
+        in_turn = interleave_longest(*filter(None, found.values()))
         return Lookup(
-            projects=tuple({project.url: project for project in in_turn if project}.values()),
+            projects=tuple({project.url: project for project in in_turn}.values()),
             searched=tuple(name for name, projects in found.items() if projects is not None),
             not_searched=tuple(name for name, projects in found.items() if projects is None),
         )
