@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from syllabot.agent.lesson.quiz_form import balanced, fault, odds_by_length, shuffled
+from syllabot.agent.lesson.quiz_form import balanced, fault, odds_by_length, repeats, shuffled
 from syllabot.domain.articles import Citation
 from syllabot.domain.lesson import Quiz
 
@@ -59,6 +59,15 @@ def test_an_unfair_quiz_is_rejected(draft, why):
 )
 def test_a_fair_quiz_is_kept(draft):
     assert fault(draft, "en") is None
+
+
+def test_a_question_repeats_another_whose_key_it_only_lengthens():
+    first = quiz("packets", "a", "b", "c", question="What does a router forward?")
+
+    assert repeats(
+        first, quiz("packets or their fragments", "a", "b", "c", question="What do routers forward?")
+    )
+    assert not repeats(first, quiz("its table", "a", "b", "c", question="What does a router consult?"))
 
 
 def test_always_b_does_not_pay_when_the_writer_puts_the_key_second():

@@ -80,7 +80,9 @@ def _strays(quiz: Quiz, language: str) -> bool:
 
 
 def repeats(quiz: Quiz, other: Quiz) -> bool:
-    same_key = are_twins(quiz.options[quiz.answer], other.options[other.answer])
+    keys = [draft.options[draft.answer] for draft in (quiz, other)]
+    shorter, longer = sorted((set(terms(key)) for key in keys), key=len)
+    same_key = are_twins(*keys) or (bool(shorter) and shorter < longer)
     likeness = fuzz.token_sort_ratio(plain(quiz.question), plain(other.question))
     return likeness >= 95 or (same_key and (likeness >= 70 or quiz.citation == other.citation))
 

@@ -19,6 +19,7 @@ from syllabot.run import Run
 
 DRAFTS_PER_QUIZ = 8  # the bound on topping up
 MOST_ROUNDS = 4
+_MARGIN = 2.2  # standard deviations; generous, as repeats and over-long keys also use up drafts
 
 
 class _Draft(NamedTuple):
@@ -73,11 +74,13 @@ class QuizDesk:
             return self.quizzes
 
     def _drafts_for(self, missing: int) -> tuple[int, int]:
-        """How many it should take, and how many are enough nine times in ten, which spares a round."""
+        """How many it should take, and how many are nearly always enough, which spares a round."""
         if self._small:
             return missing, missing  # it writes one at a time, so drafting ahead gains nothing
         rate = self._accepted / self._checked
-        return math.ceil(missing / rate), math.ceil((missing + 1.3 * math.sqrt(missing * (1 - rate))) / rate)
+        return math.ceil(missing / rate), math.ceil(
+            (missing + _MARGIN * math.sqrt(missing * (1 - rate))) / rate
+        )
 
     async def _draft(self, count: int, cards: Sequence[Card]) -> bool:
         count = min(count, DRAFTS_PER_QUIZ * self._assignment.quizzes - self._turns.total())

@@ -13,7 +13,7 @@ from syllabot.domain.text import terms
 
 _MOST_KEY_WORDS = 8
 _SPARE_OPTIONS = 1
-_WORD = r"[A-Za-z0-9%$'’()–.,+*/=_-]+"
+_WORD = r"[A-Za-z0-9%$'’()–.,+*/=_-]{1,24}"  # bounded, or it can run on without a space
 _GIVES_A_REASON = re.compile(r"\b(?:because|due to|in order to|so that)\b|, so ", re.IGNORECASE)
 _VAGUE = re.compile(r"\b(?:variety|various|several|many|some|certain|things?|a (?:number|lot) of)\b")
 _SMALL_OPENINGS = ("to", "by", "it", "they", "because", "when", "in")
