@@ -1,4 +1,4 @@
-"""Every private chat command, and every button that they lead to, through the conversation.
+"""Every chat command, and every button that they lead to, through the conversation.
 
 Times are CPU times, so a busy machine changes them little. A stall is the longest that the event loop went without
 a turn. Growth is judged by the steps that SQLite takes, among 100,000 learners and alone.
@@ -18,8 +18,10 @@ from benchmarks.population import NOW, data_folder, population, user_id
 from benchmarks.veteran import add_history
 from syllabot.cli.wiring import open_tutor
 from syllabot.settings import Settings
+from syllabot.storage.courses import enrolments_of
 from syllabot.storage.learners import locked
 from syllabot.tutor.records import rebuild
+from syllabot.tutor.roadmap import chapter_tag, skip
 from tests.school import Clock, School
 from tests.standins.providers import Providers
 from tests.standins.trends import KEYS, TrendsStandIn
@@ -34,10 +36,12 @@ _WITH_ARGUMENTS = (
     "/ideas saved",
     "/zone Portland",
     "/feedback more examples",
+    "/learn bees",
 )
 _NEED_A_MODEL = {"quizme", "reask", "related", "wishfor", "reason", "own_course", "own_site"}
-_LAST = ("stop", "own_drop", "forget")  # they take away what other buttons need
-_TAPS_A_VERB = 6  # enough to reach the end of a quiz
+_SELDOM_OFFERED = ("today", "practise", "review", "saved:0", "ideas_saved:0", "here")
+_LAST = ("stop", "own_drop", "erase", "forget")  # they take away what other buttons need
+_TAPS_A_VERB = 16  # enough to reach the end of a quiz, and a second roadmap
 _STEPS_AT_ONCE = 1000
 
 
@@ -51,18 +55,20 @@ async def measure(learners=100_000, days=730, verbose=False):
     gc.set_threshold(20_000, 20, 20)  # with the freeze below, as `syllabot run` has it
     with tempfile.TemporaryDirectory() as home:
         async with _school(home) as (school, feed):
-            await _walk(await _settled_in(await school.student("tides"), feed))  # libraries load on first use
-            alone = await _walk(await _settled_in(await school.student("tides"), feed))
+            await _walk(
+                *await _settled_in(await school.student("tides"), feed)
+            )  # libraries load on first use
+            alone = await _walk(*await _settled_in(await school.student("tides"), feed))
             routes = school.conversation.routes
     with tempfile.TemporaryDirectory() as home:
         async with _school(home) as (school, feed):
-            person = await _settled_in(await school.student("tides"), feed)
+            person, admin = await _settled_in(await school.student("tides"), feed)
             await add_history(school.tutor, (await person.learner()).id, days)
             replay = await _Meter(school.tutor.db).cost_of(_rebuild(person))
-            veteran = await _walk(person)
+            veteran = await _walk(person, admin)
     with data_folder(await population(learners)) as home:
         async with _school(home) as (school, feed):
-            crowd = await _walk(await _settled_in(school.person(user_id=str(user_id(1))), feed))
+            crowd = await _walk(*await _settled_in(school.person(user_id=str(user_id(1))), feed))
     figures = {}
     for stage, costs in {"empty": alone, "crowd": crowd, "veteran": veteran}.items():
         figures |= {f"{stage}_{name}": figure for name, figure in _summary(costs).items()}
@@ -106,11 +112,18 @@ async def _school(home):
 
 
 async def _settled_in(person, feed):
-    """With things to look back at, and two courses."""
+    """With a finished course, things to look back at, and a study group. Returns them in private and in it."""
+    school = person.school
     for text in ("/learn chess", "Why are there two tides a day?", "/ideas", feed):
         await person.send(text)
     await person.press("Save", person.cards)
-    return person
+    async with school.tutor.db.read() as session:
+        chess = (await enrolments_of(session, (await person.learner()).id))[-1]
+    for position, chapter in enumerate(chess.course.chapters):
+        await skip(school.tutor, chess.learner_id, chess.id, position, chapter_tag(chapter.title))
+    admin = school.member(school.chat(), "Ada", admin=True, of=person)
+    await admin.send("/study bees")
+    return person, admin
 
 
 async def _rebuild(person):
@@ -119,28 +132,30 @@ async def _rebuild(person):
         await rebuild(session, await locked(session, learner.id))
 
 
-async def _walk(person):
+async def _walk(person, admin):
     """The worst cost of each command and kind of button. Jobs are ordered but not run, since they need models."""
-    tutor, costs = person.school.tutor, {}
+    tutor, commands = person.school.tutor, person.school.conversation.routes.commands
     meter, jobs, tutor.jobs = _Meter(tutor.db), tutor.jobs, _NoJobs()
     gc.collect()
     gc.freeze()
+    await _try_all(meter, admin, [f"/{name}" for name, command in commands.items() if command.in_groups])
+    for action in _SELDOM_OFFERED:
+        await meter.record(_verb(action), person.tap(action, person.last, wait=False))
+    private = (f"/{name}" for name, command in commands.items() if command.in_private)
+    await _try_all(meter, person, [*private, *_WITH_ARGUMENTS])
+    tutor.jobs = jobs
+    return meter.worst
 
-    async def timed(name, action):
-        cost = await meter.cost_of(action)
-        costs[name] = Cost(*map(max, cost, costs.get(name, cost)))
 
-    commands = [f"/{name}" for name, c in person.school.conversation.routes.commands.items() if c.in_private]
+async def _try_all(meter, person, texts):
     pressed, offered = {}, {}
-    for text in (*commands, *_WITH_ARGUMENTS, "/learn bees"):
-        await timed(text, person.send(text, wait=False))
+    for text in texts:
+        await meter.record(text, person.send(text, wait=False))
         while action := _next_button(person, offered, pressed):
-            await timed(_verb(action), person.tap(action, offered[action], wait=False))
+            await meter.record(_verb(action), person.tap(action, offered[action], wait=False))
     for verb in _LAST:
         if action := next((action for action in offered if _verb(action) == verb), None):
-            await timed(verb, person.tap(action, offered[action], wait=False))
-    tutor.jobs = jobs
-    return costs
+            await meter.record(verb, person.tap(action, offered[action], wait=False))
 
 
 def _next_button(person, offered, pressed):
@@ -166,7 +181,7 @@ class _NoJobs:
 
 class _Meter:
     def __init__(self, database):
-        self._steps = 0
+        self.worst, self._steps = {}, 0
         for engine in (database.reader, database.writer):
             event.listen(engine.sync_engine, "checkout", self._watch)
 
@@ -177,6 +192,10 @@ class _Meter:
 
     def _count(self):
         self._steps += _STEPS_AT_ONCE
+
+    async def record(self, name, action):
+        cost = await self.cost_of(action)
+        self.worst[name] = Cost(*map(max, cost, self.worst.get(name, cost)))
 
     async def cost_of(self, action):
         self._steps, stall, started = 0, 0, time.process_time()

@@ -83,7 +83,8 @@ class Conversation:
                         text = f"/link {code}" if await link_issuer(self.tutor, text.upper()) else "/start"
                 if learner:
                     language.enter_context(speaking(learner.language))
-                    await self._dispatch(Turn(self.tutor, learner, incoming, chat), text)
+                    turn, action = Turn(self.tutor, learner, incoming, chat), incoming.action
+                    await (self._words(turn, text) if action is None else self._tap(turn, action))
             except Exception as error:
                 if not isinstance(error, SyllabotError):
                     log.exception("A message from %s could not be handled", incoming.sender.platform)
@@ -112,10 +113,7 @@ class Conversation:
             rights = _("/export gives you what I hold from your study group, and /forget erases it.")
             await chat.say(reply(refusal, rights if await guest_behind(self.tutor, sender) else None))
 
-    async def _dispatch(self, turn: Turn, text: str) -> None:
-        if turn.incoming.action is not None:
-            await self._tap(turn, turn.incoming.action)
-            return
+    async def _words(self, turn: Turn, text: str) -> None:
         awaited, turn.learner.awaiting = turn.learner.awaiting, None
         if awaited:
             await expect(self.tutor, turn.learner.id, None)
@@ -126,6 +124,8 @@ class Conversation:
             await turn.say(_("All right, never mind that."))
             return
         if command := _COMMAND.fullmatch(text):
+            if awaited == "zone" and not turn.learner.zone_chosen:
+                await expect(self.tutor, turn.learner.id, awaited)  # or their lessons would stay on UTC
             await self._command(turn, command[1].lower(), command[2] or "")
             return
         for claims in () if turn.incoming.in_group else self.routes.claimants:

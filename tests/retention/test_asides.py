@@ -71,3 +71,12 @@ async def test_a_learner_back_from_silence_hears_that_lessons_carry_on(school, w
     assert ada.last.notice == "dormant"
     heard = await ada.send(words) + await ada.send(words)
     assert sum(message.text.startswith("Welcome back") for message in heard) == greetings
+
+
+async def test_a_newcomer_may_look_around_before_naming_their_city(school):
+    ada = school.person()
+    assert "no course" in (await ada.send("/resume"))[0].text
+    for text in ("/learn tides", "/help", "/progress", "Seoul"):
+        await ada.send(text)
+    assert (await ada.learner()).zone == "Asia/Seoul"
+    assert not any("0 of 0" in message.text for message in ada.messages)

@@ -12,6 +12,7 @@ from syllabot.bot.routes import NotAnAnswer, Routes
 from syllabot.bot.turn import Turn
 from syllabot.bot.views.settings import arrival, settings_page
 from syllabot.domain.calendar import zone_named
+from syllabot.storage.courses import enrolments_of
 from syllabot.tutor.preferences import changing, expect
 
 routes = Routes()
@@ -41,7 +42,12 @@ async def pause(turn: Turn, _argument: str) -> None:
 async def resume(turn: Turn, _argument: str) -> None:
     async with changing(turn.tutor, turn.learner.id) as learner:
         learner.paused = False
-    await turn.say(reply(lines(_("Lessons are on again."), arrival(learner))))
+    async with turn.tutor.db.read() as session:
+        has_lessons = turn.incoming.in_group or await enrolments_of(session, learner.id)
+    if has_lessons:
+        await turn.say(reply(lines(_("Lessons are on again."), arrival(learner))))
+    else:
+        await turn.say(_("You have no course under way. Start one with /learn and an interest."))
 
 
 @routes.tap("zone?")

@@ -37,7 +37,7 @@ def summary(progress: Progress) -> list[Span]:
         streak.format(
             streak=streak_label(progress.streak), best=progress.best_streak, freezes=progress.freezes
         ),
-        recent,
+        recent if progress.recent.answered else None,
         _reviews_ahead(progress),
         _weak_spots(progress),
     )
