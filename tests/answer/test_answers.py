@@ -61,6 +61,12 @@ async def test_the_web_answers_what_the_library_lacks_and_the_answer_becomes_one
     assert "You got 1 of 1 right" in (await ada.take_quiz()).text
 
 
+@pytest.mark.parametrize("overrides", [{"tavily_search_usd": 1}])
+async def test_a_search_that_the_cap_has_no_room_for_is_left_to_a_free_source(ada, web):
+    [answer] = await ada.send("What are volcanoes?")
+    assert "Wikipedia" in answer.text and not web.asked("tavily")
+
+
 async def test_a_greeting_takes_one_call_and_no_quota(ada, providers, tutor):
     [answer] = await ada.send("hello!")
     assert answer.text.startswith("Hello!") and not answer.buttons

@@ -11,7 +11,7 @@ from syllabot.agent.lesson.wording import is_in_language
 from syllabot.cancelling import cancel_all
 from syllabot.domain.answers import Answer, Phase, Progress, Question, SearchRecord
 from syllabot.domain.articles import Article
-from syllabot.domain.errors import OverQuota, SourceError
+from syllabot.domain.errors import OverBudget, OverQuota, SourceError
 from syllabot.domain.passages import cut, excerpt
 from syllabot.domain.periods import Dates
 from syllabot.domain.text import KeywordIndex, terms
@@ -164,7 +164,7 @@ def _query(text: str, dates: Dates | None) -> Query:
 async def _or_none(search: Awaitable[Sequence[Article]]) -> Sequence[Article] | None:
     try:
         return await search
-    except SourceError:  # already in the trace, as the source's own step
+    except (SourceError, OverBudget):  # a search costs more than the answer, and other sources are free
         return None
 
 
