@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from sqlalchemy import Index, select
+from sqlalchemy import Index, exists, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -96,6 +96,8 @@ async def shared_lesson(
             LessonRow.recent == assignment.recent,
             LessonRow.cards_asked == assignment.articles,
             LessonRow.created_at >= since,
+            # One that lost its whole quiz, as to an outage, is worth making again.
+            exists().where(QuizRow.lesson_id == LessonRow.id, ~QuizRow.withdrawn),
         )
         .order_by(LessonRow.complete.desc(), LessonRow.id)
         .limit(20)

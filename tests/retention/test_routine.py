@@ -63,3 +63,14 @@ async def test_seven_silent_days_stop_the_spending_until_any_message(school, wri
     await ada.send("/help")
     await school.wait(days=1)
     assert len(ada.lessons) == 9 and len(notices(ada, "recap")) == 1
+
+
+async def test_a_lesson_that_lost_its_quiz_is_not_handed_on_to_others(school, writer, monkeypatch):
+    async def without_a_quiz(*arguments, **options):
+        return (await writer.write(*arguments, **options)).model_copy(update={"quizzes": ()})
+
+    with monkeypatch.context() as outage:
+        outage.setattr("syllabot.tutor.teaching.make_lesson", without_a_quiz)
+        ada = await school.student()
+    bo = await school.student()
+    assert ada.lessons and not notices(ada, "quiz") and "Question 1 of 5" in bo.quiz.text
