@@ -208,3 +208,9 @@ async def test_a_wrong_call_is_refused(ideas, web, wrong):
     with pytest.raises(BadInput):
         await ideas(**wrong)
     assert not web.requests
+
+
+async def test_steps_are_numbered_once(ideas, providers):
+    steps = ["1. Fetch it.", "Step 2: Sort it.", "3.5 inch screens come last."]
+    providers.always(estimate("day") | {"steps": steps}, when="Feasibility")
+    assert "1. Fetch it.\n2. Sort it.\n3. 3.5 inch screens come last." in (await ideas()).text

@@ -1,6 +1,7 @@
 """Turns a concept into an idea: what exists already, and what it would take."""
 
 import asyncio
+import re
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -19,6 +20,7 @@ _NEAREST = 3
 _SAME_PURPOSE = 0.5  # the share of a project's keywords that a concept has, where no model can judge
 _LONGEST_LINE = 300
 _LONGEST_NAME = 5  # words
+_STEP_NUMBER = re.compile(r"^(?:step )?\d[.):] ", re.IGNORECASE)  # the card numbers them itself
 _EFFORTS = {"day": Effort.DAY, "weekend": Effort.WEEKEND, "week": Effort.WEEK}
 
 
@@ -102,7 +104,8 @@ async def _estimate(run: Run, staff: Staff, concept: Concept, language: str) -> 
     judged = await staff.planner.ask(run, prompt, Feasibility, max_tokens=500)
     names = dict.fromkeys(map(wording.tidy, (judged.language, *judged.libraries)))
     stack = tuple(name for name in names if 0 < len(name.split()) <= _LONGEST_NAME)
-    steps, risk = tuple(map(wording.tidy, judged.steps)), wording.tidy(judged.risk)
+    steps = tuple(_STEP_NUMBER.sub("", wording.tidy(step)) for step in judged.steps)
+    risk = wording.tidy(judged.risk)
     # Tools have names such as Socket.io, so only a whole address counts as a link here.
     if not stack or any("://" in line or len(line) > _LONGEST_LINE for line in (*stack, *steps, risk)):
         raise ModelError(f"{staff.planner.name} gave an estimate that cannot be shown. Try again.")
