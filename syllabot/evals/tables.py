@@ -54,11 +54,12 @@ def report(results: Results, *remarks: str) -> Report:
     first, *others = by_arm = list(zip(*results.lessons, strict=True))
     levels = {arm[0].arm: {m.name: m.overall(arm) for m in _MEASURES} for arm in by_arm}
     changes = {arm[0].arm: {m.name: m.change(arm, first) for m in _MEASURES} for arm in others}
+    shown = [m for m in _MEASURES if any((found := row[m.name]) and any(found) for row in levels.values())]
     paragraphs = [
         f"Per lesson, over {len(first)} lessons an arm, with 95% intervals. The auditor is {results.auditor}.",
-        _table(levels, sign=""),
+        _table(levels, shown, sign=""),
         *(
-            [f"Change from “{first[0].arm}”, chapter by chapter:", _table(changes, sign="+")]
+            [f"Change from “{first[0].arm}”, chapter by chapter:", _table(changes, shown, sign="+")]
             if others
             else []
         ),
@@ -79,8 +80,7 @@ def _scores(rows: _Rows) -> JsonValue:
     }
 
 
-def _table(rows: _Rows, sign: str) -> str:
-    shown = [measure for measure in _MEASURES if any(row[measure.name] for row in rows.values())]
+def _table(rows: _Rows, shown: Sequence[_Measure], sign: str) -> str:
     cells = [
         ["", *(measure.name.replace("_", " ") for measure in shown)],
         *([arm, *(_cell(row[m.name], sign + m.form) for m in shown)] for arm, row in rows.items()),
