@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 from syllabot.domain.errors import ModelError
 from syllabot.models import hub_worker
 
-_RUNTIMES = ("huggingface_hub", "mistralrs", "onnxruntime", "safetensors", "tokenizers")
+_RUNTIMES = ("huggingface_hub", "mistralrs", "safetensors", "tokenizers")
 # One download at a time, or their progress bars would overwrite each other.
 _turns: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 

@@ -70,10 +70,12 @@ async def learnings_where(session: AsyncSession, *conditions: ColumnElement[bool
 async def candidates_for(session: AsyncSession, learner_id: int | None, since: date) -> list[Learning]:
     """All that may be in force for a learner, without reading the archive or other learners' corrections."""
     lasting = (LearningRow.learned_on >= since) | (LearningRow.origin == Origin.HUMAN_FEEDBACK)
-    vouched = select(RulingRow.learning_id).where(
-        RulingRow.ruling.in_((Ruling.APPROVE, Ruling.PROMOTE, Ruling.RESTORE))
-    )
-    wanted = (LearningRow.learner_id.is_(None) & lasting) | LearningRow.id.in_(vouched)
+    revived = _ruled(Ruling.PROMOTE, Ruling.RESTORE)
+    wanted = (LearningRow.learner_id.is_(None) & (lasting | revived)) | _ruled(Ruling.APPROVE)
     return await learnings_where(
         session, wanted | (LearningRow.learner_id == learner_id) if learner_id else wanted
     )
+
+
+def _ruled(*rulings: Ruling) -> ColumnElement[bool]:
+    return LearningRow.id.in_(select(RulingRow.learning_id).where(RulingRow.ruling.in_(rulings)))

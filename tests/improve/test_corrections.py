@@ -4,7 +4,7 @@ from sqlalchemy.exc import IntegrityError
 
 from syllabot.cli import printed_skills
 from syllabot.domain.errors import BadInput
-from syllabot.domain.learnings import Origin
+from syllabot.domain.learnings import Origin, Ruling
 from syllabot.storage.learners import Learner
 from syllabot.storage.learnings import learnings_where
 from syllabot.storage.runs import steps_of
@@ -43,6 +43,10 @@ async def test_a_correction_is_the_learners_own_until_approved_and_only_forgetti
 
     bob_id = (await bob.learner()).id
     assert not (await guidance_for(tutor, "cards", learner_id=bob_id)).texts["cards"]
+    for ruling in (Ruling.RETIRE, Ruling.RESTORE):
+        await decisions.rule_on(tutor, learning.id, ruling)
+    assert not (await guidance_for(tutor, "cards", learner_id=bob_id)).texts["cards"]
+    assert (await guidance_for(tutor, "cards", learner_id=owner_id)).texts["cards"] == (LEARNED,)
     await decisions.decide(tutor, f"correction-{learning.id}", accept=True)
     guidance = await guidance_for(tutor, "cards", learner_id=bob_id)
     assert (guidance.texts["cards"], guidance.personal) == ((LEARNED,), False)

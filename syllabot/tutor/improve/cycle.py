@@ -15,7 +15,6 @@ from syllabot.domain.errors import Insufficient, OverBudget, SyllabotError
 from syllabot.domain.skills import SKILLS, Skill, Work
 from syllabot.models.chat import in_background
 from syllabot.run import Run
-from syllabot.sources.trends.scout import Scout
 from syllabot.storage.champions import Cycle, DraftedAxes, RunTopic, WorkRow, locked_standing
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.table import upsert
@@ -147,7 +146,7 @@ async def _hold(tutor: Tutor, cycle: Cycle, panel: Panel, fixture: _Fixture) -> 
             skill=await _with_axes(tutor, run, fixture.skill),
             craft=await _craft(tutor, run, fixture),
             learnings=guidance.texts[name],
-            web=[source for source in tutor.catalog.web() if source.remote and source.kind is SourceKind.WEB],
+            web=tutor.catalog.search_engines(),
             language=cycle.language,
         )
         bout = await _fight(ring, fixture, champion)
@@ -190,7 +189,7 @@ async def _craft(tutor: Tutor, run: Run, fixture: _Fixture) -> Craft:
         case "answers":
             return workshop.answers(tutor.now().date())
         case "ideas":
-            trends, _ = await Scout(tutor.catalog, tutor.settings).scan(run)
+            trends, _ = await tutor.scout.scan(run)
             return workshop.ideas(trends)
         case "queries":
             return workshop.queries()

@@ -44,7 +44,8 @@ async def waiting(tutor: Tutor) -> list[Decision]:
     corrections = [
         _about(learning, "correction", "Apply this learner's correction to everyone's lessons?")
         for learning in learnings
-        if not learning.shared and not learning.has(Ruling.DECLINE, Ruling.RETIRE)
+        if not (learning.shared or learning.has(Ruling.DECLINE))
+        and learning.state(today, installed) is State.ACTIVE
     ]
     archived = [learning for learning in learnings if learning.state(today, installed) is State.ARCHIVED]
     settled = [
