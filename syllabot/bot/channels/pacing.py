@@ -42,11 +42,15 @@ class Pacer:
             raise
         finally:
             # The platform counts from when the call arrived, which a slow call may have done late.
-            delay = max(monotonic() - start - min(self._round_trips, default=0), 0)
+            delay = max(monotonic() - start - self._quickest_trip(), 0)
             self._postpone(chat_id, start + min(delay, _LONGEST_DELAY_SECONDS) + distance)
             if delay < _LONGEST_DELAY_SECONDS and latest.when() > loop.time():
                 latest.cancel()
                 loop.call_later(start + delay + _WINDOW_SECONDS - monotonic(), self._give_back)
+
+    def _quickest_trip(self) -> float:
+        # The first calls open connections and are all slow, so they cannot yet say what is quick.
+        return min(self._round_trips) if len(self._round_trips) == self._round_trips.maxlen else 0
 
     async def _wait(self, chat_id: str, distance: float, haste: Haste) -> None:
         def early_by() -> float:
