@@ -41,3 +41,8 @@ def render(name: str, /, **values: object) -> Prompt:
     context = template.new_context(values)
     system, user = ("".join(template.blocks[block](context)).strip() for block in ("system", "user"))
     return Prompt(name, system, user)
+
+
+def fragment(name: str) -> str:
+    """A template that prompts include, for code that must know what a model was told."""
+    return _templates.get_template(f"{name}.jinja").render()

@@ -1,13 +1,13 @@
 """The guard's verdict, the plan and the context, from one streamed call that puts the urgent parts first."""
 
 import asyncio
-import re
 from collections.abc import AsyncIterator, Iterable
 from contextlib import aclosing
 from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, ValidationError
 
+from syllabot.agent.answer.direct import brings_news
 from syllabot.agent.guard import Ruling, enforce
 from syllabot.cancelling import cancel_all
 from syllabot.domain.answers import MESSAGE_CHARACTERS, Question
@@ -71,7 +71,7 @@ def mend(reading: Reading, question: Question, *, finished: bool) -> Plan:
     web, library = clean_queries(reading.web), clean_queries(reading.library)
     reply = tuple(sentence for sentence in reading.reply if sentence.strip())
     direct = reading.route == "direct" and not (web or library) and bool(reply or not finished)
-    direct = direct and _numbers(" ".join(reply)) <= _numbers(question.model_dump_json())
+    direct = direct and not brings_news(reply, question)
     standalone = reading.question.strip() or question.text
     if finished and not direct:
         web = web or clean_queries([standalone])
@@ -88,11 +88,6 @@ def mend(reading: Reading, question: Question, *, finished: bool) -> Plan:
         already_said=reading.already_said,
         goal=reading.goal,
     )
-
-
-def _numbers(text: str) -> set[str]:
-    """A direct reply is not verified, so a figure that nobody has mentioned sends the question to search."""
-    return set(re.findall(r"\d{2,}", text))
 
 
 class Planner:

@@ -82,13 +82,16 @@ def visible_fault(claim: str, evidence: str) -> str | None:
     english = source.english and is_english(claim)
     if number := _added_number(claim.casefold(), source, english):
         return f"the number {number} is not in the source"
-    # In a Title With Every Word Capitalised, a capital marks no name.
-    names = (
-        _NAME.findall(claim) if english and (claim.endswith(".") or _LOWER_CASE_WORD.search(claim)) else []
-    )
-    if name := next((name for name in names if not source.names(name)), None):
+    if english and (name := added_name(claim, evidence)):
         return f"the name {name} is not in the source"
     return None
+
+
+def added_name(claim: str, evidence: str) -> str | None:
+    """A name that an English `claim` has and `evidence` lacks."""
+    if not (claim.endswith(".") or _LOWER_CASE_WORD.search(claim)):
+        return None  # in a Title With Every Word Capitalised, a capital marks no name
+    return next((name for name in _NAME.findall(claim) if not _read(evidence).names(name)), None)
 
 
 class _Source:
