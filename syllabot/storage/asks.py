@@ -3,14 +3,16 @@
 from datetime import date, datetime
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, Index, exists, func, select, update
+from sqlalchemy import ColumnElement, Index, Text, cast, exists, func, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
 from syllabot.domain.answers import Answer, Said
 from syllabot.domain.people import Address
-from syllabot.storage.articles import ArticleRow
+from syllabot.storage.articles import ArticleRow, article_key
+from syllabot.storage.courses import Topic
 from syllabot.storage.learners import Addressed
+from syllabot.storage.lessons import LessonRow
 from syllabot.storage.table import Stored, Table, part_of, refers_to
 
 
@@ -69,8 +71,19 @@ async def was_asked_again(session: AsyncSession, ask: Ask) -> bool:
     return bool(await session.scalar(select(exists().where(*later, Ask.text == ask.text))))
 
 
-async def has_private_articles(session: AsyncSession, learner_id: int) -> bool:
-    return bool(await session.scalar(select(exists().where(ArticleRow.owner_id == learner_id))))
+async def may_have_seen_private_text(session: AsyncSession, learner_id: int) -> bool:
+    """Removing a document leaves its words in the chat: in outlines, answers and cards."""
+    traces = or_(
+        exists().where(ArticleRow.owner_id == learner_id),
+        exists().where(Topic.owner_id == learner_id),
+        exists().where(Ask.learner_id == learner_id, cast(Ask.answer, Text).contains('"private":true')),
+    )
+    if await session.scalar(select(traces)):
+        return True
+    # Feedback alone makes a lesson personal, so one whose articles are all still there and public is cleared.
+    lessons = await session.scalars(select(LessonRow.cards).where(LessonRow.owner_id == learner_id))
+    keys = {article_key(card.source.article_id, None) for cards in lessons for card in cards}
+    return await session.scalar(select(func.count()).where(ArticleRow.key.in_(keys))) != len(keys)
 
 
 def _in_thread(learner_id: int, address: Address) -> tuple[ColumnElement[bool], ...]:

@@ -25,7 +25,7 @@ from syllabot.domain.articles import Article
 from syllabot.domain.errors import BadInput, OverQuota, SyllabotError, TooLong
 from syllabot.domain.people import Address
 from syllabot.run import Run
-from syllabot.storage.asks import Ask, AskState, asked_since, has_private_articles, move, thread_of
+from syllabot.storage.asks import Ask, AskState, asked_since, may_have_seen_private_text, move, thread_of
 from syllabot.storage.learners import locked
 from syllabot.storage.quota import give_back
 from syllabot.storage.runs import RunRow
@@ -94,7 +94,8 @@ async def take_question(
             may_search = False
         if replied_to:
             # Nothing says which article a quoted message came from, so it may be any of theirs.
-            ask.replied_to = Said(text=replied_to, private=await has_private_articles(session, learner_id))
+            private = await may_have_seen_private_text(session, learner_id)
+            ask.replied_to = Said(text=replied_to, private=private)
         earlier = await thread_of(session, learner_id, address, _THREAD_READ) if in_thread else []
         session.add(RunRow(id=ask.run_id, kind="answer", subject=text, learner_id=learner_id, started_at=now))
         session.add(ask)

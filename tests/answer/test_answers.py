@@ -2,8 +2,11 @@ import asyncio
 import re
 
 import pytest
+from sqlalchemy import delete, update
 
 from syllabot.bot.replies import Style
+from syllabot.storage.articles import ArticleRow
+from syllabot.storage.lessons import LessonRow
 from tests.answer.material import PLANNING, SPRING, TIDES, WRITING, quota_used, reading, statuses
 from tests.standins.providers import Fault, Reply
 from tests.standins.web import Story
@@ -162,6 +165,29 @@ async def test_private_words_never_reach_a_search_engine_or_another_learner(scho
     before = len(providers.calls)
     await bob.send("What is the merger target?")
     assert not any("Zorblax" in call.user for call in providers.calls[before:])
+
+
+async def test_an_answer_from_a_removed_document_stays_private(school, give, providers, web, tutor):
+    ada = school.person()
+    await give(ada, "The merger target is Zorblax Holdings.", title="Notes", private=True)
+    [old] = await ada.send("What is the merger target?")
+    async with tutor.db.write() as session:
+        await session.execute(delete(ArticleRow))
+    await ada.send("/new")
+
+    providers.script(reading(route="follow_up", web=["Zorblax shares"]), when=PLANNING)
+    await ada.send("What is it worth?", reply_to=old)
+    assert web.requests and not any("Zorblax" in request.query for request in web.requests)
+
+
+async def test_a_personal_card_is_private_once_its_article_is_not_known_as_public(school, providers, tutor):
+    ada = await school.student()
+    owned = update(LessonRow).values(owner_id=(await ada.learner()).id)
+    for change, private in [(owned, False), (delete(ArticleRow), True)]:
+        async with tutor.db.write() as session:
+            await session.execute(change)
+        await ada.send("hello", reply_to=ada.cards)
+        assert ("replying to this (private)" in providers.calls_for(PLANNING)[-1].user) == private
 
 
 async def test_an_order_in_an_article_is_not_shown_to_the_writer(school, web, providers):
