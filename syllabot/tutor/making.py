@@ -87,10 +87,12 @@ async def reflect_on(tutor: Tutor, sitting_id: int) -> None:
             return
         done = await session.scalar(select(ReflectionRow.id).where(ReflectionRow.run_id == sitting.run_id))
         row, steps = await session.get(RunRow, sitting.run_id), await steps_of(session, sitting.run_id)
+        made_for = await session.scalar(select(LessonRow.owner_id).where(LessonRow.id == sitting.lesson_id))
     worked = sitting.failure or any(step.data_source is DataSource.LLM_INFERENCE for step in steps)
     if done or row is None or not worked:
         return
     assignment, owner_id, _guidance = await commission(tutor, sitting.enrolment, sitting.enrolment.course)
+    owner_id = owner_id or made_for  # what made the lesson personal may have gone since
     with suppress(SyllabotError):
         run = resumed(tutor, row, steps, scheduled=sitting.occasion is Occasion.SCHEDULED)
         reflection = await reflect(run, tutor.staff, assignment)

@@ -1,5 +1,11 @@
 import asyncio
 
+from sqlalchemy import delete, select, update
+
+from syllabot.storage.courses import ReflectionRow
+from syllabot.storage.lessons import LessonRow
+from syllabot.storage.sittings import Sitting
+from syllabot.tutor.making import reflect_on
 from tests.school import letter
 from tests.standins.providers import Fault
 from tests.standins.replies.lesson import level_asked
@@ -95,6 +101,17 @@ async def test_learners_at_the_same_place_share_a_lesson(school, providers):
     bo = await school.student("  tides ")
     assert len(providers.calls) == paid
     assert bo.cards.text.replace("tides ·", "Tides ·") == ada.cards.text
+
+
+async def test_a_personal_lesson_leaves_a_personal_reflection_though_its_cause_has_gone(school, tutor):
+    learner = await (await school.student()).learner()
+    async with tutor.db.write() as session:
+        await session.execute(update(LessonRow).values(owner_id=learner.id))
+        await session.execute(delete(ReflectionRow))
+        sitting_id = await session.scalar(select(Sitting.id))
+    await reflect_on(tutor, sitting_id)
+    async with tutor.db.read() as session:
+        assert list(await session.scalars(select(ReflectionRow.owner_id))) == [learner.id]
 
 
 async def test_too_easy_remakes_a_prepared_lesson_and_the_lesson_says_so(school, providers):
