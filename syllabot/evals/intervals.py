@@ -11,13 +11,15 @@ _STUDENT = {1: 12.71, 2: 4.30, 3: 3.18, 4: 2.78}  # by degrees of freedom; beyon
 
 class Estimate(NamedTuple):
     value: float
-    low: float | None  # one lesson gives no interval
+    low: float | None  # one lesson gives no interval, nor do lessons that all scored the same
     high: float | None
 
 
 def mean(values: Sequence[float], least: float = -math.inf) -> Estimate | None:
-    if len(values) < 2:
-        return Estimate(values[0], None, None) if values else None
+    if not values:
+        return None
+    if math.isclose(min(values), max(values), abs_tol=1e-12):
+        return Estimate(values[0], None, None)
     freedom, centre = len(values) - 1, fmean(values)
     margin = _STUDENT.get(freedom, _Z + 2.4 / freedom + 3.3 / freedom**2) * stdev(values) / len(values) ** 0.5
     return Estimate(centre, max(centre - margin, least), centre + margin)

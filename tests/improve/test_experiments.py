@@ -73,3 +73,8 @@ def test_intervals_match_the_textbook():
     assert proportion([(0, 10), (0, 10)]) == pytest.approx((0, 0, 0.1611), abs=0.001)
     assert proportion([(0, 10), (10, 10)]) == (0.5, 0, 1)
     assert proportion([(0, 0)]) is None
+
+
+@pytest.mark.parametrize("values", [[3], [0, 0], [0.3 - 0.2, 0.2 - 0.1]])
+def test_a_sample_with_no_spread_gives_no_interval(values):
+    assert mean(values) == (values[0], None, None)
