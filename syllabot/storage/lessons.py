@@ -1,7 +1,7 @@
 """Verified lessons, and what each learner has already been shown."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import Index, exists, select
 from sqlalchemy.ext.asyncio import AsyncSession
@@ -11,6 +11,10 @@ from syllabot.domain.lesson import Assignment, Card, Lesson, Quiz
 from syllabot.domain.pacing import Size
 from syllabot.storage.articles import keep_articles
 from syllabot.storage.table import Stored, Table, part_of, upsert
+
+_SHARED_FOR = timedelta(days=30)
+_NEWS_SHARED_FOR = timedelta(days=1)
+_INCOMPLETE_SHARED_FOR = timedelta(hours=1)  # an outage may have cut it short, and may be over
 
 
 class LessonRow(Table):
@@ -82,7 +86,7 @@ async def keep_lesson(
 
 
 async def shared_lesson(
-    session: AsyncSession, topic_id: int, chapter: int, assignment: Assignment, since: datetime
+    session: AsyncSession, topic_id: int, chapter: int, assignment: Assignment, now: datetime
 ) -> LessonRow | None:
     """A lesson already made for this place in the course, none of whose material the learner has had."""
     candidates = await session.scalars(
@@ -95,7 +99,8 @@ async def shared_lesson(
             LessonRow.language == assignment.language,
             LessonRow.recent == assignment.recent,
             LessonRow.cards_asked == assignment.articles,
-            LessonRow.created_at >= since,
+            LessonRow.created_at >= now - (_NEWS_SHARED_FOR if assignment.recent else _SHARED_FOR),
+            LessonRow.complete | (LessonRow.created_at >= now - _INCOMPLETE_SHARED_FOR),
             # One that lost its whole quiz, as to an outage, is worth making again.
             exists().where(QuizRow.lesson_id == LessonRow.id, ~QuizRow.withdrawn),
         )

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from datetime import timedelta
 
 from sqlalchemy import update
 
@@ -24,8 +23,6 @@ from syllabot.tutor.improve.guidance import advice_for
 
 OnStage = Callable[[Stage], Awaitable[None]]
 
-SHARED_FOR = timedelta(days=30)
-NEWS_SHARED_FOR = timedelta(days=1)
 _MOST_CHAPTERS_PASSED_OVER = 3  # in one go, so that thin sources cannot use up a whole course unseen
 
 
@@ -108,9 +105,8 @@ async def _lesson_on_chapter(
     async with tutor.one_at_a_time(place):
         if owner_id is None:
             async with tutor.db.read() as session:
-                since = tutor.now() - (NEWS_SHARED_FOR if assignment.recent else SHARED_FOR)
                 shared = await shared_lesson(
-                    session, enrolment.topic_id, enrolment.chapter, assignment, since
+                    session, enrolment.topic_id, enrolment.chapter, assignment, tutor.now()
                 )
             if shared:
                 await run.note("shared lesson", made_by_run=shared.run_id)

@@ -1,5 +1,7 @@
 import asyncio
+from datetime import timedelta
 
+import pytest
 from sqlalchemy import delete, select, update
 
 from syllabot.storage.courses import ReflectionRow
@@ -101,6 +103,18 @@ async def test_learners_at_the_same_place_share_a_lesson(school, providers):
     bo = await school.student("  tides ")
     assert len(providers.calls) == paid
     assert bo.cards.text.replace("tides ·", "Tides ·") == ada.cards.text
+
+
+@pytest.mark.parametrize(
+    ("complete", "minutes", "shared"), [(False, 50, True), (False, 70, False), (True, 70, True)]
+)
+async def test_an_incomplete_lesson_is_shared_for_an_hour(school, providers, complete, minutes, shared):
+    await school.student()
+    async with school.tutor.db.write() as session:
+        await session.execute(update(LessonRow).values(complete=complete))
+    school.clock.now += timedelta(minutes=minutes)
+    paid = len(providers.calls)
+    assert (await school.student()).lessons and (len(providers.calls) == paid) == shared
 
 
 async def test_a_personal_lesson_leaves_a_personal_reflection_though_its_cause_has_gone(school, tutor):
