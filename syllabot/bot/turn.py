@@ -7,6 +7,8 @@ from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.preferences import PATIENCE, expect
 
+_CONFIRM_WITHIN_MINUTES = 15  # so that a stray tap on an old message cannot erase anything
+
 
 @dataclass
 class Turn:
@@ -16,6 +18,14 @@ class Turn:
     learner: Learner
     incoming: Incoming
     chat: Chat
+
+    @property
+    def minute(self) -> int:
+        """The time, short enough for a confirming button to carry."""
+        return int(self.tutor.now().timestamp() // 60)
+
+    def confirms_in_time(self, asked_at_minute: int) -> bool:
+        return 0 <= self.minute - asked_at_minute <= _CONFIRM_WITHIN_MINUTES
 
     async def say(self, message: Reply | str) -> str:
         return await self.chat.say(reply(message) if isinstance(message, str) else message)

@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta
-from itertools import chain, zip_longest
 from typing import NamedTuple
 
 import fsrs
+from more_itertools import interleave_longest
 
 RETENTION = 0.9
 _LEVEL_STABILITIES = (1, 5, 21, 90)  # days
@@ -69,7 +69,7 @@ def choose_reviews(candidates: Sequence[Candidate], places: int, day: date) -> l
     queues: defaultdict[int | None, list[Candidate]] = defaultdict(list)
     for candidate in sorted(candidates, key=lambda c: (not c.memory.missed, -c.memory.recall(day))):
         queues[candidate.topic_id].append(candidate)
-    in_turn = [c for c in chain.from_iterable(zip_longest(*queues.values())) if c]
+    in_turn = list(interleave_longest(*queues.values()))
     if len(in_turn) <= places or places <= 1:
         return in_turn[: max(places, 0)]
     return [*in_turn[: places - 1], min(in_turn[places - 1 :], key=lambda c: c.memory.due_on)]

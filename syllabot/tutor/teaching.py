@@ -8,6 +8,7 @@ from sqlalchemy import update
 from syllabot.agent.guard import screen
 from syllabot.agent.lesson.make import make_lesson
 from syllabot.agent.lesson.plan import OnFirstChapter, plan_course
+from syllabot.cancelling import cancel_all
 from syllabot.domain.course import Course
 from syllabot.domain.lesson import Exhausted, Stage
 from syllabot.domain.pacing import MOST_LESSONS_PER_CHAPTER
@@ -92,9 +93,7 @@ async def _plan_and_begin(
     except Exhausted:
         return None
     finally:
-        for task in first_lessons:
-            task.cancel()
-        await asyncio.gather(*first_lessons, return_exceptions=True)
+        await cancel_all(first_lessons)
 
 
 async def _lesson_on_chapter(

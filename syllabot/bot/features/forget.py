@@ -7,8 +7,6 @@ from syllabot.tutor.forgetting import forget
 
 routes = Routes()
 
-_CONFIRM_WITHIN_MINUTES = 15  # so that a stray tap on an old message cannot erase anyone
-
 
 @routes.command("forget", N_("Erase everything I know about you"))
 async def ask_to_confirm(turn: Turn, _argument: str) -> None:
@@ -26,7 +24,7 @@ async def ask_to_confirm(turn: Turn, _argument: str) -> None:
             buttons=[
                 [
                     button(_("Keep my data"), "unforget"),
-                    button(_("Erase everything"), "forget", turn.learner.id, _minute(turn)),
+                    button(_("Erase everything"), "forget", turn.learner.id, turn.minute),
                 ]
             ],
         )
@@ -37,7 +35,7 @@ async def ask_to_confirm(turn: Turn, _argument: str) -> None:
 async def erase(turn: Turn, learner_id: int, asked_at_minute: int) -> None:
     if learner_id != turn.learner.id:
         await turn.refuse_tap()
-    elif not 0 <= _minute(turn) - asked_at_minute <= _CONFIRM_WITHIN_MINUTES:
+    elif not turn.confirms_in_time(asked_at_minute):
         await turn.show(
             _("That was a while ago, so I erased nothing. Send /forget again if you still want to.")
         )
@@ -57,7 +55,3 @@ def _backups(turn: Turn) -> str:
         "are out of my reach."
     )
     return lasting.format(days=turn.tutor.settings.backup_days)
-
-
-def _minute(turn: Turn) -> int:
-    return int(turn.tutor.now().timestamp() // 60)

@@ -26,8 +26,6 @@ from syllabot.tutor.rooms import erase_room, subscribe
 
 routes = Routes()
 
-_CONFIRM_WITHIN_MINUTES = 15  # so that a stray tap on an old message cannot erase a group
-
 
 @routes.command(
     "study",
@@ -127,7 +125,7 @@ async def ask_to_erase(turn: Turn, _argument: str) -> None:
     )
     choices = [
         button(_("Keep it"), "spare"),
-        button(_("Erase everything"), "erase", turn.learner.id, _minute(turn)),
+        button(_("Erase everything"), "erase", turn.learner.id, turn.minute),
     ]
     question = (
         _("Erase this topic's history?") if turn.learner.thread_id else _("Erase this group's history?")
@@ -139,7 +137,7 @@ async def ask_to_erase(turn: Turn, _argument: str) -> None:
 async def erase(turn: Turn, room_id: int, asked_at_minute: int) -> None:
     if not await entitled(turn.tutor, turn.incoming, turn.chat, as_admin=True):
         return
-    if room_id == turn.learner.id and 0 <= _minute(turn) - asked_at_minute <= _CONFIRM_WITHIN_MINUTES:
+    if room_id == turn.learner.id and turn.confirms_in_time(asked_at_minute):
         await erase_room(turn.tutor, room_id)
         await turn.show(_("It is erased. /study starts afresh."))
     else:
@@ -152,10 +150,6 @@ async def erase(turn: Turn, room_id: int, asked_at_minute: int) -> None:
 async def spare(turn: Turn) -> None:
     if await entitled(turn.tutor, turn.incoming, turn.chat, as_admin=True):
         await turn.show(_("Nothing was erased."))
-
-
-def _minute(turn: Turn) -> int:
-    return int(turn.tutor.now().timestamp() // 60)
 
 
 def _timetable(room: Learner) -> str:
