@@ -8,7 +8,7 @@ from importlib.metadata import PackageNotFoundError, version
 
 from syllabot.cli.stopping import stop_signal, until
 from syllabot.cli.wiring import open_tutor
-from syllabot.domain.errors import BadInput, SyllabotError
+from syllabot.domain.errors import BadInput
 from syllabot.scheduler.worker import working
 from syllabot.settings import load_settings
 from syllabot.tutor.access import claim_code
@@ -65,6 +65,6 @@ async def _chats(tutor: Tutor) -> None:
 async def _warm(tutor: Tutor) -> None:
     try:
         await tutor.staff.warm()
-    except SyllabotError as error:
+    except Exception as error:  # reviews and taps need no model, so the service carries on
         log.warning("A model is not ready, and will be tried again when it is needed: %s", error)
     gc.freeze()  # the libraries are loaded for good, and need not be searched for garbage again

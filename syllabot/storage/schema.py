@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -19,6 +20,7 @@ log = logging.getLogger(__name__)
 
 _UPGRADE_BACKUP = ".before-upgrade-"
 _MIGRATIONS = Path(__file__).with_name("migrations")
+_ALEMBIC = threading.Lock()  # it keeps the running migration in module globals
 
 
 def revisions() -> list[str]:
@@ -58,7 +60,8 @@ def upgrade(connection: Connection, revision: str = "head") -> None:
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
-    command.upgrade(config, revision)
+    with _ALEMBIC:
+        command.upgrade(config, revision)
 
 
 @contextmanager

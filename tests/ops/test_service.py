@@ -6,6 +6,7 @@ import os
 import re
 import signal
 import sys
+from contextlib import suppress
 from subprocess import PIPE
 
 import httpx
@@ -53,8 +54,10 @@ async def test_run_is_claimed_serves_its_console_is_backed_up_and_stops_cleanly(
             printed, _ = await (await syllabot("backup", "copy.db", "--json", cwd=tmp_path)).communicate()
             assert json.loads(printed)["bytes"] == (tmp_path / "copy.db").stat().st_size
         finally:
-            service.send_signal(signal.SIGTERM)
+            with suppress(ProcessLookupError):
+                service.send_signal(signal.SIGTERM)
             _, log = await service.communicate()
+            print(service.returncode, log.decode())  # shown if the test fails
 
     assert service.returncode == 0
     assert not re.search(f"ERROR|Traceback|{TOKEN}", log.decode())
