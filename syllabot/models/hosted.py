@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import threading
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Generic, Protocol, TypeVar
@@ -12,8 +11,6 @@ from syllabot.domain.errors import ModelError
 from syllabot.models.backend import ModelUnavailable, PassingFault
 
 _NO_CREDIT = re.compile(r"insufficient_quota|credit balance|billing_|usage limits", re.IGNORECASE)
-# An SDK's modules import each other in circles, which can fail when two threads load them at once.
-_LOADING = threading.Lock()
 _SECONDS = re.compile(r"\d+(\.\d+)?")
 
 
@@ -40,13 +37,9 @@ class HostedBackend(ABC, Generic[Client]):
     def _connect(self) -> Client:
         """Import the SDK and make its client. This takes up to a second, so it runs in a thread."""
 
-    def _connect_alone(self) -> Client:
-        with _LOADING:
-            return self._connect()
-
     async def _connected(self) -> Client:
         async with self._connecting:
-            self._client = self._client or await asyncio.to_thread(self._connect_alone)
+            self._client = self._client or await asyncio.to_thread(self._connect)
             return self._client
 
     async def warm(self) -> None:

@@ -38,6 +38,8 @@ class OpenAIBackend(HostedBackend["AsyncOpenAI"]):
             self.calls_at_once, self.deadline_seconds, self.hides_reasoning = 8, 600.0, False
 
     def _connect(self) -> "AsyncOpenAI":
+        # The SDK looks into httpx if it is in sys.modules. This waits for a thread that is halfway through loading it.
+        import httpx  # noqa: F401
         from openai import AsyncOpenAI
 
         client = AsyncOpenAI(

@@ -1,0 +1,26 @@
+import subprocess
+import sys
+
+WARM_BESIDE_A_SLOW_IMPORT = """
+import asyncio, sys, threading, time
+import anthropic, openai
+from syllabot.agent.staff import hire
+from syllabot.settings import Settings
+
+staff, begun = hire(Settings(openai_api_key="unused", anthropic_api_key="unused")), threading.Event()
+
+def hold_up(event, arguments):
+    if event == "import" and arguments[0] == "httpx._api":
+        begun.set()
+        time.sleep(1)
+
+sys.addaudithook(hold_up)
+threading.Thread(target=__import__, args=["httpx"]).start()
+assert begun.wait(60)
+asyncio.run(staff.warm())
+"""
+
+
+def test_models_start_while_a_channel_is_still_loading_httpx():
+    done = subprocess.run([sys.executable, "-c", WARM_BESIDE_A_SLOW_IMPORT], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
