@@ -167,3 +167,8 @@ async def test_the_embedded_models_teach_python_with_no_network(run):
 
     assert 12 <= len(course.chapters) <= 14
     assert len(lesson.cards[0].claims) >= 3 and len(lesson.quizzes) >= 2
+
+
+def test_another_word_for_the_key_is_no_wrong_option():
+    offered = best_wrong("its type", ["its class", "its age", "its name", "its length"])
+    assert sorted(offered) == ["its age", "its length", "its name"]

@@ -17,6 +17,8 @@ _WORD = r"[A-Za-z0-9%$'’()–.,+*/=_-]{1,24}"  # bounded, or it can run on wit
 _GIVES_A_REASON = re.compile(r"\b(?:because|due to|in order to|so that)\b|, so ", re.IGNORECASE)
 _VAGUE = re.compile(r"\b(?:variety|various|several|many|some|certain|things?|a (?:number|lot) of)\b")
 _SMALL_OPENINGS = ("to", "by", "it", "they", "because", "when", "in")
+# Beside "its type", "its class" is no wrong answer, and the source seldom says so.
+_SYNONYMS = dict.fromkeys(("class", "kind", "category"), "type")
 _ASKING_WORDS = frozenset(
     terms(
         "many much happens main primary purpose kind type part name called known result example percentage "
@@ -107,7 +109,9 @@ def _dressed_like(key: str, option: str) -> str:
 
 def _overlap(first: str, second: str) -> bool:
     """One option holds the other, as "a flare" and "a flare and a meteor" do."""
-    one, other = (set(quiz_form.plain(option).split()) for option in (first, second))
+    one, other = (
+        {_SYNONYMS.get(word, word) for word in quiz_form.plain(option).split()} for option in (first, second)
+    )
     if _within_range(first, second) or _within_range(second, first):
         return True
     nested = (one <= other or other <= one) and not (one ^ other) & {"not", "never", "no"}
