@@ -32,3 +32,8 @@ class Chapter(Record):
 class Course(Record):
     chapters: tuple[Chapter, ...]
     scholarly: bool = False  # the subject is one that arXiv covers
+
+
+def names_something(title: str) -> bool:
+    """Punctuation or emoji alone cannot name a topic."""
+    return any(character.isalnum() for character in title)

@@ -7,6 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain import limits
+from syllabot.domain.course import names_something
 from syllabot.domain.errors import BadInput, TooLong, TooManyTopics
 from syllabot.domain.people import Address
 from syllabot.storage.courses import Enrolment, Topic, enrolment_of, enrolments_of
@@ -21,7 +22,7 @@ from syllabot.tutor.timetable import next_in_turn, replan
 async def enrol(tutor: Tutor, learner_id: int, interest: str, locations: tuple[str, ...] = ()) -> Enrolment:
     """Follow a topic, or take one up again where it was left."""
     title = " ".join(interest.split())
-    if not any(character.isalnum() for character in title):
+    if not names_something(title):
         raise BadInput("Name the topic in words, such as: the immune system.")
     if len(title) > limits.INTEREST_CHARACTERS:
         raise TooLong("interest", limits.INTEREST_CHARACTERS)

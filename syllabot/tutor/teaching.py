@@ -1,12 +1,11 @@
 """Finding or making the next lesson of an enrolment, and planning its course if it has none."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 
 from sqlalchemy import update
 
 from syllabot.agent.guard import screen
-from syllabot.agent.lesson.make import make_lesson
+from syllabot.agent.lesson.make import OnStage, make_lesson
 from syllabot.agent.lesson.plan import OnFirstChapter, plan_course
 from syllabot.cancelling import cancel_all
 from syllabot.domain.course import Course
@@ -21,8 +20,6 @@ from syllabot.tutor.assignments import commission, sources_for
 from syllabot.tutor.chapters import finish_chapter
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.improve.guidance import advice_for
-
-OnStage = Callable[[Stage], Awaitable[None]]
 
 _MOST_CHAPTERS_PASSED_OVER = 3  # in one go, so that thin sources cannot use up a whole course unseen
 

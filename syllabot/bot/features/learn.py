@@ -12,6 +12,7 @@ from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.bot.views.cards import card_page
 from syllabot.bot.views.roadmap import background_buttons
+from syllabot.domain.course import names_something
 from syllabot.domain.errors import Insufficient, PolicyBlocked
 from syllabot.domain.lesson import Stage
 from syllabot.domain.people import Role
@@ -55,7 +56,7 @@ async def learn(turn: Turn, interest: str) -> None:
 
 
 async def begin_course(turn: Turn, interest: str) -> None:
-    if not any(character.isalnum() for character in interest):
+    if not names_something(interest):
         await turn.ask("interest", _("What would you like to learn?"), lapses=turn.learner.zone_chosen)
         return
     enrolment = await enrol(turn.tutor, turn.learner.id, interest)

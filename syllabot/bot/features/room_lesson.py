@@ -8,7 +8,7 @@ from syllabot.bot.replies import Reply, Span, bold, button, italic, lines, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.bot.views.cards import card_body, heading
-from syllabot.bot.views.citations import passage, source_link
+from syllabot.bot.views.citations import explanation, passage, source_link
 from syllabot.bot.views.quiz import question_text
 from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
@@ -129,7 +129,7 @@ def _explained(result: Result) -> list[Span]:
     return lines(
         bold(quiz.question),
         f"✅ {quiz.options[quiz.answer]}",
-        quiz.explanation if quiz.explanation.split() != quiz.citation.quote.split() else None,
+        explanation(quiz),
         passage(quiz.citation),
         source_link(quiz.citation),
         italic(tally) if result.answered else None,

@@ -15,6 +15,7 @@ from syllabot.bot.phrases.zones import read_zone
 from syllabot.bot.replies import bold, button, code, lines, reply
 from syllabot.bot.routes import NotAnAnswer, Routes
 from syllabot.bot.turn import Turn
+from syllabot.domain.course import names_something
 from syllabot.storage.courses import enrolments_of
 from syllabot.storage.learners import Learner
 from syllabot.storage.sittings import Sitting, SittingState
@@ -44,7 +45,7 @@ async def study(turn: Turn, text: str) -> None:
     if "://" in interest:
         await turn.say(_("A group learns from public sources, which I find myself. Name a topic in words."))
         return
-    named = any(character.isalnum() for character in interest)
+    named = names_something(interest)
     async with tutor.db.read() as session:
         current = next(iter(await enrolments_of(session, room.id)), None)
     enrolment = await subscribe(tutor, room.id, interest) if named else current

@@ -3,7 +3,7 @@ from string import ascii_uppercase
 from syllabot.bot.language import N_, _
 from syllabot.bot.replies import Button, Reply, Span, Text, bold, button, italic, joined, lines, reply
 from syllabot.bot.views.cards import streak_label
-from syllabot.bot.views.citations import passage, source_link
+from syllabot.bot.views.citations import explanation, passage, source_link
 from syllabot.domain.difficulty import Rating
 from syllabot.domain.experience import learner_level
 from syllabot.domain.streaks import MILESTONES
@@ -80,7 +80,7 @@ def verdict_on(question: Question, attempt: Attempt) -> list[Span]:
     misled = quiz.reasons[attempt.choice] if attempt.choice is not None and not attempt.correct else None
     return lines(
         bold(outcome.format(answer=key)),
-        quiz.explanation if quiz.explanation.split() != quiz.citation.quote.split() else None,
+        explanation(quiz),
         misled,
         passage(quiz.citation),
         source_link(quiz.citation),

@@ -8,6 +8,7 @@ from sqlalchemy import func, insert, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.articles import SourceKind
+from syllabot.domain.course import names_something
 from syllabot.domain.faults import OWN_SOURCES, Fault, Unusable
 from syllabot.domain.genuine import SHORTEST_TEXT
 from syllabot.domain.limits import INTEREST_CHARACTERS, OPML_FEEDS
@@ -119,5 +120,5 @@ async def _existing(session: AsyncSession, learner_id: int, key: str, *, feeds: 
 
 
 def _name(title: str, otherwise: str) -> str:
-    worded = any(character.isalnum() for character in title)
+    worded = names_something(title)
     return " ".join((title if worded else otherwise)[:INTEREST_CHARACTERS].split())
