@@ -20,8 +20,8 @@ from syllabot.cli.wiring import open_tutor
 from syllabot.settings import Settings
 from syllabot.storage.courses import enrolments_of
 from syllabot.storage.learners import locked
-from syllabot.tutor.records import rebuild
-from syllabot.tutor.roadmap import chapter_tag, skip
+from syllabot.tutor.course.roadmap import chapter_tag, skip
+from syllabot.tutor.study.records import rebuild
 from tests.school import Clock, School
 from tests.standins.providers import Providers
 from tests.standins.trends import KEYS, TrendsStandIn

@@ -18,9 +18,9 @@ from syllabot.run import Run
 from syllabot.settings import Settings
 from syllabot.storage.courses import Enrolment
 from syllabot.storage.learners import Learner
-from syllabot.tutor.access import admit
-from syllabot.tutor.courses import enrol
-from syllabot.tutor.teaching import plan_topic
+from syllabot.tutor.course.courses import enrol
+from syllabot.tutor.daily.teaching import plan_topic
+from syllabot.tutor.people.access import admit
 
 _FIELDS = (
     "tides",

@@ -21,8 +21,8 @@ from syllabot.storage.courses import Topic
 from syllabot.storage.lessons import LessonRow, quizzes_of
 from syllabot.storage.outbox import Outgoing
 from syllabot.storage.sittings import Sitting
-from syllabot.tutor.courses import enrol, order_now
-from syllabot.tutor.making import begin_making
+from syllabot.tutor.course.courses import enrol, order_now
+from syllabot.tutor.daily.making import begin_making
 from tests.school import Clock, School
 from tests.standins.providers import Providers
 from tests.standins.replies.verify import BENCHMARK_RATES

@@ -12,7 +12,7 @@ from benchmarks.population import ACTIVE, NEXT_LESSON, NOW, data_folder, populat
 from benchmarks.stage import percentile, running_service
 from syllabot.cli.wiring import open_tutor
 from syllabot.settings import Settings
-from syllabot.tutor.tick import tick
+from syllabot.tutor.daily.tick import tick
 from tests.standins.providers import Providers
 from tests.standins.telegram import EDITS, SENDS, TelegramStandIn
 

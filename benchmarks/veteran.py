@@ -12,7 +12,7 @@ from syllabot.storage.learners import locked
 from syllabot.storage.lessons import LessonRow, QuizRow
 from syllabot.storage.rounds import Attempt, Question, Round
 from syllabot.storage.sittings import Sitting
-from syllabot.tutor.records import rebuild
+from syllabot.tutor.study.records import rebuild
 
 NEW_A_DAY, REVIEWS_A_DAY = 5, 14
 SUCCESS = 0.85

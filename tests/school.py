@@ -20,7 +20,7 @@ from syllabot.domain.people import Address, Platform, Sender
 from syllabot.storage.learners import Learner, learner_behind
 from syllabot.storage.outbox import Outgoing
 from syllabot.storage.sittings import Sitting, SittingState
-from syllabot.tutor.tick import tick
+from syllabot.tutor.daily.tick import tick
 from tests.standins.replies.lesson import WRONG
 
 _ids = count(1000)

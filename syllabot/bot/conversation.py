@@ -19,10 +19,10 @@ from syllabot.domain.people import Platform
 from syllabot.storage.codes import code_in
 from syllabot.storage.learners import Learner
 from syllabot.storage.outbox import Outgoing
-from syllabot.tutor.access import admit, guest_behind
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.linking import link, link_issuer, withdraw_code
-from syllabot.tutor.preferences import expect
+from syllabot.tutor.people.access import admit, guest_behind
+from syllabot.tutor.people.linking import link, link_issuer, withdraw_code
+from syllabot.tutor.people.preferences import expect
 
 log = logging.getLogger(__name__)
 

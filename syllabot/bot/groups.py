@@ -4,9 +4,9 @@ from syllabot.bot.incoming import Chat, Incoming
 from syllabot.bot.language import _
 from syllabot.bot.routes import Command
 from syllabot.storage.learners import Learner
-from syllabot.tutor.access import with_access
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.rooms import open_room, place_at
+from syllabot.tutor.people.access import with_access
+from syllabot.tutor.people.rooms import open_room, place_at
 
 
 async def room_for(tutor: Tutor, incoming: Incoming, chat: Chat, command: Command | None) -> Learner | None:

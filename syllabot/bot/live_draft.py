@@ -7,7 +7,7 @@ from contextlib import suppress
 from syllabot.bot.turn import Turn
 from syllabot.bot.views.answers import progress_page
 from syllabot.domain.answers import Progress
-from syllabot.tutor.answers import note_draft
+from syllabot.tutor.questions.answers import note_draft
 
 log = logging.getLogger(__name__)
 

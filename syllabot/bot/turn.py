@@ -5,7 +5,7 @@ from syllabot.bot.language import _
 from syllabot.bot.replies import Reply, reply
 from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.preferences import PATIENCE, expect
+from syllabot.tutor.people.preferences import PATIENCE, expect
 
 _CONFIRM_WITHIN_MINUTES = 15  # so that a stray tap on an old message cannot erase anything
 

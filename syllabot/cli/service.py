@@ -11,8 +11,8 @@ from syllabot.cli.wiring import open_tutor
 from syllabot.domain.errors import BadInput
 from syllabot.scheduler.worker import working
 from syllabot.settings import load_settings
-from syllabot.tutor.access import claim_code
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.people.access import claim_code
 
 log = logging.getLogger(__name__)
 

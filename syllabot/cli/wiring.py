@@ -18,9 +18,9 @@ from syllabot.sources.catalog import Catalog
 from syllabot.storage.database import UNAVAILABLE, Database, explain
 from syllabot.storage.learners import Learner
 from syllabot.storage.schema import expire_upgrade_backups, migrate
-from syllabot.tutor.access import admit
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.library import Library
+from syllabot.tutor.people.access import admit
 from syllabot.tutor.tasks import Tasks
 
 TERMINAL = Address(platform=Platform.TERMINAL, chat_id="local")

@@ -16,9 +16,9 @@ from syllabot.domain.errors import BadInput, SyllabotError
 from syllabot.domain.lesson import Reflection
 from syllabot.storage.courses import enrolments_of
 from syllabot.storage.learners import Learner
-from syllabot.tutor.asking import answer, take_question
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.progress import Progress, progress_of
+from syllabot.tutor.questions.asking import answer, take_question
+from syllabot.tutor.study.progress import Progress, progress_of
 from syllabot.tutor.workbench import Workbench, open_workbench
 
 OPEN_RUNS = 32  # the oldest is forgotten to make room

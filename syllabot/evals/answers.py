@@ -12,7 +12,7 @@ from syllabot.domain.errors import PolicyBlocked
 from syllabot.domain.runs import RunStatus
 from syllabot.evals.corpus import FILES, Corpus, QuestionRow, read_corpus
 from syllabot.evals.kind import Kind, Report, Trial, share
-from syllabot.tutor.asking import library_search
+from syllabot.tutor.questions.asking import library_search
 from syllabot.tutor.scratch_library import scratch_library
 
 BRIEF_WORDS = 60  # past this, an answer could hold the right words by holding everything

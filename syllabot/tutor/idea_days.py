@@ -11,9 +11,9 @@ from syllabot.storage.ideas import IdeaDays, IdeaOrder
 from syllabot.storage.learners import Learner, locked
 from syllabot.storage.sittings import Occasion
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.daily.tick import CHAT_PLATFORMS
+from syllabot.tutor.daily.timetable import rests
 from syllabot.tutor.ideas import MAKE_IDEAS, new_order
-from syllabot.tutor.tick import CHAT_PLATFORMS
-from syllabot.tutor.timetable import rests
 
 
 async def idea_days(tutor: Tutor, learner_id: int) -> frozenset[int]:

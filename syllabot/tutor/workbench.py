@@ -22,13 +22,13 @@ from syllabot.storage.courses import Enrolment, ReflectionRow, last_reflections
 from syllabot.storage.learners import locked
 from syllabot.storage.lessons import LessonRow, keep_lesson, seen_by
 from syllabot.storage.sittings import Occasion, Sitting, SittingState
-from syllabot.tutor.assignments import commission, sources_for
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.courses import enrol, stop_following
-from syllabot.tutor.release import release
+from syllabot.tutor.course.courses import enrol, stop_following
+from syllabot.tutor.daily.assignments import commission, sources_for
+from syllabot.tutor.daily.release import release
+from syllabot.tutor.daily.teaching import leave_chapter, plan_topic
+from syllabot.tutor.daily.timetable import replan
 from syllabot.tutor.runs import recorded
-from syllabot.tutor.teaching import leave_chapter, plan_topic
-from syllabot.tutor.timetable import replan
 
 _KIND = "lesson"
 _MOST_OFFERED = 12

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from syllabot.cli.printed_answer import print_answer
-from syllabot.cli.printed_eval import print_eval
+from syllabot.cli.printed.answer import print_answer
+from syllabot.cli.printed.eval import print_eval
 from syllabot.domain.errors import BadInput
 from tests.answer.material import SPRING, TIDES
 

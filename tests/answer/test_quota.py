@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from syllabot.storage.learners import locked
-from syllabot.tutor.asking import take_question
-from syllabot.tutor.interrupted import apologise_for_interrupted
+from syllabot.tutor.questions.asking import take_question
+from syllabot.tutor.questions.interrupted import apologise_for_interrupted
 from tests.answer.material import SPRING, TIDES, WRITING, quota_used, statuses
 from tests.databases import on_both
 from tests.standins.providers import Reply

@@ -9,7 +9,7 @@ from syllabot.cancelling import cancel_all
 from syllabot.domain.people import Address, Platform, Sender
 from syllabot.storage import outbox
 from syllabot.storage.outbox import Outgoing
-from syllabot.tutor.access import admit
+from syllabot.tutor.people.access import admit
 
 
 class Service:

@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 from syllabot.bot.replies import Span, Style, bold, button, quote, reply
 from syllabot.domain.people import Platform
 from syllabot.storage.rounds import Attempt
-from syllabot.tutor.tick import tick
+from syllabot.tutor.daily.tick import tick
 from tests.channels.people import learner_on, members_on
 from tests.channels.service import eventually
 

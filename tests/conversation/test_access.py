@@ -3,7 +3,7 @@ import re
 import pytest
 
 from syllabot.domain.people import Platform, Role
-from syllabot.tutor.access import claim_code
+from syllabot.tutor.people.access import claim_code
 
 
 @pytest.fixture

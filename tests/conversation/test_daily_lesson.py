@@ -7,7 +7,7 @@ from sqlalchemy import delete, select, update
 from syllabot.storage.courses import ReflectionRow
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.sittings import Sitting
-from syllabot.tutor.making import reflect_on
+from syllabot.tutor.daily.making import reflect_on
 from tests.school import letter
 from tests.standins.providers import Fault
 from tests.standins.replies.lesson import level_asked

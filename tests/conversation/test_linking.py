@@ -9,7 +9,7 @@ from syllabot.storage.articles import ArticleRow
 from syllabot.storage.quota import Quota
 from syllabot.storage.reviews import Review
 from syllabot.storage.spending import EVERYONE, Spend
-from syllabot.tutor.reach import close
+from syllabot.tutor.people.reach import close
 from tests.databases import on_both
 from tests.sources.uploads import notes_on, send_file
 

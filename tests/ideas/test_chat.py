@@ -9,7 +9,7 @@ from syllabot.bot.phrases.wishes import read_wish
 from syllabot.domain.course import Chapter, Course
 from syllabot.domain.ideas import Wish
 from syllabot.storage.courses import Topic
-from syllabot.tutor.courses import enrol
+from syllabot.tutor.course.courses import enrol
 from syllabot.tutor.idea_days import push_ideas
 from tests.standins.providers import Fault
 from tests.standins.trends import HACKER_NEWS

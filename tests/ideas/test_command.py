@@ -4,7 +4,7 @@ from itertools import count
 
 import pytest
 
-from syllabot.cli.printed_ideas import print_ideas
+from syllabot.cli.printed.ideas import print_ideas
 from syllabot.domain.errors import BadInput
 from tests.standins.providers import Fault
 from tests.standins.replies.ideas import concepts, estimate

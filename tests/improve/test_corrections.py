@@ -2,7 +2,7 @@ import pytest
 from sqlalchemy import delete, text
 from sqlalchemy.exc import IntegrityError
 
-from syllabot.cli import printed_skills
+from syllabot.cli.printed import skills as printed_skills
 from syllabot.domain.errors import BadInput
 from syllabot.domain.learnings import Origin, Ruling
 from syllabot.storage.learners import Learner

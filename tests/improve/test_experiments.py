@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from syllabot.cli.printed_eval import print_eval
+from syllabot.cli.printed.eval import print_eval
 from syllabot.evals.intervals import mean, proportion
 from tests.standins.providers import VERIFIER, WRITER
 

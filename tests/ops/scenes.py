@@ -16,8 +16,8 @@ from syllabot.storage.learnings import add_learnings
 from syllabot.storage.outbox import Delivery, Outgoing
 from syllabot.storage.runs import RunRow
 from syllabot.storage.sittings import Occasion, Sitting
-from syllabot.tutor.reports import give_reason, report
 from syllabot.tutor.runs import recorded
+from syllabot.tutor.study.reports import give_reason, report
 
 PAGES = ("/", "/runs", "/delivery", "/sources", "/learners", "/reports", "/skills")
 MARKUP = "<img src=x onerror=alert(1)>"

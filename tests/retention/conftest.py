@@ -8,7 +8,7 @@ import pytest
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.course import Chapter, Course, Level
 from syllabot.domain.lesson import Card, Claim, ClaimRole, Lesson, Quiz
-from syllabot.tutor import making, teaching
+from syllabot.tutor.daily import making, teaching
 from tests.standins.replies.lesson import WRONG
 
 

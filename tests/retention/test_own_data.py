@@ -16,7 +16,8 @@ from syllabot.bot.views.notes import _text
 from syllabot.storage.asks import Ask
 from syllabot.storage.runs import RunRow
 from syllabot.storage.table import Table
-from syllabot.tutor import forgetting, teaching
+from syllabot.tutor.daily import teaching
+from syllabot.tutor.people import forgetting
 from tests.databases import on_both
 from tests.standins.web import stories
 

@@ -1,6 +1,6 @@
 import pytest
 
-from syllabot.tutor.reports import decide_report, undecided_reports
+from syllabot.tutor.study.reports import decide_report, undecided_reports
 from tests.retention.pupils import asked, questions_of
 from tests.standins.providers import Fault
 

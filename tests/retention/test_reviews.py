@@ -12,10 +12,10 @@ from syllabot.storage.lessons import QuizRow
 from syllabot.storage.reviews import Review
 from syllabot.storage.rounds import Question
 from syllabot.storage.sittings import Sitting
-from syllabot.tutor.fresh_questions import write_fresh_questions
-from syllabot.tutor.quizzes import record_attempt, start_round
-from syllabot.tutor.records import rebuild
-from syllabot.tutor.withdrawal import undo_misses, withdraw
+from syllabot.tutor.daily.fresh_questions import write_fresh_questions
+from syllabot.tutor.study.quizzes import record_attempt, start_round
+from syllabot.tutor.study.records import rebuild
+from syllabot.tutor.study.withdrawal import undo_misses, withdraw
 from tests.retention.pupils import asked, questions_of
 from tests.school import letter
 

@@ -70,7 +70,7 @@ async def test_a_lesson_that_lost_its_quiz_is_not_handed_on_to_others(school, wr
         return (await writer.write(*arguments, **options)).model_copy(update={"quizzes": ()})
 
     with monkeypatch.context() as outage:
-        outage.setattr("syllabot.tutor.teaching.make_lesson", without_a_quiz)
+        outage.setattr("syllabot.tutor.daily.teaching.make_lesson", without_a_quiz)
         ada = await school.student()
     bo = await school.student()
     assert ada.lessons and not notices(ada, "quiz") and "Question 1 of 5" in bo.quiz.text

@@ -10,7 +10,7 @@ from syllabot.domain.limits import FILE_BYTES
 from syllabot.sources.sandbox import Sandbox
 from syllabot.storage.articles import ArticleRow
 from syllabot.storage.feeds import Feed, FeedEntry
-from syllabot.tutor.courses import stop_following
+from syllabot.tutor.course.courses import stop_following
 from syllabot.tutor.own.polling import start_polling
 from tests.sources.uploads import notes_on, send_file
 from tests.standins.web import Story, WebStandIn, stories

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from syllabot.cli.printed_eval import print_eval
+from syllabot.cli.printed.eval import print_eval
 from syllabot.domain.errors import BadInput
 from tests.shared_data import SHARED, needs_shared
 from tests.standins.providers import Fault

@@ -24,7 +24,7 @@ from syllabot.cancelling import cancel_all
 from syllabot.storage import outbox
 from syllabot.storage.database import UNAVAILABLE
 from syllabot.storage.outbox import Delivery, Outgoing
-from syllabot.tutor import reach
+from syllabot.tutor.people import reach
 
 log = logging.getLogger(__name__)
 

@@ -5,9 +5,9 @@ from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.bot.views.cards import card_page, source_page
 from syllabot.storage.learners import Learner
-from syllabot.tutor.bookmarks import bookmark
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.readings import Reading, reading_of
+from syllabot.tutor.study.bookmarks import bookmark
+from syllabot.tutor.study.readings import Reading, reading_of
 
 routes = Routes()
 

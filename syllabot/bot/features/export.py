@@ -12,7 +12,7 @@ from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.bot.views.notes import markdown_notes
 from syllabot.storage.belongings import Rows
-from syllabot.tutor.exporting import Export, export_of
+from syllabot.tutor.people.exporting import Export, export_of
 
 routes = Routes()
 

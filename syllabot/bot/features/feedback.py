@@ -1,7 +1,7 @@
 from syllabot.bot.language import N_, _
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
-from syllabot.tutor.feedback import tell
+from syllabot.tutor.course.feedback import tell
 
 routes = Routes()
 

@@ -3,7 +3,7 @@ from syllabot.bot.replies import bold, button, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.domain.people import Role
-from syllabot.tutor.forgetting import forget
+from syllabot.tutor.people.forgetting import forget
 
 routes = Routes()
 

@@ -12,8 +12,8 @@ from syllabot.bot.views.answers import answer_page
 from syllabot.bot.views.cards import card_page
 from syllabot.bot.views.citations import source_link
 from syllabot.bot.views.dates import short_date
-from syllabot.tutor.answers import ask_of
-from syllabot.tutor.history import (
+from syllabot.tutor.questions.answers import ask_of
+from syllabot.tutor.study.history import (
     PAGE_SIZE,
     Page,
     PastAnswer,

@@ -2,7 +2,7 @@ from syllabot.bot.language import N_, _
 from syllabot.bot.replies import code, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
-from syllabot.tutor.access import INVITE_LIFE, invitation
+from syllabot.tutor.people.access import INVITE_LIFE, invitation
 
 routes = Routes()
 

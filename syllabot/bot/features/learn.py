@@ -20,9 +20,9 @@ from syllabot.storage.courses import enrolments_of
 from syllabot.storage.learners import Learner
 from syllabot.storage.sittings import Sitting, SittingState
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.courses import enrol, order_now
-from syllabot.tutor.making import begin_making
-from syllabot.tutor.readings import Reading, is_first_lesson, reading_of, todays_reading
+from syllabot.tutor.course.courses import enrol, order_now
+from syllabot.tutor.daily.making import begin_making
+from syllabot.tutor.study.readings import Reading, is_first_lesson, reading_of, todays_reading
 
 routes = Routes()
 

@@ -6,9 +6,9 @@ from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.storage.codes import code_in
 from syllabot.storage.learners import Learner
-from syllabot.tutor.linking import LINK_LIFE, Unlinkable, link, link_code, link_issuer, platforms_of
-from syllabot.tutor.preferences import changing
-from syllabot.tutor.reach import reopen
+from syllabot.tutor.people.linking import LINK_LIFE, Unlinkable, link, link_code, link_issuer, platforms_of
+from syllabot.tutor.people.preferences import changing
+from syllabot.tutor.people.reach import reopen
 
 routes = Routes()
 

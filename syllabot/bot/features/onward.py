@@ -8,9 +8,9 @@ from syllabot.bot.turn import Turn
 from syllabot.domain.people import Role
 from syllabot.storage.courses import Enrolment
 from syllabot.storage.learners import Learner
-from syllabot.tutor import onward
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.progress import course_progress
+from syllabot.tutor.course import onward
+from syllabot.tutor.study.progress import course_progress
 
 routes = Routes()
 

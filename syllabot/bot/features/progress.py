@@ -9,7 +9,7 @@ from syllabot.bot.views.progress import summary, text_page, weekly_recap
 from syllabot.domain.people import Platform
 from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.progress import Progress, progress_of
+from syllabot.tutor.study.progress import Progress, progress_of
 
 routes = Routes()
 

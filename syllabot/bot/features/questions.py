@@ -15,10 +15,10 @@ from syllabot.domain.errors import Insufficient, SyllabotError
 from syllabot.domain.people import Role
 from syllabot.storage.asks import Ask, AskState
 from syllabot.storage.learners import Learner
-from syllabot.tutor.answers import ask_of, cancel, quiz_round, start_thread
-from syllabot.tutor.asking import AlreadyRetried, Taken, TooFast, answer, take_question
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.interrupted import outcome_told
+from syllabot.tutor.questions.answers import ask_of, cancel, quiz_round, start_thread
+from syllabot.tutor.questions.asking import AlreadyRetried, Taken, TooFast, answer, take_question
+from syllabot.tutor.questions.interrupted import outcome_told
 
 log = logging.getLogger(__name__)
 routes = Routes()

@@ -6,8 +6,8 @@ from syllabot.bot.turn import Turn
 from syllabot.bot.views.quiz import RATINGS, quiz_page
 from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.feedback import rate
-from syllabot.tutor.quizzes import Standing, answer, standing_in
+from syllabot.tutor.course.feedback import rate
+from syllabot.tutor.study.quizzes import Standing, answer, standing_in
 
 routes = Routes()
 

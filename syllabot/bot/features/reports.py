@@ -7,9 +7,9 @@ from syllabot.bot.turn import Turn
 from syllabot.bot.views.citations import passage, source_link
 from syllabot.domain.people import Role
 from syllabot.storage.learners import Learner
-from syllabot.tutor import reports
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.preferences import expect_about
+from syllabot.tutor.people.preferences import expect_about
+from syllabot.tutor.study import reports
 
 routes = Routes()
 

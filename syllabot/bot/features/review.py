@@ -11,8 +11,8 @@ from syllabot.bot.views.dates import short_date
 from syllabot.bot.views.quiz import quiz_page
 from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.quizzes import Standing
-from syllabot.tutor.reviews import NothingToReview, review_now
+from syllabot.tutor.study.quizzes import Standing
+from syllabot.tutor.study.reviews import NothingToReview, review_now
 
 routes = Routes()
 

@@ -8,9 +8,9 @@ from syllabot.bot.turn import Turn
 from syllabot.bot.views.roadmap import background_buttons, chapter_page, roadmap_page, topic_list
 from syllabot.domain.course import Level
 from syllabot.storage.courses import enrolments_of
-from syllabot.tutor import roadmap
-from syllabot.tutor.preferences import expect_about
-from syllabot.tutor.progress import course_progress
+from syllabot.tutor.course import roadmap
+from syllabot.tutor.people.preferences import expect_about
+from syllabot.tutor.study.progress import course_progress
 
 routes = Routes()
 

@@ -12,8 +12,7 @@ from syllabot.bot.views.citations import explanation, passage, source_link
 from syllabot.bot.views.quiz import question_text
 from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.readings import reading_of
-from syllabot.tutor.room_quizzes import (
+from syllabot.tutor.people.room_quizzes import (
     Result,
     Score,
     Vote,
@@ -24,6 +23,7 @@ from syllabot.tutor.room_quizzes import (
     questions_of,
     vote,
 )
+from syllabot.tutor.study.readings import reading_of
 
 routes = Routes()
 

@@ -10,8 +10,8 @@ from syllabot.bot.views.settings import days_page, settings_page, sizes_page
 from syllabot.domain.pacing import SILENT_DAYS, Size
 from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.nudges import needs_reminder
-from syllabot.tutor.preferences import changing, set_reminder
+from syllabot.tutor.daily.nudges import needs_reminder
+from syllabot.tutor.people.preferences import changing, set_reminder
 
 routes = Routes()
 

@@ -13,7 +13,7 @@ from syllabot.bot.turn import Turn
 from syllabot.bot.views.settings import arrival, settings_page
 from syllabot.domain.calendar import zone_named
 from syllabot.storage.courses import enrolments_of
-from syllabot.tutor.preferences import changing, expect
+from syllabot.tutor.people.preferences import changing, expect
 
 routes = Routes()
 

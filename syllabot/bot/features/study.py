@@ -19,11 +19,11 @@ from syllabot.domain.course import names_something
 from syllabot.storage.courses import enrolments_of
 from syllabot.storage.learners import Learner
 from syllabot.storage.sittings import Sitting, SittingState
-from syllabot.tutor.courses import order_now
-from syllabot.tutor.making import begin_making
-from syllabot.tutor.preferences import changing
-from syllabot.tutor.readings import todays_reading
-from syllabot.tutor.rooms import erase_room, subscribe
+from syllabot.tutor.course.courses import order_now
+from syllabot.tutor.daily.making import begin_making
+from syllabot.tutor.people.preferences import changing
+from syllabot.tutor.people.rooms import erase_room, subscribe
+from syllabot.tutor.study.readings import todays_reading
 
 routes = Routes()
 

@@ -6,7 +6,7 @@ from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.bot.views.roadmap import place_in, topic_list
 from syllabot.storage.courses import Enrolment, enrolments_of
-from syllabot.tutor.courses import stop_following
+from syllabot.tutor.course.courses import stop_following
 
 routes = Routes()
 

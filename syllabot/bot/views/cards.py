@@ -4,7 +4,7 @@ from syllabot.bot.views.citations import passage, source_link
 from syllabot.bot.views.sources import mute_button
 from syllabot.domain.difficulty import Change
 from syllabot.domain.lesson import Card, Claim, ClaimRole
-from syllabot.tutor.readings import Reading
+from syllabot.tutor.study.readings import Reading
 
 _LABELS = {
     ClaimRole.WHY: N_("Why it matters"),

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from syllabot.bot.language import _
 from syllabot.bot.views.citations import source_link
 from syllabot.domain.lesson import Card
-from syllabot.tutor.history import PastLesson
+from syllabot.tutor.study.history import PastLesson
 
 _INLINE_MARKUP = re.compile(r"[\\`*_\[\]<>|~$#&]")
 _LIST_MARKER = re.compile(r"\d+(?=[.)](?: |$))|(?=[-+=])")

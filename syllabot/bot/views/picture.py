@@ -9,7 +9,7 @@ from syllabot.bot.language import _
 from syllabot.bot.views.dates import month_name, short_date, weekday_name
 from syllabot.bot.views.progress import calendar_start, shade
 from syllabot.domain.calendar import DAY
-from syllabot.tutor.progress import RECENT_DAYS, WEEKS_SHOWN, ChapterProgress, CourseProgress, Progress
+from syllabot.tutor.study.progress import RECENT_DAYS, WEEKS_SHOWN, ChapterProgress, CourseProgress, Progress
 
 _FONT = str(files("manimgx_fonts_cjk") / "NotoSansCJK-VF.otf.ttc")
 _KOREAN_FACE = 1

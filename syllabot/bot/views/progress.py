@@ -9,7 +9,7 @@ from syllabot.bot.views.dates import short_date, weekday_name
 from syllabot.bot.views.roadmap import level_dots
 from syllabot.domain.calendar import DAY
 from syllabot.domain.memory import HIGHEST_LEVEL
-from syllabot.tutor.progress import RECENT_DAYS, CourseProgress, Progress, Tally, total
+from syllabot.tutor.study.progress import RECENT_DAYS, CourseProgress, Progress, Tally, total
 
 _CONCEPTS_NAMED = 3
 _WEEKS_IN_TEXT = 13

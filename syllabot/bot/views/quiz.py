@@ -8,7 +8,7 @@ from syllabot.domain.difficulty import Rating
 from syllabot.domain.experience import learner_level
 from syllabot.domain.streaks import MILESTONES
 from syllabot.storage.rounds import Attempt, Question
-from syllabot.tutor.quizzes import Standing
+from syllabot.tutor.study.quizzes import Standing
 
 RATINGS = (Rating.TOO_EASY, Rating.JUST_RIGHT, Rating.TOO_HARD)
 _RATING_LABELS = {

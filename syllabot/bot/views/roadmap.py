@@ -5,8 +5,8 @@ from syllabot.bot.replies import Button, Reply, Span, bold, button, italic, line
 from syllabot.domain.course import Level
 from syllabot.domain.memory import HIGHEST_LEVEL
 from syllabot.storage.courses import Enrolment
-from syllabot.tutor.progress import ChapterProgress, CourseProgress
-from syllabot.tutor.roadmap import chapter_tag
+from syllabot.tutor.course.roadmap import chapter_tag
+from syllabot.tutor.study.progress import ChapterProgress, CourseProgress
 
 _BACKGROUNDS = {
     Level.FIRST_STEPS: N_("Beginner"),

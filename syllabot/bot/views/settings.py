@@ -4,7 +4,7 @@ from syllabot.bot.replies import Reply, bold, button, lines, reply
 from syllabot.bot.views.dates import weekday_name
 from syllabot.domain.pacing import Size
 from syllabot.storage.learners import Learner
-from syllabot.tutor.nudges import reminder_time
+from syllabot.tutor.daily.nudges import reminder_time
 
 _SIZES = {Size.SHORT: N_("Short"), Size.NORMAL: N_("Normal"), Size.LONG: N_("Long")}
 

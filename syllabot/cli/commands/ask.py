@@ -15,6 +15,6 @@ def ask(
     as_json: AsJson = False,
 ) -> None:
     """Answer a question, with checked citations."""
-    from syllabot.cli.printed_answer import print_answer
+    from syllabot.cli.printed.answer import print_answer
 
     finish(print_answer(question, source, language), as_json)

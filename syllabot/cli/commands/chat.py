@@ -25,7 +25,7 @@ async def _chat(language: str | None) -> None:
     from syllabot.cli.wiring import TERMINAL, open_tutor, terminal_learner, terminal_sender
     from syllabot.domain.errors import BadInput
     from syllabot.storage.leases import Taken, lease
-    from syllabot.tutor.preferences import changing
+    from syllabot.tutor.people.preferences import changing
     from syllabot.tutor.tasks import Tasks
 
     code = read_language(language) if language else None

@@ -18,6 +18,6 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Score the configured models on your own rows."""
-    from syllabot.cli.printed_eval import print_eval
+    from syllabot.cli.printed.eval import print_eval
 
     finish(print_eval(kind, files), as_json)

@@ -18,6 +18,6 @@ def ideas(
     as_json: AsJson = False,
 ) -> None:
     """Propose three things to build, from today's trends and your courses."""
-    from syllabot.cli.printed_ideas import print_ideas
+    from syllabot.cli.printed.ideas import print_ideas
 
     finish(print_ideas(theme, difficulty, lean, exclude_existing), as_json)

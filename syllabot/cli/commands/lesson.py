@@ -14,6 +14,6 @@ def lesson(
     as_json: AsJson = False,
 ) -> None:
     """Plan a course and make its next lesson."""
-    from syllabot.cli.printed_lesson import print_lesson
+    from syllabot.cli.printed.lesson import print_lesson
 
     finish(print_lesson(topic, source), as_json)

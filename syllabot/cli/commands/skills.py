@@ -18,7 +18,7 @@ Number = Annotated[int, typer.Argument(min=1, max=2**31 - 1)]
 def overview(context: typer.Context, as_json: AsJson = False) -> None:
     """Show each skill's champion and learnings, and take your decisions."""
     if context.invoked_subcommand is None:
-        from syllabot.cli.printed_skills import print_skills
+        from syllabot.cli.printed.skills import print_skills
 
         finish(print_skills(), as_json)
 
@@ -26,7 +26,7 @@ def overview(context: typer.Context, as_json: AsJson = False) -> None:
 @skills.command()
 def show(skill: SkillName, as_json: AsJson = False) -> None:
     """Show one skill in full: its champion's text, its contests and its archive."""
-    from syllabot.cli.printed_skills import print_skills
+    from syllabot.cli.printed.skills import print_skills
 
     finish(print_skills(skill), as_json)
 
@@ -34,7 +34,7 @@ def show(skill: SkillName, as_json: AsJson = False) -> None:
 @skills.command()
 def accept(key: Key, as_json: AsJson = False) -> None:
     """Say yes to something that waits for you."""
-    from syllabot.cli.printed_skills import print_decision
+    from syllabot.cli.printed.skills import print_decision
 
     finish(print_decision(key, accept=True), as_json)
 
@@ -42,7 +42,7 @@ def accept(key: Key, as_json: AsJson = False) -> None:
 @skills.command()
 def decline(key: Key, as_json: AsJson = False) -> None:
     """Say no to something that waits for you."""
-    from syllabot.cli.printed_skills import print_decision
+    from syllabot.cli.printed.skills import print_decision
 
     finish(print_decision(key, accept=False), as_json)
 
@@ -50,7 +50,7 @@ def decline(key: Key, as_json: AsJson = False) -> None:
 @skills.command()
 def retire(learning: Number, as_json: AsJson = False) -> None:
     """Keep a learning out of all prompts."""
-    from syllabot.cli.printed_skills import print_ruling
+    from syllabot.cli.printed.skills import print_ruling
 
     finish(print_ruling(learning, restore=False), as_json)
 
@@ -58,7 +58,7 @@ def retire(learning: Number, as_json: AsJson = False) -> None:
 @skills.command()
 def restore(learning: Number, as_json: AsJson = False) -> None:
     """Bring back an archived or retired learning."""
-    from syllabot.cli.printed_skills import print_ruling
+    from syllabot.cli.printed.skills import print_ruling
 
     finish(print_ruling(learning, restore=True), as_json)
 
@@ -70,7 +70,7 @@ def restart(
     as_json: AsJson = False,
 ) -> None:
     """Look for a skill's first champion again."""
-    from syllabot.cli.printed_skills import print_restart
+    from syllabot.cli.printed.skills import print_restart
 
     finish(print_restart(skill, language), as_json)
 
@@ -84,7 +84,7 @@ def edit(
     as_json: AsJson = False,
 ) -> None:
     """Teach by rewriting a champion or a challenger."""
-    from syllabot.cli.printed_skills import print_edit
+    from syllabot.cli.printed.skills import print_edit
 
     finish(print_edit(work, file), as_json)
 
@@ -96,7 +96,7 @@ def learn(
     as_json: AsJson = False,
 ) -> None:
     """Take learnings from a guide."""
-    from syllabot.cli.printed_skills import print_guide
+    from syllabot.cli.printed.skills import print_guide
 
     finish(print_guide(skill, guide), as_json)
 
@@ -107,6 +107,6 @@ def cycle(
     as_json: AsJson = False,
 ) -> None:
     """Run today's cycle now, if it has not run. `syllabot run` does this by itself."""
-    from syllabot.cli.printed_skills import print_cycle
+    from syllabot.cli.printed.skills import print_cycle
 
     finish(print_cycle(recalibrate), as_json)

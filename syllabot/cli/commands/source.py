@@ -12,6 +12,6 @@ def preview(
     location: Annotated[str, typer.Argument(help="A file, folder or URL.")], as_json: AsJson = False
 ) -> None:
     """Show what a source yields, unfiltered. No link is followed."""
-    from syllabot.cli.printed_source import print_preview
+    from syllabot.cli.printed.source import print_preview
 
     finish(print_preview(location), as_json)

@@ -4,8 +4,8 @@ from fastapi import APIRouter, Query, Request, Response
 
 from syllabot.console.rendering import RowId, TheTutor, back_to, page
 from syllabot.storage.table import LARGEST_ID
-from syllabot.tutor.access import INVITE_LIFE
 from syllabot.tutor.operations.roll import PAGE, invite, remove_access, revoke_invitation, roll
+from syllabot.tutor.people.access import INVITE_LIFE
 
 router = APIRouter()
 

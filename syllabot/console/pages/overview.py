@@ -14,7 +14,7 @@ from syllabot.tutor.improve.decisions import waiting
 from syllabot.tutor.operations.findings import troubles
 from syllabot.tutor.operations.stages import CARD_CHECK, QUIZ_CHECK, midnight, stages_since
 from syllabot.tutor.operations.vitals import vitals
-from syllabot.tutor.reports import undecided_reports
+from syllabot.tutor.study.reports import undecided_reports
 
 router = APIRouter()
 

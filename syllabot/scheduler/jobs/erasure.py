@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 from syllabot.tutor.context import Chore
-from syllabot.tutor.forgetting import scrub_at_any_size, scrub_if_quick
+from syllabot.tutor.people.forgetting import scrub_at_any_size, scrub_if_quick
 
 CHORES = (
     Chore(scrub_if_quick, every=timedelta(minutes=5)),

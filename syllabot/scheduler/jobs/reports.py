@@ -1,3 +1,3 @@
-from syllabot.tutor.reports import RECHECK, UNDO
+from syllabot.tutor.study.reports import RECHECK, UNDO
 
 JOBS = (RECHECK, UNDO)

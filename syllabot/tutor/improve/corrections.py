@@ -21,8 +21,8 @@ from syllabot.storage.learnings import add_learnings
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.sittings import Sitting, SittingState
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.daily.timetable import replan
 from syllabot.tutor.runs import recorded
-from syllabot.tutor.timetable import replan
 
 _LESSONS_REMEMBERED = 60
 _RECOGNISABLE = 55  # of 100; unrelated sentences score about 40

@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from syllabot.storage.closed_chats import ClosedChat
 from syllabot.storage.outbox import Delivery, Outgoing
 from syllabot.storage.sittings import Occasion, Sitting
-from syllabot.tutor.tick import CHAT_PLATFORMS
+from syllabot.tutor.daily.tick import CHAT_PLATFORMS
 
 _LATEST_LESSONS = 5000
 _LATEST_FAILURES = 50

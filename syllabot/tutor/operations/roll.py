@@ -11,9 +11,9 @@ from syllabot.storage.codes import Code, Purpose
 from syllabot.storage.courses import Enrolment
 from syllabot.storage.learners import Learner
 from syllabot.storage.spending import Spend, Unit
-from syllabot.tutor.access import INVITE_LIFE
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.preferences import changing
+from syllabot.tutor.people.access import INVITE_LIFE
+from syllabot.tutor.people.preferences import changing
 
 PAGE = 50
 

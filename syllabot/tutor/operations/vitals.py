@@ -14,8 +14,8 @@ from syllabot.storage.runs import RunRow, StepRow
 from syllabot.storage.sittings import Occasion, Sitting, SittingState
 from syllabot.storage.spending import EVERYONE, Unit, spent
 from syllabot.storage.workers import workers_since
+from syllabot.tutor.daily.tick import CHAT_PLATFORMS
 from syllabot.tutor.operations.stages import midnight
-from syllabot.tutor.tick import CHAT_PLATFORMS
 
 LATE_AFTER = timedelta(minutes=15)
 _RECENT = timedelta(minutes=15)

@@ -16,8 +16,8 @@ from syllabot.storage.own_sources import (
 )
 from syllabot.storage.table import upsert
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.courses import enrol
-from syllabot.tutor.timetable import replan
+from syllabot.tutor.course.courses import enrol
+from syllabot.tutor.daily.timetable import replan
 
 
 def is_built_from(enrolment: Enrolment, source: OwnSource) -> bool:

@@ -17,7 +17,7 @@ from syllabot.bot.conversation import Conversation
 from syllabot.bot.incoming import Incoming
 from syllabot.bot.language import N_, _, speaking
 from syllabot.cancelling import cancel_all
-from syllabot.tutor import reach
+from syllabot.tutor.people import reach
 
 _ACKNOWLEDGE_SECONDS = 1.0  # of the 3 that Discord allows; a quicker answer needs no second call
 _HOW_TO_OPEN = N_(

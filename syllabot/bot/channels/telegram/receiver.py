@@ -12,7 +12,7 @@ from syllabot.bot.channels.telegram.chat import TelegramChat
 from syllabot.bot.channels.telegram.inbox import Inbox
 from syllabot.bot.channels.turns import Turns
 from syllabot.bot.conversation import Conversation
-from syllabot.tutor import reach
+from syllabot.tutor.people import reach
 
 WANTED_UPDATES = (Update.MESSAGE, Update.CALLBACK_QUERY, Update.MY_CHAT_MEMBER)
 _TAP_DEADLINE_SECONDS = 10

@@ -20,10 +20,10 @@ from syllabot.domain.errors import SyllabotError
 from syllabot.domain.people import Address, Platform, Sender
 from syllabot.storage.learners import learner_behind
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.daily.tick import reopen_interrupted, tick
 from syllabot.tutor.idea_days import push_ideas
-from syllabot.tutor.interrupted import apologise_for_interrupted
 from syllabot.tutor.own.polling import start_polling
-from syllabot.tutor.tick import reopen_interrupted, tick
+from syllabot.tutor.questions.interrupted import apologise_for_interrupted
 
 log = logging.getLogger(__name__)
 

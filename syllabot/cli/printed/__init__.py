@@ -1,0 +1,1 @@
+"""The work behind the commands that print a result and end."""

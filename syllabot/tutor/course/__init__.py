@@ -1,0 +1,1 @@
+"""A learner's courses: taking them up, moving through them and steering them."""

@@ -1,0 +1,52 @@
+"""What to ask the writer for: all that is known of the learner, and the sources open to them."""
+
+from typing import NamedTuple
+
+from syllabot.domain.course import Course
+from syllabot.domain.lesson import Assignment
+from syllabot.sources.source import Source
+from syllabot.storage.courses import Enrolment, last_reflections
+from syllabot.storage.feedback import latest_wishes
+from syllabot.storage.learners import Learner
+from syllabot.storage.lessons import seen_by
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.daily.adapting import adapted
+from syllabot.tutor.improve.guidance import Guidance, guidance_for
+from syllabot.tutor.own.supply import is_own_course, personal
+
+
+class Commission(NamedTuple):
+    assignment: Assignment
+    owner_id: int | None  # set when anything personal goes in, so that nothing made from it is shared
+    guidance: Guidance
+
+
+async def sources_for(tutor: Tutor, enrolment: Enrolment) -> list[Source]:
+    own = (await personal(tutor, enrolment)).sources
+    if is_own_course(enrolment):
+        return own
+    if locations := enrolment.topic.locations:
+        return [await tutor.catalog.open(location) for location in locations]
+    return [*own, *tutor.catalog.public()]
+
+
+async def commission(tutor: Tutor, enrolment: Enrolment, course: Course) -> Commission:
+    own = await personal(tutor, enrolment)
+    guidance = await guidance_for(tutor, "cards", "quizzes", "queries", learner_id=enrolment.learner_id)
+    async with tutor.db.read() as session:
+        learner = await session.get_one(Learner, enrolment.learner_id)
+        wishes = await latest_wishes(session, learner.id)
+        tailored = enrolment.needs_own_lesson or enrolment.topic.owner_id or guidance.personal
+        owner_id = learner.id if tailored or wishes or own.sources or own.muted_sites else None
+        assignment = Assignment(
+            interest=enrolment.topic.interest,
+            chapter=course.chapters[enrolment.chapter],
+            language=learner.language,
+            scholarly=course.scholarly,
+            seen=await seen_by(session, learner.id),
+            muted_sites=own.muted_sites,
+            feedback=wishes,
+            reflections=await last_reflections(session, enrolment.topic_id, owner_id),
+            learnings=guidance.texts,
+        )
+    return Commission(await adapted(tutor, learner, enrolment, assignment), owner_id, guidance)

@@ -1,0 +1,141 @@
+"""The lesson job: make a sitting's lesson, release it if its hour has come, and reflect on the run."""
+
+import logging
+from contextlib import suppress
+from datetime import timedelta
+
+from sqlalchemy import select, update
+
+from syllabot.agent.lesson.reflect import reflect
+from syllabot.domain.errors import ModelError, SourceError, SyllabotError
+from syllabot.domain.lesson import Stage
+from syllabot.domain.runs import DataSource
+from syllabot.storage import outbox
+from syllabot.storage.courses import ReflectionRow
+from syllabot.storage.database import UNAVAILABLE
+from syllabot.storage.learners import locked
+from syllabot.storage.lessons import LessonRow
+from syllabot.storage.runs import RunRow, steps_of
+from syllabot.storage.sittings import Occasion, Sitting, SittingState
+from syllabot.tutor.context import Job, Tutor
+from syllabot.tutor.daily.assignments import commission
+from syllabot.tutor.daily.fresh_questions import write_fresh_questions
+from syllabot.tutor.daily.release import release
+from syllabot.tutor.daily.teaching import teach
+from syllabot.tutor.runs import recorded, resumed
+
+log = logging.getLogger(__name__)
+
+_RETRY_AFTER = tuple(timedelta(minutes=minutes) for minutes in (1, 4, 10, 25, 60))
+_PASSING_FAULTS = (ModelError.cause, SourceError.cause, SyllabotError.cause)
+
+
+async def begin_making(tutor: Tutor, sitting: Sitting) -> None:
+    """Start the job before marking it started, so that a crash in between only repeats the start."""
+    urgent = sitting.occasion is not Occasion.SCHEDULED
+    await tutor.jobs.start(MAKE_LESSON, sitting.id, attempt=sitting.tries, urgent=urgent)
+    async with tutor.db.write() as session:
+        still_wanted = (
+            Sitting.id == sitting.id,
+            Sitting.tries == sitting.tries,
+            Sitting.state == SittingState.WANTED,
+        )
+        await session.execute(update(Sitting).where(*still_wanted).values(state=SittingState.MAKING))
+
+
+async def make(tutor: Tutor, sitting_id: int) -> None:
+    async with tutor.db.read() as session:
+        sitting = await session.get(Sitting, sitting_id)
+    if sitting is None or sitting.state not in (SittingState.WANTED, SittingState.MAKING):
+        return
+    if sitting.reviews_only:
+        await _settle(tutor, sitting, None, None)
+        return
+
+    async def show_progress(stage: Stage) -> None:
+        if sitting.occasion is Occasion.ASKED:
+            await _post_progress(tutor, sitting, stage)
+
+    lesson, failure = None, None
+    scheduled = sitting.occasion is Occasion.SCHEDULED
+    try:
+        async with recorded(
+            tutor,
+            "lesson",
+            sitting.enrolment.title,
+            sitting.learner_id,
+            run_id=sitting.run_id,
+            scheduled=scheduled,
+        ) as run:
+            lesson = await teach(tutor, run, sitting.enrolment, show_progress)
+    except SyllabotError as error:
+        log.info("Run %s made no lesson: %s", sitting.run_id, error)
+        failure = error.cause
+    except UNAVAILABLE:
+        raise  # the step is tried again, and resumes the same run
+    except Exception:
+        log.exception("Run %s failed", sitting.run_id)
+        failure = SyllabotError.cause
+    await _settle(tutor, sitting, lesson, failure)
+
+
+async def reflect_on(tutor: Tutor, sitting_id: int) -> None:
+    """Leave a note for the topic's next runs. No learner waits for it, and a lesson does not depend on it."""
+    async with tutor.db.read() as session:
+        sitting = await session.get(Sitting, sitting_id)
+        if sitting is None or sitting.state is SittingState.WANTED or sitting.enrolment.course is None:
+            return
+        done = await session.scalar(select(ReflectionRow.id).where(ReflectionRow.run_id == sitting.run_id))
+        row, steps = await session.get(RunRow, sitting.run_id), await steps_of(session, sitting.run_id)
+        made_for = await session.scalar(select(LessonRow.owner_id).where(LessonRow.id == sitting.lesson_id))
+    worked = sitting.failure or any(step.data_source is DataSource.LLM_INFERENCE for step in steps)
+    if done or row is None or not worked:
+        return
+    assignment, owner_id, _guidance = await commission(tutor, sitting.enrolment, sitting.enrolment.course)
+    owner_id = owner_id or made_for  # what made the lesson personal may have gone since
+    with suppress(SyllabotError):
+        run = resumed(tutor, row, steps, scheduled=sitting.occasion is Occasion.SCHEDULED)
+        reflection = await reflect(run, tutor.staff, assignment)
+        async with tutor.db.write() as session:
+            topic_id, now = sitting.enrolment.topic_id, tutor.now()
+            session.add(
+                ReflectionRow(
+                    topic_id=topic_id, owner_id=owner_id, run_id=row.id, body=reflection, created_at=now
+                )
+            )
+
+
+MAKE_LESSON = Job("lesson", (make, release, reflect_on, write_fresh_questions))
+
+
+async def _settle(tutor: Tutor, ordered: Sitting, lesson: LessonRow | None, failure: str | None) -> None:
+    async with tutor.db.write() as session:
+        if await session.get(Sitting, ordered.id) is None:
+            return  # withdrawn meanwhile
+        await locked(session, ordered.learner_id)
+        sitting = await session.get(Sitting, ordered.id, populate_existing=True)
+        if sitting is None or sitting.state not in (SittingState.WANTED, SittingState.MAKING):
+            return
+        unattended = sitting.occasion is Occasion.SCHEDULED
+        if unattended and failure in _PASSING_FAULTS and sitting.tries < len(_RETRY_AFTER):
+            sitting.state, sitting.act_at = SittingState.WANTED, tutor.now() + _RETRY_AFTER[sitting.tries]
+            sitting.tries += 1
+        else:
+            sitting.state, sitting.act_at = SittingState.READY, sitting.send_at
+            sitting.lesson_id, sitting.failure = lesson.id if lesson else None, failure
+
+
+async def _post_progress(tutor: Tutor, sitting: Sitting, stage: Stage) -> None:
+    async with tutor.db.write() as session:
+        await outbox.post(
+            session,
+            sitting.learner_id,
+            sitting.address,
+            "making",
+            {"title": sitting.enrolment.title, "stage": stage},
+            key=f"{sitting.slot}:{stage}",
+            slot=sitting.slot,
+            due_at=tutor.now(),
+            urgent=True,
+        )
+    tutor.posted.set()

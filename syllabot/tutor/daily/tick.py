@@ -1,0 +1,67 @@
+"""The tick: order lessons for learners who are due, start making them, and release those whose hour has come.
+
+Any number of workers may tick at once.
+"""
+
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from sqlalchemy import select, update
+
+from syllabot.domain.people import Platform
+from syllabot.storage.database import UNAVAILABLE
+from syllabot.storage.learners import Learner, locked
+from syllabot.storage.sittings import Sitting, SittingState
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.daily.making import begin_making
+from syllabot.tutor.daily.release import release
+from syllabot.tutor.daily.timetable import order_next_day
+
+log = logging.getLogger(__name__)
+
+CHAT_PLATFORMS = (Platform.TELEGRAM, Platform.DISCORD)
+
+
+async def tick(tutor: Tutor, platforms: tuple[Platform, ...] = CHAT_PLATFORMS) -> None:
+    """The terminal ticks for its own learner while it is open; the service ticks for everyone else."""
+    now = tutor.now()
+    async with tutor.db.read() as session:
+        due = select(Learner.id).where(Learner.prepare_at <= now, Learner.platform.in_(platforms))
+        learner_ids = (await session.scalars(due.order_by(Learner.prepare_at))).all()
+    for learner_id in learner_ids:
+        async with _alone(f"learner {learner_id}"), tutor.db.write() as session:
+            learner = await locked(session, learner_id)
+            if learner.prepare_at and learner.prepare_at <= now:
+                await order_next_day(session, learner, now)
+
+    async with tutor.db.read() as session:
+        waiting = Sitting.state.in_((SittingState.WANTED, SittingState.READY))
+        actionable = select(Sitting).where(waiting, Sitting.act_at <= now, Sitting.platform.in_(platforms))
+        sittings = (await session.scalars(actionable.order_by(Sitting.act_at))).all()
+    for sitting in sittings:
+        async with _alone(f"sitting {sitting.id}"):
+            if sitting.state is SittingState.WANTED:
+                await begin_making(tutor, sitting)
+            else:
+                await release(tutor, sitting.id)
+
+
+async def reopen_interrupted(tutor: Tutor, platform: Platform) -> None:
+    """Have the next tick restart lessons whose tasks ended with their process."""
+    async with tutor.db.write() as session:
+        interrupted = update(Sitting).where(
+            Sitting.state == SittingState.MAKING, Sitting.platform == platform
+        )
+        await session.execute(interrupted.values(state=SittingState.WANTED))
+
+
+@asynccontextmanager
+async def _alone(subject: str) -> AsyncIterator[None]:
+    """One learner's trouble never holds up the others."""
+    try:
+        yield
+    except UNAVAILABLE:
+        raise
+    except Exception:
+        log.exception("The tick failed for %s, and will try again", subject)

@@ -1,0 +1,1 @@
+"""Learners and study groups: who is let in, what they prefer, and their data."""

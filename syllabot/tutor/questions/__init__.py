@@ -1,0 +1,1 @@
+"""A learner's questions, from taking one to what follows its answer."""

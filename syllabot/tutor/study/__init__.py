@@ -1,0 +1,1 @@
+"""What a learner does with lessons, and the record of it."""
