@@ -53,6 +53,20 @@ async def test_slow_work_is_acknowledged_first_and_a_whisper_stays_private(tutor
         assert (ada.texts(), ada.whispers()) == (["at last\n"], ["for you\n"])
 
 
+async def test_a_reply_outlasts_its_interaction(tutor, command):
+    async def slow(turn, _text):
+        message_id = await turn.say("working")
+        server.env.inject_error("PATCH", "/webhooks/*", status=401, code=50027, times=100)
+        await turn.chat.edit(message_id, reply("done"))
+
+    command(slow, any_member=True)
+    async with running_discord(tutor) as server:
+        ada = in_a_channel(server)
+        await ada.send("/probe it")
+        await eventually(lambda: ada.texts() == ["done\n"])
+        assert len(server.requests("PATCH", "/webhooks/")) == 1
+
+
 @pytest.mark.parametrize("code", [50007, 50278])
 async def test_closed_direct_messages_pause_lessons_and_are_explained(tutor, notes, code):
     async with running_discord(tutor) as server:

@@ -22,7 +22,7 @@ _PERMISSIONS = discord.Permissions(
     read_message_history=True,
 )
 _UNKNOWN_CHANNEL, _UNKNOWN_MESSAGE, _OPENING_DMS_TOO_FAST = 10003, 10008, 40003
-_DMS_CLOSED, _NO_SHARED_SERVER = 50007, 50278
+_DMS_CLOSED, _INTERACTION_EXPIRED, _NO_SHARED_SERVER = 50007, 50027, 50278
 _LONGEST_OWN_WAIT_SECONDS = 30  # the least that the library allows; a longer wait is stored instead
 
 
@@ -79,6 +79,8 @@ def _meaning(refusal: discord.HTTPException, in_thread: bool) -> channel.Channel
     said = f"{refusal.text[:200]} ({refusal.code or refusal.status})"
     if refusal.status == HTTPStatus.TOO_MANY_REQUESTS or refusal.code == _OPENING_DMS_TOO_FAST:
         return channel.MustWait(float(refusal.response.headers.get("Retry-After", 10)))
+    if refusal.code == _INTERACTION_EXPIRED:  # a 401, though the bot's own token is sound
+        return channel.Refused(said)
     if refusal.status >= HTTPStatus.INTERNAL_SERVER_ERROR or refusal.status == HTTPStatus.UNAUTHORIZED:
         return channel.Unavailable(f"HTTP {refusal.status}")
     if refusal.code == _UNKNOWN_MESSAGE:
