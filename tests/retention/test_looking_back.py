@@ -55,7 +55,10 @@ def test_the_picture_draws_hangul_and_never_a_box_for_a_missing_letter():
     sheet = _Sheet()
     for text in ("뷁 조석 현상", "潮汐の歴史", "Приливы", "Thủy triều"):
         assert sheet.fitted(text, 24, 500) == text
-    assert (sheet.fitted("المد والجزر", 24, 500), sheet.fitted("tides 🌊", 24, 500)) == ("", "tides")
+    for text in ("المد والجزر", "ज्वार-भाटा", "น้ำขึ้นน้ำลง", "A short history of Łódź", "What the word น้ำ means"):
+        assert sheet.fitted(text, 24, 500) == ""
+    for stray in "🌊\x07\x7f\u0e49\u093e\u064e":  # the last three are Thai, Devanagari and Arabic marks
+        assert sheet.fitted(f"tides{stray}", 24, 500) == "tides"
     assert sheet.fitted("조석" * 100, 24, 100) == "조석조…"
 
 

@@ -2,8 +2,9 @@
 
 import io
 from importlib.resources import files
+from unicodedata import normalize
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, features
 
 from syllabot.bot.language import _
 from syllabot.bot.views.dates import month_name, short_date, weekday_name
@@ -41,6 +42,9 @@ class _Sheet:
         self._image = Image.new("RGB", (_WIDTH, _TALLEST), _PAPER)
         self._pen = ImageDraw.Draw(self._image)
         self._fonts: dict[tuple[int, bool], ImageFont.FreeTypeFont] = {}  # a font serves one thread only
+        # Without shaping, which would draw a missing accent as a box beside a dotted circle.
+        self._probe = ImageFont.truetype(_FONT, 12, index=_KOREAN_FACE, layout_engine=ImageFont.Layout.BASIC)
+        self._box = bytes(self._probe.getmask(_NO_SUCH_CHARACTER))
         self.y = _MARGIN
 
     def write(
@@ -57,12 +61,11 @@ class _Sheet:
         self._pen.text((x, y), text, colour, self._font(size, bold), anchor=f"{align}m")
 
     def fitted(self, text: str, size: int, width: float, *, bold: bool = False) -> str:
-        """One line of at most `width`. Nothing for a script that the font lacks, rather than a row of boxes."""
+        """One line of at most `width`. Nothing if the font lacks a letter, rather than boxes or a wrong word."""
         font = self._font(size, bold)
-        missing = bytes(font.getmask(_NO_SUCH_CHARACTER))
-        text = " ".join(text.split())[: int(4 * width / size)]
-        lacking = {c for c in set(text) if not c.isascii() and bytes(font.getmask(c)) == missing}
-        if 4 * sum(c.isalpha() and c in lacking for c in text) > len(text):
+        text = normalize("NFC", " ".join(text.split()))[: int(4 * width / size)]
+        lacking = {character for character in set(text) if not self._can_draw(character)}
+        if any(character.isalpha() for character in lacking):
             return ""
         text = "".join(c for c in text if c not in lacking).strip()
         while (length := font.getlength(text)) > width:
@@ -82,6 +85,13 @@ class _Sheet:
         picture = io.BytesIO()
         self._image.crop((0, 0, _WIDTH, self.y + _MARGIN)).save(picture, "PNG", compress_level=3)
         return picture.getvalue()
+
+    def _can_draw(self, character: str) -> bool:
+        # With Raqm, a letter that the font lacks is put together from its base and its accents.
+        spellings = (character, normalize("NFD", character)) if features.check("raqm") else (character,)
+        return character.isprintable() and any(
+            all(bytes(self._probe.getmask(part)) != self._box for part in spelling) for spelling in spellings
+        )
 
     def _font(self, size: int, bold: bool) -> ImageFont.FreeTypeFont:
         if (size, bold) not in self._fonts:
