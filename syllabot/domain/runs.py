@@ -16,6 +16,7 @@ class RunStatus(StrEnum):
     POLICY_BLOCKED = "policy_blocked"
     OVER_QUOTA = "over_quota"
     OVER_BUDGET = "over_budget"
+    CANCELLED = "cancelled"
     FAILED = "failed"
 
     @property

@@ -46,6 +46,9 @@ async def recorded(
     current_run_id.set(run_id)
     try:
         yield run
+    except asyncio.CancelledError:
+        run.status = RunStatus.CANCELLED
+        raise
     except BaseException as raised:
         run.status = raised.status if isinstance(raised, SyllabotError) else RunStatus.FAILED
         error = tutor.settings.redact(str(raised) or type(raised).__name__)

@@ -7,6 +7,7 @@ from sqlalchemy import delete, update
 from syllabot.bot.replies import Style
 from syllabot.storage.articles import ArticleRow
 from syllabot.storage.lessons import LessonRow
+from syllabot.storage.runs import latest_runs
 from tests.answer.material import PLANNING, SPRING, TIDES, WRITING, quota_used, reading, statuses
 from tests.standins.providers import Fault, Reply
 from tests.standins.web import Story
@@ -220,6 +221,8 @@ async def test_a_draft_is_marked_hides_half_a_marker_and_leaves_when_cancelled(a
     assert "not yours" in bob.whispers[-1] and draft in ada.messages
     await ada.press("Cancel")
     assert await asking == [] and draft not in ada.messages
+    async with school.tutor.db.read() as session:
+        assert [(run.status, run.error) for run in await latest_runs(session, 1)] == [("cancelled", None)]
 
 
 @pytest.mark.parametrize("failing", ["writer", "verifier"])

@@ -4,9 +4,11 @@ from sqlalchemy import update
 
 from syllabot.agent.answer.quiz import quiz_on
 from syllabot.domain.people import Address
+from syllabot.domain.runs import RunStatus
 from syllabot.storage.asks import Ask, AskState, end_thread, move
 from syllabot.storage.learners import Learner
 from syllabot.storage.lessons import QuizRow
+from syllabot.storage.runs import RunRow
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.runs import recorded
 from syllabot.tutor.study.quizzes import Standing, standing_in, start_round
@@ -26,7 +28,10 @@ async def note_draft(tutor: Tutor, ask_id: int, message_id: str) -> None:
 async def cancel(tutor: Tutor, ask: Ask) -> bool:
     """Its searches have been paid for, so the quota stays taken."""
     async with tutor.db.write() as session:
-        return await move(session, ask.id, AskState.RUNNING, AskState.CANCELLED)
+        if cancelled := await move(session, ask.id, AskState.RUNNING, AskState.CANCELLED):
+            # The run says so itself, unless the process that was answering has died.
+            await session.execute(update(RunRow).filter_by(id=ask.run_id).values(status=RunStatus.CANCELLED))
+    return cancelled
 
 
 async def start_thread(tutor: Tutor, learner_id: int, address: Address) -> None:

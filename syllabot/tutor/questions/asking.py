@@ -123,7 +123,7 @@ async def answer(
     try:
         await _keep_alive(tutor, ask, work)
     finally:
-        work.cancel("It was cancelled.")
+        work.cancel()
         await asyncio.wait([work])
     if work.cancelled():
         return None
