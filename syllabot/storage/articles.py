@@ -6,7 +6,8 @@ from sqlalchemy import UniqueConstraint, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
-from syllabot.domain.articles import Article
+from syllabot.domain.articles import Article, SourceKind
+from syllabot.domain.errors import SourceError
 from syllabot.storage.table import Stored, Table, part_of, upsert
 
 
@@ -44,6 +45,14 @@ async def keep_articles(session: AsyncSession, articles: Iterable[Article], lear
         return []
     await session.execute(upsert(session, ArticleRow).on_conflict_do_nothing(), list(rows.values()))
     return list(await session.scalars(select(ArticleRow.id).where(ArticleRow.key.in_(rows))))
+
+
+async def require_documents(session: AsyncSession, articles: Iterable[Article], learner_id: int) -> None:
+    """Raise if the learner has removed one, since keeping what was made from it would bring its text back."""
+    keys = {article_key(a.id, learner_id) for a in articles if a.private and a.kind is SourceKind.DOCUMENT}
+    held = select(ArticleRow.key).where(ArticleRow.key.in_(keys)).with_for_update(read=True, key_share=True)
+    if keys and keys != set(await session.scalars(held)):
+        raise SourceError("A document was removed while a lesson was being made from it.")
 
 
 async def shelve(session: AsyncSession, learner_id: int, article_ids: Iterable[int]) -> None:

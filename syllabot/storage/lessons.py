@@ -9,7 +9,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from syllabot.domain.lesson import Assignment, Card, Lesson, Quiz
 from syllabot.domain.pacing import Size
-from syllabot.storage.articles import keep_articles
+from syllabot.storage.articles import keep_articles, require_documents
 from syllabot.storage.table import Stored, Table, part_of, upsert
 
 _SHARED_FOR = timedelta(days=30)
@@ -78,6 +78,7 @@ async def keep_lesson(
     row.complete, row.failed_sources = lesson.complete, lesson.failed_sources
     row.chapter_title, row.recent = assignment.chapter.title, assignment.recent
     row.cards_asked = assignment.articles
+    await require_documents(session, lesson.articles, learner_id)
     article_ids = await keep_articles(session, lesson.articles, learner_id)
     session.add(row)
     await session.flush()

@@ -9,8 +9,13 @@ from syllabot.domain.faults import Fault
 from syllabot.domain.limits import FILE_BYTES
 from syllabot.sources.sandbox import Sandbox
 from syllabot.storage.articles import ArticleRow
+from syllabot.storage.courses import ReflectionRow
 from syllabot.storage.feeds import Feed, FeedEntry
+from syllabot.storage.lessons import LessonRow
+from syllabot.storage.runs import RunRow, StepRow
 from syllabot.tutor.course.courses import stop_following
+from syllabot.tutor.daily import teaching
+from syllabot.tutor.own.choices import remove
 from syllabot.tutor.own.polling import start_polling
 from tests.sources.uploads import notes_on, send_file
 from tests.standins.web import Story, WebStandIn, stories
@@ -122,6 +127,34 @@ async def test_a_source_sent_twice_is_one_and_removal_erases_it(school):
     for label in ("kites", "Remove", "Yes, remove it"):
         await ada.press(label)
     assert (ada.last.buttons, await count(school, ArticleRow)) == ({}, 0)
+
+
+async def test_removal_leaves_of_a_document_only_the_lessons_that_were_had(school):
+    ada = school.person()
+    await send_file(ada, "Kites.md", notes_on("kites"))
+    await ada.press("Build a course from it")
+    await ada.take_quiz()
+    await school.wait(hours=21, minutes=50)
+    assert [await count(school, table) for table in (LessonRow, ReflectionRow)] == [2, 2]
+    for label in ("Remove", "Yes, remove it"):
+        await ada.press(label)
+    kept = [await count(school, table) for table in (LessonRow, ReflectionRow, RunRow, StepRow, ArticleRow)]
+    assert kept == [1, 0, 0, 0, 0]
+    assert "Kites.md" in (await ada.press("Show source", ada.cards)).text
+
+
+async def test_a_lesson_that_is_being_made_does_not_bring_a_removed_document_back(school, monkeypatch):
+    async def made_too_late(*arguments, make=teaching.make_lesson, **options):
+        lesson = await make(*arguments, **options)
+        await remove(school.tutor, (await ada.learner()).id, 1)
+        return lesson
+
+    monkeypatch.setattr(teaching, "make_lesson", made_too_late)
+    ada = school.person()
+    await send_file(ada, "Kites.md", notes_on("kites"))
+    await ada.press("Build a course from it")
+    assert "No lesson" in "".join(message.text for message in ada.messages)
+    assert [await count(school, table) for table in (LessonRow, StepRow, ArticleRow)] == [0, 0, 0]
 
 
 async def test_a_page_offers_its_sites_feed(school, web):

@@ -1,11 +1,14 @@
 """What a learner does with their sources. Each change reaches the next lesson, even one already prepared."""
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, exists, select, update
+from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.course import Chapter, Course
 from syllabot.storage.articles import ArticleRow
-from syllabot.storage.courses import Enrolment, Topic, enrolments_of
+from syllabot.storage.courses import Enrolment, ReflectionRow, Topic, enrolments_of
+from syllabot.storage.erasure import owe_scrub
 from syllabot.storage.learners import locked
+from syllabot.storage.lessons import LessonRow
 from syllabot.storage.own_sources import (
     Attachment,
     MutedSite,
@@ -14,6 +17,8 @@ from syllabot.storage.own_sources import (
     feed_ids,
     owned_source,
 )
+from syllabot.storage.runs import RunRow
+from syllabot.storage.sittings import UNDER_WAY, Sitting, sittings_of
 from syllabot.storage.table import upsert
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.course.courses import enrol
@@ -70,7 +75,18 @@ async def remove(tutor: Tutor, learner_id: int, source_id: int) -> OwnSource | N
         await drop_unfollowed(session, feeds)
         if in_use:
             await replan(session, learner, tutor.now())
+        await _erase_what_models_wrote(session, learner_id)
+        owe_scrub(tutor.db)
     return source
+
+
+async def _erase_what_models_wrote(session: AsyncSession, learner_id: int) -> None:
+    """All that the learner has not been shown. Any of it may repeat the source, at first or second hand."""
+    coming = [sitting.run_id for sitting in await sittings_of(session, learner_id, UNDER_WAY)]
+    unsent = (~exists().where(Sitting.lesson_id == LessonRow.id), LessonRow.run_id.not_in(coming))
+    await session.execute(delete(LessonRow).where(LessonRow.owner_id == learner_id, *unsent))
+    await session.execute(delete(ReflectionRow).where(ReflectionRow.owner_id == learner_id))
+    await session.execute(delete(RunRow).where(RunRow.learner_id == learner_id))
 
 
 async def mute(tutor: Tutor, learner_id: int, site: str) -> None:
