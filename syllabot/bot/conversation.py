@@ -135,7 +135,7 @@ class Conversation:
             with suppress(NotAnAnswer):
                 await self.routes.awaited[awaited](turn, text)
                 return
-            await expect(self.tutor, turn.learner.id, awaited, until)
+            await expect(self.tutor, turn.learner.id, awaited, until, turn.learner.awaiting_about)
         if text and self.routes.on_question:
             await self.routes.on_question(turn, text)
         else:

@@ -1,12 +1,15 @@
 from dataclasses import dataclass
+from datetime import timedelta
 
 from syllabot.bot.incoming import Chat, Incoming
 from syllabot.bot.language import _
 from syllabot.bot.replies import Reply, reply
+from syllabot.storage.courses import Enrolment, enrolments_of
 from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.people.preferences import PATIENCE, expect
+from syllabot.tutor.people.preferences import expect
 
+_ANSWER_WITHIN = timedelta(minutes=15)
 _CONFIRM_WITHIN_MINUTES = 15  # so that a stray tap on an old message cannot erase anything
 
 
@@ -27,6 +30,11 @@ class Turn:
     def confirms_in_time(self, asked_at_minute: int) -> bool:
         return 0 <= self.minute - asked_at_minute <= _CONFIRM_WITHIN_MINUTES
 
+    async def courses(self) -> list[Enrolment]:
+        """Those that the learner follows, oldest first."""
+        async with self.tutor.db.read() as session:
+            return await enrolments_of(session, self.learner.id)
+
     async def say(self, message: Reply | str) -> str:
         return await self.chat.say(reply(message) if isinstance(message, str) else message)
 
@@ -44,8 +52,15 @@ class Turn:
 
         One that any words would answer `lapses`, or tomorrow's message would be taken for its answer.
         """
-        await expect(self.tutor, self.learner.id, awaited, self.tutor.now() + PATIENCE if lapses else None)
+        await expect(
+            self.tutor, self.learner.id, awaited, self.tutor.now() + _ANSWER_WITHIN if lapses else None
+        )
         await self.show(message)
+
+    async def ask_about(self, row_id: int, awaited: str, message: Reply | str) -> None:
+        """In a new message, and it lapses. The route finds `row_id` as the learner's `awaiting_about`."""
+        await expect(self.tutor, self.learner.id, awaited, self.tutor.now() + _ANSWER_WITHIN, row_id)
+        await self.say(message)
 
     async def refuse_tap(self) -> None:
         await self.chat.whisper(_("That button is not yours, or no longer works. /today shows your lesson."))

@@ -1,4 +1,5 @@
 from datetime import date, datetime, time
+from typing import TypeVar
 
 from sqlalchemy import Index, bindparam, select
 from sqlalchemy.ext.asyncio import AsyncSession
@@ -9,6 +10,8 @@ from syllabot.domain.pacing import Size
 from syllabot.domain.people import Address, Platform, Role
 from syllabot.domain.streaks import Streak
 from syllabot.storage.table import Stored, Table, part_of
+
+Owned = TypeVar("Owned", bound=Table)
 
 
 class Addressed:
@@ -63,10 +66,6 @@ class Learner(Addressed, Table):
     def today(self, now: datetime) -> date:
         return local_date(now, self.zone)
 
-    def awaited_row(self, now: datetime) -> int | None:
-        """None once the request is so old that their words are more likely about something else."""
-        return self.awaiting_about if self.awaiting_until and now <= self.awaiting_until else None
-
     def streak_at(self, now: datetime) -> Streak:
         return self.streak.as_of(now, self.zone, self.days_off)
 
@@ -96,10 +95,15 @@ async def locked(session: AsyncSession, learner_id: int) -> Learner:
     return await session.get_one(Learner, learner_id, with_for_update={"key_share": True})
 
 
+async def locked_own(session: AsyncSession, table: type[Owned], row_id: int) -> Owned | None:
+    """A job's row, read with its learner locked. Since the job began, it may have been erased or linked away."""
+    columns = table.__table__.columns
+    theirs = select(columns.learner_id).where(columns.id == row_id).scalar_subquery()
+    await session.execute(select(Learner.id).where(Learner.id == theirs).with_for_update(key_share=True))
+    return await session.get(table, row_id)
+
+
 async def owners(session: AsyncSession) -> list[Learner]:
     """The owners who can be reached in a chat."""
-    return list(
-        await session.scalars(
-            select(Learner).where(Learner.role == Role.OWNER, Learner.platform != Platform.TERMINAL)
-        )
-    )
+    reachable = (Learner.platform != Platform.TERMINAL, Learner.chat_id != "")
+    return list(await session.scalars(select(Learner).where(Learner.role == Role.OWNER, *reachable)))

@@ -17,7 +17,7 @@ from syllabot.storage import outbox, quota
 from syllabot.storage.courses import Enrolment, enrolments_of
 from syllabot.storage.database import UNAVAILABLE
 from syllabot.storage.ideas import IdeaOrder, IdeaRow, ideas_of
-from syllabot.storage.learners import Learner, locked
+from syllabot.storage.learners import Learner, locked, locked_own
 from syllabot.storage.sittings import Occasion
 from syllabot.tutor.context import Job, Tutor
 from syllabot.tutor.improve.guidance import advice_for
@@ -92,7 +92,7 @@ async def make_ideas(tutor: Tutor, order_id: int) -> None:
     except Exception:
         log.exception("Run %s failed", order.run_id)
         failure = SyllabotError.cause
-    await _settle(tutor, order, briefing, failure)
+    await _settle(tutor, order_id, briefing, failure)
 
 
 MAKE_IDEAS = Job("ideas", (make_ideas,))
@@ -135,12 +135,9 @@ def _studies(enrolment: Enrolment) -> list[Study]:
     return public or [Study(topic=enrolment.title)]
 
 
-async def _settle(tutor: Tutor, ordered: IdeaOrder, briefing: Briefing, failure: str | None) -> None:
+async def _settle(tutor: Tutor, order_id: int, briefing: Briefing, failure: str | None) -> None:
     async with tutor.db.write() as session:
-        if await session.get(Learner, ordered.learner_id) is None:
-            return  # forgotten meanwhile
-        await locked(session, ordered.learner_id)
-        order = await session.get(IdeaOrder, ordered.id)
+        order = await locked_own(session, IdeaOrder, order_id)
         if order is None or order.finished:
             return
         # Another of this learner's orders may have ended while this one ran.

@@ -9,9 +9,13 @@ from syllabot.bot.phrases.subscriptions import read_subscription
 from syllabot.domain.limits import ROOMS_PER_LEARNER
 from syllabot.storage.asks import Ask
 from syllabot.storage.courses import Enrolment, Topic
+from syllabot.storage.learners import owners
 from syllabot.storage.reviews import Review
 from syllabot.storage.rounds import Attempt
 from syllabot.storage.runs import RunRow
+from syllabot.tutor.operations.roll import remove_access
+from syllabot.tutor.people.reach import close, reopen
+from syllabot.tutor.study.withdrawal import withdraw
 from tests.databases import on_both
 from tests.standins.replies.lesson import WRONG
 
@@ -111,6 +115,43 @@ async def test_a_chapter_a_day_with_explanations_and_a_weekly_leaderboard(school
         "3",
     ]
     assert posted(group, "room_leaderboard")[0].text.endswith("🥇 Ada · 2/2\n🥈 @everyone · 0/1")
+
+
+async def test_a_withdrawn_question_is_not_explained_and_counts_against_nobody(school, group, admin):
+    await school.wait(days=6)  # to Sunday
+    await admin.send("/study tides")
+    ada, bo, (quiz,) = school.member(group, "Ada"), school.member(group, "Bo"), posted(group, "room_quiz")
+    await ada.tap(choices(quiz, right=False)[0], quiz)
+    await ada.tap(choices(quiz, right=True)[1], quiz)
+    async with school.tutor.db.write() as session:
+        await withdraw(session, await session.scalar(select(Attempt.quiz_id).where(~Attempt.correct)))
+    await bo.tap(choices(quiz, right=False)[0], quiz)
+    assert "withdrawn" in bo.whispers[-1]
+    await school.wait(days=1)
+    assert posted(group, "room_answers")[0].text.count("✅") == 4
+    assert posted(group, "room_leaderboard")[0].text.endswith("🥇 Ada · 1/1")
+
+
+async def test_a_member_who_loses_access_keeps_none_through_a_group_or_a_reopened_chat(school, group, admin):
+    code = (await school.person(user_id="1").send("/invite"))[0].text.split()[-1]
+    await (eve := school.person("Eve")).send(code)
+    in_group = school.member(group, "Eve", admin=True, of=eve)
+    await in_group.send("/study tides")
+    await close(school.tutor, eve.chat.address, "blocked")
+    await remove_access(school.tutor, (await eve.learner()).id)
+    await reopen(school.tutor, eve.chat.address)
+    assert (await eve.learner()).paused
+    assert not await in_group.send("What are tides?")
+    await school.wait(days=1)
+    assert len(posted(group, "room_cards")) == 1
+    await admin.send("/study tides")
+    assert "chapter 2" in posted(group, "room_cards")[1].text
+
+
+async def test_an_owner_met_only_in_a_group_is_not_written_to_in_private(school, group):
+    await school.member(group, "Olive", admin=True, of=school.person(user_id="1")).send("/study")
+    async with school.tutor.db.read() as session:
+        assert await owners(session) == []
 
 
 async def test_each_forum_topic_can_have_a_course_that_others_do_not_reach_into(school, group, admin):

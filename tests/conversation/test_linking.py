@@ -4,12 +4,14 @@ import re
 
 from sqlalchemy import func, select
 
+from syllabot.domain.ideas import Briefing
 from syllabot.domain.people import Platform
 from syllabot.storage.articles import ArticleRow
 from syllabot.storage.quota import Quota
 from syllabot.storage.reviews import Review
 from syllabot.storage.spending import EVERYONE, Spend
-from syllabot.tutor.people.reach import close
+from syllabot.tutor import ideas
+from syllabot.tutor.people.reach import close, reopen
 from tests.databases import on_both
 from tests.sources.uploads import notes_on, send_file
 
@@ -110,3 +112,27 @@ async def test_a_code_that_a_group_has_seen_is_cancelled(school):
     await careless.send(f"/link {code}")
     assert "cancelled" in careless.whispers[0]
     assert "out of date" in (await school.person(platform=Platform.DISCORD).send(f"/link {code}"))[0].text
+
+
+async def test_a_pause_from_one_account_outlasts_the_other_chat_opening_again(school):
+    discord, telegram = school.person(platform=Platform.DISCORD), school.person()
+    await join(discord, telegram)
+    await close(school.tutor, discord.chat.address, "blocked")
+    await telegram.send("/pause")
+    await reopen(school.tutor, discord.chat.address)
+    assert (await discord.learner()).paused
+
+
+@on_both
+async def test_ideas_that_are_being_made_arrive_after_a_link(school, monkeypatch):
+    telegram, discord = school.person(), school.person(platform=Platform.DISCORD)
+    await discord.send(await code_of(telegram))
+
+    async def linked_meanwhile(*_):
+        await discord.press("That is me", wait=False)
+        return Briefing(ideas=())
+
+    monkeypatch.setattr(ideas, "propose_ideas", linked_meanwhile)
+    await discord.send("/ideas")
+    assert (await discord.learner()).id == (await telegram.learner()).id
+    assert "No ideas this time" in discord.last.text

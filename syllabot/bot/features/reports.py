@@ -8,7 +8,6 @@ from syllabot.bot.views.citations import passage, source_link
 from syllabot.domain.people import Role
 from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.people.preferences import expect_about
 from syllabot.tutor.study import reports
 
 routes = Routes()
@@ -35,12 +34,12 @@ async def report(turn: Turn, round_id: int, position: int) -> None:
     elif made.reason is not None:
         await turn.chat.whisper(_("You have reported that question already."))
     else:
-        await expect_about(turn.tutor, turn.learner.id, "reason", made.id)
         choices = [[button(_(reason), "reason", made.id, n)] for n, reason in enumerate(_USUAL_REASONS)]
         asking = _(
             "I've taken it out of your reviews. What is wrong with it? Pick a reason or type your own."
         )
-        await turn.say(reply(italic(made.quiz.body.question), asking, buttons=choices, silent=True))
+        page = reply(italic(made.quiz.body.question), asking, buttons=choices, silent=True)
+        await turn.ask_about(made.id, "reason", page)
 
 
 @routes.tap("reason")
@@ -52,7 +51,7 @@ async def reason_picked(turn: Turn, report_id: int, choice: int) -> None:
 
 @routes.typed("reason")
 async def reason_typed(turn: Turn, reason: str) -> None:
-    report_id = turn.learner.awaited_row(turn.tutor.now())
+    report_id = turn.learner.awaiting_about
     if not (reason and report_id and await _explain(turn, report_id, reason)):
         raise NotAnAnswer
 

@@ -7,9 +7,7 @@ from syllabot.bot.routes import NotAnAnswer, Routes
 from syllabot.bot.turn import Turn
 from syllabot.bot.views.roadmap import background_buttons, chapter_page, roadmap_page, topic_list
 from syllabot.domain.course import Level
-from syllabot.storage.courses import enrolments_of
 from syllabot.tutor.course import roadmap
-from syllabot.tutor.people.preferences import expect_about
 from syllabot.tutor.study.progress import course_progress
 
 routes = Routes()
@@ -17,8 +15,7 @@ routes = Routes()
 
 @routes.command("roadmap", N_("See your course, skip ahead or change it"), takes="change")
 async def open_roadmap(turn: Turn, wish: str) -> None:
-    async with turn.tutor.db.read() as session:
-        planned = [e for e in await enrolments_of(session, turn.learner.id) if e.course and not e.is_digest]
+    planned = [e for e in await turn.courses() if e.course and not e.is_digest]
     if not planned:
         await turn.say(_("You have no course under way. Start one with /learn and an interest."))
     elif len(planned) == 1:
@@ -80,15 +77,15 @@ async def set_level(turn: Turn, enrolment_id: int, level: int) -> None:
 @routes.tap("revise")
 async def ask_for_wish(turn: Turn, enrolment_id: int) -> None:
     if await course_progress(turn.tutor, turn.learner, enrolment_id):
-        await expect_about(turn.tutor, turn.learner.id, "wish", enrolment_id)
-        await turn.say(_("What should change? For example: less history, more maths. Your progress is kept."))
+        question = _("What should change? For example: less history, more maths. Your progress is kept.")
+        await turn.ask_about(enrolment_id, "wish", question)
     else:
         await turn.refuse_tap()
 
 
 @routes.typed("wish")
 async def wish_typed(turn: Turn, wish: str) -> None:
-    enrolment_id = turn.learner.awaited_row(turn.tutor.now())
+    enrolment_id = turn.learner.awaiting_about
     if not wish or enrolment_id is None:
         raise NotAnAnswer
     await _revise(turn, enrolment_id, wish)

@@ -114,6 +114,8 @@ def _places(scores: list[Score]) -> list[str]:
 
 
 def _outcome(cast: Vote) -> str:
+    if cast.question.quiz.withdrawn:
+        return _("That question was faulty, so I have withdrawn it. It counts against nobody.")
     quiz = cast.question.quiz.body
     letter = ascii_uppercase[cast.question.order.index(quiz.answer)]
     outcome = (

@@ -12,8 +12,7 @@ from syllabot.bot.routes import NotAnAnswer, Routes
 from syllabot.bot.turn import Turn
 from syllabot.bot.views.settings import arrival, settings_page
 from syllabot.domain.calendar import zone_named
-from syllabot.storage.courses import enrolments_of
-from syllabot.tutor.people.preferences import changing, expect
+from syllabot.tutor.people.preferences import changing, expect, set_paused
 
 routes = Routes()
 
@@ -33,18 +32,14 @@ async def show_settings(turn: Turn) -> None:
 
 @routes.command("pause", N_("Stop the daily lessons for now"), in_groups=True)
 async def pause(turn: Turn, _argument: str) -> None:
-    async with changing(turn.tutor, turn.learner.id) as learner:
-        learner.paused = True
+    await set_paused(turn.tutor, turn.learner.id, True)
     await turn.say(_("Lessons are paused. /resume starts them again."))
 
 
 @routes.command("resume", N_("Start the daily lessons again"), in_groups=True)
 async def resume(turn: Turn, _argument: str) -> None:
-    async with changing(turn.tutor, turn.learner.id) as learner:
-        learner.paused = False
-    async with turn.tutor.db.read() as session:
-        has_lessons = turn.incoming.in_group or await enrolments_of(session, learner.id)
-    if has_lessons:
+    learner = await set_paused(turn.tutor, turn.learner.id, False)
+    if turn.incoming.in_group or await turn.courses():
         await turn.say(reply(lines(_("Lessons are on again."), arrival(learner))))
     else:
         await turn.say(_("You have no course under way. Start one with /learn and an interest."))

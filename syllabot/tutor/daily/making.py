@@ -13,7 +13,7 @@ from syllabot.domain.runs import DataSource
 from syllabot.storage import outbox
 from syllabot.storage.courses import ReflectionRow
 from syllabot.storage.database import UNAVAILABLE
-from syllabot.storage.learners import locked
+from syllabot.storage.learners import locked_own
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.runs import RunRow, steps_of
 from syllabot.storage.sittings import Occasion, Sitting, SittingState
@@ -49,7 +49,7 @@ async def make(tutor: Tutor, sitting_id: int) -> None:
     if sitting is None or sitting.state not in (SittingState.WANTED, SittingState.MAKING):
         return
     if sitting.reviews_only:
-        await _settle(tutor, sitting, None, None)
+        await _settle(tutor, sitting_id, None, None)
         return
 
     async def show_progress(stage: Stage) -> None:
@@ -76,7 +76,7 @@ async def make(tutor: Tutor, sitting_id: int) -> None:
     except Exception:
         log.exception("Run %s failed", sitting.run_id)
         failure = SyllabotError.cause
-    await _settle(tutor, sitting, lesson, failure)
+    await _settle(tutor, sitting_id, lesson, failure)
 
 
 async def reflect_on(tutor: Tutor, sitting_id: int) -> None:
@@ -97,23 +97,18 @@ async def reflect_on(tutor: Tutor, sitting_id: int) -> None:
         run = resumed(tutor, row, steps, scheduled=sitting.occasion is Occasion.SCHEDULED)
         reflection = await reflect(run, tutor.staff, assignment)
         async with tutor.db.write() as session:
-            topic_id, now = sitting.enrolment.topic_id, tutor.now()
-            session.add(
-                ReflectionRow(
-                    topic_id=topic_id, owner_id=owner_id, run_id=row.id, body=reflection, created_at=now
-                )
-            )
+            if await session.get(RunRow, run.id):  # or it has been erased meanwhile, and this goes with it
+                note = ReflectionRow(run_id=run.id, body=reflection, created_at=tutor.now())
+                note.topic_id, note.owner_id = sitting.enrolment.topic_id, owner_id
+                session.add(note)
 
 
 MAKE_LESSON = Job("lesson", (make, release, reflect_on, write_fresh_questions))
 
 
-async def _settle(tutor: Tutor, ordered: Sitting, lesson: LessonRow | None, failure: str | None) -> None:
+async def _settle(tutor: Tutor, sitting_id: int, lesson: LessonRow | None, failure: str | None) -> None:
     async with tutor.db.write() as session:
-        if await session.get(Sitting, ordered.id) is None:
-            return  # withdrawn meanwhile
-        await locked(session, ordered.learner_id)
-        sitting = await session.get(Sitting, ordered.id, populate_existing=True)
+        sitting = await locked_own(session, Sitting, sitting_id)
         if sitting is None or sitting.state not in (SittingState.WANTED, SittingState.MAKING):
             return
         unattended = sitting.occasion is Occasion.SCHEDULED

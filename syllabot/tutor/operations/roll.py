@@ -9,11 +9,13 @@ from syllabot.domain.people import Role
 from syllabot.storage import codes
 from syllabot.storage.codes import Code, Purpose
 from syllabot.storage.courses import Enrolment
-from syllabot.storage.learners import Learner
+from syllabot.storage.learners import Learner, locked
+from syllabot.storage.rooms import Room
 from syllabot.storage.spending import Spend, Unit
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.course.courses import stop_following
 from syllabot.tutor.people.access import INVITE_LIFE
-from syllabot.tutor.people.preferences import changing
+from syllabot.tutor.people.preferences import set_paused
 
 PAGE = 50
 
@@ -68,7 +70,17 @@ async def revoke_invitation(tutor: Tutor, digest: str) -> None:
 
 
 async def remove_access(tutor: Tutor, learner_id: int) -> None:
-    """Their history stays, so a new invitation and /resume let them go on where they stopped."""
-    async with changing(tutor, learner_id) as learner:
-        if learner.role is Role.MEMBER:
-            learner.role, learner.paused = Role.GUEST, True
+    """Their history stays, so a new invitation and /resume let them go on where they stopped.
+
+    The courses of groups that they opened stop too, or they could go on asking there.
+    """
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        if learner.role is not Role.MEMBER:
+            return
+        learner.role = Role.GUEST
+        opened = select(Room.learner_id).where(Room.opened_by == learner_id)
+        courses = (await session.scalars(select(Enrolment).where(Enrolment.learner_id.in_(opened)))).all()
+    await set_paused(tutor, learner_id, True)
+    for course in courses:
+        await stop_following(tutor, course.learner_id, course.id)

@@ -1,13 +1,14 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from datetime import datetime, timedelta
+from datetime import datetime
 
+from sqlalchemy import delete
+
+from syllabot.storage.closed_chats import ClosedChat
 from syllabot.storage.learners import Learner, locked
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.daily.nudges import post_reminder
 from syllabot.tutor.daily.timetable import replan
-
-PATIENCE = timedelta(minutes=15)
 
 
 @asynccontextmanager
@@ -19,18 +20,27 @@ async def changing(tutor: Tutor, learner_id: int) -> AsyncIterator[Learner]:
         await replan(session, learner, tutor.now())
 
 
-async def expect(tutor: Tutor, learner_id: int, awaited: str | None, until: datetime | None = None) -> None:
-    """Remember what the learner has been asked to type."""
+async def set_paused(tutor: Tutor, learner_id: int, paused: bool) -> Learner:
+    """A deliberate choice, which a closed chat does not undo by opening again."""
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
-        learner.awaiting, learner.awaiting_until = awaited, until
+        learner.paused = paused
+        await session.execute(delete(ClosedChat).where(ClosedChat.learner_id == learner_id))
+        await replan(session, learner, tutor.now())
+    return learner
 
 
-async def expect_about(tutor: Tutor, learner_id: int, awaited: str, row_id: int) -> None:
+async def expect(
+    tutor: Tutor,
+    learner_id: int,
+    awaited: str | None,
+    until: datetime | None = None,
+    about: int | None = None,
+) -> None:
+    """Remember what the learner has been asked to type, and the id of the row that it is `about`."""
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
-        learner.awaiting, learner.awaiting_about = awaited, row_id
-        learner.awaiting_until = tutor.now() + PATIENCE
+        learner.awaiting, learner.awaiting_until, learner.awaiting_about = awaited, until, about
 
 
 async def set_reminder(tutor: Tutor, learner_id: int, wanted: bool) -> Learner:

@@ -9,7 +9,8 @@ from sqlalchemy import select
 from syllabot.domain.calendar import DAY
 from syllabot.domain.people import Address, Role, Sender
 from syllabot.storage.learners import Learner, learner_behind, locked
-from syllabot.storage.rounds import Attempt, Question, Round, questions_with_attempts
+from syllabot.storage.lessons import QuizRow
+from syllabot.storage.rounds import COUNTS, Attempt, Question, Round, questions_with_attempts
 from syllabot.storage.sittings import Sitting, SittingState
 from syllabot.storage.table import LARGEST_ID
 from syllabot.tutor.context import Tutor
@@ -106,6 +107,7 @@ async def closing(tutor: Tutor, room_id: int, sitting_id: int) -> tuple[list[Res
 
 async def _results(tutor: Tutor, room_id: int, quiz: _Quiz) -> list[Result]:
     questions = await questions_of(tutor, room_id, quiz.round_id) if quiz.round_id else []
+    questions = [question for question in questions if not question.quiz.withdrawn]
     async with tutor.db.read() as session:
         asked = Attempt.question_id.in_([question.id for question in questions])
         attempts = await session.execute(select(Attempt.question_id, Attempt.correct).where(asked))
@@ -121,7 +123,8 @@ async def _weeks_scores(tutor: Tutor, quizzes: list[_Quiz]) -> list[Score]:
             select(Learner.id, Learner.name, Attempt.correct, Attempt.answered_at, Question.round_id)
             .join_from(Question, Attempt)
             .join(Learner, Learner.id == Attempt.learner_id)
-            .where(Question.round_id.in_(explained_at))
+            .join(QuizRow, QuizRow.id == Attempt.quiz_id)
+            .where(Question.round_id.in_(explained_at), COUNTS)
         )
     scores: dict[int, Score] = {}
     for member_id, name, correct, answered_at, round_id in attempts:
