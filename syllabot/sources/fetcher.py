@@ -65,6 +65,7 @@ class Fetcher:
     ) -> Fetched:
         """Fetch from a public address, or raise `Unusable`.
 
+        It waits `seconds` at most for its turn under a rate limit, and as long again for the reply.
         `trusting` is an address that the operator wrote. Its origin, and no other, may be private.
         `if_large` is awaited, off the clock, before more than `LARGE_BYTES` are held.
         """
@@ -74,7 +75,7 @@ class Fetcher:
             # Headers may hold a token, which is not for whoever a redirect names.
             sent = headers if target.origin() == first_origin else None
             pace = self.pace(str(target))
-            async with pace.turn() if pace else nullcontext():
+            async with pace.turn(seconds) if pace else nullcontext():
                 started = time.monotonic()
                 private = self._may_be_private(target, trusting)
                 reply = await self._request(target, sent, private, seconds, if_large=if_large)

@@ -9,8 +9,6 @@ from contextlib import asynccontextmanager
 from syllabot.domain.faults import Fault, Unusable
 from syllabot.settings.sources import SourceSettings
 
-_LONGEST_WAIT = 30.0
-
 
 class Pace:
     """At most `requests` in any `seconds`, over at most `connections` at once."""
@@ -28,8 +26,9 @@ class Pace:
         return 1 - recent / (self._starts.maxlen or 1)
 
     @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
-        give_up = time.monotonic() + _LONGEST_WAIT
+    async def turn(self, longest_wait: float) -> AsyncIterator[None]:
+        """Raises `Unusable` as soon as it is clear that the limit has no room within `longest_wait` seconds."""
+        give_up = time.monotonic() + longest_wait
         async with self._connections:
             while not self.spare:
                 free_at = self._starts[0] + self._seconds

@@ -10,6 +10,7 @@ class Query(Record):
     text: str
     language: str = "en"
     since: date | None = None
+    until: date | None = None  # the last day, for a source that would otherwise give only the newest
     limit: int = 8
 
 

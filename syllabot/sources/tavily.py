@@ -10,6 +10,7 @@ from pydantic import BaseModel, TypeAdapter
 from tavily import AsyncTavilyClient, errors
 
 from syllabot.domain.articles import Article, SourceKind
+from syllabot.domain.calendar import DAY
 from syllabot.domain.errors import SourceError
 from syllabot.domain.genuine import impostor
 from syllabot.domain.links import arxiv_id, is_on, is_recording, site, web_address
@@ -87,6 +88,8 @@ class Tavily:
                 search_depth="basic",
                 topic="news" if query.since else "general",
                 start_date=query.since.isoformat() if query.since else None,
+                # A day of slack, since the publisher's zone is not the learner's.
+                end_date=(query.until + DAY).isoformat() if query.until else None,
                 max_results=min(query.limit, _MOST_RESULTS),
                 include_raw_content="markdown",
             )

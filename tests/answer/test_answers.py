@@ -48,15 +48,24 @@ async def test_many_passages_come_a_page_at_a_time_and_for_their_owner_only(ada,
 
 
 async def test_one_stalled_query_does_not_hold_up_the_answer(ada, web, monkeypatch):
-    monkeypatch.setattr("syllabot.agent.answer.research._STRAGGLER_SECONDS", 0)
+    monkeypatch.setattr("syllabot.agent.answer.research._STALLED_SECONDS", 0.2)
     web.stall("tavily", times=1)
     [answer] = await ada.send("What are volcanoes?")
     assert "[1]" in answer.text and not web.asked("wikipedia")
 
 
+async def test_a_further_query_goes_out_only_if_the_one_before_found_nothing(ada, web, providers):
+    find = web.find
+    web.find = lambda service, query: [] if query == "fire mountains" else find(service, query)
+    providers.script(reading(web=["fire mountains", "volcanoes", "lava"]), when=PLANNING)
+    [answer] = await ada.send("What are volcanoes?")
+    assert "[1]" in answer.text
+    assert [request.query for request in web.asked("tavily")] == ["fire mountains", "volcanoes"]
+
+
 async def test_the_web_answers_what_the_library_lacks_and_the_answer_becomes_one_quiz(ada, web, providers):
     [answer] = await ada.send("What are volcanoes?")
-    assert "[1]" in answer.text and len(web.asked("tavily")) == 2 and not web.asked("wikipedia")
+    assert "[1]" in answer.text and len(web.asked("tavily")) == 1 and not web.asked("wikipedia")
 
     await ada.press("Quiz me")
     paid = len(providers.calls)
@@ -71,10 +80,30 @@ async def test_a_search_that_the_cap_has_no_room_for_is_left_to_a_free_source(ad
     assert "Wikipedia" in answer.text and not web.asked("tavily")
 
 
-async def test_a_greeting_takes_one_call_and_no_quota(ada, providers, tutor):
+async def test_a_greeting_is_read_by_a_second_model_and_takes_no_quota(ada, providers, tutor):
     [answer] = await ada.send("hello!")
     assert answer.text.startswith("Hello!") and not answer.buttons
-    assert len(providers.calls) == 1 and await quota_used(tutor) == 0
+    planning, audit = providers.calls
+    assert audit.model != planning.model and await quota_used(tutor) == 0
+
+
+@pytest.mark.parametrize("reply", ["Kepler invented them.", "조석은 고래가 invented 했어요."])
+async def test_a_direct_reply_that_adds_a_fact_gives_way_to_a_search(ada, providers, tutor, reply):
+    providers.script(reading(route="direct", reply=[reply]), when=PLANNING)
+    [answer] = await ada.send(SPRING)
+    assert answer.text.startswith("Spring tides happen") and await quota_used(tutor) == 1
+
+
+async def test_a_rephrasing_is_checked_against_what_the_tutor_said_and_withheld_unchecked(ada, providers):
+    await ada.send(SPRING)
+    providers.always(reading(route="direct", reply=["Sun and Moon line up."]), when=PLANNING)
+    assert (await ada.send("Shorter, please"))[0].text == "Sun and Moon line up."
+    known, _, message = providers.calls_for("Audit")[0].user.partition("The learner wrote")
+    assert "pull in one line" in known and "Shorter" not in known and "Sun and Moon line up." in message
+
+    providers.always(Fault(400), when="Audit")
+    [failure] = await ada.send("Again, please")
+    assert "Try again" in failure.buttons and "line up" not in failure.text
 
 
 async def test_a_wrong_claim_is_repaired_once_or_goes_with_its_marker(ada, providers, tutor):
@@ -145,9 +174,11 @@ async def test_a_plan_that_breaks_after_its_verdict_leaves_the_raw_question(ada,
     assert [request.query for request in web.asked("tavily")] == ["volcanoes"] and "[1]" in ada.last.text
 
 
-async def test_last_week_is_the_learners_own(ada, providers, clock):
+async def test_last_week_is_the_learners_own(ada, providers, clock, web):
     await ada.send("volcanoes last week")
     assert "about 2026-12-28 to 2027-01-03" in providers.calls_for(WRITING)[0].user
+    asked = web.asked("tavily")[0].params
+    assert (asked["start_date"], asked["end_date"]) == ("2026-12-28", "2027-01-04")
 
 
 async def test_private_words_never_reach_a_search_engine_or_another_learner(school, give, providers, web):

@@ -6,15 +6,11 @@ from hypothesis import strategies as st
 
 from syllabot.agent.answer.parsing import drafted_sentences, split_review
 from syllabot.agent.answer.plan import Reading, mend
-from syllabot.domain.answers import Question, Said
+from syllabot.domain.answers import Question
 from syllabot.domain.periods import Period
 from tests.answer.material import reading
 
 REPLY = "USE: 1, 3-4\nMISSING: the price; none\nOne is so [1]. Two is so [3][4].\n\n- Three is so [12, 13]."
-LECTURE = (
-    "Steady winds push warm surface water toward distant coasts, where it piles up against shallow shelves "
-    "until gravity drags the bulge back offshore."
-)
 
 
 @pytest.mark.parametrize(
@@ -61,9 +57,6 @@ def test_a_loosely_written_review_is_understood(reply):
     [
         ({"route": "direct", "web": ["moon"], "reply": ["It is the Moon."]}, ("moon",)),
         ({"route": "direct"}, ("Why tides?",)),
-        ({"route": "direct", "reply": ["They come every 745 minutes."]}, ("Why tides?",)),
-        ({"route": "direct", "reply": ["They were explained by Kepler."]}, ("Why tides?",)),
-        ({"route": "direct", "reply": [LECTURE]}, ("Why tides?",)),
         ({"web": ["a", " A ", "", "b", "c", "d"], "cover": list("abcd")}, ("a", "b", "c")),
     ],
 )
@@ -72,28 +65,6 @@ def test_a_contradictory_plan_is_mended_towards_search(fields, web):
         Reading(**reading(**fields)), Question(text="Why tides?", today=date(2027, 1, 4)), finished=True
     )
     assert (plan.direct, plan.web, plan.library) == (False, web, ("Why tides?",)) and len(plan.cover) <= 3
-
-
-@pytest.mark.parametrize(
-    ("reply", "card", "language"),
-    [
-        ("Hello, and happy Monday! I am Syllabot. What would you like to explore today?", "", "en"),
-        (
-            "I send you a short lesson and a quiz each morning, made from real sources. Start a course on any "
-            "interest with /learn, see how far you are with /progress, or get project ideas with /ideas.",
-            "",
-            "en",
-        ),
-        ("Put simply, it was Newton who explained them.", "Newton explained the tides.", "en"),
-        (f"In short: {LECTURE}", LECTURE, "en"),
-        ("In English: the tides were explained by Newton.", "뉴턴이 조석을 설명했습니다.", "en"),
-        ("Hallo, ich bin dein Tutor.", "", "de"),
-    ],
-)
-def test_greetings_rephrasings_and_translations_stay_direct(reply, card, language):
-    replied_to = Said(text=card) if card else None
-    question = Question(text="Hm?", today=date(2027, 1, 4), language=language, replied_to=replied_to)
-    assert mend(Reading(**reading(route="direct", reply=[reply])), question, finished=True).direct
 
 
 @given(st.dates(date(2000, 1, 1), date(2100, 1, 1)))

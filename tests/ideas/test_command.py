@@ -65,6 +65,17 @@ async def test_the_fixed_path_needs_no_decision(ideas):
     assert [step["tool"] for step in printed.steps("ideas/concepts")] == ["openai:gpt-6-luna"]
 
 
+async def test_a_pitch_that_states_an_unfounded_fact_is_replaced(ideas, providers):
+    providers.script({"adds_facts": True}, when="Audit")
+    printed = await ideas()
+
+    [refused] = [
+        step["detail"] for step in printed.steps("verify unsourced") if not step["detail"]["accepted"]
+    ]
+    assert (printed.status, len(printed.ideas)) == ("ok", 3)
+    assert refused["text"].splitlines()[0] not in [idea["title"] for idea in printed.ideas]
+
+
 async def test_a_similar_project_leads_to_a_new_idea(ideas, web, providers):
     web.projects = twins_for_the_first(1)
     printed = await ideas()

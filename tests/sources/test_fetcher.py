@@ -113,15 +113,16 @@ async def test_a_rest_is_also_granted_when_asked_for_with_403(web, catalog):
 async def test_github_allows_more_searches_with_a_token(token, allowed):
     pace = published_limits(Settings(github_token=token))["api.github.com"]
     for _ in range(allowed):
-        async with pace.turn():
+        async with pace.turn(0):
             pass
     assert not pace.spare
 
 
-async def test_no_more_requests_leave_than_a_service_allows(web, catalog):
-    catalog.fetcher.paces["127.0.0.1"] = Pace(3, 600, connections=2)
+async def test_no_more_requests_leave_than_a_service_allows_and_none_outwaits_its_caller(web, catalog):
+    catalog.fetcher.paces["127.0.0.1"] = Pace(3, 29, connections=2)
     url = web.publish("/page", "text")
-    replies = await asyncio.gather(*(catalog.fetcher.get(url) for _ in range(5)), return_exceptions=True)
+    requests = (catalog.fetcher.get(url, seconds=10) for _ in range(5))
+    replies = await asyncio.gather(*requests, return_exceptions=True)
     assert len(web.requests) == 3
     assert [reply.fault for reply in replies if isinstance(reply, Unusable)] == [Fault.RATE_LIMITED] * 2
 

@@ -12,14 +12,15 @@ from syllabot.agent.answer.quoting import answer_by_quoting
 from syllabot.agent.answer.research import Research
 from syllabot.agent.guard import refuse_blatant
 from syllabot.agent.staff import Staff
+from syllabot.agent.verify.unsourced import adds_facts
 from syllabot.domain.answers import Answer, AnswerSentence, Phase, Progress, Question
 from syllabot.domain.articles import Article
 from syllabot.domain.text import terms
+from syllabot.prompts import fragment
 from syllabot.run import Run
 
-_PROMISING = (
-    0.5  # the share of the question's keywords in one passage that makes an early draft worth its cost
-)
+# The share of the question's keywords in one passage that makes an early draft worth its cost.
+_PROMISING = 0.5
 
 
 async def answer_question(run: Run, staff: Staff, question: Question, desk: Desk) -> Answer:
@@ -36,13 +37,15 @@ async def answer_question(run: Run, staff: Staff, question: Question, desk: Desk
             elif plan.reply:
                 desk.show(Progress(phase=Phase.WRITING, draft=_direct(question, plan).prose))
         if plan.direct:
-            return _direct(question, plan)
+            if await _says_nothing_new(run, staff, question, answer := _direct(question, plan)):
+                return answer
+            research.follow(plan)
 
         answer = await _from_searches(run, staff, question, desk, plan, research)
         if not answer.sentences:
             gaps = answer.missing or plan.cover or (plan.question,)
             await run.note("answer/search_again", decision=True, gaps=list(gaps))
-            research.search_again(plan, gaps)
+            plan = research.search_again(plan, gaps)
             answer = await _from_searches(run, staff, question, desk, plan, research, gaps)
         return answer
 
@@ -100,3 +103,12 @@ def _promising(question: Question, passages: Sequence[Article]) -> bool:
 def _direct(question: Question, plan: Plan) -> Answer:
     sentences = tuple(AnswerSentence(text=without_links(text.strip())) for text in plan.reply)
     return Answer(sentences=sentences, direct=True, private=question.has_private_context)
+
+
+async def _says_nothing_new(run: Run, staff: Staff, question: Question, reply: Answer) -> bool:
+    """The planner wrote the reply, so the writer reads it."""
+    latest_first = (said.text for said in reversed(question.said))
+    known = "\n\n".join(
+        [*latest_first, fragment("answer/about_the_bot"), f"Today is {question.today:%A %Y-%m-%d}."]
+    )
+    return not await adds_facts(run, staff.writer, reply.prose, known, question.text)

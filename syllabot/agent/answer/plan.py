@@ -7,7 +7,6 @@ from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from syllabot.agent.answer.direct import brings_news
 from syllabot.agent.guard import Ruling, enforce
 from syllabot.cancelling import cancel_all
 from syllabot.domain.answers import MESSAGE_CHARACTERS, Question
@@ -71,9 +70,8 @@ def mend(reading: Reading, question: Question, *, finished: bool) -> Plan:
     web, library = clean_queries(reading.web), clean_queries(reading.library)
     reply = tuple(sentence for sentence in reading.reply if sentence.strip())
     direct = reading.route == "direct" and not (web or library) and bool(reply or not finished)
-    direct = direct and not brings_news(reply, question)
     standalone = reading.question.strip() or question.text
-    if finished and not direct:
+    if finished:  # a direct reply may yet fail its check
         web = web or clean_queries([standalone])
         library = library or clean_queries([standalone])
     return Plan(

@@ -62,7 +62,7 @@ async def answer_by_quoting(run: Run, staff: Staff, question: Question, desk: De
         with_web = [plan.model_copy(update={"web": clean_queries([keywords])})]
         for step in [plan, *with_web * any(source.remote for source in desk.sources)]:
             research.follow(step)
-            passages = await research.passages(plan)
+            passages = await research.passages(step)
             if chosen := await _best_sentence(run, desk, standalone, passages):
                 sentence = AnswerSentence(text=" ".join(chosen.text.split()), citations=(chosen.cite(),))
                 return research.conclude(plan, Answer(sentences=(sentence,), quoted=True), [chosen.article])

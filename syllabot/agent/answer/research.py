@@ -1,4 +1,7 @@
-"""Searching the library and the web side by side, each query as soon as it is known."""
+"""Searching the library and the web side by side, as soon as a query is known.
+
+Web searches cost a fee or a scarce turn, so a further query goes out only if those before it are no help.
+"""
 
 import asyncio
 from collections.abc import Awaitable, Iterable, Sequence
@@ -6,7 +9,7 @@ from collections.abc import Awaitable, Iterable, Sequence
 from more_itertools import interleave_longest, unique_everseen
 
 from syllabot.agent.answer.desk import Desk
-from syllabot.agent.answer.plan import MOST_QUERIES, Plan, clean_queries
+from syllabot.agent.answer.plan import Plan, clean_queries
 from syllabot.agent.lesson.wording import is_in_language
 from syllabot.cancelling import cancel_all
 from syllabot.domain.answers import Answer, Phase, Progress, Question, SearchRecord
@@ -19,8 +22,7 @@ from syllabot.run import Run
 from syllabot.sources.source import Query
 
 _PASSAGES_EACH = 5  # from the library, and from the web
-_RESULTS_PER_QUERY = 5
-_STRAGGLER_SECONDS = 1.5
+_STALLED_SECONDS = 4.0
 
 Search = asyncio.Task[Sequence[Article] | None]  # None if it failed
 
@@ -31,7 +33,7 @@ class Research:
         self._library: dict[str, Search] = {}
         self._web: dict[str, Search] = {}
         self._remote = [source for source in desk.sources if source.remote]
-        self._web_allowance = MOST_QUERIES
+        self._earlier_rounds = 0  # how many of the web searches belong to them
         self._shown: set[str] = set()
         # A model that has read private text may repeat it in a query.
         self._private = question.has_private_context
@@ -48,30 +50,30 @@ class Research:
         return await asyncio.shield(self._library[self._question.text]) or ()
 
     def follow(self, plan: Plan) -> None:
-        """Start whichever of the plan's searches have not started."""
+        """Start whichever of the plan's library searches have not started, and its best web search."""
         if not self._desk.may_search:
             raise OverQuota("Today's searched questions are used up. They come back at midnight.")
         for query in plan.library:
             self._search_library(query)
-        for query in self._fit_to_send(plan.web):
-            if self._remote and query not in self._web and len(self._web) < self._web_allowance:
-                self._web[query] = asyncio.create_task(self._search_web(_query(query, plan.dates)))
+        if len(self._web) == self._earlier_rounds:
+            self._search_web_once_more(self._fit_to_send(plan.web), plan.dates)
         if queries := tuple(self._web) or plan.library:
             self._desk.show(Progress(phase=Phase.SEARCHING, queries=queries))
 
-    def search_again(self, plan: Plan, gaps: Iterable[str]) -> None:
-        self._web_allowance = len(self._web) + MOST_QUERIES
-        queries = clean_queries(gaps)
-        self.follow(plan.model_copy(update={"web": queries, "library": queries}))
+    def search_again(self, plan: Plan, gaps: Iterable[str]) -> Plan:
+        """Start a second round, and give its plan."""
+        self._earlier_rounds, queries = len(self._web), clean_queries(gaps)
+        self.follow(plan := plan.model_copy(update={"web": queries, "library": queries}))
+        return plan
 
     async def passages(self, plan: Plan) -> list[Article]:
         """The best passages that no earlier call returned, from the library and the web in turn."""
-        await self._drop_stragglers()
+        await self._until_the_web_has_something(plan)
         library = await self._unseen(self._library, plan.dates)
         articles = await self._unseen(self._web, plan.dates)
         if all(search.result() is None for search in self._searches):
             raise SourceError("Nothing could be searched. Try again in a minute.")
-        wanted = " ".join([plan.question, *plan.cover, *self._web])
+        wanted = " ".join([plan.question, *plan.cover, *plan.web])
         web = await asyncio.to_thread(self._best_passages, articles, wanted)
         found = _in_turn([library[:_PASSAGES_EACH], web])
         self._shown.update(passage.text for passage in found)
@@ -106,7 +108,7 @@ class Research:
         question = self._question
         typed = [question.text, *(exchange.question for exchange in question.thread)]
         public = _words(" ".join([*typed, *self._web, *(s.text for s in question.said if not s.private)]))
-        return [query if _words(query) <= public else clean_queries(typed)[0] for query in queries]
+        return [query for query in queries if _words(query) <= public]
 
     def _search_library(self, query: str) -> None:
         if query not in self._library:
@@ -130,13 +132,24 @@ class Research:
             outcome = outcome if found is None else found
         return outcome
 
-    async def _drop_stragglers(self) -> None:
-        """Once one query has found something, a stalled one does not hold up the answer for long."""
-        waiting = {search for search in self._web.values() if not search.done()}
-        while waiting:
-            done, waiting = await asyncio.wait(waiting, return_when=asyncio.FIRST_COMPLETED)
-            if waiting and any(search.result() for search in done):
-                _, waiting = await asyncio.wait(waiting, timeout=_STRAGGLER_SECONDS)
+    def _search_web_once_more(self, queries: Sequence[str], dates: Dates | None) -> bool:
+        """False if no query is left."""
+        untried = [query for query in queries if self._remote and query not in self._web]
+        for query in untried[:1]:
+            self._web[query] = asyncio.create_task(self._search_web(_query(query, dates)))
+        return bool(untried)
+
+    async def _until_the_web_has_something(self, plan: Plan) -> None:
+        """The next query starts when a search has come to nothing, or has stalled."""
+        queries = plan.web and (self._fit_to_send(plan.web) or clean_queries([self._question.text]))
+        while True:
+            this_round = list(self._web.values())[self._earlier_rounds :]
+            if waiting := {search for search in this_round if not search.done()}:
+                _, waiting = await asyncio.wait(
+                    waiting, timeout=_STALLED_SECONDS, return_when=asyncio.FIRST_COMPLETED
+                )
+            found = any(search.done() and search.result() for search in this_round)
+            if found or not (self._search_web_once_more(queries, plan.dates) or waiting):
                 break
         await cancel_all(waiting)
         self._web = {query: search for query, search in self._web.items() if not search.cancelled()}
@@ -158,7 +171,8 @@ class Research:
 
 def _query(text: str, dates: Dates | None) -> Query:
     language = "ko" if is_in_language(text, "ko") else "en"
-    return Query(text=text, language=language, since=dates.first if dates else None, limit=_RESULTS_PER_QUERY)
+    since, until = dates or (None, None)
+    return Query(text=text, language=language, since=since, until=until)
 
 
 async def _or_none(search: Awaitable[Sequence[Article]]) -> Sequence[Article] | None:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from syllabot.agent.lesson import wording
 from syllabot.agent.staff import Staff
 from syllabot.agent.verify.contract import Statement
+from syllabot.agent.verify.unsourced import adds_facts
 from syllabot.domain.ideas import Commission, Concept, Lean, Trend
 from syllabot.domain.limits import INTEREST_CHARACTERS
 from syllabot.domain.text import KeywordIndex, terms
@@ -174,6 +175,16 @@ async def checked_why_now(run: Run, staff: Staff, concept: Concept, language: st
     """The one sentence of a concept that states facts, if its trends bear it out."""
     if wording.fault(concept.why_now, language):
         return ""
-    evidence = "\n".join(f"Popular now on {trend.source}: {trend.text}" for trend in concept.trends)
-    [verdict] = await staff.verifier.check_claims(run, [Statement(text=concept.why_now, evidence=evidence)])
+    statement = Statement(text=concept.why_now, evidence=_grounds(concept))
+    [verdict] = await staff.verifier.check_claims(run, [statement])
     return concept.why_now if verdict.accepted else ""
+
+
+async def pitch_adds_facts(run: Run, staff: Staff, concept: Concept) -> bool:
+    """A pitch proposes, and may state nothing that its trends do not. A small model cannot tell."""
+    pitch = f"{concept.title}\n{concept.pitch}"
+    return not staff.planner.small and await adds_facts(run, staff.planner, pitch, _grounds(concept))
+
+
+def _grounds(concept: Concept) -> str:
+    return "\n".join(f"Popular now on {trend.source}: {trend.text}" for trend in concept.trends)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from syllabot.agent.ideas.concepts import checked_why_now
+from syllabot.agent.ideas.concepts import checked_why_now, pitch_adds_facts
 from syllabot.agent.lesson import wording
 from syllabot.agent.staff import Staff
 from syllabot.domain.errors import ModelError
@@ -38,13 +38,16 @@ class Feasibility(BaseModel):
     effort: Literal["day", "weekend", "week"]
 
 
-async def examine(run: Run, staff: Staff, scout: Scout, concept: Concept, language: str) -> Idea:
-    """Raises `ModelError` if there is no estimate, and `OverBudget`."""
+async def examine(run: Run, staff: Staff, scout: Scout, concept: Concept, language: str) -> Idea | None:
+    """None if its pitch is unfounded. Raises `ModelError` if there is no estimate, and `OverBudget`."""
     novelty = asyncio.create_task(_novelty(run, staff, scout, concept, language))
     estimate = asyncio.create_task(_estimate(run, staff, concept, language))
     why_now = asyncio.create_task(checked_why_now(run, staff, concept, language))
-    # All three finish before any error is raised, so that the trace holds each of them.
-    await asyncio.gather(novelty, estimate, why_now, return_exceptions=True)
+    unfounded = asyncio.create_task(pitch_adds_facts(run, staff, concept))
+    # All of them finish before any error is raised, so that the trace holds each of them.
+    await asyncio.gather(novelty, estimate, why_now, unfounded, return_exceptions=True)
+    if unfounded.result():
+        return None
     checked = dict(concept) | {"why_now": why_now.result()}
     return Idea(**checked, novelty=novelty.result(), estimate=estimate.result())
 

@@ -70,7 +70,7 @@ class _Workshop:
             concepts += await self.drafter.fresh(wanted)
         outcomes = await asyncio.gather(*map(self._weigh, concepts), return_exceptions=True)
         for outcome in outcomes:
-            if not isinstance(outcome, BaseException):
+            if isinstance(outcome, tuple):
                 idea, fate = outcome
                 (self.kept if fate == "keep" else self.set_aside).append(idea)
                 self.to_cut += [idea] if fate == "cut_scope" else []
@@ -80,9 +80,9 @@ class _Workshop:
             if len(errors) == len(outcomes) or not isinstance(error, ModelError):
                 raise error
 
-    async def _weigh(self, concept: Concept) -> tuple[Idea, forks.Fate]:
+    async def _weigh(self, concept: Concept) -> tuple[Idea, forks.Fate] | None:
         idea = await examine(self.run, self.staff, self.scout, concept, self.commission.language)
-        return idea, await forks.fate_of(self.run, self.staff, self.commission.wish, idea)
+        return (idea, await forks.fate_of(self.run, self.staff, self.commission.wish, idea)) if idea else None
 
     def _best_so_far(self) -> list[Idea]:
         limit = self.commission.wish.difficulty

@@ -82,16 +82,9 @@ def visible_fault(claim: str, evidence: str) -> str | None:
     english = source.english and is_english(claim)
     if number := _added_number(claim.casefold(), source, english):
         return f"the number {number} is not in the source"
-    if english and (name := added_name(claim, evidence)):
+    if english and (name := _added_name(claim, source)):
         return f"the name {name} is not in the source"
     return None
-
-
-def added_name(claim: str, evidence: str) -> str | None:
-    """A name that an English `claim` has and `evidence` lacks."""
-    if not (claim.endswith(".") or _LOWER_CASE_WORD.search(claim)):
-        return None  # in a Title With Every Word Capitalised, a capital marks no name
-    return next((name for name in _NAME.findall(claim) if not _read(evidence).names(name)), None)
 
 
 class _Source:
@@ -114,6 +107,12 @@ class _Source:
 
 
 _read = lru_cache(maxsize=32)(_Source)
+
+
+def _added_name(claim: str, source: _Source) -> str | None:
+    if not (claim.endswith(".") or _LOWER_CASE_WORD.search(claim)):
+        return None  # in a Title With Every Word Capitalised, a capital marks no name
+    return next((name for name in _NAME.findall(claim) if not source.names(name)), None)
 
 
 def _added_number(claim: str, source: _Source, english: bool) -> str | None:

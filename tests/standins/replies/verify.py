@@ -1,7 +1,7 @@
 """A verifier that passes honest work.
 
-A claim passes unless it holds the word "invented". A quiz is answered with the option that holds "(true)" or
-"정답", or else the one that shares most keywords with its source.
+A claim, or a message with no source, passes unless it holds the word "invented". A quiz is answered with the
+option that holds "(true)" or "정답", or else the one that shares most keywords with its source.
 
 With `providers.knobs.update(BENCHMARK_RATES)`, it also fails cards and quizzes at random.
 """
@@ -33,6 +33,11 @@ def claims(call):
             for number, claim, _ in numbered_items(call)
         ]
     }
+
+
+@responder("Audit")
+def audit(call):
+    return {"adds_facts": "invented" in call.user.rpartition("<data>")[2]}
 
 
 def _is_on_an_unlucky_card(call, claim):
