@@ -1,47 +1,32 @@
-"""The embedded models behind search: one turns text into vectors, the other says what answers a question."""
+"""The embedded model that turns text into vectors, for search."""
 
 import asyncio
 import hashlib
 import json
 from collections import OrderedDict
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from syllabot.domain.errors import ModelError
 from syllabot.domain.ranking import Floats
-from syllabot.domain.runs import DataSource
-from syllabot.models.hub import download, has_local_extra
-from syllabot.run import Run
+from syllabot.models.hub import HubModel, has_local_extra
 from syllabot.settings.answers import AnswerSettings
 
 if TYPE_CHECKING:
     from syllabot.models.embedding_network import Bert
 
-FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _QUERIES_KEPT = 256
 
 
-class _Encoder:
-    """Downloaded and loaded on first use. It computes in a thread."""
+class Encoder(HubModel["Bert"]):
+    job = "used for search"
 
-    def __init__(self, hub_id: str) -> None:
-        self.hub_id = hub_id
-        self._network: Bert | None = None
-        self._loading = asyncio.Lock()
+    def _read(self, folder: Path) -> "Bert":
+        from syllabot.models.embedding_network import Bert
 
-    async def loaded(self) -> "Bert":
-        async with self._loading:
-            if self._network is None:
-                folder = await download(self.hub_id, FILES)
-                try:
-                    self._network = await asyncio.to_thread(_read, folder)
-                except Exception as error:  # safetensors and tokenizers raise plain exceptions
-                    raise ModelError(f"{self.hub_id} cannot be used for search: {error}.") from error
-            return self._network
+        return Bert(folder)
 
 
-class Embedder(_Encoder):
+class Embedder(Encoder):
     def __init__(self, hub_id: str) -> None:
         super().__init__(hub_id)
         self._queries: OrderedDict[str, Floats] = OrderedDict()
@@ -67,28 +52,7 @@ class Embedder(_Encoder):
         return hashlib.sha256(json.dumps([text, self.hub_id, task, dimension]).encode()).hexdigest()
 
 
-class Reranker:
-    """Two cross-encoders. The English one is a fifth of the size, and the other is fetched only if needed."""
-
-    def __init__(self) -> None:
-        self._english = _Encoder("cross-encoder/ms-marco-MiniLM-L6-v2")
-        self._multilingual = _Encoder("cross-encoder/mmarco-mMiniLMv2-L12-H384-v1")
-
-    async def scores(self, run: Run, question: str, texts: Sequence[str], *, english: bool) -> list[float]:
-        """The log odds that each text answers the question. Raises `ModelError`."""
-        encoder = self._english if english else self._multilingual
-        async with run.step("answer/rerank", f"local:{encoder.hub_id}", DataSource.LOCAL) as step:
-            step.items_returned = len(texts)
-            return await asyncio.to_thread((await encoder.loaded()).relevance, question, texts)
-
-
 def open_embedder(settings: AnswerSettings) -> Embedder | None:
     if settings.embedder == "none" or not has_local_extra():
         return None
     return Embedder(settings.embedder.removeprefix("local:"))
-
-
-def _read(folder: Path) -> "Bert":
-    from syllabot.models.embedding_network import Bert
-
-    return Bert(folder)

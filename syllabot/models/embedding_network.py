@@ -1,61 +1,32 @@
-"""BERT and XLM-RoBERTa in numpy, straight from a hub checkpoint, for embedding and reranking."""
+"""BERT and RoBERTa in numpy, straight from a hub checkpoint, to embed, rerank and find answers."""
 
 import json
-import threading
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 from tokenizers import Encoding, Truncation
 
-from syllabot.models.network import Floats, Weights, gelu, read_tokenizer, softmax
+from syllabot.domain.ranking import Floats
+from syllabot.models.network import Weights, by_head, one_core, read_tokenizer, softmax
 
 _WINDOW = 126  # sentence embedders are trained on texts of 128 tokens, two of them markers
 _MOST_WINDOWS = 4
 _PAIR_TOKENS = 384
 
 
-class _OneCore:
-    """Holds BLAS to one thread while anyone is inside.
-
-    Its threads spin as they wait for each other, which made these small models ten times slower or worse
-    whenever another core was busy.
-    """
-
-    def __init__(self) -> None:
-        self._pools = ThreadpoolController()
-        self._lock = threading.Lock()
-        self._inside = 0
-
-    def __enter__(self) -> None:
-        with self._lock:
-            self._inside += 1
-            if self._inside == 1:
-                self._limit = self._pools.limit(limits=1, user_api="blas")
-
-    def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._inside -= 1
-            if not self._inside:
-                self._limit.restore_original_limits()
-
-
-one_core = _OneCore()
-
-
 class Bert:
     def __init__(self, folder: Path) -> None:
         config = json.loads((folder / "config.json").read_bytes())
-        if config.get("model_type") not in ("bert", "xlm-roberta"):
-            raise ValueError("it is neither a BERT nor an XLM-RoBERTa model")
+        if config.get("model_type") not in ("bert", "roberta", "xlm-roberta"):
+            raise ValueError("it is neither a BERT nor a RoBERTa model")
         self.dimension: int = config["hidden_size"]
         self._heads: int = config["num_attention_heads"]
         self._layers: int = config["num_hidden_layers"]
-        self._roberta = config["model_type"] == "xlm-roberta"
-        classifies = config["architectures"][0].endswith("Classification")
-        self._body = ("roberta." if self._roberta else "bert.") if classifies else ""
+        self._roberta = config["model_type"] != "bert"
+        has_head = config["architectures"][0].endswith(("Classification", "QuestionAnswering"))
+        self._body = ("roberta." if self._roberta else "bert.") if has_head else ""
         self._weights = Weights(folder, config["layer_norm_eps"])
         self._tokenizer = read_tokenizer(folder)
 
@@ -68,10 +39,7 @@ class Bert:
 
     def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
         """A cross-encoder's log odds that each text answers the question."""
-        pairs = [self._encode((question, text), _PAIR_TOKENS) for text in texts]
-        segments = None if self._roberta else [segment for pair in pairs for segment in pair.type_ids]
-        states = self._states([pair.ids for pair in pairs], segments)
-        first_tokens = states[np.cumsum([0, *(len(pair.ids) for pair in pairs[:-1])])]
+        first_tokens = np.stack([states[0] for states in self._read_pairs(question, texts)])
         pool, score = (
             ("classifier.dense", "classifier.out_proj")
             if self._roberta
@@ -79,6 +47,21 @@ class Bert:
         )
         odds = self._weights.linear(score, np.tanh(self._weights.linear(pool, first_tokens)))
         return [float(row[0]) for row in odds]
+
+    def answerability(self, question: str, text: str) -> float:
+        """A reader's log odds that some span of `text` is the answer, against there being none."""
+        [states] = self._read_pairs(question, [text])
+        starts, ends = self._weights.linear("qa_outputs", states).T
+        in_text = slice(len(self._encode((question, ""), _PAIR_TOKENS).ids) - 1, -1)
+        spans = np.maximum.accumulate(starts[in_text]) + ends[in_text]
+        # The opening marker stands for "no answer". A question that fills the window leaves no span.
+        return float(spans.max(initial=-1e3) - starts[0] - ends[0])
+
+    def _read_pairs(self, question: str, texts: Sequence[str]) -> list[Floats]:
+        pairs = [self._encode((question, text), _PAIR_TOKENS) for text in texts]
+        segments = None if self._roberta else [segment for pair in pairs for segment in pair.type_ids]
+        states = self._states([pair.ids for pair in pairs], segments)
+        return np.split(states, np.cumsum([len(pair.ids) for pair in pairs[:-1]], dtype=np.intp))
 
     def _encode(self, text: str | tuple[str, str], limit: int) -> Encoding:
         # A source that holds the text "[SEP]" must not be able to end its part with it.
@@ -100,14 +83,10 @@ class Bert:
             for layer in (f"{self._body}encoder.layer.{i}" for i in range(self._layers)):
                 parts = [weights.linear(f"{layer}.attention.self.{p}", x) for p in ("query", "key", "value")]
                 attended = [self._attend(*(part[a:b] for part in parts)) for a, b in pairwise(starts)]
-                x = self._add(f"{layer}.attention.output", x, np.concatenate(attended))
-                x = self._add(f"{layer}.output", x, gelu(weights.linear(f"{layer}.intermediate.dense", x)))
+                x = weights.after_attention(layer, x, np.concatenate(attended))
         return x
 
-    def _add(self, name: str, x: Floats, change: Floats) -> Floats:
-        return self._weights.norm(f"{name}.LayerNorm", x + self._weights.linear(f"{name}.dense", change))
-
     def _attend(self, *parts: Floats) -> Floats:
-        query, key, value = (x.reshape(len(x), self._heads, -1).transpose(1, 0, 2) for x in parts)
+        query, key, value = (by_head(x, self._heads) for x in parts)
         attention = softmax((query / query.shape[-1] ** 0.5) @ key.mT)
         return (attention @ value).transpose(1, 0, 2).reshape(len(parts[0]), -1)

@@ -6,10 +6,8 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from syllabot.domain.errors import ModelError
-from syllabot.models.hub import cpu_count, download
+from syllabot.models.hub import HubModel, cpu_count
 
-FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _BATCH_TOKENS = 1024  # enough to keep the processor busy, and soon over if the caller is cancelled
 _ENGLISH_VOCABULARY = 128_100
 
@@ -19,27 +17,21 @@ class Pair(NamedTuple):
     hypothesis: str
 
 
-class EntailmentModel:
-    """Downloaded and loaded on first use. It computes in threads, one batch to a core."""
+class EntailmentModel(HubModel["_Reader"]):
+    """It computes in threads, one batch to a core."""
+
+    job = "the verifier"
 
     def __init__(self, hub_id: str) -> None:
-        self.hub_id = hub_id
-        self._reader: _Reader | None = None
-        self._loading = asyncio.Lock()
+        super().__init__(hub_id)
         self._cores = asyncio.Semaphore(cpu_count())
 
-    async def warm(self) -> None:
-        await self._loaded()
-
-    def unload(self) -> None:
-        self._reader = None
-
     async def is_multilingual(self) -> bool:
-        return (await self._loaded()).multilingual
+        return (await self.loaded()).multilingual
 
     async def entailment(self, pairs: Sequence[Pair]) -> list[float]:
         """The probability that each hypothesis follows from its premise. Raises `ModelError`."""
-        reader = await self._loaded()
+        reader = await self.loaded()
         # A hypothesis is never cut short, since its end would then pass unread.
         readable = await asyncio.to_thread(lambda: [pair for pair in pairs if reader.fits(pair.hypothesis)])
 
@@ -51,15 +43,8 @@ class EntailmentModel:
         probabilities = dict(zip(readable, chain.from_iterable(found), strict=True))
         return [probabilities.get(pair, 0.0) for pair in pairs]
 
-    async def _loaded(self) -> "_Reader":
-        async with self._loading:
-            if self._reader is None:
-                folder = await download(self.hub_id, FILES)
-                try:
-                    self._reader = await asyncio.to_thread(_Reader, folder)
-                except Exception as error:  # safetensors and tokenizers raise plain exceptions
-                    raise ModelError(f"{self.hub_id} cannot be the verifier: {error}.") from error
-            return self._reader
+    def _read(self, folder: Path) -> "_Reader":
+        return _Reader(folder)
 
 
 class _Reader:

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from syllabot.models.embedding_network import one_core
-from syllabot.models.network import Floats, Weights, gelu, softmax
+from syllabot.domain.ranking import Floats
+from syllabot.models.network import Weights, by_head, gelu, one_core, softmax
 
 # What this forward pass takes for granted, and every DeBERTa-v3 checkpoint has.
 _ARCHITECTURE = {"model_type": "deberta-v2", "share_att_key": True, "position_biased_input": False}
@@ -42,17 +42,13 @@ class Deberta:
                     weights.linear(f"{layer}.attention.self.{p}_proj", x) for p in ("query", "key", "value")
                 ]
                 attended = [self._attend(layer, *(part[a:b] for part in parts)) for a, b in pairwise(starts)]
-                x = self._add(f"{layer}.attention.output", x, np.concatenate(attended))
-                x = self._add(f"{layer}.output", x, gelu(weights.linear(f"{layer}.intermediate.dense", x)))
+                x = weights.after_attention(layer, x, np.concatenate(attended))
         return softmax(weights.linear("classifier", gelu(weights.linear("pooler.dense", x[starts[:-1]]))))
-
-    def _add(self, name: str, x: Floats, change: Floats) -> Floats:
-        return self._weights.norm(f"{name}.LayerNorm", x + self._weights.linear(f"{name}.dense", change))
 
     def _attend(self, layer: str, query: Floats, key: Floats, value: Floats) -> Floats:
         """Words attend to words, words to relative positions, and relative positions to words."""
         length = len(query)
-        query, key, value = map(self._by_head, (query, key, value))
+        query, key, value = (by_head(x, self._heads) for x in (query, key, value))
         buckets = self._bucket_of_pair[:length, :length]
         in_use = slice(buckets.min(), buckets.max() + 1)
         position_query, position_key = (projected[:, in_use] for projected in self._positions[layer])
@@ -64,14 +60,11 @@ class Deberta:
         scores /= (3 * query.shape[-1]) ** 0.5
         return (softmax(scores) @ value).transpose(1, 0, 2).reshape(length, -1)
 
-    def _by_head(self, x: Floats) -> Floats:
-        return x.reshape(len(x), self._heads, -1).transpose(1, 0, 2)
-
     def _project_positions(self, layer: str) -> list[Floats]:
         weights = self._weights
         positions = weights.norm("deberta.encoder.LayerNorm", weights["deberta.encoder.rel_embeddings"])
         names = (f"{layer}.attention.self.{part}_proj" for part in ("query", "key"))
-        return [self._by_head(weights.linear(name, positions)) for name in names]
+        return [by_head(weights.linear(name, positions), self._heads) for name in names]
 
     @cached_property
     def _bucket_of_pair(self) -> NDArray[np.intp]:

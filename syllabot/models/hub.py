@@ -3,17 +3,50 @@
 import asyncio
 import os
 import sys
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Generic, TypeVar
 from weakref import WeakKeyDictionary
 
 from syllabot.domain.errors import ModelError
 from syllabot.models import hub_worker
 
+Network = TypeVar("Network")
+
+_CHECKPOINT = ("config.json", "tokenizer.json", "model.safetensors")
 _RUNTIMES = ("huggingface_hub", "mistralrs", "safetensors", "tokenizers")
 # One download at a time, or their progress bars would overwrite each other.
 _turns: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
+
+
+class HubModel(ABC, Generic[Network]):
+    """A network that runs in this process. It is downloaded and loaded on first use."""
+
+    job: str
+
+    def __init__(self, hub_id: str) -> None:
+        self.hub_id = hub_id
+        self._network: Network | None = None
+        self._loading = asyncio.Lock()
+
+    @abstractmethod
+    def _read(self, folder: Path) -> Network: ...
+
+    async def loaded(self) -> Network:
+        """Raises `ModelError`."""
+        async with self._loading:
+            if self._network is None:
+                folder = await download(self.hub_id, _CHECKPOINT)
+                try:
+                    self._network = await asyncio.to_thread(self._read, folder)
+                except Exception as error:  # safetensors and tokenizers raise plain exceptions
+                    raise ModelError(f"{self.hub_id} cannot be {self.job}: {error}.") from error
+            return self._network
+
+    def unload(self) -> None:
+        self._network = None
 
 
 def cpu_count() -> int:

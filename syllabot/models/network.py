@@ -1,17 +1,50 @@
 """The parts of a transformer encoder, in numpy, over a hub checkpoint."""
 
+import threading
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 from safetensors import safe_open
+from threadpoolctl import ThreadpoolController
 from tokenizers import CompiledTokenizer, Tokenizer
 
-Floats = NDArray[np.float32]
+from syllabot.domain.ranking import Floats
+
+
+class _OneCore:
+    """Holds BLAS to one thread while anyone is inside.
+
+    Its threads spin as they wait for each other, which made these small models ten times slower or worse
+    whenever another core was busy.
+    """
+
+    def __init__(self) -> None:
+        self._pools = ThreadpoolController()
+        self._lock = threading.Lock()
+        self._inside = 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            self._inside += 1
+            if self._inside == 1:
+                self._limit = self._pools.limit(limits=1, user_api="blas")
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if not self._inside:
+                self._limit.restore_original_limits()
+
+
+one_core = _OneCore()
 
 
 def read_tokenizer(folder: Path) -> CompiledTokenizer:
     return Tokenizer.from_file(folder / "tokenizer.json").compile()
+
+
+def by_head(x: Floats, heads: int) -> Floats:
+    return x.reshape(len(x), heads, -1).transpose(1, 0, 2)
 
 
 def gelu(x: Floats) -> Floats:
@@ -36,7 +69,7 @@ def softmax(x: Floats) -> Floats:
 
 
 class Weights:
-    """The tensors of a checkpoint, and the two layers that every transformer is made of."""
+    """The tensors of a checkpoint, and the layers that every transformer is made of."""
 
     def __init__(self, folder: Path, epsilon: float) -> None:
         self._epsilon = epsilon
@@ -62,3 +95,10 @@ class Weights:
         x *= self[name]
         x += self._tensors[f"{name}.bias"]
         return x
+
+    def after_attention(self, layer: str, x: Floats, attended: Floats) -> Floats:
+        x = self._add(f"{layer}.attention.output", x, attended)
+        return self._add(f"{layer}.output", x, gelu(self.linear(f"{layer}.intermediate.dense", x)))
+
+    def _add(self, name: str, x: Floats, change: Floats) -> Floats:
+        return self.norm(f"{name}.LayerNorm", x + self.linear(f"{name}.dense", change))

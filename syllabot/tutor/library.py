@@ -16,7 +16,8 @@ from syllabot.domain.errors import ModelError, SourceError
 from syllabot.domain.passages import Span, cut
 from syllabot.domain.ranking import Floats, Keywords, best, postings
 from syllabot.domain.runs import DataSource
-from syllabot.models.embedding import Embedder, Reranker
+from syllabot.models.embedding import Embedder
+from syllabot.models.reranking import Reranker
 from syllabot.run import Run
 from syllabot.storage import passages as store
 from syllabot.storage.database import Database

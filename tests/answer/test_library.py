@@ -7,7 +7,8 @@ from sqlalchemy import delete
 from syllabot.domain.errors import ModelError
 from syllabot.domain.passages import PASSAGE_CHARACTERS, cut
 from syllabot.domain.ranking import Keywords, postings
-from syllabot.models.embedding import Embedder, Reranker
+from syllabot.models.embedding import Embedder
+from syllabot.models.reranking import Reranker
 from syllabot.run import Run
 from syllabot.storage.articles import Shelved
 from syllabot.tutor.library import Library
@@ -117,5 +118,13 @@ async def test_the_real_models_know_meaning_across_languages():
     assert cat @ korean_cat > 0.8 and cat @ stocks < 0.2
     passages = ["Tides are caused by the pull of the Moon.", "Bread rises because of yeast."]
     for question, english in (("What causes tides?", True), ("조석의 원인은 무엇인가요?", False)):
-        right, wrong = await Reranker().scores(Run(), question, passages, english=english)
+        right, wrong = await Reranker().relevance(Run(), question, passages, english=english)
         assert right > 1 > wrong
+
+
+@pytest.mark.real
+async def test_the_real_reader_sees_a_false_premise():
+    reranker, text = Reranker(), "Tides: The gauge at Brest was installed in 1806 by the navy."
+    true = await reranker.answerability(Run(), "When was the gauge at Brest installed?", text)
+    false = await reranker.answerability(Run(), "When was the gauge at Brest removed?", text)
+    assert true > 3 and false < -3

@@ -1,4 +1,4 @@
-"""Answers with an embedded writer. Keyword overlap stands in for the cross-encoder."""
+"""Answers with an embedded writer. Keyword overlap stands in for the cross-encoders."""
 
 import pytest
 
@@ -8,12 +8,15 @@ from tests.answer.material import SPRING, TIDES, quota_used
 
 @pytest.fixture
 async def ada(school, give, tutor):
-    async def scores(run, question, texts, *, english):
+    async def relevance(run, question, texts, *, english):
         asked = set(terms(question))
         return [10 * len(asked & set(terms(text))) / len(asked) - 6 for text in texts]
 
+    async def answerability(run, question, text):
+        return -9 if "never" in question else 9
+
     tutor.staff.writer.small = tutor.staff.planner.small = True
-    tutor.library.reranker.scores = scores
+    tutor.library.reranker.relevance, tutor.library.reranker.answerability = relevance, answerability
     person = school.person()
     await give(
         person, TIDES + " It was installed in 1806. See www.ads.example for a tide gauge installed free."
@@ -38,6 +41,11 @@ async def test_the_web_gets_keywords_for_what_the_library_lacks_and_a_miss_is_de
     assert [request.query for request in web.requests] == ["volcanoes?"]
     web.find = lambda service, query: []
     assert "I found nothing" in (await ada.send("Who painted Guernica?"))[0].text
+
+
+async def test_a_relevant_sentence_that_does_not_answer_the_question_as_put_is_not_quoted(ada, web):
+    web.find = lambda service, query: []
+    assert "I found nothing" in (await ada.send("When do spring tides never happen?"))[0].text
 
 
 async def test_small_talk_is_free(ada, tutor):

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 
 from syllabot.domain.answers import Progress
 from syllabot.domain.articles import Article
-from syllabot.models.embedding import Reranker
+from syllabot.models.reranking import Reranker
 from syllabot.run import Run
 from syllabot.sources.source import Source
 

@@ -1,11 +1,14 @@
-"""Answers without a capable writer: the source's own sentence, picked by a cross-encoder.
+"""Answers without a capable writer: the source's own sentence, picked by cross-encoders.
 
 An embedded chat model is slow, misstates its sources and cannot tell when they hold no answer.
 """
 
 import re
 from collections.abc import Sequence
+from heapq import nlargest
 from itertools import pairwise
+from operator import itemgetter
+from typing import NamedTuple
 
 from syllabot.agent.answer.desk import Desk
 from syllabot.agent.answer.plan import Plan, clean_queries
@@ -21,7 +24,9 @@ from syllabot.domain.text import KeywordIndex, terms
 from syllabot.run import Run
 
 _CANDIDATES = 12
-_SURE = 1.0  # log odds
+_FINALISTS = 3
+# In log odds. A text need not be so plainly relevant if the reader finds the answer in it.
+_SURELY_RELEVANT, _RELEVANT, _ANSWERABLE = 1.0, -1.0, -3.0
 _MOST_WORDS = 55  # of several sentences
 _SHORTEST, _LONGEST = 20, 600  # characters
 
@@ -42,8 +47,15 @@ _POINTS_BACK = re.compile(
     r"\b(?:its?|they|them|their|s?he|his|her|him|th(?:is|at)(?=\W*$| (?:work|mean|happen|matter)))\b", re.I
 )
 _NAME = re.compile(r"(?<=\w )[A-Z]\w")
+_ASKS_FOR_A_FACT = re.compile(r"\b(?:what|which|who|whom|whose|when|where|why|how)\b", re.I)
 _WANTS_EXPLAINING = re.compile(r"how (?!many|much|long|old|far)|why|explain|what (?:is|are|does)\b", re.I)
 _LEANS_ON_THE_LAST = re.compile(r"(?:It|Its|They|Their|He|His|She|Her|This|These|That|Those|Such)\b")
+
+
+class _Candidate(NamedTuple):
+    sentence: Passage
+    quote: Passage  # with any neighbour that it needs
+    setting: Passage  # the quote, from the start of the sentence before
 
 
 async def answer_by_quoting(run: Run, staff: Staff, question: Question, desk: Desk) -> Answer:
@@ -87,23 +99,37 @@ async def _best_sentence(run: Run, desk: Desk, question: str, passages: Sequence
     candidates = _candidates(question, passages)
     if not candidates:
         return None
-    texts = [f"{sentence.article.title}: {' '.join(sentence.text.split())}" for sentence, _ in candidates]
+    texts = [_titled(candidate.sentence) for candidate in candidates]
     english = is_english(question) and is_english(" ".join(texts))
-    odds = await desk.reranker.scores(run, question, texts, english=english)
+    odds = await desk.reranker.relevance(run, question, texts, english=english)
     await run.note("answer/review", decision=True, log_odds=round(max(odds), 2))
-    return candidates[odds.index(max(odds))][1] if max(odds) >= _SURE else None
+    if not (english and _ASKS_FOR_A_FACT.search(question)):
+        return candidates[odds.index(max(odds))].quote if max(odds) >= _SURELY_RELEVANT else None
+    # Relevance alone would give a question with a false premise the nearest sentence.
+    for relevance, candidate in nlargest(_FINALISTS, zip(odds, candidates, strict=True), itemgetter(0)):
+        if relevance < _RELEVANT:
+            break
+        if await desk.reranker.answerability(run, question, _titled(candidate.setting)) >= _ANSWERABLE:
+            return candidate.quote
+    return None
 
 
-def _candidates(question: str, passages: Sequence[Article]) -> list[tuple[Passage, Passage]]:
-    """The likeliest sentences, each with what would be quoted for it."""
+def _titled(passage: Passage) -> str:
+    return f"{passage.article.title}: {' '.join(passage.text.split())}"
+
+
+def _candidates(question: str, passages: Sequence[Article]) -> list[_Candidate]:
+    """The likeliest sentences."""
     found, ranks = [], []
     for rank, passage in enumerate(passages):
         sentences = Evidence([Passage(passage, 0, len(passage.text))]).sentences
         for position, sentence in enumerate(sentences):
             if _is_quotable(sentence):
-                found.append((sentence, _in_context(question, sentences, position)))
+                quote = _in_context(question, sentences, position)
+                setting = quote._replace(start=sentences[max(position - 1, 0)].start)
+                found.append(_Candidate(sentence, quote, setting))
                 ranks.append(rank)
-    scores = KeywordIndex([sentence.text for sentence, _ in found]).scores(question)
+    scores = KeywordIndex([candidate.sentence.text for candidate in found]).scores(question)
     merit = [
         score / max(scores.max(), 1e-6) + 1 / (1 + rank / 3)
         for score, rank in zip(scores, ranks, strict=True)

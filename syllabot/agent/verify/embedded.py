@@ -30,7 +30,7 @@ class EmbeddedVerifier(BaseVerifier):
         self._multilingual = multilingual
 
     async def warm(self) -> None:
-        await self._model.warm()
+        await self._model.loaded()
 
     async def aclose(self) -> None:
         self._model.unload()
