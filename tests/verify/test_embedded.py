@@ -9,7 +9,7 @@ from syllabot.agent.verify.choose import open_verifier
 from syllabot.agent.verify.contract import KeyedQuestion, Statement
 from syllabot.agent.verify.embedded import EmbeddedVerifier
 from syllabot.domain.errors import ModelError
-from syllabot.models import entailment
+from syllabot.models import hub
 from syllabot.models.lineup import EMBEDDED_VERIFIER
 from syllabot.run import Run
 from syllabot.settings import Settings
@@ -101,7 +101,7 @@ async def test_an_option_is_read_in_its_blank():
 async def test_a_model_of_another_kind_is_named_and_passes_nothing(monkeypatch, tmp_path):
     pytest.importorskip("tokenizers")
     (tmp_path / "config.json").write_text(json.dumps({"model_type": "llama"}))
-    monkeypatch.setattr(entailment, "download", lambda *_: asyncio.sleep(0, tmp_path))
+    monkeypatch.setattr(hub, "download", lambda *_: asyncio.sleep(0, tmp_path))
     verifier = open_verifier("local:someone/chatty", Settings())
     assert await accepted(verifier, "The Moon pulls the sea.") == [False]
     with pytest.raises(ModelError, match="someone/chatty cannot be the verifier: it is not a DeBERTa-v3"):
