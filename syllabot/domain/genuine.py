@@ -7,6 +7,7 @@ from syllabot.domain.faults import Fault
 SHORTEST_TEXT = 200
 # A wall is short. A long text that mentions cookies or captchas is an article about them.
 _LONGEST_WALL = 1500
+_LONGEST_NOTICE = 6000
 _WALLS = {
     Fault.BOT_CHECK: (
         r"(verify(ing)?|confirm|prove|make sure)( that)? you('re| are) (a |not a )?(human|robot|bot)"
@@ -41,11 +42,13 @@ _WALLS = {
 
 def impostor(title: str, text: str) -> Fault | None:
     """What a page is, if it is not an article."""
-    shown = f"{title}\n{text}".replace("’", "'")
+    if len(text) >= _LONGEST_NOTICE:
+        return None
+    shown = f"{title}\n{text}".replace("’", "'").lower()
     for fault, pattern in _WALLS.items():
-        signs = list(re.finditer(pattern, shown[: 4 * _LONGEST_WALL], re.IGNORECASE | re.MULTILINE))
+        signs = list(re.finditer(pattern, shown[:_LONGEST_NOTICE], re.MULTILINE))
         # Consent notices do run long, but then they open with the request and repeat it.
-        insistent = len(signs) > 2 and signs[0].start() < len(title) + 100 and len(text) < 4 * _LONGEST_WALL
+        insistent = len(signs) > 2 and signs[0].start() < len(title) + 100
         if insistent or (signs and len(text) < _LONGEST_WALL and not _is_aside(signs[0].start(), len(shown))):
             return fault
     return Fault.EMPTY if len(text) < SHORTEST_TEXT else None

@@ -12,7 +12,7 @@ _TAGS = ("think", "thinking", "thought", "reasoning")
 _OPENINGS = (*(f"<{tag}>" for tag in _TAGS), "[think]")
 _OPENING = re.compile("|".join(map(re.escape, _OPENINGS)), re.IGNORECASE)
 _CLOSING = re.compile(rf"</(?:{'|'.join(_TAGS)})>|\[/think\]", re.IGNORECASE)
-_NUL = re.compile(r"(?<!\\)((?:\\\\)*)\\u0000")  # PostgreSQL cannot store it
+_NUL = re.compile(r"\\(?:u0000|(\\))")  # PostgreSQL cannot store it; an escaped backslash is stepped over
 
 
 class BadReply(Exception):
@@ -35,7 +35,7 @@ def without_reasoning(text: str) -> str:
 
 
 def _from_first_brace(text: str) -> str:
-    text = _NUL.sub(r"\1", without_reasoning(text))
+    text = _NUL.sub(r"\1\1", without_reasoning(text))
     return text[text.index("{") :] if "{" in text else ""
 
 

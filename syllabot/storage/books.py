@@ -1,8 +1,10 @@
 """Spending and steps, committed in batches so that busy runs leave the database's writer free for taps."""
 
 import asyncio
+import time
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -14,6 +16,9 @@ from syllabot.storage.database import Database
 from syllabot.storage.runs import RunRow, StepRow
 from syllabot.storage.spending import Spend, Unit
 from syllabot.storage.table import upsert
+
+_EMPTY_TURN = 0.0001
+_LONGEST_WAIT_FOR_A_LULL = 0.02
 
 
 class Line(NamedTuple):
@@ -59,17 +64,31 @@ class Books:
         while self._waiting:
             batch, self._waiting = self._waiting, []
             try:
-                async with self._database.write() as session:
-                    rows = await _locked_rows(session, {c.line for entry in batch for c in entry.charges})
-                    refusals = [_apply(entry, rows) for entry in batch]
-                    await _add_steps(session, [entry.step for entry in batch if entry.step])
+                refusals = await self._database.write_briefly(partial(_enter_all, batch))
             except Exception as error:
                 for entry in batch:
                     entry.refusal.set_exception(error)
             else:
                 for entry, refusal in zip(batch, refusals, strict=True):
                     entry.refusal.set_result(refusal)
-                    await self._database.give_way()  # woken all at once, the runs would stall every tap
+                    await _lull()  # woken all at once, the runs would stall every tap
+
+
+async def _lull() -> None:
+    """Wait, within limits, for a turn of the event loop in which nothing else happens."""
+    begun = turned = time.monotonic()
+    while turned - begun < _LONGEST_WAIT_FOR_A_LULL:
+        await asyncio.sleep(0)
+        before, turned = turned, time.monotonic()
+        if turned - before < _EMPTY_TURN:
+            return
+
+
+async def _enter_all(batch: list[Entry], session: AsyncSession) -> list[Charge | None]:
+    rows = await _locked_rows(session, {charge.line for entry in batch for charge in entry.charges})
+    refusals = [_apply(entry, rows) for entry in batch]
+    await _add_steps(session, [entry.step for entry in batch if entry.step])
+    return refusals
 
 
 async def _locked_rows(session: AsyncSession, lines: set[Line]) -> dict[Line, Spend]:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engin
 from syllabot.discovery import modules_in
 from syllabot.domain.errors import BadInput
 from syllabot.storage import one_trip
+from syllabot.storage.shared_commits import Change, Result, SharedCommits
 
 # Failures of the database rather than of the statement: it is down, busy, deadlocked or out of space.
 UNAVAILABLE = (OperationalError, InterfaceError, PoolTimeout)
@@ -41,6 +42,9 @@ class Database:
             self.writer = self.reader = create_async_engine(
                 self.url, pool_size=10, max_overflow=0, pool_pre_ping=True, hide_parameters=True
             )
+        self._shared_commits = SharedCommits(self.writer)
+        # Brief changes pass this line, and so wait for one other transaction at most.
+        self._line = asyncio.Lock() if self.is_sqlite else nullcontext()
 
     def file(self, suffix: str = "") -> Path:
         """SQLite's file or, with a suffix, one of those that are kept beside it."""
@@ -57,17 +61,18 @@ class Database:
     @asynccontextmanager
     async def write(self) -> AsyncIterator[AsyncSession]:
         """One transaction. Its rows can still be read after it ends."""
-        async with AsyncSession(self.writer, expire_on_commit=False) as session, session.begin():
+        async with self._line, AsyncSession(self.writer, expire_on_commit=False) as session, session.begin():
             yield session
 
-    async def give_way(self) -> None:
-        """Let the event loop turn and, on SQLite, let everyone who is waiting to write go first."""
-        await asyncio.sleep(0)
+    async def write_briefly(self, change: Change[Result]) -> Result:
+        """One transaction of a frequent kind, which touches a few rows by their keys and waits for nothing."""
         if self.is_sqlite:
-            with suppress(*UNAVAILABLE):
-                await (await self.writer.connect()).close()
+            return await self._shared_commits.make(change)
+        async with self.write() as session:
+            return await change(session)
 
     async def aclose(self) -> None:
+        await self._shared_commits.aclose()
         await self.writer.dispose()
         await self.reader.dispose()
 

@@ -9,6 +9,7 @@ from syllabot.domain.calendar import local_date
 from syllabot.domain.pacing import Size
 from syllabot.domain.people import Address, Platform, Role
 from syllabot.domain.streaks import Streak
+from syllabot.storage.one_trip import no_trips
 from syllabot.storage.table import Stored, Table, part_of
 
 Owned = TypeVar("Owned", bound=Table)
@@ -78,7 +79,8 @@ class Account(Table):
     learner_id: Mapped[int] = part_of("learners")
 
 
-# Built once, since every message and tap begins with it.
+# Built once, since every message and tap begins with them.
+_LOCKED = select(Learner).where(Learner.id == bindparam("id")).with_for_update(key_share=True)
 _BEHIND = (
     select(Learner)
     .join(Account)
@@ -87,12 +89,13 @@ _BEHIND = (
 
 
 async def learner_behind(session: AsyncSession, platform: Platform, user_id: str) -> Learner | None:
-    return await session.scalar(_BEHIND, {"platform": platform, "user_id": user_id})
+    with no_trips():
+        return await session.scalar(_BEHIND, {"platform": platform, "user_id": user_id})
 
 
 async def locked(session: AsyncSession, learner_id: int) -> Learner:
     """Begin every change to a learner's state here, so that changes take turns on PostgreSQL too."""
-    return await session.get_one(Learner, learner_id, with_for_update={"key_share": True})
+    return (await session.scalars(_LOCKED, {"id": learner_id})).one()
 
 
 async def locked_own(session: AsyncSession, table: type[Owned], row_id: int) -> Owned | None:

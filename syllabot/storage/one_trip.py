@@ -4,7 +4,9 @@ Each trip waits for a turn of the event loop, and SQLite's one writer is held al
 """
 
 import sqlite3
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
 from typing import Any, Self
 
@@ -12,6 +14,17 @@ import aiosqlite
 
 _ROWS_AT_ONCE = 256
 _ALL = 2**31 - 1
+_staying = ContextVar("staying", default=False)
+
+
+@contextmanager
+def no_trips() -> Iterator[None]:
+    """Run statements on the event loop itself. Those that wait, for the lock or for the disk, still travel."""
+    token = _staying.set(True)
+    try:
+        yield
+    finally:
+        _staying.reset(token)
 
 
 async def connect(*arguments: Any, **options: Any) -> aiosqlite.Connection:
@@ -45,10 +58,10 @@ class _Cursor:
         return self
 
     async def execute(self, sql: str, parameters: Any = ()) -> None:
-        await self._run(partial(self._connection.execute, sql, parameters))
+        await self._run(self._connection.execute, sql, parameters)
 
     async def executemany(self, sql: str, parameters: Iterable[Any]) -> None:
-        await self._run(partial(self._connection.executemany, sql, parameters))
+        await self._run(self._connection.executemany, sql, parameters)
 
     async def fetchall(self) -> list[Any]:
         return await self.fetchmany(_ALL)
@@ -67,13 +80,16 @@ class _Cursor:
         if not self._finished:  # an open statement keeps its lock on the file
             await self._in_thread(lambda: self._cursor.close() if self._cursor else None)
 
-    async def _run(self, statement: Callable[[], sqlite3.Cursor]) -> None:
+    async def _run(self, execute: Callable[[str, Any], sqlite3.Cursor], sql: str, parameters: Any) -> None:
         def run() -> None:
-            self._cursor = statement()
+            self._cursor = execute(sql, parameters)
             self._read(_ROWS_AT_ONCE)
 
         self._rows, self._finished = [], False
-        await self._in_thread(run)
+        if _staying.get() and (self._connection.in_transaction or sql.startswith("SELECT")):
+            run()
+        else:
+            await self._in_thread(run)
 
     def _read(self, count: int) -> None:
         assert self._cursor

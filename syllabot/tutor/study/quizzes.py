@@ -93,22 +93,25 @@ async def answer(
     tutor: Tutor, learner_id: int, round_id: int, position: int, shown: int | None
 ) -> Standing | None:
     """Grade the option at `shown`, or "I don't know". A repeated tap changes nothing; another's gives None."""
-    async with tutor.db.write() as session:
+
+    async def grade(session: AsyncSession) -> tuple[Standing | None, bool]:
         learner = await locked(session, learner_id)
         standing = await standing_in(session, round_id, learner_id)
         if standing is None or position >= len(standing.questions):
-            return None
+            return None, False
         question, _ = standing.questions[position]
         gradable = question is standing.next_question and (shown or 0) < len(question.order)
         if not gradable and not question.quiz.withdrawn:
-            return standing
+            return standing, False
         place = None if question.review else await place_of(session, standing.round)
         if gradable:
             attempt = await record_attempt(tutor, session, learner, question, shown)
             standing.questions[position] = (question, attempt)
             if place:
                 await _adapt(session, learner, place, attempt)
-        passed = place and await conclude(session, standing, place, tutor.now())
+        return standing, place is not None and await conclude(session, standing, place, tutor.now())
+
+    standing, passed = await tutor.db.write_briefly(grade)
     if passed:
         tutor.posted.set()
     return standing

@@ -82,15 +82,14 @@ class Inbox:
         async with self._saving:
             if not self._unsaved:
                 return
-            async with self._tutor.db.write() as session:
-                saving = dict(self._unsaved)
-                self._stored_unanswered.update(key for key, update in saving.items() if update)
-                await self._write(session, saving)
+            saving = await self._tutor.db.write_briefly(self._write)
             self._unsaved = {
                 key: update for key, update in self._unsaved.items() if saving.get(key, False) is not update
             }
 
-    async def _write(self, session: AsyncSession, updates: dict[str, Update | None]) -> None:
+    async def _write(self, session: AsyncSession) -> dict[str, Update | None]:
+        updates = dict(self._unsaved)
+        self._stored_unanswered.update(key for key, update in updates.items() if update)
         insert, now = upsert(session, Received), self._tutor.now()
         await session.execute(
             insert.on_conflict_do_update(
@@ -111,3 +110,4 @@ class Inbox:
             await session.execute(delete(Received).where(Received.key.in_(oldest)))
             for key in oldest:
                 del self._known[key]
+        return updates
