@@ -1,6 +1,8 @@
 """What a file, a page or a feed yields, before anything is chosen from it."""
 
-from datetime import datetime, timedelta
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
 from enum import StrEnum
 
 from syllabot.domain.articles import Article, SourceKind
@@ -71,3 +73,12 @@ class Validators(Record):
 
     etag: str = ""
     modified: str = ""
+
+
+def read_date(written: str | None) -> datetime | None:
+    """A date as ISO 8601 or e-mail writes it, in UTC."""
+    for parse in (datetime.fromisoformat, parsedate_to_datetime):
+        with suppress(ValueError, OverflowError):
+            moment = parse(written or "")
+            return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return None

@@ -3,7 +3,7 @@ from functools import cached_property
 from typing import Annotated, TypeVar
 from urllib.parse import quote, unquote
 
-from pydantic import BeforeValidator, SecretStr
+from pydantic import AfterValidator, BeforeValidator, HttpUrl, SecretStr
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 Item = TypeVar("Item")
@@ -16,7 +16,23 @@ def _split_at_commas(value: object) -> object:
     return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
 
 
+def _api_key(key: SecretStr) -> SecretStr:
+    # An HTTP library would refuse anything else with an error that quotes the key.
+    if not re.fullmatch(r"[!-~]+", text := key.get_secret_value().strip()):
+        raise ValueError("a key holds no spaces, curly quotes or accents; copy it again")
+    return SecretStr(text)
+
+
+def _web_address(text: str) -> str:
+    if not (address := text.strip().rstrip("/")).lower().startswith(("http://", "https://")):
+        raise ValueError("an address starts with http:// or https://")
+    HttpUrl(address.replace("{language}", "en"))
+    return address
+
+
 CommaList = Annotated[tuple[Item, ...], NoDecode, BeforeValidator(_split_at_commas)]
+ApiKey = Annotated[SecretStr, AfterValidator(_api_key)]
+WebAddress = Annotated[str, AfterValidator(_web_address)]  # with no slash at its end
 
 
 class Section(BaseSettings):

@@ -1,9 +1,9 @@
 import re
 from typing import Annotated, NamedTuple
 
-from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, SecretStr
+from pydantic import AfterValidator, BeforeValidator, Field
 
-from syllabot.settings.base import CommaList, Section
+from syllabot.settings.base import ApiKey, CommaList, Section, WebAddress
 
 
 def _model_name(text: str) -> str:
@@ -11,19 +11,6 @@ def _model_name(text: str) -> str:
     if provider.lower() not in ("openai", "anthropic", "local") or not model:
         raise ValueError("name a model as openai:MODEL, anthropic:MODEL or local:HUB_ID")
     return f"{provider.lower()}:{model}"
-
-
-def _api_key(key: SecretStr) -> SecretStr:
-    # An HTTP library would refuse anything else with an error that quotes the key.
-    if not re.fullmatch(r"[!-~]+", text := key.get_secret_value().strip()):
-        raise ValueError("a key holds no spaces, curly quotes or accents; copy it again")
-    return SecretStr(text)
-
-
-def _address(text: str) -> str:
-    if not text.strip().lower().startswith(("http://", "https://")):
-        raise ValueError("an address starts with http:// or https://")
-    return str(HttpUrl(text.strip()))
 
 
 class StatedPrice(NamedTuple):
@@ -43,15 +30,13 @@ def _stated_price(value: object) -> object:
 
 
 ModelName = Annotated[str, AfterValidator(_model_name)]
-ApiKey = Annotated[SecretStr, AfterValidator(_api_key)]
-Address = Annotated[str, AfterValidator(_address)]
 
 
 class ModelSettings(Section):
     openai_api_key: ApiKey | None = Field(None, validation_alias="OPENAI_API_KEY")
-    openai_base_url: Address | None = Field(None, validation_alias="OPENAI_BASE_URL")
+    openai_base_url: WebAddress | None = Field(None, validation_alias="OPENAI_BASE_URL")
     anthropic_api_key: ApiKey | None = Field(None, validation_alias="ANTHROPIC_API_KEY")
-    anthropic_base_url: Address | None = Field(None, validation_alias="ANTHROPIC_BASE_URL")
+    anthropic_base_url: WebAddress | None = Field(None, validation_alias="ANTHROPIC_BASE_URL")
     writer: ModelName | None = None
     planner: ModelName | None = None
     verifier: ModelName | None = None

@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, SecretStr
 
-from syllabot.settings.base import Section
+from syllabot.settings.base import Section, WebAddress
 
 
 class OperationSettings(Section):
@@ -17,7 +17,7 @@ class OperationSettings(Section):
     console_host: str = "127.0.0.1"
     console_port: int = Field(8765, ge=0, le=65535)
     console_token: SecretStr | None = Field(None, min_length=16)
-    otel_endpoint: str | None = Field(None, pattern=r"^https?://")
+    otel_endpoint: WebAddress | None = None
     otel_headers: SecretStr | None = None
     otel_text: bool = False
 

@@ -1,8 +1,8 @@
 from typing import Annotated
 
-from pydantic import Field, SecretStr, StringConstraints
+from pydantic import Field, StringConstraints
 
-from syllabot.settings.base import CommaList, Section
+from syllabot.settings.base import ApiKey, CommaList, Section, WebAddress
 
 
 class SourceSettings(Section):
@@ -13,9 +13,9 @@ class SourceSettings(Section):
     # An e-mail address or URL for the User-Agent. Wikipedia allows twenty times the requests with one.
     contact: str = Field("", pattern=r"^[ -~]*$")
     feed_minutes: int = Field(60, ge=1)
-    github_token: SecretStr | None = Field(None, validation_alias="GITHUB_TOKEN")
-    tavily_api_key: SecretStr | None = Field(None, validation_alias="TAVILY_API_KEY")
-    tavily_base_url: str | None = Field(None, validation_alias="TAVILY_BASE_URL")
+    github_token: ApiKey | None = Field(None, validation_alias="GITHUB_TOKEN")
+    tavily_api_key: ApiKey | None = Field(None, validation_alias="TAVILY_API_KEY")
+    tavily_base_url: WebAddress = Field("https://api.tavily.com", validation_alias="TAVILY_BASE_URL")
     tavily_search_usd: float = Field(0.008, ge=0)
-    wikipedia_url: str = "https://{language}.wikipedia.org"
-    arxiv_url: str = "https://export.arxiv.org"
+    wikipedia_url: WebAddress = "https://{language}.wikipedia.org"
+    arxiv_url: WebAddress = "https://export.arxiv.org"

@@ -31,7 +31,7 @@ class Catalog:
 
     def web(self) -> list[Source]:
         """What a question searches. arXiv is left out: it allows one request in three seconds."""
-        return [source for source in self.public() if source.name != "arXiv"]
+        return [source for source in self.public() if source.kind is not SourceKind.PAPER]
 
     def search_engines(self) -> list[Source]:
         """Those that search the whole web. There are none without a key."""
@@ -90,10 +90,11 @@ class Catalog:
             Arxiv(self.fetcher, settings.arxiv_url),
         ]
         # Given no key, Tavily's SDK would silently send queries to its keyless service.
-        if not settings.tavily_api_key or not (key := settings.tavily_api_key.get_secret_value().strip()):
+        if not settings.tavily_api_key:
             return [*self._keyless]
         from syllabot.sources.tavily import Tavily
 
+        key = settings.tavily_api_key.get_secret_value()
         self._opened.append(tavily := Tavily(key, settings.tavily_base_url, settings.tavily_search_usd))
         return [tavily, *self._keyless]
 

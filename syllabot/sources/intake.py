@@ -33,7 +33,7 @@ class Intake:
 
     def __init__(self, fetcher: Fetcher, arxiv_url: str) -> None:
         self._fetcher = fetcher
-        self._arxiv_url = arxiv_url.rstrip("/")
+        self._arxiv_url = arxiv_url
         self._sandbox = Sandbox()
 
     async def upload(self, name: str, data: bytes, progress: Progress | None = None) -> Reading:

@@ -20,7 +20,7 @@ class KeylessService(ABC):
 
     def __init__(self, fetcher: Fetcher, url: str) -> None:
         self._fetcher = fetcher
-        self._url = url.rstrip("/")
+        self._url = url
         self._replies: dict[Query, tuple[float, list[Article]]] = {}
 
     @abstractmethod

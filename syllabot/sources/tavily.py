@@ -1,9 +1,6 @@
 import asyncio
 import hashlib
 import re
-from contextlib import suppress
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 
 import httpx
 from pydantic import BaseModel, TypeAdapter
@@ -14,6 +11,7 @@ from syllabot.domain.calendar import DAY
 from syllabot.domain.errors import SourceError
 from syllabot.domain.genuine import impostor
 from syllabot.domain.links import arxiv_id, is_on, is_recording, site, web_address
+from syllabot.domain.reading import read_date
 from syllabot.domain.runs import Cost, DataSource
 from syllabot.run import FREE, Run
 from syllabot.sources.readers.markdown import running_text
@@ -51,8 +49,8 @@ class Tavily:
     kind = SourceKind.WEB
     remote = True
 
-    def __init__(self, key: str, base_url: str | None, fee_usd: float) -> None:
-        self._endpoint = f"{(base_url or 'https://api.tavily.com').rstrip('/')}/search"
+    def __init__(self, key: str, base_url: str, fee_usd: float) -> None:
+        self._endpoint = f"{base_url}/search"
         self._client = AsyncTavilyClient(key, api_base_url=base_url)
         self._fee = Cost(usd=fee_usd)
 
@@ -113,7 +111,7 @@ def _article(result: _Result) -> Article | None:
         text=text,
         kind=_kind(result.url),
         publisher=site(result.url),
-        published_at=_date(result.published_date or ""),
+        published_at=read_date(result.published_date),
     )
 
 
@@ -121,11 +119,3 @@ def _kind(url: str) -> SourceKind:
     if is_on(url, frozenset({"wikipedia.org", "britannica.com", "plato.stanford.edu"})):
         return SourceKind.ENCYCLOPEDIA
     return SourceKind.PAPER if arxiv_id(url) else SourceKind.WEB
-
-
-def _date(written: str) -> datetime | None:
-    for parse in (parsedate_to_datetime, datetime.fromisoformat):
-        with suppress(ValueError):
-            moment = parse(written)
-            return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-    return None

@@ -33,10 +33,12 @@ def test_any_unicode_form_gives_the_same_settings(load, encoding):
         (b"OPENAI_API_KEY: secret", "Line 7 of .env is not NAME=value"),
         (b'OPENAI_API_KEY="secret', "Line 7 of .env is not NAME=value"),
         (b"secret", "Line 7 of .env is not NAME=value"),
+        ("TAVILY_API_KEY=“secret”".encode(), "TAVILY_API_KEY: .* curly quotes"),
+        (b"SYLLABOT_ARXIV_URL=mirror.example", "SYLLABOT_ARXIV_URL: .* starts with http"),
         ("# 메모".encode("cp949"), "Save it as UTF-8"),
     ],
 )
-def test_a_line_that_would_be_passed_over_is_named(load, line, message):
+def test_a_line_that_would_be_passed_over_or_fail_later_is_named(load, line, message):
     with pytest.raises(BadInput, match=message) as refusal:
         load(f"{TEXT}\n".encode() + line)
     assert "secret" not in str(refusal.value)

@@ -17,7 +17,7 @@ from pydantic import BaseModel, Field, ValidationError
 from syllabot.domain.faults import Fault, Unusable
 from syllabot.domain.limits import OPML_FEEDS
 from syllabot.domain.links import arxiv_id, is_recording, site, web_address
-from syllabot.domain.reading import Entry, FeedLink, Format, Reading
+from syllabot.domain.reading import Entry, FeedLink, Format, Reading, read_date
 from syllabot.sources.readers.plain import decode, html_text, paragraphs, title_line
 
 _ENTITY_DECLARATION = re.compile(rb"<!ENTITY[^<>]*>?", re.IGNORECASE)
@@ -158,17 +158,13 @@ def _as_html(value: str | None) -> dict[str, str]:
 
 
 def _json_entry(item: _JsonItem, base: str) -> Entry:
-    published_at = None
-    with suppress(ValueError, OverflowError):
-        moment = datetime.fromisoformat(item.date_published or item.date_modified or "")
-        published_at = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     plain = item.content_text or item.summary or ""
     return _entry(
         title=item.title or "",
         url=web_address(item.url or item.external_url or "", base),
         text=html_text(item.content_html or "") or paragraphs(plain.splitlines()),
         guid=str(item.id or ""),
-        published_at=published_at,
+        published_at=read_date(item.date_published or item.date_modified),
         media=[str(attachment.get("mime_type")) for attachment in item.attachments or ()],
     )
 

@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, datetime
 from email.message import Message
 
 import trafilatura
@@ -10,7 +9,7 @@ from lxml.html import HtmlElement
 
 from syllabot.domain.faults import Fault, Unusable
 from syllabot.domain.links import site, web_address
-from syllabot.domain.reading import Entry, FeedLink, Format, Reading
+from syllabot.domain.reading import Entry, FeedLink, Format, Reading, read_date
 from syllabot.sources.readers.plain import heading, one_line, paragraphs, title_line
 
 _FEED_TYPES = re.compile(r"(rss|atom|rdf)\+xml|feed\+json", re.IGNORECASE)
@@ -25,7 +24,7 @@ def read_page(data: bytes, url: str, name: str, content_type: str = "") -> Readi
     titles = _strings(tree, "//meta[@property='og:title']/@content") or _strings(tree, "//title/text()")
     title = title_line(titles[0]) if titles else name or site(url)
     feeds = _advertised_feeds(tree, url)
-    published_at = _date(tree)
+    published_at = next(filter(None, map(read_date, _strings(tree, _DATES))), None)
     levels = {one_line(head.text_content()): int(head.tag[1]) for head in tree.iter("h1", "h2", "h3")}
     extracted = (
         trafilatura.extract(tree, url=web_address(url) or None, include_comments=False, favor_recall=True)
@@ -61,11 +60,3 @@ def _advertised_feeds(tree: HtmlElement, url: str) -> tuple[FeedLink, ...]:
         and (address := web_address(link.get("href", ""), base))
     ]
     return tuple(sorted(feeds, key=lambda feed: "comments" in f"{feed.title} {feed.url}".lower()))
-
-
-def _date(tree: HtmlElement) -> datetime | None:
-    for written in _strings(tree, _DATES):
-        with suppress(ValueError, OverflowError):
-            moment = datetime.fromisoformat(written)
-            return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    return None

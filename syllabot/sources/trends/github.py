@@ -30,7 +30,7 @@ class GitHub(Chart):
 
     @property
     def endpoint(self) -> str:
-        return f"{self._settings.github_url.rstrip('/')}/search/repositories"
+        return f"{self._settings.github_url}/search/repositories"
 
     async def trends(self) -> list[Trend]:
         """GitHub has no API for its trending page, so these are the new repositories with most stars."""
@@ -63,5 +63,5 @@ class GitHub(Chart):
     async def _search(self, **params: str | int) -> _Reply:
         headers = {"Accept": "application/vnd.github+json"}
         if token := self._settings.github_token:
-            headers["Authorization"] = f"Bearer {token.get_secret_value().strip()}"
+            headers["Authorization"] = f"Bearer {token.get_secret_value()}"
         return await self._get(_Reply, params, headers)

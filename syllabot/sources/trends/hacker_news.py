@@ -23,7 +23,7 @@ class HackerNews(Chart):
 
     @property
     def endpoint(self) -> str:
-        return f"{self._settings.hacker_news_url.rstrip('/')}/api/v1/search"
+        return f"{self._settings.hacker_news_url}/api/v1/search"
 
     async def trends(self) -> list[Trend]:
         reply = await self._get(_Reply, {"tags": "front_page", "hitsPerPage": ITEMS})

@@ -37,7 +37,7 @@ class Reddit(Chart):
 
     @property
     def endpoint(self) -> str:
-        return f"{self._settings.reddit_url.rstrip('/')}/r/popular/top"
+        return f"{self._settings.reddit_url}/r/popular/top"
 
     @property
     def lacks(self) -> str | None:
@@ -63,7 +63,7 @@ class Reddit(Chart):
         settings = self._settings
         assert settings.reddit_client_secret
         login = f"{settings.reddit_client_id}:{settings.reddit_client_secret.get_secret_value()}"
-        url = f"{settings.reddit_login_url.rstrip('/')}/api/v1/access_token"
+        url = f"{settings.reddit_login_url}/api/v1/access_token"
         reply = await self._fetcher.post(
             url,
             form={"grant_type": "client_credentials"},

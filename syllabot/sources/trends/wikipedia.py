@@ -35,7 +35,7 @@ class MostRead(Chart):
     def endpoint(self) -> str:
         # Today's feed lacks the list until yesterday's views have been counted.
         yesterday = datetime.now(UTC) - timedelta(days=1)
-        site = self._settings.wikipedia_url.rstrip("/").replace("{language}", "en")
+        site = self._settings.wikipedia_url.replace("{language}", "en")
         return f"{site}/api/rest_v1/feed/featured/{yesterday:%Y/%m/%d}"
 
     async def trends(self) -> list[Trend]:

@@ -40,8 +40,8 @@ class YouTube(Chart):
     @property
     def endpoint(self) -> str:
         if self._settings.youtube_api_key:
-            return f"{self._settings.youtube_api_url.rstrip('/')}/youtube/v3/videos"
-        return f"{self._settings.youtube_url.rstrip('/')}/feeds/videos.xml"
+            return f"{self._settings.youtube_api_url}/youtube/v3/videos"
+        return f"{self._settings.youtube_url}/feeds/videos.xml"
 
     @property
     def lacks(self) -> str | None:
@@ -53,7 +53,7 @@ class YouTube(Chart):
             return [self._trend(entry.title, entry.url, entry.text, None) for entry in await self._latest()]
         params = {"chart": "mostPopular", "part": "snippet,statistics", "maxResults": str(ITEMS)}
         # In a header, the key stays out of every address that is logged or traced.
-        reply = await self._get(_Reply, params, {"X-Goog-Api-Key": key.get_secret_value().strip()})
+        reply = await self._get(_Reply, params, {"X-Goog-Api-Key": key.get_secret_value()})
         return [
             self._trend(
                 video.snippet.title,
