@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, JsonValue
 
-from syllabot.agent.improve.judge import Panel, calibrate, open_judges
+from syllabot.agent.improve.judge import calibrated_panel, open_judges
 from syllabot.domain.champions import Outcome
 from syllabot.evals.kind import Kind, Report, Trial, share
 from syllabot.evals.rows import Row, read_rows
@@ -23,7 +23,7 @@ class Pair(Row):
 async def evaluate(trial: Trial, files: list[Path]) -> Report:
     pairs = [pair for path in files for pair in read_rows(path, Pair)]
     async with open_judges(trial.settings, trial.staff) as judges:
-        panel = Panel([judge for judge in judges if await calibrate(trial.run, judge)], len(judges))
+        panel = await calibrated_panel(trial.run, judges)
 
         async def pick(pair: Pair) -> str | None:
             judged = await panel.compare(trial.run, pair.instruction, (), pair.output_a, pair.output_b)

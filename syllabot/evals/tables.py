@@ -6,7 +6,8 @@ from typing import NamedTuple
 from pydantic import JsonValue
 
 from syllabot.domain.champions import Outcome
-from syllabot.evals.experiment import Measured, Results
+from syllabot.evals.audit import Measured
+from syllabot.evals.experiment import Results
 from syllabot.evals.intervals import Estimate, mean, proportion
 from syllabot.evals.kind import Report
 

@@ -3,6 +3,8 @@ import json
 import pytest
 
 from syllabot.cli.printed.eval import print_eval
+from syllabot.domain.course import Chapter, Course
+from syllabot.domain.lesson import Reflection
 from syllabot.evals.intervals import mean, proportion
 from tests.standins.providers import VERIFIER, WRITER
 
@@ -50,6 +52,28 @@ async def test_a_third_model_finds_what_verification_removes(evaluate, providers
     assert arms["no verification"]["claims_unsupported"]["value"] == pytest.approx(1 / 6)
     assert arms["no learnings"]["tokens"]["value"] != arms["everything"]["tokens"]["value"]
     assert "| no ranking" in outcome.text
+
+
+async def test_a_lesson_gets_the_newest_reflection_first(evaluate, monkeypatch):
+    written, given = [], []
+
+    async def reflect(run, staff, assignment):
+        given.append([reflection.try_next for reflection in assignment.reflections])
+        written.append(Reflection(went_badly="", try_next=assignment.chapter.title, figures={}))
+        return written[-1]
+
+    monkeypatch.setattr("syllabot.evals.experiment.reflect", reflect)
+    await evaluate("models", [{"topic": "tides", "lessons": 3}], [{"writer": WRITER, "verifier": VERIFIER}])
+    assert given[2] == [written[1].try_next, written[0].try_next]
+
+
+async def test_a_short_course_ends_its_experiment_early(evaluate, monkeypatch):
+    async def plan_course(*_):
+        return Course(chapters=(Chapter(title="Tides"),))
+
+    monkeypatch.setattr("syllabot.evals.experiment.plan_course", plan_course)
+    outcome = await evaluate("verification", [{"topic": "tides", "lessons": 2}])
+    assert outcome.ok and [item["chapter"] for item in outcome.data["items"]] == ["Tides", "Tides"]
 
 
 async def test_pairings_are_compared_on_the_same_sources(evaluate, providers, web):

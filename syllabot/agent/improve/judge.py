@@ -112,3 +112,7 @@ class Panel:
         why = reasons.get(Outcome.WON if outcome is Outcome.DISPUTED else outcome, "")
         await run.note("improve/judged", decision=True, outcome=outcome, why=why, votes=dict(votes))
         return Judgement(outcome, why, votes)
+
+
+async def calibrated_panel(run: Run, judges: Sequence[ChatModel]) -> Panel:
+    return Panel([judge for judge in judges if await calibrate(run, judge)], len(judges))

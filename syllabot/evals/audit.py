@@ -1,0 +1,102 @@
+"""Measures the lessons of an experiment, with models that did not make them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from syllabot.agent.evidence import grounds
+from syllabot.agent.improve.crafts import card_text
+from syllabot.agent.improve.judge import Panel
+from syllabot.agent.staff import Staff
+from syllabot.agent.verify.contract import KeyedQuestion, Statement, Verifier
+from syllabot.agent.verify.embedded import MULTILINGUAL_MODEL
+from syllabot.domain.champions import Outcome
+from syllabot.domain.lesson import Assignment, Lesson
+from syllabot.domain.record import Record
+from syllabot.domain.runs import Step
+from syllabot.evals.kind import Trial
+from syllabot.evals.same_inputs import Take
+from syllabot.models.lineup import hosted_models
+from syllabot.run import Run
+
+
+class Made(NamedTuple):
+    arm: str
+    lesson: Lesson
+    steps: list[Step]
+    seconds: float | None  # unknown where replies were borrowed from another arm
+
+
+class Measured(Record):
+    """One lesson of one arm. A lesson that could not be made counts as an empty one."""
+
+    arm: str
+    topic: str
+    chapter: str
+    claims: int
+    audited_claims: int
+    unsupported_claims: int
+    quizzes: int
+    audited_quizzes: int
+    unsound_quizzes: int
+    against_first_arm: Outcome | None  # by the judges, if they passed calibration
+    usd: float
+    tokens: int
+    seconds: float | None
+
+
+@dataclass(frozen=True)
+class Auditor:
+    run: Run
+    verifier: Verifier
+    panel: Panel
+
+    async def measure(self, made: Made, assignment: Assignment, baseline: Lesson) -> Measured:
+        lesson = made.lesson
+        audit = Take(self.run, borrows=True)
+        claims = [claim for card in lesson.cards for claim in card.claims]
+        statements = [Statement(text=claim.text, evidence=grounds(claim.citation)) for claim in claims]
+        questions = [
+            KeyedQuestion(
+                question=q.question, options=q.options, answer=q.answer, evidence=grounds(q.citation)
+            )
+            for q in lesson.quizzes
+        ]
+        on_claims = [v.accepted for v in await self.verifier.check_claims(audit, statements) if v.checked]
+        on_keys = [
+            v.accepted for v in await self.verifier.check_keys(audit, questions, key_only=True) if v.checked
+        ]
+        outcome = None
+        if self.panel.can_decide and lesson is not baseline:
+            job = f"Teach “{assignment.chapter.title}”, a chapter of a course on {assignment.interest}."
+            ours, theirs = ("\n\n".join(map(card_text, one.cards)) for one in (lesson, baseline))
+            outcome = (await self.panel.compare(audit, job, (), ours, theirs)).outcome
+        calls = [
+            step for step in made.steps if step.input_tokens
+        ]  # a search is paid for by the first arm alone
+        return Measured(
+            arm=made.arm,
+            topic=assignment.interest,
+            chapter=assignment.chapter.title,
+            claims=len(claims),
+            audited_claims=len(on_claims),
+            unsupported_claims=on_claims.count(False),
+            quizzes=len(questions),
+            audited_quizzes=len(on_keys),
+            unsound_quizzes=on_keys.count(False),
+            against_first_arm=outcome,
+            usd=sum(call.cost.usd for call in calls),
+            tokens=sum(call.input_tokens + call.output_tokens for call in calls),
+            seconds=made.seconds,
+        )
+
+
+def auditor_name(trial: Trial, makers: Sequence[Staff]) -> str:
+    """A model that had no hand in the lessons, if there is one. A verifier finds no fault in what it passed."""
+    involved = {member.name for staff in makers for member in (staff.writer, staff.verifier)}
+    verifier = trial.staff.verifier.name
+    embedded = [f"local:{MULTILINGUAL_MODEL}"] if verifier.startswith("local:") else []
+    judges = [name for name in trial.settings.judges if not name.startswith("local:")]
+    return next(
+        (n for n in (*judges, *hosted_models(trial.settings), *embedded) if n not in involved), verifier
+    )
