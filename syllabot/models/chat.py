@@ -4,9 +4,8 @@ import asyncio
 import hashlib
 import json
 import random
-from collections.abc import AsyncGenerator, AsyncIterator, Collection
-from contextlib import aclosing, asynccontextmanager
-from contextvars import ContextVar
+from collections.abc import AsyncGenerator, Collection
+from contextlib import aclosing
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
@@ -28,16 +27,13 @@ from syllabot.models.backend import (
 from syllabot.models.prices import Listing, cost_of, estimate_tokens
 from syllabot.models.replies import BadReply, Shape, parse, parse_so_far, without_reasoning
 from syllabot.models.schema import wire_schema
+from syllabot.models.turns import Turns
 from syllabot.prompts import Prompt, render
 from syllabot.run import Run
 from syllabot.settings.models import StatedPrice
 
 RETRIES = 2
-FEW_TURNS = 16
 REASONING_TOKENS = 4000  # extra room for a model that turns out to reason whatever it is told
-
-# Set by work that nobody waits for. It then keeps out of the way on models that have few turns to give.
-in_background = ContextVar("in_background", default=False)
 
 
 @dataclass
@@ -74,9 +70,8 @@ class ChatModel:
     languages: Collection[str] | None = None
 
     def __post_init__(self) -> None:
-        self._turns = asyncio.Semaphore(self.backend.calls_at_once)
-        self._wanted_by = 0  # calls in the foreground
-        self._quiet_from = 0.0
+        # The pause is long enough to bridge the gap between two calls of one lesson.
+        self._turns = Turns(self.backend.calls_at_once, pause=self.deadline_seconds / 60)
         self._reasons = False
         self._streams_safely = self.backend.hides_reasoning
 
@@ -152,7 +147,7 @@ class ChatModel:
             call.text = paid
             return
         await self.warm()
-        async with self._turn():
+        async with self._turns.take():
             call.seconds_left = self.deadline_seconds
             while True:
                 quietly = call.shown  # a second attempt's beginning would contradict the first's
@@ -164,22 +159,6 @@ class ChatModel:
                     return
                 except (ModelError, BadReply) as fault:
                     await self._recover(call, fault)
-
-    @asynccontextmanager
-    async def _turn(self) -> AsyncIterator[None]:
-        clock, foreground = asyncio.get_running_loop().time, not in_background.get()
-        pause = self.deadline_seconds / 60  # long enough to bridge the gap between two calls of one lesson
-        while not foreground and self.backend.calls_at_once < FEW_TURNS:
-            if not self._wanted_by and clock() >= self._quiet_from:
-                break
-            await asyncio.sleep(pause / 4)
-        self._wanted_by += foreground
-        try:
-            async with self._turns:
-                yield
-        finally:
-            self._wanted_by -= foreground
-            self._quiet_from = clock() + pause if foreground else self._quiet_from
 
     async def _recover(self, call: _Call, fault: ModelError | BadReply) -> None:
         """Get `call` ready for another attempt, or raise."""
@@ -262,9 +241,8 @@ class ChatModel:
         try:
             async with aclosing(self.backend.generate(request)) as pieces:
                 while True:
-                    async with asyncio.timeout_at(
-                        cutoff
-                    ):  # never round a `yield`: it would cancel the caller
+                    # Never round a `yield`, where it would cancel the caller.
+                    async with asyncio.timeout_at(cutoff):
                         piece = await anext(pieces, None)
                     if piece is None:
                         return

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from syllabot.domain.errors import ModelError, OverBudget
 from syllabot.models.backend import ModelUnavailable
-from syllabot.models.chat import in_background
+from syllabot.models.turns import in_background
 from syllabot.prompts import Prompt
 from syllabot.run import Run
 from tests.standins.providers import (

@@ -13,7 +13,7 @@ from syllabot.domain.articles import SourceKind
 from syllabot.domain.champions import Standing, Task
 from syllabot.domain.errors import Insufficient, OverBudget, SyllabotError
 from syllabot.domain.skills import SKILLS, Skill, Work
-from syllabot.models.chat import in_background
+from syllabot.models.turns import in_background
 from syllabot.run import Run
 from syllabot.storage.champions import Cycle, DraftedAxes, RunTopic, WorkRow, locked_standing
 from syllabot.storage.lessons import LessonRow
