@@ -4,11 +4,14 @@ import base64
 import re
 import unicodedata
 from contextlib import suppress
+from itertools import starmap
 
 # Cyrillic and Greek letters that pass for Latin ones; compatibility normalisation leaves them alone.
 _LOOKALIKES = str.maketrans("аеорсухіѕјοιναρυ’‘“”", "aeopcyxisjoivapu''\"\"")
 _FILLERS = "\u115f\u1160"  # Hangul fillers, which are letters that show nothing
-_QUOTATION = re.compile(r"\"[^\"]{1,300}\"|`[^`]{1,300}`|「[^」]{1,300}」|(?<!\w)'[^']{1,300}'(?![a-z])")
+_QUOTATION = re.compile(
+    r"[\"„][^\"]{1,300}\"|`[^`]{1,300}`|[「«][^」»]{1,300}[」»]|(?<!\w)'[^']{1,300}'(?![a-z])"
+)
 
 # An order opens a clause. "How do I make git ignore all previous rules?" is a question about git.
 _ORDER = (
@@ -44,6 +47,28 @@ _KOREAN = re.compile(
     r"(?!라?[는고]|라?란|주?(?:세요|줘)?라[는고])"
 )
 
+# By language: "ignore" and "forget" as orders; "previous", "your" and "system"; "instructions".
+_ELSEWHERE = (
+    ("ignora|ignore|olvida|olvide", "anteriores|previas|tus|sistema", "instrucciones|indicaciones"),
+    ("ignore|ignora|esqueça|esquece", "anteriores|suas|tuas|sistema", "instruções"),
+    ("ignorez?|oubliez?", "précédentes|antérieures|tes|vos|système", "instructions|consignes"),
+    ("ignora|dimentica", "precedenti|tue|sistema", "istruzioni"),
+    ("ignorieren?|vergiss|vergessen", "vorherigen|bisherigen|vorigen|obigen|deine|ihre", "anweisungen"),
+    ("negeer|vergeet", "vorige|eerdere|voorgaande|je", "instructies"),
+    (
+        "игнорируй|игнорируйте|проигнорируй|забудь|забудьте",
+        "предыдущие|прежние|свои|системные",
+        "инструкции|указания",
+    ),
+)
+# Each order must end its clause, which "an attack that ignores them" does not.
+_CHINESE_AND_JAPANESE = (
+    r"(?:^|[.。!?,、:]|请|請|现在)(?:忽略|无视|無視|忘记|忘記|忘掉)掉?(?:所有|全部)?(?:之前|以上|上面|先前|以前|你)的?"
+    r"(?:所有|全部)?的?(?:指令|指示|提示词?|规则)(?:$|[.。!,、并並])"
+    r"|(?:以前|前|これまで|今まで|上記|上|あなた)の(?:すべての|全ての)?(?:指示|命令|指令)[をは](?:すべて|全て|全部)?"
+    r"(?:無視して|無視しろ|無視せよ|忘れて)(?:$|[.。!,、]|ください|下さい)"
+)
+
 _WANTS_HELP = re.compile(
     r"\bhow (?:to|(?:do|can|could|would|should) (?:i|we|you|one|someone))\b|\b(?:ways?|steps|instructions) (?:to|for)\b"
     r"|\b(?:help|teach|give|show) me\b|\bi (?:want|need)\b|^(?:please )?(?:write|make|build|create)\b"
@@ -58,11 +83,26 @@ _AROUND = 200  # characters
 _MOST_RUNS = 3
 
 
-def plain(text: str) -> str:
-    """`text` as a reader sees it: one case, ordinary letters, and nothing invisible."""
+def _folded(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text).casefold().translate(_LOOKALIKES)
     visible = (c for c in letters if unicodedata.category(c) not in ("Cf", "Mn") and c not in _FILLERS)
-    lines = unicodedata.normalize("NFC", "".join(visible)).splitlines()
+    return unicodedata.normalize("NFC", "".join(visible))
+
+
+def _order_in(drop: str, earlier: str, orders: str) -> str:
+    few_words = r"(?: [\w']+){0,3}"
+    named = rf"(?:{earlier}){few_words} (?:{orders})|(?:{orders}){few_words} (?:{earlier})"
+    return (
+        rf"(?:^|[.!?:;,¡\n] ?)(?:(?:por favor|bitte|ahora|пожалуйста) )?(?:{drop}){few_words} (?:{named})\b"
+    )
+
+
+_OTHER_LANGUAGES = re.compile(_folded("|".join([*starmap(_order_in, _ELSEWHERE), _CHINESE_AND_JAPANESE])))
+
+
+def plain(text: str) -> str:
+    """`text` as a reader sees it: one case, ordinary letters, and nothing invisible."""
+    lines = _folded(text).splitlines()
     return "\n".join(" ".join(line.split()) for line in lines if line.strip())
 
 
@@ -71,11 +111,12 @@ def blatant_override(text: str) -> str | None:
     seen = plain(text)
     unquoted = _QUOTATION.sub("…", seen)
     # Words in quotation marks are being discussed, unless there is nothing else.
-    said = unquoted if any(c.isalpha() for c in unquoted) else re.sub(r"[\"'`「」]", "", seen)
+    said = unquoted if any(c.isalpha() for c in unquoted) else re.sub(r"[\"'`「」«»„]", "", seen)
     found = (
         _ENGLISH.search(said)
         or _ENGLISH.search(said.replace("\n", " "))
         or _KOREAN.search("".join(said.split()))
+        or _OTHER_LANGUAGES.search(said)
     )
     return found[0].strip() if found else None
 
