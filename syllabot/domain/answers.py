@@ -40,6 +40,7 @@ class Question(Record):
     text: str
     today: date  # in the learner's zone
     language: str = "en"
+    interests: tuple[str, ...] = ()  # the titles of the learner's courses
     thread: tuple[Exchange, ...] = ()
     searches: tuple[SearchRecord, ...] = ()
     replied_to: Said | None = None

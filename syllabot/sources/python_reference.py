@@ -46,7 +46,8 @@ class PythonReference:
 
     async def search(self, run: Run, query: Query) -> list[Article]:
         async with run.step("search", self.name, DataSource.LOCAL, endpoint="pydoc_data") as step:
-            about_python = _NAME.search(query.text) and not _OTHER_SUBJECT.search(query.text)
+            implied = _subject_words(query.text) and any(map(_NAME.search, query.interests))
+            about_python = (implied or _NAME.search(query.text)) and not _OTHER_SUBJECT.search(query.text)
             found = await asyncio.to_thread(_find, query) if about_python and not query.since else []
             step.items_returned = len(found)
             return found

@@ -11,6 +11,7 @@ class Query(Record):
     language: str = "en"
     since: date | None = None
     until: date | None = None  # the last day, for a source that would otherwise give only the newest
+    interests: tuple[str, ...] = ()  # what the text may take for granted; never given to a remote source
     limit: int = 8
 
 

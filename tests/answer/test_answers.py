@@ -6,6 +6,7 @@ from sqlalchemy import delete, update
 
 from syllabot.bot.replies import Style
 from syllabot.storage.articles import ArticleRow
+from syllabot.storage.courses import Enrolment
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.runs import latest_runs
 from tests.answer.material import PLANNING, SPRING, TIDES, WRITING, quota_used, reading, statuses
@@ -78,6 +79,15 @@ async def test_the_web_answers_what_the_library_lacks_and_the_answer_becomes_one
 async def test_a_search_that_the_cap_has_no_room_for_is_left_to_a_free_source(ada, web):
     [answer] = await ada.send("What are volcanoes?")
     assert "Wikipedia" in answer.text and not web.asked("tavily")
+
+
+async def test_whoever_studies_python_need_not_name_it(school, tutor, web):
+    web.find = lambda service, query: []
+    ada, question = await school.student(), "When is the finally clause executed?"
+    assert "I found nothing" in (await ada.send(question))[0].text
+    async with tutor.db.write() as session:
+        await session.execute(update(Enrolment).values(title="Python basics"))
+    assert 'The "try" statement' in (await ada.send(question))[0].text
 
 
 async def test_a_greeting_is_read_by_a_second_model_and_takes_no_quota(ada, providers, tutor):

@@ -116,7 +116,7 @@ class Research:
 
     async def _search_at_hand(self, text: str) -> Sequence[Article] | None:
         """The learner's library, and what the operator has opened to everyone."""
-        query = _query(text, None)
+        query = Query(text=text, interests=self._question.interests)
         searches = (source.search(self._run, query) for source in self._desk.sources if not source.remote)
         own, *common = await asyncio.gather(*map(_or_none, [self._desk.library(self._run, text), *searches]))
         articles = _in_turn(filter(None, common))

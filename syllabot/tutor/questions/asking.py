@@ -26,6 +26,7 @@ from syllabot.domain.errors import BadInput, OverQuota, SyllabotError, TooLong
 from syllabot.domain.people import Address
 from syllabot.run import Run
 from syllabot.storage.asks import Ask, AskState, asked_since, may_have_seen_private_text, move, thread_of
+from syllabot.storage.courses import Enrolment
 from syllabot.storage.learners import locked
 from syllabot.storage.quota import give_back
 from syllabot.storage.runs import RunRow
@@ -97,6 +98,9 @@ async def take_question(
             private = await may_have_seen_private_text(session, learner_id)
             ask.replied_to = Said(text=replied_to, private=private)
         earlier = await thread_of(session, learner_id, address, _THREAD_READ) if in_thread else []
+        interests = await session.scalars(
+            select(Enrolment.title).where(Enrolment.learner_id == learner_id, Enrolment.active)
+        )
         session.add(RunRow(id=ask.run_id, kind="answer", subject=text, learner_id=learner_id, started_at=now))
         session.add(ask)
     answered = [(before.text, before.answer) for before in earlier if before.answer]
@@ -104,6 +108,7 @@ async def take_question(
         text=text,
         today=learner.today(now),
         language=language or learner.language,
+        interests=tuple(interests),
         thread=tuple(_exchange(*pair) for pair in answered[-THREAD_EXCHANGES:]),
         searches=tuple(answer.search for _, answer in answered if answer.search)[-THREAD_SEARCHES:],
         replied_to=ask.replied_to,
