@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Set
 from itertools import combinations
+from math import comb
 
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.links import canonical
@@ -24,7 +25,7 @@ _PHRASE_WORDS = 8
 _PHRASES = 16
 _SHARED_PHRASES = 5
 _LEAD = 1500  # characters, in which a report gives its main facts
-_FACTS = 5  # figures, and as many names
+_MOST_FIGURES, _MOST_NAMES = 5, 6
 # Not a year, nor part of a name or a date such as "Nikkei 225", "COVID-19" or "May 14".
 _FIGURE = re.compile(
     r"\b[A-Z][\w&]*[ -]\d[\d.,]*|\b\d+ (?=[A-Z])|\d+[년월일]|\d+:[\d:]+|\b(?:19|20)\d\d\b|(\d+(?:[.,]\d+)*)"
@@ -69,17 +70,15 @@ def _event_marks(article: Article) -> set[str]:
         return set()
     lead = article.text[:_LEAD]
     numbers = dict.fromkeys(number.replace(",", "") for number in _FIGURE.findall(lead))
-    figures = [n for n in numbers if len(n.replace(".", "").strip("0")) > 1][:_FACTS]  # not 3 or 500
-    if not figures:
-        return set()
-    names = sorted(name for name, _ in Counter(_NAME.findall(lead)).most_common(_FACTS))
+    figures = [n for n in numbers if len(n.replace(".", "").strip("0")) > 1][:_MOST_FIGURES]  # not 3 or 500
+    names = sorted(name for name, _ in Counter(_NAME.findall(lead)).most_common(_MOST_NAMES))
     found = [_mark(_FIGURES, figure) for figure in figures]
     found += [_mark(_NAMES, " ".join(pair)) for pair in combinations(names, 2)]
     return {mark + str(article.published_at.toordinal()) for mark in found}
 
 
 def _reports_the_same_event(story: Set[str], seen: Set[str]) -> bool:
-    """A day apart at most, with four facts in common. Where no capitals mark names, three figures."""
+    """A day apart at most, with four facts in common, two of them names. With no names, three figures."""
     shared = Counter(
         mark[0]
         for mark in story
@@ -88,7 +87,7 @@ def _reports_the_same_event(story: Set[str], seen: Set[str]) -> bool:
     )
     figures, pairs_of_names = shared[_FIGURES], shared[_NAMES]
     if any(mark[0] == _NAMES for mark in story):
-        return (figures >= 2 and pairs_of_names >= 1) or (figures >= 1 and pairs_of_names >= 3)
+        return any(figures >= 4 - names and pairs_of_names >= comb(names, 2) for names in (2, 3, 4))
     return figures >= 3
 
 

@@ -72,6 +72,18 @@ MARKET = (
             9,
             False,
         ),
+        (
+            "Talks in Geneva between Chile and Peru ended in a deal, said the envoy Rojas.",
+            "A border pact was signed by Peru and Chile, with Rojas presiding in Geneva.",
+            0,
+            True,
+        ),
+        (
+            "Talks in Geneva between Chile and Peru ended in a deal, said the envoy Rojas.",
+            "A match in Geneva saw Chile beat Peru, with a late goal by Vidal.",
+            0,
+            False,
+        ),
         (FERRY, "Hotels in Funchal, the capital of Madeira, added 412 rooms and 85 suites.", 0, False),
         (FERRY, "A school in Oslo, the capital of Norway, has 412 pupils and 37 teachers.", 0, False),
         (KOREAN_FERRY, "제주 여객선 사고로 37명 부상. 경비정 12척이 412명 전원을 구조했다.", 0, True),
