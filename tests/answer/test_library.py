@@ -127,4 +127,4 @@ async def test_the_real_reader_sees_a_false_premise():
     reranker, text = Reranker(), "Tides: The gauge at Brest was installed in 1806 by the navy."
     true = await reranker.answerability(Run(), "When was the gauge at Brest installed?", text)
     false = await reranker.answerability(Run(), "When was the gauge at Brest removed?", text)
-    assert true > 3 and false < -3
+    assert true > 3 and false < -7

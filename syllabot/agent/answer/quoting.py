@@ -26,7 +26,7 @@ from syllabot.run import Run
 _CANDIDATES = 12
 _FINALISTS = 3
 # In log odds. A text need not be so plainly relevant if the reader finds the answer in it.
-_SURELY_RELEVANT, _RELEVANT, _ANSWERABLE = 1.0, -1.0, -3.0
+_SURELY_RELEVANT, _RELEVANT, _ANSWERABLE = 1.0, -1.0, -7.0
 _MOST_WORDS = 55  # of several sentences
 _SHORTEST, _LONGEST = 20, 600  # characters
 
