@@ -181,3 +181,8 @@ def test_damaged_input_gives_storable_text_or_a_named_fault(name, start, cut, ju
 def test_no_word_of_a_note_is_lost(words, gap):
     for name in ("n.md", "n.txt"):
         assert reading(name, gap.join(words)).entries[0].text.split() == words
+
+
+@pytest.mark.parametrize("text", ['{"text": "a"}\r{"text": "b"}\r', '[{"text": "a"},\n {"text": "b"}]'])
+def test_rows_may_be_one_array_or_have_any_line_ending(text):
+    assert [entry.text for entry in read(Payload(text.encode(), "", "rows.jsonl")).entries] == ["a", "b"]

@@ -1,10 +1,11 @@
 """JSON Lines: one article a row, with a title, an address and its text."""
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from syllabot.domain.faults import Fault, Unusable
 from syllabot.domain.links import web_address
 from syllabot.domain.reading import Entry, Format, Reading
+from syllabot.domain.rows import BadRow, parse_rows
 from syllabot.sources.readers.plain import decode, title_line
 
 
@@ -15,16 +16,18 @@ class _Row(BaseModel):
 
 
 def read_rows(data: bytes, url: str, name: str) -> Reading:
-    entries = []
-    for number, line in enumerate(decode(data).split("\n"), 1):
-        if not line.strip():
-            continue
-        try:
-            row = _Row.model_validate_json(line)
-        except ValidationError:
-            raise Unusable(Fault.DAMAGED, f'line {number} is not a JSON object with "text"') from None
-        address = web_address(row.url or "") or f"{url}#line-{number}"
-        entries.append(Entry(title=title_line(row.title or name), url=address, text=row.text))
-    if not entries:
+    try:
+        rows = parse_rows(decode(data), _Row)
+    except BadRow as error:
+        raise Unusable(Fault.DAMAGED, str(error)) from None
+    if not rows:
         raise Unusable(Fault.EMPTY)
-    return Reading(format=Format.ROWS, title=name, entries=tuple(entries))
+    entries = tuple(
+        Entry(
+            title=title_line(row.title or name),
+            url=web_address(row.url or "") or f"{url}#{place.replace(' ', '-')}",
+            text=row.text,
+        )
+        for place, row in rows.items()
+    )
+    return Reading(format=Format.ROWS, title=name, entries=entries)
