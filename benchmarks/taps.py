@@ -20,7 +20,7 @@ LESSONS = 20
 
 
 async def measure(learners=100_000, alone=300, seconds=12):
-    """The load lasts `seconds`, which is about as long as the lessons take."""
+    """The load lasts `seconds`, through the planning, drafting and checking of most of the lessons."""
     with data_folder(await population(learners)) as home, WebStandIn(delay=BENCHMARK_DELAY) as web:
         async with (
             Providers(timed=True) as providers,
@@ -28,10 +28,9 @@ async def measure(learners=100_000, alone=300, seconds=12):
             discord.DiscordStandIn() as gateway,
         ):
             providers.knobs.update(BENCHMARK_RATES)
-            variables = (
-                providers.env() | web.environment() | telegram.env() | {"DISCORD_BOT_TOKEN": discord.TOKEN}
-            )
-            async with running_service(home, NOW, variables, gateway.url):
+            variables = providers.env() | web.environment() | telegram.env()
+            variables |= {"DISCORD_BOT_TOKEN": discord.TOKEN, "DISCORD_STAND_IN": gateway.url}
+            async with running_service(home, NOW, variables):
                 crowd = Crowd(telegram, learners)
                 await crowd.start_lessons(1).pop()  # so that no figure holds the loading of a library
                 on_telegram = await crowd.tap_alone(alone)
