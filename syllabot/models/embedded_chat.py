@@ -40,6 +40,7 @@ class _Engine:
             start_new_session=True,  # Ctrl-C is ours to handle
         )
         self.heard_at = time.monotonic()
+        self.loaded = False
 
     def tell(self, line: str) -> None:
         with suppress(OSError, ValueError):  # if it has gone, `hear` says so
@@ -68,6 +69,8 @@ class EmbeddedBackend:
         self._thread = ThreadPoolExecutor(1, "embedded-chat")
 
     async def warm(self) -> None:
+        if self._engine and self._engine.loaded and self._engine.process.poll() is None:
+            return  # the thread may be busy with a reply, and a call must queue for its turn instead
         self._folder = self._folder or await hub.download(self._hub_id, FILES)
         await asyncio.get_running_loop().run_in_executor(self._thread, self._running)
 
@@ -78,6 +81,7 @@ class EmbeddedBackend:
             if error := engine.hear().get("error"):
                 engine.process.wait()
                 raise ModelUnavailable(f"it could not be loaded ({error[:200]}). Choose another model.")
+            engine.loaded = True
             return engine
         return self._engine
 

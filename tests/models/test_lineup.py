@@ -100,6 +100,7 @@ async def test_a_real_embedded_model_obeys_schemas_and_outlives_an_interruption_
         story = model.stream(Run(), Prompt("story", "Be long.", "Tell a story."), max_tokens=2000)
         async with aclosing(story):
             assert await anext(story)
+            await asyncio.wait_for(model.warm(), 0.5)  # it does not wait for the story to end
         first, second = await asyncio.gather(*(model.ask(Run(), fruits, Fruits, max_tokens=40) for _ in "12"))
         assert first == second
         (engine,) = (child for child in psutil.Process().children() if "135M" in child.cmdline()[-1])
