@@ -20,8 +20,10 @@ from syllabot.tutor.context import Job, Tutor
 
 log = logging.getLogger(__name__)
 
-# A queue each, so that a morning's backlog never takes the place of a person who is waiting.
-_URGENT, _SCHEDULED = "urgent", "scheduled"
+# A queue each, so that a morning's backlog never takes the place of a person who is waiting,
+# and work that can wait takes the place of neither.
+_URGENT, _SCHEDULED, _BACKGROUND = "urgent", "scheduled", "background"
+_USUAL_PLACES = 20
 # DBOS would otherwise hash the code, and strand unfinished work at every upgrade.
 _VERSION = "1"
 _SECONDS_TO_FINISH = 7  # within the ten that Docker allows before it kills
@@ -51,7 +53,7 @@ class Workflows:
     async def start(self, job: Job, subject: int, *, attempt: int = 0, urgent: bool = False) -> None:
         if job.name not in self._jobs:
             raise LookupError(f"No module of syllabot.scheduler.jobs lists the {job.name} job.")
-        queue = _URGENT if urgent else _SCHEDULED
+        queue = _BACKGROUND if job.in_background else _URGENT if urgent else _SCHEDULED
         with SetWorkflowID(f"{job.name}:{subject}:{attempt}"):
             await DBOS.enqueue_workflow_async(queue, self._workflow, job.name, subject, queue)
         DBOS.wake_queue(queue)
@@ -61,10 +63,9 @@ class Workflows:
         """DBOS takes over the loop's threads and ends them when it stops, so leave this after their users."""
         self._launch()
         try:
-            for queue in (_URGENT, _SCHEDULED):
-                await DBOS.register_queue_async(
-                    queue, worker_concurrency=self._jobs_at_once(), on_conflict="always_update"
-                )
+            places = self._jobs_at_once()
+            for queue, most in ((_URGENT, places), (_SCHEDULED, places), (_BACKGROUND, _USUAL_PLACES)):
+                await DBOS.register_queue_async(queue, worker_concurrency=most, on_conflict="always_update")
             self._open.set()
             yield
         finally:
@@ -131,7 +132,8 @@ class Workflows:
     def _jobs_at_once(self) -> int:
         settings = self._tutor.settings
         # An embedded writer takes one request at a time, and the others would wait out their deadlines.
-        return settings.jobs_at_once or (1 if choose_models(settings).writer.startswith("local:") else 20)
+        embedded = choose_models(settings).writer.startswith("local:")
+        return settings.jobs_at_once or (1 if embedded else _USUAL_PLACES)
 
     async def _perform(self, job: Job, subject: int, queue: str) -> None:
         """Steps run strictly in turn: DBOS matches checkpoints by order, and swaps those that overlap."""
@@ -161,7 +163,7 @@ class Workflows:
         """Errors end here, since a replayed one would come back as another type."""
         for failures in count():
             try:
-                await job.steps[position](self._tutor, subject)
+                await job.take_step(position, self._tutor, subject)
                 break
             except UNAVAILABLE:
                 log.warning("The %s job for %d will try again", job.name, subject, exc_info=True)

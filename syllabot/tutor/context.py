@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 from weakref import WeakValueDictionary
 
 from syllabot.agent.staff import Staff
+from syllabot.models.turns import in_background
 from syllabot.settings import Settings
 from syllabot.sources.catalog import Catalog
 from syllabot.storage.books import Books
@@ -28,6 +29,12 @@ class Job:
 
     name: str
     steps: tuple[Callable[["Tutor", int], Awaitable[None]], ...]
+    in_background: bool = False  # it takes no lesson's place, in a worker or on a model that has few
+
+    async def take_step(self, position: int, tutor: "Tutor", subject: int) -> None:
+        """Call it in a task of the job's own."""
+        in_background.set(self.in_background)
+        await self.steps[position](tutor, subject)
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ class Tasks:
 
     async def _perform(self, job: Job, subject: int) -> None:
         try:
-            for step in job.steps:
-                await step(self._tutor, subject)
+            for position in range(len(job.steps)):
+                await job.take_step(position, self._tutor, subject)
         except Exception:
             log.exception("The %s job failed", job.name)

@@ -6,6 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from syllabot.domain.calendar import local_date, moment, next_lesson_date
+from syllabot.tutor.course.courses import enrol
+from syllabot.tutor.daily import tick
 from tests.standins.providers import Fault
 
 ZONES = ["Europe/Berlin", "America/Santiago", "Australia/Lord_Howe", "Pacific/Kiritimati", "UTC-09:30"]
@@ -84,3 +86,20 @@ async def test_a_lesson_that_fails_ahead_of_its_hour_is_tried_again_in_time(scho
     await school.wait(hours=22)
     assert [call.status for call in providers.calls].count(400) == 9
     assert arrivals(ada, "UTC") == ["01-05 08:00"]
+
+
+async def test_in_a_backlog_each_chapter_is_started_before_those_who_would_wait_for_it(school, monkeypatch):
+    started = []
+
+    async def note(_tutor, sitting):
+        started.append(sitting.enrolment.title)
+
+    for number, interest in enumerate(("tides", "tides", "tides", "chess", "chess")):
+        await (person := school.person(user_id=str(number + 1))).send("/help")
+        learner_id = (await person.learner()).id
+        await enrol(school.tutor, learner_id, interest)
+        await person.send("/resume")
+    monkeypatch.setattr(tick, "begin_making", note)
+    school.clock.now += timedelta(days=1)
+    await school.tick()
+    assert len(started) == 5 and set(started[:2]) == set(started[2:4]) == {"tides", "chess"}

@@ -9,6 +9,7 @@ from sqlalchemy.exc import OperationalError
 
 import syllabot.tutor
 from syllabot.domain.errors import SyllabotError
+from syllabot.models.turns import in_background
 from syllabot.scheduler import heartbeat, workflows
 from syllabot.scheduler.chores import ticking
 from syllabot.scheduler.heartbeat import Heartbeat
@@ -102,6 +103,22 @@ async def test_urgent_work_passes_a_backlog_and_outlives_a_failed_checkpoint_unt
 
     assert calls == ["first", "second"]
     assert len(begun) == 1
+
+
+@pytest.mark.parametrize("overrides", [{"jobs_at_once": 1}])
+async def test_background_work_takes_no_lessons_place(tutor):
+    begun = asyncio.Queue()
+
+    async def endless(_tutor, subject):
+        begun.put_nowait((subject, in_background.get()))
+        await asyncio.Event().wait()
+
+    cycle, lesson = Job("cycle", (endless,), in_background=True), Job("lesson", (endless,))
+    runner = Workflows(tutor, [cycle, lesson], "local")
+    async with runner.running():
+        for subject, job in enumerate((cycle, cycle, lesson)):
+            await runner.start(job, subject)
+            assert await begun.get() == (subject, job is cycle)
 
 
 async def test_a_worker_is_dead_only_after_a_whole_timeout_of_watching_it(tutor, clock, monkeypatch):

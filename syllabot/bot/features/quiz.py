@@ -7,6 +7,7 @@ from syllabot.bot.views.quiz import RATINGS, quiz_page
 from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.course.feedback import rate
+from syllabot.tutor.study.fresh_questions import follow_up
 from syllabot.tutor.study.quizzes import Standing, answer, standing_in
 
 routes = Routes()
@@ -20,13 +21,16 @@ async def current_page(tutor: Tutor, learner: Learner, round_id: int) -> Reply |
 
 
 @routes.tap("answer")
-async def choose(turn: Turn, round_id: int, position: int, shown: int) -> None:
-    await _show(turn, await answer(turn.tutor, turn.learner.id, round_id, position, shown))
+async def choose(turn: Turn, round_id: int, position: int, shown: int | None) -> None:
+    standing = await answer(turn.tutor, turn.learner.id, round_id, position, shown)
+    await _show(turn, standing)
+    if standing:
+        await follow_up(turn.tutor, standing)
 
 
 @routes.tap("pass")
 async def do_not_know(turn: Turn, round_id: int, position: int) -> None:
-    await _show(turn, await answer(turn.tutor, turn.learner.id, round_id, position, None))
+    await choose(turn, round_id, position, None)
 
 
 @routes.tap("rate")

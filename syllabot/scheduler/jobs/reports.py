@@ -1,3 +1,4 @@
+from syllabot.tutor.study.fresh_questions import WRITE_FRESH
 from syllabot.tutor.study.reports import RECHECK, UNDO
 
-JOBS = (RECHECK, UNDO)
+JOBS = (RECHECK, UNDO, WRITE_FRESH)

@@ -19,7 +19,6 @@ from syllabot.storage.runs import RunRow, steps_of
 from syllabot.storage.sittings import Occasion, Sitting, SittingState
 from syllabot.tutor.context import Job, Tutor
 from syllabot.tutor.daily.assignments import commission
-from syllabot.tutor.daily.fresh_questions import write_fresh_questions
 from syllabot.tutor.daily.release import release
 from syllabot.tutor.daily.teaching import teach
 from syllabot.tutor.runs import recorded, resumed
@@ -103,7 +102,7 @@ async def reflect_on(tutor: Tutor, sitting_id: int) -> None:
                 session.add(note)
 
 
-MAKE_LESSON = Job("lesson", (make, release, reflect_on, write_fresh_questions))
+MAKE_LESSON = Job("lesson", (make, release, reflect_on))
 
 
 async def _settle(tutor: Tutor, sitting_id: int, lesson: LessonRow | None, failure: str | None) -> None:

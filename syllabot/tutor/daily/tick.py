@@ -4,9 +4,10 @@ Any number of workers may tick at once.
 """
 
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager
 
+from more_itertools import map_reduce, roundrobin
 from sqlalchemy import select, update
 
 from syllabot.domain.people import Platform
@@ -39,7 +40,7 @@ async def tick(tutor: Tutor, platforms: tuple[Platform, ...] = CHAT_PLATFORMS) -
         waiting = Sitting.state.in_((SittingState.WANTED, SittingState.READY))
         actionable = select(Sitting).where(waiting, Sitting.act_at <= now, Sitting.platform.in_(platforms))
         sittings = (await session.scalars(actionable.order_by(Sitting.act_at))).all()
-    for sitting in sittings:
+    for sitting in _each_chapter_first(sittings):
         async with _alone(f"sitting {sitting.id}"):
             if sitting.state is SittingState.WANTED:
                 await begin_making(tutor, sitting)
@@ -54,6 +55,12 @@ async def reopen_interrupted(tutor: Tutor, platform: Platform) -> None:
             Sitting.state == SittingState.MAKING, Sitting.platform == platform
         )
         await session.execute(interrupted.values(state=SittingState.WANTED))
+
+
+def _each_chapter_first(sittings: Sequence[Sitting]) -> Iterator[Sitting]:
+    """Jobs that wait for a shared lesson hold their places, so they queue behind all that will write one."""
+    chapters = map_reduce(sittings, lambda sitting: (sitting.enrolment.topic_id, sitting.enrolment.chapter))
+    return roundrobin(*chapters.values())
 
 
 @asynccontextmanager

@@ -13,7 +13,6 @@ from syllabot.domain.articles import SourceKind
 from syllabot.domain.champions import Standing, Task
 from syllabot.domain.errors import Insufficient, OverBudget, SyllabotError
 from syllabot.domain.skills import SKILLS, Skill, Work
-from syllabot.models.turns import in_background
 from syllabot.run import Run
 from syllabot.storage.champions import Cycle, DraftedAxes, RunTopic, WorkRow, locked_standing
 from syllabot.storage.lessons import LessonRow
@@ -62,18 +61,15 @@ async def run_cycle(tutor: Tutor, cycle_id: int) -> None:
     async with tutor.one_at_a_time("improve"):
         async with tutor.db.read() as session:
             cycle = await session.get_one(Cycle, cycle_id)
-        was = in_background.set(True)
         try:
             await (keep_up(tutor, cycle) if cycle.language == UPKEEP else _hold_contests(tutor, cycle))
         except SyllabotError as error:
             log.info("Self-improvement waits until tomorrow: %s", error)
-        finally:
-            in_background.reset(was)
         async with tutor.db.write() as session:
             (await session.get_one(Cycle, cycle_id)).finished = True
 
 
-IMPROVE = Job("improve", (run_cycle,))
+IMPROVE = Job("improve", (run_cycle,), in_background=True)
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ async def _keep(tutor: Tutor, learner_id: int, reading: Reading, publisher: str)
             raise Unusable(Fault.OFFLINE)
         added, _ = await _subscribe(tutor, learner_id, Format.OPML, reading.title, reading.feeds)
         if added.importing:
-            await tutor.jobs.start(IMPORT_FEEDS, added.source.id, urgent=True)
+            await tutor.jobs.start(IMPORT_FEEDS, added.source.id)
         return added
     if reading.format in (Format.FEED, Format.ROWS):
         raise Unusable(Fault.UNSUPPORTED)

@@ -69,8 +69,8 @@ async def import_feeds(tutor: Tutor, source_id: int) -> None:
     await _post_progress(tutor, source_id, "done")
 
 
-POLL_FEEDS = Job("feeds", (poll_due,))
-IMPORT_FEEDS = Job("feed-import", (import_feeds,))
+POLL_FEEDS = Job("feeds", (poll_due,), in_background=True)
+IMPORT_FEEDS = Job("feed-import", (import_feeds,), in_background=True)
 
 
 async def record_poll(tutor: Tutor, feed_id: int, outcome: Visit | Unusable | None) -> None:

@@ -143,7 +143,7 @@ async def undo(tutor: Tutor, report_id: int) -> None:
 
 
 RECHECK = Job("recheck", (recheck, undo))
-UNDO = Job("undo", (undo,))
+UNDO = Job("undo", (undo,), in_background=True)
 
 
 async def _verdict_on(tutor: Tutor, row: Report) -> Verdict | None:
