@@ -6,7 +6,7 @@ import sys
 from contextlib import AsyncExitStack
 from importlib.metadata import PackageNotFoundError, version
 
-from syllabot.cli.stopping import stop_signal, until
+from syllabot.cli.stopping import leave_if_down, stop_signal, until
 from syllabot.cli.wiring import open_tutor
 from syllabot.domain.errors import BadInput
 from syllabot.scheduler.worker import working
@@ -41,6 +41,7 @@ async def run_service(*, with_chats: bool) -> None:
             log.info("The console is at %s, and its token in %s", address, token_place)
         await until(stop, _warm(tutor), *([_chats(tutor)] if with_chats else []))
         log.info("Stopping")
+        await leave_if_down(tutor.db)
 
 
 def _has_otel_extra() -> bool:

@@ -6,13 +6,18 @@ import os
 import signal
 import threading
 from collections.abc import Coroutine
+from contextlib import suppress
 from typing import Any
 
+from sqlalchemy import select
+
 from syllabot.cancelling import cancel_all
+from syllabot.storage.database import UNAVAILABLE, Database
 
 log = logging.getLogger(__name__)
 
 _SECONDS_TO_STOP = 25
+_SECONDS_TO_ANSWER = 3
 
 
 def stop_signal() -> asyncio.Event:
@@ -44,7 +49,21 @@ async def until(stop: asyncio.Event, *duties: Coroutine[Any, Any, None]) -> None
         await cancel_all(running)
 
 
+async def leave_if_down(database: Database) -> None:
+    """With no database nothing more can be saved, and DBOS's threads would go on trying for ever."""
+
+    async def answers() -> bool:
+        with suppress(*UNAVAILABLE):
+            async with database.read() as session:
+                return bool(await session.scalar(select(1)))
+        return False
+
+    await asyncio.wait([asking := asyncio.create_task(answers())], timeout=_SECONDS_TO_ANSWER)
+    if not (asking.done() and asking.result()):
+        log.warning("The database does not answer. Unfinished work is taken up at the next start")
+        os._exit(0)
+
+
 def _give_up() -> None:
-    """While the database is down, DBOS's threads retry for ever and would keep the process alive."""
     log.error("Stopping took over %d s. Unfinished work is taken up at the next start", _SECONDS_TO_STOP)
     os._exit(1)

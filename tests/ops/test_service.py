@@ -13,6 +13,7 @@ import httpx
 import pytest
 
 from tests.databases import on_both
+from tests.postgres import Postgres
 from tests.standins.telegram import TOKEN, TelegramStandIn
 
 pytestmark = pytest.mark.real
@@ -67,6 +68,22 @@ async def test_run_is_claimed_serves_its_console_is_backed_up_and_stops_cleanly(
             await syllabot("restore", "copy.db", "--json", cwd=tmp_path, **elsewhere)
         ).communicate()
         assert json.loads(printed)["status"] == status
+
+
+async def test_a_worker_stops_without_waiting_for_a_database_that_is_down(providers, tmp_path):
+    with Postgres() as server:
+        worker = await syllabot(
+            "worker", cwd=tmp_path, SYLLABOT_DATABASE_URL=server.database(), **providers.env()
+        )
+        try:
+            await first("is running", worker.stderr)
+            server.crash()
+            await first("Database connection failed", worker.stderr)
+        finally:
+            worker.send_signal(signal.SIGTERM)
+            _, log = await worker.communicate()
+    assert worker.returncode == 0
+    assert "does not answer" in log.decode() and "Stopping took" not in log.decode()
 
 
 @pytest.mark.parametrize(
