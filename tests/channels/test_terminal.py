@@ -1,7 +1,9 @@
 import asyncio
 import io
 import os
+import re
 import sys
+from contextlib import closing, suppress
 
 import pytest
 from rich.console import Console
@@ -9,6 +11,8 @@ from rich.console import Console
 from syllabot.bot.channels.terminal.screen import Screen
 from syllabot.bot.replies import File, button, link, quote, reply
 from syllabot.cli.wiring import TERMINAL
+from tests.answer.material import WRITING
+from tests.standins.providers import Reply
 
 
 async def chat(providers, web, script, *options):
@@ -72,3 +76,68 @@ async def test_a_file_is_saved_beside_an_earlier_one_and_its_path_is_shown(tmp_p
         await screen.send(TERMINAL, reply("Your deck", file=File("../deck.apkg", content)), "")
     assert [(tmp_path / name).read_bytes() for name in ("deck.apkg", "deck-2.apkg")] == [b"first", b"second"]
     assert str(tmp_path / "deck-2.apkg") in screen.console.file.getvalue()
+
+
+class Typist:
+    """A person at a pseudo-terminal."""
+
+    def __init__(self, terminal):
+        self._terminal, self._unread = terminal, b""
+        self._changed = asyncio.Event()
+        asyncio.get_running_loop().add_reader(terminal, self._read)
+
+    def type(self, keys):
+        os.write(self._terminal, keys.encode())
+
+    async def sees(self, text):
+        try:
+            async with asyncio.timeout(60):
+                while text.encode() not in (shown := re.sub(rb"\x1b\[[0-9;?]*[A-Za-z]", b"", self._unread)):
+                    self._changed.clear()
+                    await self._changed.wait()
+        except TimeoutError:
+            pytest.fail(f"No {text!r} in {shown[-2000:].decode(errors='replace')}")
+        self._unread = shown.partition(text.encode())[2]
+
+    def close(self):
+        asyncio.get_running_loop().remove_reader(self._terminal)
+        os.close(self._terminal)
+
+    def _read(self):
+        self._unread += os.read(self._terminal, 65536)
+        self._changed.set()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="It needs a pseudo-terminal.")
+async def test_a_person_at_the_prompt_learns_completes_a_command_and_cancels_a_question(providers, web):
+    ours, theirs = os.openpty()
+    environment = (
+        os.environ | providers.env() | web.environment() | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+    )
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-m", "syllabot", "chat", stdin=theirs, stdout=theirs, stderr=theirs, env=environment
+    )
+    with closing(Typist(ours)) as ada, os.fdopen(theirs):
+        try:
+            await ada.sees("Ctrl-D leaves")
+            ada.type("tides\r")
+            await ada.sees("Question 1 of 5")
+            ada.type("b\r")
+            await ada.sees("Question 2 of 5")
+            ada.type("/sett")
+            await ada.sees("/sett")
+            ada.type("\t")
+            await ada.sees("ings")
+            ada.type("\r")
+            await ada.sees("Your lesson arrives at 08:00")
+            providers.always(Reply("USE: 1\nMISSING: none\nThe Moon pulls", "hangs"), when=WRITING)
+            ada.type("How do tides work?\r")
+            await ada.sees("Draft, not checked yet")
+            ada.type("cancel\r")
+            await ada.sees("Cancelled.")
+            ada.type("\x04")
+            assert await asyncio.wait_for(process.wait(), 30) == 0
+        finally:
+            with suppress(ProcessLookupError):
+                process.kill()
+            await process.wait()
