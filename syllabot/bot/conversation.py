@@ -57,34 +57,16 @@ class Conversation:
 
     async def handle(self, incoming: Incoming, chat: Chat) -> None:
         """Answer one message or tap. Whatever goes wrong is told to the sender, not raised."""
-        text = incoming.text.strip()
         with ExitStack() as language:
             language.enter_context(speaking(incoming.sender.language))
             try:
-                if incoming.in_group:
-                    typed = _COMMAND.fullmatch(text)
-                    command = self.routes.commands.get(typed[1].lower()) if typed else None
-                    if (code := code_in(text)) and await withdraw_code(self.tutor, code):
-                        await chat.whisper(
-                            _("Others could use that code, so I cancelled it. Link in direct messages only.")
-                        )
-                        return
-                    if typed and command is None:
-                        return  # most likely meant for another bot
-                    learner = await room_for(self.tutor, incoming, chat, command)
-                else:
-                    code = code_in(text)
-                    learner = await admit(self.tutor, incoming.sender, incoming.address, code)
-                    if learner is None and _is_about_own_data(incoming):
-                        learner = await guest_behind(self.tutor, incoming.sender)
-                    if learner is None:
-                        await self._meet_stranger(incoming, chat, code)
-                    elif code == text.upper():
-                        text = f"/link {code}" if await link_issuer(self.tutor, text.upper()) else "/start"
+                learner = await (self._room_behind if incoming.in_group else self._person_behind)(
+                    incoming, chat
+                )
                 if learner:
                     language.enter_context(speaking(learner.language))
                     turn, action = Turn(self.tutor, learner, incoming, chat), incoming.action
-                    await (self._words(turn, text) if action is None else self._tap(turn, action))
+                    await (self._words(turn) if action is None else self._tap(turn, action))
             except Exception as error:
                 if not isinstance(error, SyllabotError):
                     log.exception("A message from %s could not be handled", incoming.sender.platform)
@@ -100,6 +82,27 @@ class Conversation:
         with speaking(learner.language):
             return await self.routes.notices[outgoing.notice](self.tutor, learner, **outgoing.arguments)
 
+    async def _person_behind(self, incoming: Incoming, chat: Chat) -> Learner | None:
+        code = code_in(incoming.text)
+        learner = await admit(self.tutor, incoming.sender, incoming.address, code)
+        if learner is None and _is_about_own_data(incoming):
+            learner = await guest_behind(self.tutor, incoming.sender)
+        if learner is None:
+            await self._meet_stranger(incoming, chat, code)
+        return learner
+
+    async def _room_behind(self, incoming: Incoming, chat: Chat) -> Learner | None:
+        if (code := code_in(incoming.text)) and await withdraw_code(self.tutor, code):
+            await chat.whisper(
+                _("Others could use that code, so I cancelled it. Link in direct messages only.")
+            )
+            return None
+        typed = _COMMAND.fullmatch(incoming.text.strip())
+        command = self.routes.commands.get(typed[1].lower()) if typed else None
+        if typed and command is None:
+            return None  # most likely meant for another bot
+        return await room_for(self.tutor, incoming, chat, command)
+
     async def _meet_stranger(self, incoming: Incoming, chat: Chat, code: str | None) -> None:
         sender, hour = incoming.sender, self.tutor.now().replace(minute=0, second=0, microsecond=0)
         if code and isinstance(linked := await link(self.tutor, sender, code), Learner):
@@ -113,7 +116,8 @@ class Conversation:
             rights = _("/export gives you what I hold from your study group, and /forget erases it.")
             await chat.say(reply(refusal, rights if await guest_behind(self.tutor, sender) else None))
 
-    async def _words(self, turn: Turn, text: str) -> None:
+    async def _words(self, turn: Turn) -> None:
+        text = await self._meant(turn.incoming)
         awaited, turn.learner.awaiting = turn.learner.awaiting, None
         if awaited:
             await expect(self.tutor, turn.learner.id, None)
@@ -141,6 +145,13 @@ class Conversation:
         else:
             await turn.say(_("I can't read that. /help shows what I can do."))
 
+    async def _meant(self, incoming: Incoming) -> str:
+        """A code on its own stands for the command that takes it."""
+        text = incoming.text.strip()
+        if incoming.in_group or (code := code_in(text)) != text.upper():
+            return text
+        return f"/link {code}" if await link_issuer(self.tutor, text.upper()) else "/start"
+
     async def _tap(self, turn: Turn, action: str) -> None:
         verb, *parts = action.split(":")
         tap = self.routes.taps.get(verb)
@@ -153,7 +164,7 @@ class Conversation:
     async def _command(self, turn: Turn, name: str, argument: str) -> None:
         command = self.routes.commands.get(name)
         if command and (command.in_private or turn.incoming.in_group):
-            await command.handle(turn, argument)
+            await (command.handle(turn, argument) if command.takes else command.handle(turn))
         elif command:
             await turn.say(_("That one is for groups. Add me to a group, and send it there."))
         elif similar := get_close_matches(

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Concatenate, TypeVar
 
 from syllabot.bot.replies import Reply
@@ -15,7 +15,7 @@ from syllabot.tutor.context import Tutor
 
 OnText = Callable[[Turn, str], Awaitable[None]]
 Claimant = Callable[[Turn], Awaitable[bool]]
-OnTap = Callable[Concatenate[Turn, ...], Awaitable[None]]
+OnTurn = Callable[Concatenate[Turn, ...], Awaitable[None]]
 Renderer = Callable[Concatenate[Tutor, Learner, ...], Awaitable[Reply | None]]
 Handler = TypeVar("Handler")
 
@@ -28,9 +28,9 @@ class NotAnAnswer(Exception):
 
 @dataclass(frozen=True)
 class Command:
-    handle: OnText
+    handle: OnTurn
     summary: str  # marked with `N_`, and translated where it is shown
-    takes: str | None  # the name of its argument, for Discord's form
+    takes: str | None  # the name of its argument, if `handle` has one
     in_private: bool = True
     in_groups: bool = False
     any_member: bool = False  # in a group, a command otherwise takes an admin who has access
@@ -39,18 +39,18 @@ class Command:
 
 @dataclass(frozen=True)
 class Tap:
-    handle: OnTap
+    handle: OnTurn
     in_groups: bool
+
+    @cached_property
+    def _kinds(self) -> list[type[int | str]]:
+        parameters = list(inspect.signature(self.handle).parameters.values())[1:]
+        return [str if parameter.annotation is str else int for parameter in parameters]
 
     def arguments(self, parts: list[str]) -> list[int | str] | None:
         """The payload as the handler's parameters, or None if it was forged."""
-        parameters = list(inspect.signature(self.handle).parameters.values())[1:]
-        if len(parts) != len(parameters):
-            return None
         try:
-            values = [
-                part if p.annotation is str else int(part) for part, p in zip(parts, parameters, strict=True)
-            ]
+            values = [kind(part) for kind, part in zip(self._kinds, parts, strict=True)]
         except ValueError:
             return None
         return values if all(isinstance(v, str) or 0 <= v <= LARGEST_ID for v in values) else None
@@ -67,11 +67,11 @@ class Routes:
 
     def command(
         self, name: str, summary: str, *, takes: str | None = None, **where: bool
-    ) -> Callable[[OnText], OnText]:
+    ) -> Callable[[OnTurn], OnTurn]:
         """`where` sets the flags of `Command`."""
         return _filing(self.commands, name, lambda handle: Command(handle, summary, takes, **where))
 
-    def tap(self, verb: str, *, in_groups: bool = False) -> Callable[[OnTap], OnTap]:
+    def tap(self, verb: str, *, in_groups: bool = False) -> Callable[[OnTurn], OnTurn]:
         """The handler's parameters, `str` or non-negative `int`, are the button's arguments."""
         return _filing(self.taps, verb, lambda handle: Tap(handle, in_groups))
 

@@ -97,9 +97,8 @@ def _write(file: Path, variable: str, value: str) -> None:
     """At once, so that a set-up that is broken off keeps the steps it finished."""
     try:
         file.touch(mode=0o600)
-        file.write_text(
-            file.read_text(encoding_of(file)), "utf-8"
-        )  # a byte order mark would hide the first name
+        # A byte order mark would hide the first name.
+        file.write_text(file.read_text(encoding_of(file)), "utf-8")
         # Unquoted, since `docker run --env-file` would keep the quotes.
         set_key(file.resolve(), variable, value, quote_mode="never")
     except OSError as error:

@@ -13,6 +13,8 @@ from syllabot.domain.skills import Work
 from syllabot.storage.runs import RunRow
 from syllabot.storage.table import Stored, Table, part_of, upsert
 
+UPKEEP = ""  # in place of a cycle's language
+
 
 class WorkRow(Table):
     """A champion, former champion or challenger. A trigger lets it go only with its topic, on /forget."""

@@ -42,9 +42,7 @@ class Enrolment(Table):
     own_course: Mapped[Course | None] = mapped_column(Stored(Course))  # as revised at the learner's wish
     finished: Mapped[bool] = mapped_column(default=False)
     keeps_up: Mapped[bool] = mapped_column(default=False)  # once finished, with what is new on the subject
-    done: Mapped[frozenset[str]] = mapped_column(
-        Stored(frozenset[str]), default=frozenset()
-    )  # chapter titles
+    done: Mapped[frozenset[str]] = mapped_column(Stored(frozenset[str]), default=frozenset())  # titles
     chapter: Mapped[int] = mapped_column(default=0)
     lessons_on_chapter: Mapped[int] = mapped_column(default=0)
     misses_on_chapter: Mapped[int] = mapped_column(default=0)

@@ -19,9 +19,7 @@ class Review(Table):
     __table_args__ = (Index(None, "learner_id", "due_on"), Index(None, "quiz_id"))
 
     learner_id: Mapped[int] = part_of("learners", primary_key=True)
-    quiz_id: Mapped[int] = part_of(
-        "quizzes", primary_key=True
-    )  # never a fresh version: see `QuizRow.root_id`
+    quiz_id: Mapped[int] = part_of("quizzes", primary_key=True)  # always a `QuizRow.root_id`
     stability: Mapped[float]
     difficulty: Mapped[float]
     reviewed_on: Mapped[date]

@@ -1,6 +1,5 @@
 """Ordering ideas, making them, and what a learner does with one."""
 
-import logging
 from dataclasses import dataclass
 
 from sqlalchemy import select
@@ -8,23 +7,21 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.agent.ideas.propose import propose_ideas
 from syllabot.domain import limits
-from syllabot.domain.errors import PolicyBlocked, SyllabotError, TooLong
+from syllabot.domain.errors import PolicyBlocked, TooLong
 from syllabot.domain.ideas import Briefing, Commission, Idea, NoTrends, Study, Wish
 from syllabot.domain.people import Address
 from syllabot.domain.runs import RunStatus
 from syllabot.run import Run
 from syllabot.storage import outbox, quota
 from syllabot.storage.courses import Enrolment, enrolments_of
-from syllabot.storage.database import UNAVAILABLE
 from syllabot.storage.ideas import IdeaOrder, IdeaRow, ideas_of
 from syllabot.storage.learners import Learner, locked, locked_own
 from syllabot.storage.sittings import Occasion
 from syllabot.tutor.context import Job, Tutor
+from syllabot.tutor.failures import failure_noted
 from syllabot.tutor.improve.guidance import advice_for
 from syllabot.tutor.quota import take_quota
 from syllabot.tutor.runs import recorded
-
-log = logging.getLogger(__name__)
 
 _CHAPTERS_PER_TOPIC = 3
 
@@ -77,25 +74,23 @@ async def make_ideas(tutor: Tutor, order_id: int) -> None:
         if order is None or order.finished:
             return
         commission = await _commission(session, order)
-    briefing, failure = Briefing(ideas=()), None
-    try:
+    briefing = Briefing(ideas=())
+    with failure_noted(order.run_id) as failure:
         async with recorded(tutor, "ideas", order.wish.theme, order.learner_id, run_id=order.run_id) as run:
             commission = commission.model_copy(update={"learnings": await advice_for(tutor, run, "ideas")})
             briefing = await propose_ideas(run, tutor.staff, tutor.scout, commission)
             run.status = RunStatus.OK if briefing.complete else RunStatus.PARTIAL
-    except SyllabotError as error:
-        log.info("Run %s made no ideas: %s", order.run_id, error.cause)
-        failure = error.cause
-        briefing = Briefing(ideas=(), gaps=error.gaps if isinstance(error, NoTrends) else ())
-    except UNAVAILABLE:
-        raise  # the job is retried, and resumes the run
-    except Exception:
-        log.exception("Run %s failed", order.run_id)
-        failure = SyllabotError.cause
-    await _settle(tutor, order_id, briefing, failure)
+    if isinstance(failure.error, NoTrends):
+        briefing = Briefing(ideas=(), gaps=failure.error.gaps)
+    await _settle(tutor, order_id, briefing, failure.cause)
 
 
 MAKE_IDEAS = Job("ideas", (make_ideas,))
+
+
+async def order_of(tutor: Tutor, learner_id: int, order_id: int) -> IdeaOrder | None:
+    async with tutor.db.read() as session:
+        return await session.scalar(select(IdeaOrder).filter_by(id=order_id, learner_id=learner_id))
 
 
 async def offer_of(tutor: Tutor, learner_id: int, idea_id: int) -> Offer | None:

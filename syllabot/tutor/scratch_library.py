@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from more_itertools import chunked
 from sqlalchemy import URL
 
 from syllabot.domain.articles import Article
@@ -35,9 +36,8 @@ async def scratch_library(
             reader.address = Address(platform=Platform.TERMINAL, chat_id="")
             session.add(reader)
             await session.flush()
-            for start in range(0, len(articles), _AT_ONCE):
-                kept = await keep_articles(session, articles[start : start + _AT_ONCE], reader.id)
-                await shelve(session, reader.id, kept)
+            for batch in chunked(articles, _AT_ONCE):
+                await shelve(session, reader.id, await keep_articles(session, batch, reader.id))
         library = Library(database, open_embedder(settings))
         stack.push_async_callback(library.aclose)
         yield library, reader.id

@@ -26,7 +26,7 @@ from syllabot.tutor.context import Tutor
 from syllabot.tutor.course.courses import enrol, stop_following
 from syllabot.tutor.daily.assignments import commission, sources_for
 from syllabot.tutor.daily.release import release
-from syllabot.tutor.daily.teaching import leave_chapter, plan_topic
+from syllabot.tutor.daily.teaching import afresh, leave_chapter, plan_topic
 from syllabot.tutor.daily.timetable import replan
 from syllabot.tutor.runs import recorded
 
@@ -128,11 +128,8 @@ class Workbench:
             row.run_id, row.created_at = self.run_id, now
             await keep_lesson(session, row, lesson, self.assignment, learner.id)
             sitting = Sitting(learner_id=learner.id, enrolment_id=enrolment.id, lesson_id=row.id)
-            sitting.occasion, sitting.state, sitting.address = (
-                Occasion.ASKED,
-                SittingState.READY,
-                learner.address,
-            )
+            sitting.occasion, sitting.state = Occasion.ASKED, SittingState.READY
+            sitting.address = learner.address
             sitting.local_date, sitting.act_at, sitting.send_at = learner.today(now), now, now
             session.add(sitting)
             await replan(session, learner, now)
@@ -174,14 +171,9 @@ async def open_workbench(tutor: Tutor, learner_id: int, interest: str) -> Workbe
 async def _planned(tutor: Tutor, run: Run, enrolment: Enrolment) -> Enrolment:
     try:
         async with tutor.one_at_a_time(("plan", enrolment.topic_id)):
-            if (await _afresh(tutor, enrolment)).course is None:
+            if (await afresh(tutor, enrolment)).course is None:
                 await plan_topic(tutor, run, enrolment)
     except SyllabotError:
         await stop_following(tutor, enrolment.learner_id, enrolment.id)
         raise
-    return await _afresh(tutor, enrolment)
-
-
-async def _afresh(tutor: Tutor, enrolment: Enrolment) -> Enrolment:
-    async with tutor.db.read() as session:
-        return await session.get_one(Enrolment, enrolment.id)
+    return await afresh(tutor, enrolment)

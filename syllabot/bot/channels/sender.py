@@ -134,9 +134,8 @@ class _Attempt:
             await self._record(Delivery.WAITING, error, wait=_POLL_SECONDS)
             await reach.move(self._tutor, row.address, error.chat_id)
         except Closed as error:
-            await self._record(
-                Delivery.WAITING, error, wait=backoff
-            )  # so that no fault below leaves it claimed
+            # First, so that no fault below leaves it claimed.
+            await self._record(Delivery.WAITING, error, wait=backoff)
             thread_id = row.thread_id if isinstance(error, ThreadClosed) else None
             await reach.close(
                 self._tutor, row.address.model_copy(update={"thread_id": thread_id}), str(error)

@@ -9,7 +9,7 @@ routes = Routes()
 
 
 @routes.command("forget", N_("Erase everything I know about you"))
-async def ask_to_confirm(turn: Turn, _argument: str) -> None:
+async def ask_to_confirm(turn: Turn) -> None:
     erased = _(
         "That means your courses, answers, streak, sources, questions and feedback, on every linked account. "
         "It cannot be undone. /export gives you a copy first."

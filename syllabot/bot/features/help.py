@@ -7,7 +7,7 @@ routes = Routes()
 
 
 @routes.command("help", N_("What I can do"), in_groups=True, any_member=True)
-async def show_help(turn: Turn, _argument: str) -> None:
+async def show_help(turn: Turn) -> None:
     in_group = turn.incoming.in_group
     summaries = {
         name: f"/{name} – {_(command.summary)}"

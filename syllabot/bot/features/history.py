@@ -115,7 +115,7 @@ async def reread(turn: Turn, sitting_id: int) -> None:
 
 
 @routes.command("saved", N_("List the cards you saved"))
-async def saved(turn: Turn, _argument: str) -> None:
+async def saved(turn: Turn) -> None:
     await list_saved(turn, 0)
 
 

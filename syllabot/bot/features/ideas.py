@@ -2,23 +2,22 @@
 
 from dataclasses import replace
 
-from babel.dates import get_day_names
-
 from syllabot.bot.failures import explain_cause
 from syllabot.bot.features.learn import learn
-from syllabot.bot.language import N_, _, interface_language
+from syllabot.bot.language import N_, _
 from syllabot.bot.phrases.wishes import read_wish
 from syllabot.bot.replies import Reply, bold, button, italic, lines, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
+from syllabot.bot.views.dates import weekday_name
 from syllabot.bot.views.ideas import gap_lines, idea_card, wish_line
 from syllabot.domain.errors import Insufficient, PolicyBlocked
 from syllabot.domain.ideas import NoTrends, Wish
-from syllabot.storage.ideas import IdeaOrder, IdeaRow, ideas_of
+from syllabot.storage.ideas import IdeaRow, ideas_of
 from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.idea_days import idea_days, set_idea_day
-from syllabot.tutor.ideas import MAKE_IDEAS, offer_of, order_ideas, set_saved
+from syllabot.tutor.ideas import MAKE_IDEAS, offer_of, order_ideas, order_of, set_saved
 
 routes = Routes()
 
@@ -49,9 +48,7 @@ async def _order(turn: Turn, wish: Wish) -> None:
 
 @routes.notice("scanning")
 async def scanning(tutor: Tutor, learner: Learner, order_id: int) -> Reply | None:
-    async with tutor.db.read() as session:
-        order = await session.get(IdeaOrder, order_id)
-    if order is None:
+    if (order := await order_of(tutor, learner.id, order_id)) is None:
         return None
     return reply(
         lines(_("Scanning today's trends…"), wish_line(order.wish)),
@@ -65,11 +62,10 @@ async def scanning(tutor: Tutor, learner: Learner, order_id: int) -> Reply | Non
 @routes.notice("ideas")
 async def briefing(tutor: Tutor, learner: Learner, order_id: int) -> Reply | None:
     async with tutor.db.read() as session:
-        order = await session.get(IdeaOrder, order_id)
         rows = await ideas_of(session, learner.id, IdeaRow.order_id == order_id)
     if rows and (offer := await offer_of(tutor, learner.id, rows[0].id)):
         return idea_card(offer)
-    if order is None:
+    if (order := await order_of(tutor, learner.id, order_id)) is None:
         return None
     cause = order.failure or Insufficient.cause
     if cause == PolicyBlocked.cause:
@@ -103,9 +99,8 @@ async def another(turn: Turn, idea_id: int) -> None:
 
 @routes.tap("idea_retry")
 async def retry(turn: Turn, order_id: int) -> None:
-    async with turn.tutor.db.read() as session:
-        order = await session.get(IdeaOrder, order_id)
-    await (_order(turn, order.wish) if order and order.learner_id == turn.learner.id else turn.refuse_tap())
+    order = await order_of(turn.tutor, turn.learner.id, order_id)
+    await (_order(turn, order.wish) if order else turn.refuse_tap())
 
 
 @routes.tap("idea_save")
@@ -146,9 +141,8 @@ async def saved_ideas(turn: Turn, start: int) -> None:
 
 async def days_menu(turn: Turn) -> None:
     chosen = await idea_days(turn.tutor, turn.learner.id)
-    names = get_day_names("abbreviated", locale=interface_language())
     days = [
-        button(f"{names[day]} ✓" if day in chosen else names[day], "idea_day", day, int(day not in chosen))
+        button(weekday_name(day) + " ✓" * (day in chosen), "idea_day", day, int(day not in chosen))
         for day in range(7)
     ]
     question = _("On which days shall I send ideas? They come at your lesson time, {time:%H:%M}.")

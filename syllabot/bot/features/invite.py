@@ -8,7 +8,7 @@ routes = Routes()
 
 
 @routes.command("invite", N_("Let someone in (owner only)"))
-async def invite(turn: Turn, _argument: str) -> None:
+async def invite(turn: Turn) -> None:
     if issued := await invitation(turn.tutor, turn.learner):
         explanation = _("This code lets one person in, within {days} days. Ask them to send it to me:")
         await turn.say(reply(explanation.format(days=INVITE_LIFE.days), code(issued)))

@@ -16,7 +16,6 @@ from syllabot.domain.course import names_something
 from syllabot.domain.errors import Insufficient, PolicyBlocked
 from syllabot.domain.lesson import Stage
 from syllabot.domain.people import Role
-from syllabot.storage.courses import enrolments_of
 from syllabot.storage.learners import Learner
 from syllabot.storage.sittings import Sitting, SittingState
 from syllabot.tutor.context import Tutor
@@ -36,9 +35,7 @@ _STAGES = {
 
 @routes.command("start", N_("Begin"), takes="code")
 async def start(turn: Turn, _code: str) -> None:
-    async with turn.tutor.db.read() as session:
-        returning = await enrolments_of(session, turn.learner.id)
-    if returning:
+    if await turn.courses():
         await turn.say(_("Welcome back! /today has your lesson, and /help lists the rest."))
         return
     greeting = _(
@@ -66,16 +63,11 @@ async def begin_course(turn: Turn, interest: str) -> None:
 
 
 @routes.command("today", N_("Show today's lesson"))
-async def today(turn: Turn, _argument: str) -> None:
-    await show_today(turn)
-
-
 @routes.tap("today")
 async def show_today(turn: Turn) -> None:
     reading = await todays_reading(turn.tutor, turn.learner)
     if reading is None:
-        async with turn.tutor.db.read() as session:
-            followed = await enrolments_of(session, turn.learner.id)
+        followed = await turn.courses()
         all_finished = followed and not any(enrolment.has_more for enrolment in followed)
         await (review_more(turn) if all_finished else lesson_now(turn, 0))
     else:
@@ -140,9 +132,8 @@ async def no_lesson(tutor: Tutor, learner: Learner, sitting_id: int) -> Reply | 
     missed = bold(_("No lesson on {topic} this time").format(topic=enrolment.title))
     if learner.role is Role.ROOM:
         retry = _("An admin can try again, or choose another topic, with /study.")
-        thin = (
-            sitting.failure == Insufficient.cause
-        )  # its usual advice is to send a file, which a group cannot
+        # Its usual advice is to send a file, which a group cannot.
+        thin = sitting.failure == Insufficient.cause
         cause = _("I found too little that I could check.") if thin else explain_cause(sitting.failure)
         return reply(lines(missed, cause), retry)
     return reply(

@@ -15,7 +15,7 @@ routes = Routes()
 
 
 @routes.command("progress", N_("See your streak, mastery and reviews ahead"))
-async def show_progress(turn: Turn, _argument: str) -> None:
+async def show_progress(turn: Turn) -> None:
     progress = await progress_of(turn.tutor, turn.learner)
     if turn.incoming.address.platform is Platform.TERMINAL:
         await turn.say(text_page(progress))

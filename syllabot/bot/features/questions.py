@@ -32,7 +32,9 @@ async def question(turn: Turn, text: str) -> None:
     await _ask(turn, text, quoted.text if quoted else None)
 
 
-@routes.command("new", N_("Start a fresh thread of questions"), in_groups=True, any_member=True)
+@routes.command(
+    "new", N_("Start a fresh thread of questions"), takes="question", in_groups=True, any_member=True
+)
 async def new_thread(turn: Turn, text: str) -> None:
     await start_thread(turn.tutor, turn.learner.id, turn.incoming.address)
     if text:

@@ -18,10 +18,6 @@ routes = Routes()
 
 
 @routes.command("review", N_("Review what is due"))
-async def review(turn: Turn, _argument: str) -> None:
-    await review_more(turn)
-
-
 @routes.tap("review")
 async def review_more(turn: Turn) -> None:
     await turn.say(_page(turn.learner, await review_now(turn.tutor, turn.learner.id)))

@@ -59,7 +59,7 @@ async def last_explanations(tutor: Tutor, room: Learner, sitting_id: int) -> Rep
 @routes.command(
     "lesson", N_("Show this group's lesson again"), in_private=False, in_groups=True, any_member=True
 )
-async def show_again(turn: Turn, _argument: str) -> None:
+async def show_again(turn: Turn) -> None:
     sitting_id = await latest_lesson(turn.tutor, turn.learner.id)
     if sitting_id is None:
         await turn.say(_("This group has had no lesson yet. An admin starts a course with /study."))

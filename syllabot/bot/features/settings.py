@@ -21,23 +21,19 @@ _MINUTES_A_DAY = 24 * 60
 
 
 @routes.command("settings", N_("Change your hour, days, size of day or language"))
-async def settings(turn: Turn, _argument: str) -> None:
-    await show_settings(turn)
-
-
 @routes.tap("settings")
 async def show_settings(turn: Turn) -> None:
     await turn.show(settings_page(turn.learner))
 
 
 @routes.command("pause", N_("Stop the daily lessons for now"), in_groups=True)
-async def pause(turn: Turn, _argument: str) -> None:
+async def pause(turn: Turn) -> None:
     await set_paused(turn.tutor, turn.learner.id, True)
     await turn.say(_("Lessons are paused. /resume starts them again."))
 
 
 @routes.command("resume", N_("Start the daily lessons again"), in_groups=True)
-async def resume(turn: Turn, _argument: str) -> None:
+async def resume(turn: Turn) -> None:
     learner = await set_paused(turn.tutor, turn.learner.id, False)
     if turn.incoming.in_group or await turn.courses():
         await turn.say(reply(lines(_("Lessons are on again."), arrival(learner))))

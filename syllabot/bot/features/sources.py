@@ -30,7 +30,7 @@ async def sources(turn: Turn, argument: str) -> None:
 
 @routes.claims
 async def sent_material(turn: Turn) -> bool:
-    return not turn.incoming.in_group and await take_material(turn, turn.incoming.text)
+    return await take_material(turn, turn.incoming.text)
 
 
 @routes.notice("feed_import")

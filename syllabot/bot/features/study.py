@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
-from sqlalchemy import select
-
 from syllabot.bot.features.settings import ask_for_language, ask_for_zone, set_language, zone_typed
 from syllabot.bot.groups import entitled
 from syllabot.bot.language import N_, _, speaking
@@ -16,14 +14,13 @@ from syllabot.bot.replies import bold, button, code, lines, reply
 from syllabot.bot.routes import NotAnAnswer, Routes
 from syllabot.bot.turn import Turn
 from syllabot.domain.course import names_something
-from syllabot.storage.courses import enrolments_of
 from syllabot.storage.learners import Learner
-from syllabot.storage.sittings import Sitting, SittingState
+from syllabot.storage.sittings import SittingState
 from syllabot.tutor.course.courses import order_now
 from syllabot.tutor.daily.making import begin_making
 from syllabot.tutor.people.preferences import changing
 from syllabot.tutor.people.rooms import erase_room, subscribe
-from syllabot.tutor.study.readings import todays_reading
+from syllabot.tutor.study.readings import missed_last_lesson, todays_reading
 
 routes = Routes()
 
@@ -46,9 +43,7 @@ async def study(turn: Turn, text: str) -> None:
         await turn.say(_("A group learns from public sources, which I find myself. Name a topic in words."))
         return
     named = names_something(interest)
-    async with tutor.db.read() as session:
-        current = next(iter(await enrolments_of(session, room.id)), None)
-    enrolment = await subscribe(tutor, room.id, interest) if named else current
+    enrolment = await subscribe(tutor, room.id, interest) if named else next(iter(await turn.courses()), None)
     if enrolment is None:
         await turn.say(
             reply(_("Name a topic and an hour, like this:"), code(_("/study the immune system at 9am")))
@@ -58,20 +53,12 @@ async def study(turn: Turn, text: str) -> None:
         async with changing(tutor, room.id) as room:
             room.lesson_time, room.zone = times[0], zones[0] if zones else room.zone
     await _confirm(turn, enrolment.title)
-    if named or (not times and await _owes_a_lesson(turn)):
+    if named or (not times and not room.paused and await missed_last_lesson(tutor, room.id)):
         taught = await todays_reading(tutor, room)
         if taught is None or taught.sitting.enrolment_id != enrolment.id:
             sitting = await order_now(tutor, room.id, room.address, enrolment.id)
             if sitting and sitting.state is SittingState.WANTED:
                 await begin_making(tutor, sitting)
-
-
-async def _owes_a_lesson(turn: Turn) -> bool:
-    """Whether the last one that was due could not be made."""
-    released = (Sitting.learner_id == turn.learner.id, Sitting.state == SittingState.RELEASED)
-    async with turn.tutor.db.read() as session:
-        last = await session.scalar(select(Sitting).where(*released).order_by(Sitting.id.desc()).limit(1))
-    return last is not None and last.failure is not None and not turn.learner.paused
 
 
 async def _confirm(turn: Turn, topic: str) -> None:
@@ -119,7 +106,7 @@ async def change_language(turn: Turn, text: str) -> None:
 
 
 @routes.command("erase", N_("Erase this group's history"), in_private=False, in_groups=True)
-async def ask_to_erase(turn: Turn, _argument: str) -> None:
+async def ask_to_erase(turn: Turn) -> None:
     erased = _(
         "Its lessons stop, and its place in each course, its questions and its leaderboard go for good. "
         "Members keep the quizzes that they answered, until they send me /forget."

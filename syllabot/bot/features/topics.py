@@ -5,20 +5,15 @@ from syllabot.bot.replies import bold, button, lines, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.bot.views.roadmap import place_in, topic_list
-from syllabot.storage.courses import Enrolment, enrolments_of
 from syllabot.tutor.course.courses import stop_following
 
 routes = Routes()
 
 
 @routes.command("topics", N_("List your courses, or stop one"))
-async def topics(turn: Turn, _argument: str) -> None:
-    await list_topics(turn)
-
-
 @routes.tap("topics")
 async def list_topics(turn: Turn) -> None:
-    followed = await _followed(turn)
+    followed = await turn.courses()
     if not followed:
         await turn.show(_("You have no course under way. Start one with /learn and an interest."))
         return
@@ -27,7 +22,7 @@ async def list_topics(turn: Turn) -> None:
 
 @routes.tap("topic")
 async def show_topic(turn: Turn, enrolment_id: int) -> None:
-    enrolment = next((e for e in await _followed(turn) if e.id == enrolment_id), None)
+    enrolment = next((e for e in await turn.courses() if e.id == enrolment_id), None)
     if enrolment is None:
         await turn.refuse_tap()
         return
@@ -52,8 +47,3 @@ async def stop(turn: Turn, enrolment_id: int) -> None:
         await turn.show(stopped.format(topic=enrolment.title))
     else:
         await turn.refuse_tap()
-
-
-async def _followed(turn: Turn) -> list[Enrolment]:
-    async with turn.tutor.db.read() as session:
-        return await enrolments_of(session, turn.learner.id)

@@ -31,9 +31,8 @@ def read_language(text: str) -> str | None:
 @cache
 def _codes() -> dict[str, str]:
     known = [code for code in localedata.locale_identifiers() if len(code) == 2]
-    codes = {
-        code: code for code in known if code not in ("no", "hi")
-    } | _EVERYDAY_NAMES  # those two are words
+    codes = {code: code for code in known if code not in ("no", "hi")}  # those two are words
+    codes |= _EVERYDAY_NAMES
     for language in TRANSLATED:
         codes |= {name: code for code, name in Locale(language).languages.items() if code in known}
     # Each language's own name costs a file to load, so only the widely spoken are known by it.

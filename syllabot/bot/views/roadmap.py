@@ -1,4 +1,6 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+
+from more_itertools import chunked
 
 from syllabot.bot.language import N_, _
 from syllabot.bot.replies import Button, Reply, Span, bold, button, italic, lines, reply
@@ -23,7 +25,7 @@ def topic_list(followed: Sequence[Enrolment], verb: str, question: str | None = 
     return reply(
         *(lines(bold(enrolment.title), place_in(enrolment)) for enrolment in followed),
         question,
-        buttons=rows_of(choices, 1 + (len(choices) - 1) // _BUTTONS_IN_A_ROW),
+        buttons=chunked(choices, 1 + (len(choices) - 1) // _BUTTONS_IN_A_ROW),
     )
 
 
@@ -57,7 +59,7 @@ def roadmap_page(course: CourseProgress, news: str | None = None) -> Reply:
         lines(bold(course.title), italic(done)),
         lines(*(_chapter_line(position, chapter) for position, chapter in chapters)),
         _("Pick a chapter to skip it or go to it."),
-        buttons=[*rows_of(numbers, _BUTTONS_IN_A_ROW), steering],
+        buttons=[*chunked(numbers, _BUTTONS_IN_A_ROW), steering],
     )
 
 
@@ -82,10 +84,6 @@ def background_buttons(enrolment_id: int) -> list[Button]:
 
 def level_dots(level: int) -> str:
     return "●" * level + "○" * (HIGHEST_LEVEL - level)
-
-
-def rows_of(buttons: Sequence[Button], width: int) -> Iterator[Sequence[Button]]:
-    return (buttons[start : start + width] for start in range(0, len(buttons), width))
 
 
 def _chapter_line(position: int, chapter: ChapterProgress) -> list[str | Span]:

@@ -1,6 +1,8 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
+from more_itertools import chunked
+
 from syllabot.bot.language import N_, _, ngettext
 from syllabot.bot.replies import Button, Reply, Text, bold, button, italic, lines, reply
 from syllabot.domain.articles import Citation
@@ -150,8 +152,7 @@ def _troubles(view: Overview) -> Iterator[Text]:
 
 def _rows(choices: Sequence[Button]) -> list[Sequence[Button]]:
     """Discord allows five rows, so a long page is set three across."""
-    width = 3 if len(choices) > 3 else 1
-    return [choices[start : start + width] for start in range(0, len(choices), width)]
+    return [*chunked(choices, 3 if len(choices) > 3 else 1)]
 
 
 def _paging(verb: str, page: int, count: int, *subject: int) -> list[Button]:

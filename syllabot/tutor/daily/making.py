@@ -1,6 +1,5 @@
 """The lesson job: make a sitting's lesson, release it if its hour has come, and reflect on the run."""
 
-import logging
 from contextlib import suppress
 from datetime import timedelta
 
@@ -12,7 +11,6 @@ from syllabot.domain.lesson import Stage
 from syllabot.domain.runs import DataSource
 from syllabot.storage import outbox
 from syllabot.storage.courses import ReflectionRow
-from syllabot.storage.database import UNAVAILABLE
 from syllabot.storage.learners import locked_own
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.runs import RunRow, steps_of
@@ -21,9 +19,8 @@ from syllabot.tutor.context import Job, Tutor
 from syllabot.tutor.daily.assignments import commission
 from syllabot.tutor.daily.release import release
 from syllabot.tutor.daily.teaching import teach
+from syllabot.tutor.failures import failure_noted
 from syllabot.tutor.runs import recorded, resumed
-
-log = logging.getLogger(__name__)
 
 _RETRY_AFTER = tuple(timedelta(minutes=minutes) for minutes in (1, 4, 10, 25, 60))
 _PASSING_FAULTS = (ModelError.cause, SourceError.cause, SyllabotError.cause)
@@ -55,27 +52,14 @@ async def make(tutor: Tutor, sitting_id: int) -> None:
         if sitting.occasion is Occasion.ASKED:
             await _post_progress(tutor, sitting, stage)
 
-    lesson, failure = None, None
+    enrolment, run_id, lesson = sitting.enrolment, sitting.run_id, None
     scheduled = sitting.occasion is Occasion.SCHEDULED
-    try:
+    with failure_noted(run_id) as failure:
         async with recorded(
-            tutor,
-            "lesson",
-            sitting.enrolment.title,
-            sitting.learner_id,
-            run_id=sitting.run_id,
-            scheduled=scheduled,
+            tutor, "lesson", enrolment.title, sitting.learner_id, run_id=run_id, scheduled=scheduled
         ) as run:
-            lesson = await teach(tutor, run, sitting.enrolment, show_progress)
-    except SyllabotError as error:
-        log.info("Run %s made no lesson: %s", sitting.run_id, error)
-        failure = error.cause
-    except UNAVAILABLE:
-        raise  # the step is tried again, and resumes the same run
-    except Exception:
-        log.exception("Run %s failed", sitting.run_id)
-        failure = SyllabotError.cause
-    await _settle(tutor, sitting_id, lesson, failure)
+            lesson = await teach(tutor, run, enrolment, show_progress)
+    await _settle(tutor, sitting_id, lesson, failure.cause)
 
 
 async def reflect_on(tutor: Tutor, sitting_id: int) -> None:

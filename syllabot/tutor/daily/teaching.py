@@ -28,14 +28,10 @@ async def teach(tutor: Tutor, run: Run, enrolment: Enrolment, on_stage: OnStage)
     """The enrolment's next lesson, or None when its course is finished."""
     if enrolment.topic.course is None:
         async with tutor.one_at_a_time(("plan", enrolment.topic_id)):
-            async with tutor.db.read() as session:
-                enrolment = await session.get_one(Enrolment, enrolment.id)
-            if enrolment.topic.course is None and (
-                first := await _plan_and_begin(tutor, run, enrolment, on_stage)
-            ):
+            unplanned = (await afresh(tutor, enrolment)).topic.course is None
+            if unplanned and (first := await _plan_and_begin(tutor, run, enrolment, on_stage)):
                 return first
-        async with tutor.db.read() as session:
-            enrolment = await session.get_one(Enrolment, enrolment.id)
+        enrolment = await afresh(tutor, enrolment)
     if enrolment.course and enrolment.finished and enrolment.keeps_up:
         return await _lesson_on_chapter(tutor, run, enrolment, enrolment.course, on_stage)
     if not enrolment.finished and enrolment.lessons_on_chapter >= MOST_LESSONS_PER_CHAPTER:
@@ -123,6 +119,11 @@ async def _lesson_on_chapter(
         async with tutor.db.write() as session:
             await keep_lesson(session, row, lesson, assignment, enrolment.learner_id)
         return row
+
+
+async def afresh(tutor: Tutor, enrolment: Enrolment) -> Enrolment:
+    async with tutor.db.read() as session:
+        return await session.get_one(Enrolment, enrolment.id)
 
 
 async def leave_chapter(tutor: Tutor, enrolment: Enrolment) -> Enrolment:

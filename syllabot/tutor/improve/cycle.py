@@ -2,7 +2,7 @@
 
 import logging
 from dataclasses import dataclass
-from datetime import datetime, time, timedelta
+from datetime import timedelta
 
 from sqlalchemy import func, select
 
@@ -14,7 +14,7 @@ from syllabot.domain.champions import Standing, Task
 from syllabot.domain.errors import Insufficient, OverBudget, SyllabotError
 from syllabot.domain.skills import SKILLS, Skill, Work
 from syllabot.run import Run
-from syllabot.storage.champions import Cycle, DraftedAxes, RunTopic, WorkRow, locked_standing
+from syllabot.storage.champions import UPKEEP, Cycle, DraftedAxes, RunTopic, WorkRow, locked_standing
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.table import upsert
 from syllabot.tutor.context import Job, Tutor
@@ -26,7 +26,6 @@ from syllabot.tutor.improve.upkeep import keep_up
 
 log = logging.getLogger(__name__)
 
-UPKEEP = ""  # in place of a language
 _LOOK_BACK = timedelta(days=2)
 _LATEST_LESSONS = 500
 # Learners' own questions and ideas are personal. That they asked is all that the cycle knows of them.
@@ -38,11 +37,11 @@ async def start_cycles(tutor: Tutor) -> None:
     if not tutor.settings.improve:
         return
     now = tutor.now()
-    today, midnight = now.date(), datetime.combine(now.date(), time(), now.tzinfo)
+    today = now.date()
     async with tutor.db.read() as session:
         shared = select(LessonRow.language, LessonRow.created_at).where(LessonRow.owner_id.is_(None))
         latest = await session.execute(shared.order_by(LessonRow.id.desc()).limit(_LATEST_LESSONS))
-        wanted = {UPKEEP, *(language for language, made_at in latest if made_at >= midnight)}
+        wanted = {UPKEEP, *(language for language, made_at in latest if made_at.date() >= today)}
         wanted -= set(await session.scalars(select(Cycle.language).where(Cycle.day == today)))
     if wanted:
         async with tutor.db.write() as session:

@@ -75,7 +75,7 @@ async def _sample(session: AsyncSession, row: LessonRow, topic: Topic, unsent: b
     assignment = Assignment(
         interest=topic.interest, chapter=chapter, language=row.language, level=Level(row.level)
     )
-    quizzes = tuple(quiz.body for quiz in await quizzes_of(session, row.id) if not quiz.withdrawn)
+    quizzes = tuple(quiz.body for quiz in await quizzes_of(session, row.id))
     return Sample(
         row.id, topic.id, assignment, Lesson(cards=row.cards, quizzes=quizzes, articles=articles), unsent
     )

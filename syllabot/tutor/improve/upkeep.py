@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.learnings import Learning, PassRate, Ruling, harm_done
 from syllabot.domain.runs import Step
-from syllabot.storage.champions import Cycle, StandingRow
+from syllabot.storage.champions import UPKEEP, Cycle, StandingRow
 from syllabot.storage.learnings import LearningRow, RulingRow, learnings_where
 from syllabot.storage.runs import StepRow
 from syllabot.tutor.context import Tutor
@@ -29,7 +29,7 @@ async def keep_up(tutor: Tutor, cycle: Cycle) -> None:
     today = cycle.day
     async with tutor.db.read() as session:
         recent = select(Cycle).where(
-            Cycle.language == "", Cycle.day >= today - 2 * _PROBATION, Cycle.day < today
+            Cycle.language == UPKEEP, Cycle.day >= today - 2 * _PROBATION, Cycle.day < today
         )
         earlier = (await session.scalars(recent.order_by(Cycle.day))).all()
         since = earlier[-1].started_at if earlier else cycle.started_at - _PROBATION

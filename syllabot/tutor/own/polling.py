@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack
 from datetime import timedelta
 from functools import partial
 
+from more_itertools import chunked
 from sqlalchemy import select
 
 from syllabot.domain.faults import Unusable
@@ -82,10 +83,10 @@ async def record_poll(tutor: Tutor, feed_id: int, outcome: Visit | Unusable | No
         listed = await asyncio.to_thread(lambda: {key_of(entry): entry for entry in outcome.reading.entries})
         departed = {key: first_seen for key, first_seen in known.items() if key not in listed}
         new = [(key, entry) for key, entry in listed.items() if key not in known]
-        for start in range(0, len(new), _ENTRIES_A_WRITE):
+        for batch in chunked(new, _ENTRIES_A_WRITE):
             async with tutor.one_at_a_time("feed writes"), tutor.db.write() as session:
                 if await session.get(Feed, feed_id):
-                    await add_entries(session, feed_id, new[start : start + _ENTRIES_A_WRITE], now)
+                    await add_entries(session, feed_id, batch, now)
     # Feeds queue here rather than for the database, where a tap would wait behind them all.
     async with tutor.one_at_a_time("feed writes"), tutor.db.write() as session:
         if (feed := await session.get(Feed, feed_id)) is None:

@@ -66,6 +66,13 @@ async def todays_reading(tutor: Tutor, learner: Learner) -> Reading | None:
     return await reading_of(tutor, learner.id, latest) if latest else None
 
 
+async def missed_last_lesson(tutor: Tutor, learner_id: int) -> bool:
+    """Whether the last one that was due could not be made."""
+    released = select(Sitting.failure).filter_by(learner_id=learner_id, state=SittingState.RELEASED)
+    async with tutor.db.read() as session:
+        return await session.scalar(released.order_by(Sitting.id.desc()).limit(1)) is not None
+
+
 async def is_first_lesson(tutor: Tutor, reading: Reading) -> bool:
     sitting = reading.sitting
     taught = (Sitting.state == SittingState.RELEASED, Sitting.lesson_id.is_not(None))

@@ -68,10 +68,8 @@ class InteractionChannel:
                 if not self._interaction.response.is_done():
                     await self._interaction.response.send_message(ephemeral=True, **fields)
                     return
-                if self._thinking:
-                    await self._edit_original(
-                        reply("…")
-                    )  # or the whisper would take its place, for all to see
+                if self._thinking:  # or the whisper would take its place, for all to see
+                    await self._edit_original(reply("…"))
                 await self._interaction.followup.send(ephemeral=True, **fields)
                 await self._stop_thinking()
 

@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 import discord
+from more_itertools import flatten, sliced
 
 from syllabot.bot.channels.splitting import split, utf16_length
 from syllabot.bot.replies import Button, Reply, Span, Style
@@ -27,11 +28,10 @@ _REPEAT_MARK = "\t"  # Discord wants each of a message's buttons to have an id o
 def parts_of(reply: Reply) -> list[Reply]:
     longest = _DESCRIPTION if reply.card else _CONTENT
     *parts, last = split(reply, longest, lambda spans: utf16_length(markdown(spans)) <= longest)
-    rows = [row[at : at + _PER_ROW] for row in last.buttons for at in range(0, len(row), _PER_ROW)]
+    rows = [fitting for row in last.buttons for fitting in sliced(row, _PER_ROW)]
     if len(rows) > _ROWS:
-        buttons = tuple(button for row in rows for button in row)
-        rows = [buttons[at : at + _PER_ROW] for at in range(0, len(buttons), _PER_ROW)]
-    more = [Reply((), tuple(rows[at : at + _ROWS]), silent=True) for at in range(_ROWS, len(rows), _ROWS)]
+        rows = [*sliced(tuple(flatten(rows)), _PER_ROW)]
+    more = [Reply((), tuple(further), silent=True) for further in sliced(rows[_ROWS:], _ROWS)]
     return [*parts, replace(last, buttons=tuple(rows[:_ROWS])), *more]
 
 

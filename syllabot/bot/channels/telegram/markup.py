@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from more_itertools import sliced
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup, MessageEntity
 from telegram.constants import InlineKeyboardMarkupLimit, MessageLimit
 
@@ -65,13 +66,9 @@ def entities(spans: Sequence[Span]) -> list[MessageEntity]:
 
 
 def keyboard(part: Reply) -> InlineKeyboardMarkup | None:
-    width = InlineKeyboardMarkupLimit.BUTTONS_PER_ROW
     rows = [
-        [
-            InlineKeyboardButton(button.label, callback_data=button.action)
-            for button in row[start : start + width]
-        ]
+        [InlineKeyboardButton(button.label, callback_data=button.action) for button in fitting]
         for row in part.buttons
-        for start in range(0, len(row), width)
+        for fitting in sliced(row, InlineKeyboardMarkupLimit.BUTTONS_PER_ROW)
     ]
     return InlineKeyboardMarkup(rows) if rows else None
