@@ -5,7 +5,7 @@ import hashlib
 import json
 import random
 from collections.abc import AsyncGenerator, Collection
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
@@ -27,7 +27,7 @@ from syllabot.models.backend import (
 from syllabot.models.prices import Listing, cost_of, estimate_tokens
 from syllabot.models.replies import BadReply, Shape, parse, parse_so_far, without_reasoning
 from syllabot.models.schema import wire_schema
-from syllabot.models.turns import Turns
+from syllabot.models.turns import GaveWay, Turns
 from syllabot.prompts import Prompt, render
 from syllabot.run import Run
 from syllabot.settings.models import StatedPrice
@@ -147,18 +147,27 @@ class ChatModel:
             call.text = paid
             return
         await self.warm()
-        async with self._turns.take():
+        while True:
             call.seconds_left = self.deadline_seconds
-            while True:
-                quietly = call.shown  # a second attempt's beginning would contradict the first's
-                try:
-                    async with aclosing(self._attempt(call)) as texts:
-                        async for text in texts:
-                            if not quietly:
-                                yield text
-                    return
-                except (ModelError, BadReply) as fault:
-                    await self._recover(call, fault)
+            with suppress(GaveWay):
+                async with self._turns.take(), aclosing(self._attempts(call)) as texts:
+                    async for text in texts:
+                        if self.backend.endpoint is None and not call.shown:  # embedded: free to begin again
+                            self._turns.give_way()
+                        yield text
+                return
+
+    async def _attempts(self, call: _Call) -> AsyncGenerator[str, None]:
+        while True:
+            quietly = call.shown  # a second attempt's beginning would contradict the first's
+            try:
+                async with aclosing(self._attempt(call)) as texts:
+                    async for text in texts:
+                        if not quietly:
+                            yield text
+                return
+            except (ModelError, BadReply) as fault:
+                await self._recover(call, fault)
 
     async def _recover(self, call: _Call, fault: ModelError | BadReply) -> None:
         """Get `call` ready for another attempt, or raise."""

@@ -11,6 +11,10 @@ _FEW = 16
 in_background = ContextVar("in_background", default=False)
 
 
+class GaveWay(Exception):
+    """A call in the background has left its turn to one that somebody waits for, and is to ask again."""
+
+
 class Turns:
     def __init__(self, at_once: int, pause: float) -> None:
         """Background calls wait until `pause` seconds after the last call in the foreground."""
@@ -29,8 +33,14 @@ class Turns:
         self._in_foreground += foreground
         try:
             async with self._free:
+                self.give_way()
                 yield
         finally:
             if foreground:
                 self._in_foreground -= 1
                 self._quiet_from = clock() + self._pause
+
+    def give_way(self) -> None:
+        """Raises `GaveWay` if this call is in the background, and in somebody's way."""
+        if self._scarce and self._in_foreground and in_background.get():
+            raise GaveWay

@@ -1,6 +1,7 @@
 """One call to a chat model, through the real SDKs."""
 
 import asyncio
+import json
 from contextlib import aclosing
 from datetime import date
 
@@ -8,7 +9,8 @@ import pytest
 from pydantic import BaseModel
 
 from syllabot.domain.errors import ModelError, OverBudget
-from syllabot.models.backend import ModelUnavailable
+from syllabot.models.backend import Ending, ModelUnavailable, Stop
+from syllabot.models.chat import ChatModel
 from syllabot.models.turns import in_background
 from syllabot.prompts import Prompt
 from syllabot.run import Run
@@ -270,3 +272,34 @@ async def test_background_work_gives_way_on_a_model_with_few_turns(server, open_
     await ask(model)
     release.set()
     assert (await first).supported and await background == ["Last."]
+
+
+async def test_nobody_waits_for_an_embedded_reply_in_the_background_or_for_those_in_line_behind_it():
+    finished, begun, awaited = [], asyncio.Event(), asyncio.Event()
+
+    class Embedded:
+        endpoint, calls_at_once, hides_reasoning = None, 1, True
+
+        async def warm(self):
+            pass
+
+        async def generate(self, request):
+            begun.set()
+            await awaited.wait()
+            for piece in json.dumps(GOOD):
+                await asyncio.sleep(0)
+                yield piece
+            finished.append(request.user)
+            yield Ending(Stop.COMPLETE)
+
+    async def call(name, background):
+        in_background.set(background)
+        return await model.ask(Run(), Prompt("check", "Check.", name), Finding, max_tokens=100)
+
+    model = ChatModel("local:test", Embedded(), 4000, small=True, deadline_seconds=10, retry_seconds=0)
+    cycle = asyncio.gather(call("cycle", True), call("cycle", True))
+    await begun.wait()
+    awaited.set()
+    await asyncio.create_task(call("learner", False))
+    assert all(verdict.supported for verdict in await cycle)
+    assert finished == ["learner", "cycle", "cycle"]
