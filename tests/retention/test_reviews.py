@@ -3,16 +3,18 @@ import re
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import delete, select, update
 
 from syllabot.domain.errors import ModelError, OverBudget
 from syllabot.domain.people import Platform
+from syllabot.domain.streaks import Streak
 from syllabot.storage.learners import locked
 from syllabot.storage.lessons import QuizRow
 from syllabot.storage.reviews import Review
-from syllabot.storage.rounds import Question
+from syllabot.storage.rounds import Attempt, Question
 from syllabot.storage.sittings import Sitting
 from syllabot.tutor.daily.fresh_questions import write_fresh_questions
+from syllabot.tutor.study.progress import progress_of
 from syllabot.tutor.study.quizzes import record_attempt, start_round
 from syllabot.tutor.study.records import rebuild
 from syllabot.tutor.study.withdrawal import undo_misses, withdraw
@@ -147,8 +149,10 @@ async def test_state_rebuilt_from_the_attempts_equals_the_stored_state(school, s
         stored = await records_of(session, learner)
     async with school.tutor.db.write() as session:
         learner = await locked(session, 1)
-        learner.xp = -1
-        await rebuild(session, learner)
+        learner.xp, learner.streak = -1, Streak()
+        await session.execute(update(Attempt).values(xp=1))
+        await session.execute(delete(Review))
+        await rebuild(session, learner, [quiz.root_id for quiz in quizzes])
         assert await records_of(session, learner) == stored and stored[0] > 0
 
 
@@ -161,7 +165,8 @@ async def test_linking_two_accounts_counts_a_shared_question_once(school):
     if asking.buttons:
         await there.press(next(iter(asking.buttons)))
     assert (await there.learner()).id == (await here.learner()).id
-    assert (await here.learner()).xp == 20
+    progress = await progress_of(school.tutor, await here.learner())
+    assert progress.xp == progress.recent.xp == 20
 
 
 async def test_an_open_quiz_passes_over_a_withdrawn_question(school):

@@ -16,7 +16,7 @@ from syllabot.storage.quota import Quota
 from syllabot.storage.spending import Spend
 from syllabot.tutor.course.courses import subject
 from syllabot.tutor.daily.timetable import replan
-from syllabot.tutor.study.records import rebuild
+from syllabot.tutor.study.records import quizzes_tried_by, rebuild
 
 
 async def unite(session: AsyncSession, kept: Learner, joining: Learner, now: datetime) -> None:
@@ -31,10 +31,13 @@ async def unite(session: AsyncSession, kept: Learner, joining: Learner, now: dat
     await add_up(session, Spend, "payer", kept.id, joining.id)
     await add_up(session, Quota, "learner_id", kept.id, joining.id)
     await session.execute(delete(ClosedChat).where(ClosedChat.learner_id == joining.id))
+    tried_by_both = (
+        await session.scalars(quizzes_tried_by(kept.id).intersect(quizzes_tried_by(joining.id)))
+    ).all()
     await absorb(session, Learner, kept.id, joining.id)
     session.expunge_all()
     merged = await locked(session, kept.id)
-    await rebuild(session, merged)
+    await rebuild(session, merged, tried_by_both)
     await replan(session, merged, now)
 
 

@@ -1,12 +1,14 @@
-"""A learner's reviews, XP and streak. One rule takes in each attempt, as it is made and when it is replayed."""
+"""A learner's reviews, XP and streak. The same rules take in each attempt as it is made and when it is replayed."""
 
 import asyncio
+from collections.abc import Collection, Sequence
 from datetime import date, datetime
 
-from sqlalchemy import Row, delete, func, insert, select
+from more_itertools import chunked
+from sqlalchemy import Row, Select, delete, func, insert, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from syllabot.domain.experience import xp_for_answer, xp_for_streak
+from syllabot.domain.experience import XP_FOR_NEW, xp_for_answer, xp_for_streak
 from syllabot.domain.memory import Memory, remembered
 from syllabot.domain.streaks import Streak
 from syllabot.storage.learners import Learner
@@ -15,56 +17,94 @@ from syllabot.storage.reviews import Review
 from syllabot.storage.rounds import Attempt
 from syllabot.storage.table import many
 
-_REPLAYED = (Attempt.correct, Attempt.answered_at, Attempt.local_date, Attempt.zone, Attempt.days_off)
-_Logged = Row[bool, datetime, date, str, frozenset[int], int, bool]
-_WRITTEN_AT_ONCE = 500
+_ROOT = func.coalesce(QuizRow.origin_id, QuizRow.id).label("root_id")
+_REPLAYED = (
+    Attempt.id,
+    Attempt.xp,
+    Attempt.correct,
+    Attempt.answered_at,
+    Attempt.local_date,
+    QuizRow.withdrawn,
+)
+_Logged = Row[int, int, int, bool, datetime, date, bool]
+_QUIZZES_AT_ONCE = 500
 
 
 async def take_in(session: AsyncSession, learner: Learner, attempt: Attempt, quiz: QuizRow) -> None:
     review = await session.get(Review, (learner.id, quiz.root_id))
-    before, xp = review.memory if review else None, learner.xp
-    if after := _advance(learner, before, attempt, quiz.withdrawn):
+    streak = learner.streak.extended(attempt.answered_at, attempt.zone, attempt.days_off)
+    after, xp = _graded(review.memory if review else None, attempt, quiz.withdrawn)
+    if after:
         review = review or Review(learner_id=learner.id, quiz_id=quiz.root_id)
         review.memory = after
         session.add(review)
-    attempt.xp = learner.xp - xp
+    attempt.xp = xp + xp_for_streak(learner.streak, streak)
+    learner.xp, learner.streak = learner.xp + attempt.xp, streak
 
 
-async def rebuild(session: AsyncSession, learner: Learner) -> None:
-    """Work it all out again from the attempts, after some were moved or a quiz was withdrawn."""
-    log = (
-        select(*_REPLAYED, func.coalesce(QuizRow.origin_id, QuizRow.id).label("root_id"), QuizRow.withdrawn)
-        .join(QuizRow, QuizRow.id == Attempt.quiz_id)
-        .where(Attempt.learner_id == learner.id)
-        .order_by(Attempt.id)
+def quizzes_tried_by(learner_id: int) -> Select[int]:
+    """Each by its `QuizRow.root_id`."""
+    return select(_ROOT).join_from(Attempt, QuizRow).where(Attempt.learner_id == learner_id)
+
+
+async def rebuild(session: AsyncSession, learner: Learner, root_ids: Collection[int]) -> None:
+    """Work the streak out again, and the reviews and XP of these quizzes, after attempts were moved or withdrawn."""
+    learner.streak, bonuses = await _streak_of(session, learner.id)
+    tried = quizzes_tried_by(learner.id)
+    # A milestone's XP is part of an attempt's, and may now belong to another.
+    at_milestones = await session.scalars(tried.where(Attempt.id.in_(bonuses) | (Attempt.xp > XP_FOR_NEW)))
+    for roots in chunked({*root_ids, *at_milestones}, _QUIZZES_AT_ONCE):
+        versions = select(QuizRow.id).where(QuizRow.id.in_(roots) | QuizRow.origin_id.in_(roots))
+        log = tried.add_columns(*_REPLAYED).where(Attempt.quiz_id.in_(versions)).order_by(Attempt.id)
+        memories, changed = await asyncio.to_thread(_replay, await many(session, log), bonuses)
+        await session.execute(
+            delete(Review).where(Review.learner_id == learner.id, Review.quiz_id.in_(roots))
+        )
+        if rows := [
+            {"learner_id": learner.id, "quiz_id": root, **m._asdict()} for root, m in memories.items()
+        ]:
+            await session.execute(insert(Review), rows)
+        if changed:
+            await session.execute(update(Attempt), [{"id": id_, "xp": xp} for id_, xp in changed.items()])
+    learner.xp = (
+        await session.scalar(select(func.sum(Attempt.xp)).where(Attempt.learner_id == learner.id)) or 0
     )
-    replayed, memories = await asyncio.to_thread(_replay, await many(session, log))
-    learner.xp, learner.streak = replayed.xp, replayed.streak
-    await session.execute(delete(Review).where(Review.learner_id == learner.id))
-    rows = [{"learner_id": learner.id, "quiz_id": root, **m._asdict()} for root, m in memories.items()]
-    for start in range(0, len(rows), _WRITTEN_AT_ONCE):
-        await session.execute(insert(Review), rows[start : start + _WRITTEN_AT_ONCE])
 
 
-def _replay(log: list[_Logged]) -> tuple[Learner, dict[int, Memory]]:
-    """On a blank learner, since a stored one belongs to its session's thread."""
-    blank = Learner(xp=0, streak=Streak())
+async def _streak_of(session: AsyncSession, learner_id: int) -> tuple[Streak, dict[int, int]]:
+    """With the XP of each attempt that reached a milestone. Only a day's first and last attempts bear on it."""
+    neighbours = (
+        neighbour(Attempt.local_date).over(order_by=Attempt.id) for neighbour in (func.lag, func.lead)
+    )
+    at_an_edge = or_(*(day.is_distinct_from(Attempt.local_date) for day in neighbours)).label("at_an_edge")
+    marked = select(Attempt.id, at_an_edge).where(Attempt.learner_id == learner_id).subquery()
+    edges = select(Attempt.id, Attempt.answered_at, Attempt.zone, Attempt.days_off).where(
+        Attempt.id.in_(select(marked.c.id).where(marked.c.at_an_edge))
+    )
+    streak, bonuses = Streak(), {}
+    for attempt_id, at, zone, days_off in await many(session, edges.order_by(Attempt.id)):
+        before, streak = streak, streak.extended(at, zone, days_off)
+        if bonus := xp_for_streak(before, streak):
+            bonuses[attempt_id] = bonus
+    return streak, bonuses
+
+
+def _replay(log: Sequence[_Logged], bonuses: dict[int, int]) -> tuple[dict[int, Memory], dict[int, int]]:
+    """Each quiz's memory, and the XP of each attempt whose stored XP is no longer right."""
     memories: dict[int, Memory] = {}
+    changed = {}
     for attempt in log:
-        if after := _advance(blank, memories.get(attempt.root_id), attempt, attempt.withdrawn):
+        after, xp = _graded(memories.get(attempt.root_id), attempt, attempt.withdrawn)
+        if after:
             memories[attempt.root_id] = after
-    return blank, memories
+        if (xp := xp + bonuses.get(attempt.id, 0)) != attempt.xp:
+            changed[attempt.id] = xp
+    return memories, changed
 
 
-def _advance(
-    learner: Learner, before: Memory | None, attempt: Attempt | _Logged, withdrawn: bool
-) -> Memory | None:
-    """A miss on a withdrawn quiz still counts as a day's study, and for nothing else."""
-    streak = learner.streak.extended(attempt.answered_at, attempt.zone, attempt.days_off)
-    learner.xp += xp_for_streak(learner.streak, streak)
-    learner.streak = streak
+def _graded(before: Memory | None, attempt: Attempt | _Logged, withdrawn: bool) -> tuple[Memory | None, int]:
+    """A miss on a withdrawn quiz counts as a day's study, and for nothing else."""
     if withdrawn and not attempt.correct:
-        return None
+        return None, 0
     outcome = (attempt.correct, attempt.answered_at, attempt.local_date)
-    learner.xp += xp_for_answer(before, *outcome)
-    return remembered(before, *outcome)
+    return remembered(before, *outcome), xp_for_answer(before, *outcome)

@@ -47,11 +47,12 @@ async def undo_misses(tutor: Tutor, quiz_id: int) -> None:
     """A transaction for each learner, so that a popular quiz does not hold up everyone's taps."""
     missed = select(Attempt.learner_id, Question.round_id).join(Question, Question.id == Attempt.question_id)
     async with tutor.db.read() as session:
+        quiz = await session.get_one(QuizRow, quiz_id)
         misses = (await session.execute(missed.where(Attempt.quiz_id == quiz_id, ~Attempt.correct))).all()
     for learner_id, round_id in misses:
         async with tutor.db.write() as session:
             if learner := await session.get(Learner, learner_id, with_for_update={"key_share": True}):
-                await rebuild(session, learner)
+                await rebuild(session, learner, [quiz.root_id])
                 standing = await standing_in(session, round_id, learner_id)
                 if standing and (place := await place_of(session, standing.round)):
                     await conclude(session, standing, place, tutor.now())
