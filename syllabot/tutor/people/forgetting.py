@@ -4,7 +4,7 @@ import logging
 
 from syllabot.storage.database import UNAVAILABLE
 from syllabot.storage.erasure import SCRUBBED_AT_ONCE_BYTES, erase_learner, owe_scrub, scrub
-from syllabot.tutor.context import Tutor
+from syllabot.tutor.context import Job, Tutor
 
 log = logging.getLogger(__name__)
 
@@ -15,6 +15,11 @@ async def forget(tutor: Tutor, learner_id: int) -> None:
         owe_scrub(tutor.db)
     await tutor.library.forget(learner_id)
     tutor.catalog.forget_searches()
+    await tutor.jobs.start(SCRUB, learner_id, urgent=True)
+
+
+async def _scrub_after_erasure(tutor: Tutor, _learner_id: int) -> None:
+    """A job, since it takes as long as everyone's data is large, and the farewell need not wait for it."""
     try:
         await scrub_if_quick(tutor)
     except UNAVAILABLE:
@@ -23,6 +28,9 @@ async def forget(tutor: Tutor, learner_id: int) -> None:
         )
     # The tap that confirmed this, with its sender's name, is still in the channel's inbox.
     owe_scrub(tutor.db)
+
+
+SCRUB = Job("scrub", (_scrub_after_erasure,))
 
 
 async def scrub_if_quick(tutor: Tutor) -> None:
