@@ -6,6 +6,7 @@ import uuid
 from collections import defaultdict, deque
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
+from contextvars import ContextVar
 from datetime import UTC, datetime
 from typing import Protocol
 
@@ -14,6 +15,8 @@ from pydantic import JsonValue
 from syllabot.domain.runs import Cost, DataSource, RunStatus, Step
 
 FREE = Cost()
+
+current_run_id: ContextVar[str | None] = ContextVar("current_run_id", default=None)
 
 
 class Ledger(Protocol):

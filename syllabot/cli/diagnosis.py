@@ -13,9 +13,9 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.bot.channels.channel import ChannelError
 from syllabot.bot.channels.checks import check_token
+from syllabot.cli.database import open_database
 from syllabot.cli.logs import start_logging
 from syllabot.cli.output import Outcome
-from syllabot.cli.wiring import open_database
 from syllabot.domain.errors import SyllabotError
 from syllabot.domain.people import Platform
 from syllabot.models import hub

@@ -9,9 +9,9 @@ import traceback
 from datetime import UTC, datetime
 from typing import Any
 
+from syllabot.run import current_run_id
 from syllabot.settings import Settings
 from syllabot.storage.database import UNAVAILABLE, explain
-from syllabot.tutor.runs import current_run_id
 
 # Even when debugging: these repeat learners' text, or write a line for every statement and tick.
 _QUIET = {

@@ -1,5 +1,7 @@
 """How every command ends: one JSON object or plain text, and an exit status."""
 
+import atexit
+import gc
 import json
 import sys
 from collections.abc import Coroutine
@@ -29,6 +31,9 @@ def finish(work: Coroutine[Any, Any, Outcome | None], as_json: bool = False) -> 
 
     from syllabot.domain.errors import BadInput, SyllabotError
 
+    # Searching the libraries for garbage, as they load and again at exit, is a quarter of a short command.
+    gc.set_threshold(20_000, 20, 20)
+    atexit.register(gc.freeze)
     try:
         outcome = asyncio.run(work)
     except Exception as error:

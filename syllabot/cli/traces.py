@@ -3,13 +3,13 @@
 from typing import Any
 
 from syllabot.domain.runs import DataSource
+from syllabot.storage.database import Database
 from syllabot.storage.runs import RunRow, steps_of
-from syllabot.tutor.context import Tutor
 
 
-async def run_report(tutor: Tutor, run_id: str) -> dict[str, Any] | None:
+async def run_report(database: Database, run_id: str) -> dict[str, Any] | None:
     """The `run` object of every command's JSON."""
-    async with tutor.db.read() as session:
+    async with database.read() as session:
         row, steps = await session.get(RunRow, run_id), await steps_of(session, run_id)
     if row is None:
         return None

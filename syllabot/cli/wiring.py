@@ -1,21 +1,19 @@
 """Where the parts are put together."""
 
-import os
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from tzlocal import get_localzone_name
 
 from syllabot.agent.staff import hire
-from syllabot.cli.logs import start_logging
-from syllabot.domain.errors import BadInput, SyllabotError
+from syllabot.cli.database import open_database
+from syllabot.domain.errors import BadInput
 from syllabot.domain.people import Address, Platform, Sender
 from syllabot.models.embedding import open_embedder
 from syllabot.settings import Settings, load_settings
 from syllabot.sources.catalog import Catalog
-from syllabot.storage.database import UNAVAILABLE, Database, explain
 from syllabot.storage.learners import Learner
 from syllabot.storage.schema import expire_upgrade_backups, migrate
 from syllabot.tutor.context import Tutor
@@ -45,24 +43,6 @@ async def open_tutor(
         tutor.jobs = tasks = Tasks(tutor)
         stack.push_async_callback(tasks.aclose)
         yield tutor
-
-
-@asynccontextmanager
-async def open_database(settings: Settings) -> AsyncIterator[Database]:
-    """The database as it is, whatever its schema."""
-    start_logging(settings)
-    os.umask(0o077)  # learners' data is for this account's eyes only
-    try:
-        settings.home.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BadInput(
-            f"{settings.home} cannot be the data folder ({error.strerror}). Set SYLLABOT_HOME to another."
-        ) from None
-    async with aclosing(Database(settings.database)) as database:
-        try:
-            yield database
-        except UNAVAILABLE as error:
-            raise SyllabotError(settings.redact(explain(error))) from error
 
 
 def terminal_sender(language: str = "en") -> Sender:

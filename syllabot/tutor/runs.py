@@ -4,18 +4,15 @@ import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from contextvars import ContextVar
 
 from sqlalchemy import update
 
 from syllabot.domain.errors import SyllabotError
 from syllabot.domain.runs import RunStatus, Step
-from syllabot.run import Run
+from syllabot.run import Run, current_run_id
 from syllabot.storage.runs import RunRow, steps_of
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.ledger import StoredLedger
-
-current_run_id: ContextVar[str | None] = ContextVar("current_run_id", default=None)
 
 
 @asynccontextmanager

@@ -15,7 +15,7 @@ def backup(file: Annotated[Path, typer.Argument(help="The file to write.")], as_
 
 
 async def _backup(file: Path) -> Outcome:
-    from syllabot.cli.wiring import open_database
+    from syllabot.cli.database import open_database
     from syllabot.settings import load_settings
     from syllabot.storage.backups import back_up
 

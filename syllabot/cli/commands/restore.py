@@ -20,7 +20,7 @@ def restore(
 async def _restore(file: Path) -> Outcome:
     from datetime import UTC, datetime
 
-    from syllabot.cli.wiring import open_database
+    from syllabot.cli.database import open_database
     from syllabot.settings import load_settings
     from syllabot.storage import backups
 

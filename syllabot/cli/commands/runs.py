@@ -18,15 +18,18 @@ def runs(
 
 
 async def _runs(run_id: str | None, limit: int) -> Outcome:
+    from syllabot.cli.database import open_database
     from syllabot.cli.traces import run_line, run_report
-    from syllabot.cli.wiring import open_tutor
     from syllabot.domain.errors import BadInput
+    from syllabot.settings import load_settings
     from syllabot.storage.runs import latest_runs
+    from syllabot.storage.schema import migrate
 
-    async with open_tutor() as tutor:
-        async with tutor.db.read() as session:
+    async with open_database(load_settings()) as database:
+        await migrate(database)
+        async with database.read() as session:
             ids = [run_id] if run_id else [row.id for row in await latest_runs(session, limit)]
-        reports = [report for found in ids if (report := await run_report(tutor, found))]
+        reports = [report for found in ids if (report := await run_report(database, found))]
     if run_id and not reports:
         raise BadInput(f"There is no run {run_id}. `syllabot runs` lists the latest.")
     lines = [f"{r['started_at'][:16]}  {r['kind']:<9}{r['subject'][:40]:<42}{run_line(r)}" for r in reports]

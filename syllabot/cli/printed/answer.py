@@ -44,7 +44,7 @@ async def print_answer(text: str, locations: list[str] | None, language: str | N
             result = await answer(tutor, taken, show, shelf) or Answer()
         except SyllabotError:
             result = Answer()  # the run says why
-        run = await run_report(tutor, taken.ask.run_id)
+        run = await run_report(tutor.db, taken.ask.run_id)
     assert run
     data = {"text": result.text, "citations": result.receipts, "missing": result.missing, "run": run}
     return Outcome(data, f"{run['error'] or _as_text(result)}\n\n{run_line(run)}", ok=bool(result.sentences))

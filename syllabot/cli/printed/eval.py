@@ -35,7 +35,7 @@ async def print_eval(name: str, files: list[Path]) -> Outcome:
                 if trial.error:
                     cut_short = isinstance(trial.error, OverBudget) or not report.items
                     run.status = trial.error.status if cut_short else RunStatus.PARTIAL
-        summary = await run_report(tutor, run.id)
+        summary = await run_report(tutor.db, run.id)
         assert summary
         error = (
             tutor.settings.redact(f"{trial.skipped} rows have no result. {trial.error}")

@@ -27,7 +27,7 @@ async def print_ideas(
         order, _ = await order_ideas(tutor, learner.id, TERMINAL, wish, Occasion.PRINTED)
         print("Scanning today's trends…", file=sys.stderr)
         await make_ideas(tutor, order.id)
-        run = await run_report(tutor, order.run_id)
+        run = await run_report(tutor.db, order.run_id)
         assert run
         async with tutor.db.read() as session:
             gaps = (await session.get_one(IdeaOrder, order.id)).gaps

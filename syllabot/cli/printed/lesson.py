@@ -29,7 +29,7 @@ async def print_lesson(interest: str, locations: list[str] | None) -> Outcome:
             await step(tutor, sitting.id)
         reading, run = (
             await reading_of(tutor, learner.id, sitting.id),
-            await run_report(tutor, sitting.run_id),
+            await run_report(tutor.db, sitting.run_id),
         )
         assert run
         async with tutor.db.read() as session:
