@@ -15,6 +15,10 @@ def zone_named(name: str) -> tzinfo:
     return ZoneInfo(name)
 
 
+def midnight(day: date) -> datetime:
+    return datetime.combine(day, time(), UTC)
+
+
 def local_date(now: datetime, zone: str) -> date:
     return now.astimezone(zone_named(zone)).date()
 

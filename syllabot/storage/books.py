@@ -15,6 +15,7 @@ from syllabot.domain.calendar import DAY
 from syllabot.storage.database import Database
 from syllabot.storage.runs import RunRow, StepRow
 from syllabot.storage.spending import Spend, Unit
+from syllabot.storage.stage_days import count_steps
 from syllabot.storage.table import upsert
 
 _EMPTY_TURN = 0.0001
@@ -129,3 +130,4 @@ async def _add_steps(session: AsyncSession, steps: list[StepRow]) -> None:
         named = select(RunRow.id).where(RunRow.id.in_({step.run_id for step in steps}))
         alive = set(await session.scalars(named.with_for_update(read=True, key_share=True)))
         session.add_all(step for step in steps if step.run_id in alive)
+        await count_steps(session, steps)

@@ -77,5 +77,24 @@ async def candidates_for(session: AsyncSession, learner_id: int | None, since: d
     )
 
 
+async def learnings_to_show(session: AsyncSession, skill: str, corrections: int) -> list[Learning]:
+    """All that are shared, and the latest of learners' own."""
+    own = select(LearningRow.id).where(LearningRow.skill == skill, LearningRow.learner_id.is_not(None))
+    latest = LearningRow.id.in_(own.order_by(LearningRow.id.desc()).limit(corrections))
+    return await learnings_where(session, LearningRow.skill == skill, _is_shared() | latest)
+
+
+async def learnings_to_decide(session: AsyncSession, corrections: int) -> list[Learning]:
+    """All that are shared, and the oldest of learners' own that the operator has not ruled on."""
+    settled = _ruled(Ruling.APPROVE, Ruling.DECLINE) | (_ruled(Ruling.RETIRE) & ~_ruled(Ruling.RESTORE))
+    own = select(LearningRow.id).where(LearningRow.learner_id.is_not(None), ~settled)
+    oldest = LearningRow.id.in_(own.order_by(LearningRow.id).limit(corrections))
+    return await learnings_where(session, _is_shared() | oldest)
+
+
+def _is_shared() -> ColumnElement[bool]:
+    return LearningRow.learner_id.is_(None) | _ruled(Ruling.APPROVE)
+
+
 def _ruled(*rulings: Ruling) -> ColumnElement[bool]:
     return LearningRow.id.in_(select(RulingRow.learning_id).where(RulingRow.ruling.in_(rulings)))

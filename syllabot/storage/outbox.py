@@ -30,6 +30,7 @@ class Outgoing(Addressed, Table):
     __table_args__ = (
         Index(None, "state", "platform", "urgent", "try_at", "id"),
         Index(None, "platform", "chat_id", "state"),
+        Index(None, "state", "finished_at", "platform"),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -46,7 +47,7 @@ class Outgoing(Addressed, Table):
     tries: Mapped[int] = mapped_column(default=0)
     unconfirmed: Mapped[int] = mapped_column(default=0)  # sends that may or may not have arrived
     failure: Mapped[str | None]  # the latest, kept even if a later try succeeds
-    finished_at: Mapped[datetime | None] = mapped_column(index=True)
+    finished_at: Mapped[datetime | None]
     message_id: Mapped[str | None]  # several, with spaces between, if the notice was split
 
 

@@ -2,7 +2,7 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, Index, func, select, text
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column, validates
 
@@ -12,6 +12,7 @@ from syllabot.storage.table import Stored, Table, part_of
 
 class RunRow(Table):
     __tablename__ = "runs"
+    __table_args__ = (Index(None, "status", "started_at", "kind"),)
 
     id: Mapped[str] = mapped_column(primary_key=True)
     kind: Mapped[str]
@@ -26,6 +27,10 @@ class RunRow(Table):
 
 class StepRow(Table):
     __tablename__ = "steps"
+    __table_args__ = (
+        Index(None, "name", "at"),
+        Index(None, "at", sqlite_where=text("needs_operator = 1"), postgresql_where=text("needs_operator")),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     run_id: Mapped[str] = part_of("runs")
@@ -33,7 +38,7 @@ class StepRow(Table):
     name: Mapped[str]
     ok: Mapped[bool]
     usd: Mapped[float]
-    at: Mapped[datetime] = mapped_column(index=True)
+    at: Mapped[datetime]
     needs_operator: Mapped[bool] = mapped_column(default=False)
     body: Mapped[Step] = mapped_column(Stored(Step))
 
@@ -72,7 +77,8 @@ async def totals_of(session: AsyncSession, run_ids: Collection[str]) -> dict[str
 
 async def outcomes_since(session: AsyncSession, since: datetime) -> list[tuple[str, RunStatus, int]]:
     """How many runs of each kind ended in each way."""
-    counted = select(RunRow.kind, RunRow.status, func.count()).where(RunRow.started_at >= since)
+    recent = (RunRow.status.in_(RunStatus), RunRow.started_at >= since)  # so that the index alone is read
+    counted = select(RunRow.kind, RunRow.status, func.count()).where(*recent)
     return [
         (kind, status, count)
         for kind, status, count in await session.execute(counted.group_by(RunRow.kind, RunRow.status))

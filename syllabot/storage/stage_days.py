@@ -1,10 +1,20 @@
-"""Each finished day's steps, added up by stage. These sums outlive the traces, and hold nobody's text."""
+"""Cost and quality by stage and day, added up as steps are stored. The sums outlive the traces, and hold no text."""
 
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from datetime import date
 
+from sqlalchemy import Date, bindparam, select, text
+from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
+from syllabot.storage.runs import StepRow
 from syllabot.storage.table import Table
+
+CARD_CHECK, QUIZ_CHECK = "lesson/card-checked", "lesson/quizzes-checked"
+# Where each check's note says how many it saw and how many it let through.
+_COUNTS = {CARD_CHECK: ("drafted", "supported"), QUIZ_CHECK: ("checked", "passed")}
+_FIGURES = ("steps", "failed", "usd", "checked", "passed")
 
 
 class StageDay(Table):
@@ -18,3 +28,32 @@ class StageDay(Table):
     # For a stage that checks drafts: how many claims or quizzes it saw, and how many it let through.
     checked: Mapped[int]
     passed: Mapped[int]
+
+
+# As text, which both databases take, since SQLAlchemy compiles an upsert anew each time.
+_ADD = text(
+    f"INSERT INTO stage_days (day, stage, {', '.join(_FIGURES)}) "
+    f"VALUES (:day, :stage, {', '.join(f':{name}' for name in _FIGURES)}) ON CONFLICT (day, stage) "
+    f"DO UPDATE SET {', '.join(f'{name} = stage_days.{name} + excluded.{name}' for name in _FIGURES)}"
+).bindparams(bindparam("day", type_=Date))
+
+
+async def stages_since(session: AsyncSession, first_day: date) -> list[StageDay]:
+    return list(await session.scalars(select(StageDay).where(StageDay.day >= first_day)))
+
+
+async def count_steps(session: AsyncSession, steps: Sequence[StepRow]) -> None:
+    sums: defaultdict[tuple[date, str], Counter[str]] = defaultdict(Counter)
+    for step in steps:
+        figures = (1, int(not step.ok), step.usd, *_checked_and_passed(step))
+        sums[step.at.date(), step.name].update(dict(zip(_FIGURES, figures, strict=True)))
+    # Every worker locks in the same order.
+    rows = [{"day": day, "stage": stage, **sums[day, stage]} for day, stage in sorted(sums)]
+    await session.execute(_ADD, rows)
+
+
+def _checked_and_passed(step: StepRow) -> tuple[int, int]:
+    match [step.body.detail.get(key) for key in _COUNTS.get(step.name, ())]:
+        case [int(checked), int(passed)]:
+            return checked, passed
+    return 0, 0

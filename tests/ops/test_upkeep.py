@@ -13,8 +13,8 @@ from syllabot.domain.errors import OverBudget
 from syllabot.domain.runs import Cost, DataSource
 from syllabot.settings import Settings
 from syllabot.storage.runs import RunRow, StepRow
+from syllabot.storage.stage_days import QUIZ_CHECK, stages_since
 from syllabot.tutor.operations.pruning import prune
-from syllabot.tutor.operations.stages import QUIZ_CHECK, stages_since
 from syllabot.tutor.operations.telemetry import export_traces
 from syllabot.tutor.runs import recorded
 from tests.databases import on_both
@@ -42,7 +42,9 @@ async def test_old_traces_go_and_their_figures_stay(tutor, clock):
 
     async with tutor.db.read() as session:
         assert set(await session.scalars(select(RunRow.id).union(select(StepRow.run_id)))) == {latest}
-    stages = {stage.stage: stage for stage in await stages_since(tutor, first_day) if stage.day == first_day}
+        stages = {
+            stage.stage: stage for stage in await stages_since(session, first_day) if stage.day == first_day
+        }
     assert (stages["card"].usd, stages[QUIZ_CHECK].checked, stages[QUIZ_CHECK].passed) == (0.5, 10, 6)
 
 

@@ -4,8 +4,9 @@ from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
 
 from syllabot.console.rendering import TheTutor
+from syllabot.domain.calendar import midnight
 from syllabot.storage.runs import outcomes_since
-from syllabot.tutor.operations.stages import midnight, stages_since
+from syllabot.storage.stage_days import stages_since
 from syllabot.tutor.operations.vitals import vitals
 
 router = APIRouter()
@@ -21,6 +22,7 @@ async def metrics(tutor: TheTutor) -> Response:
     async with tutor.db.read() as session:
         state = await vitals(session, settings, now)
         outcomes = await outcomes_since(session, midnight(now.date()))
+        stages = await stages_since(session, now.date())
     gauge("workers", "Workers with a fresh heartbeat.").set(state.workers)
     gauge("spent_usd", "Spent or reserved since midnight UTC.").set(state.usd)
     gauge("cap_usd", "The daily cap.").set(settings.daily_budget_usd)
@@ -43,7 +45,6 @@ async def metrics(tutor: TheTutor) -> Response:
         "checked": "Claims or quizzes checked",
         "passed": "Claims or quizzes passed",
     }
-    stages = await stages_since(tutor, now.date())
     for figure, meaning in meanings.items():
         by_stage = gauge(f"stage_{figure}", f"{meaning} since midnight UTC.", "stage")
         for stage in stages:

@@ -7,12 +7,11 @@ from fastapi import APIRouter, Request, Response
 
 from syllabot.console import charts
 from syllabot.console.rendering import TheTutor, page
-from syllabot.domain.calendar import DAY
+from syllabot.domain.calendar import DAY, midnight
 from syllabot.storage.runs import outcomes_since
-from syllabot.storage.stage_days import StageDay
+from syllabot.storage.stage_days import CARD_CHECK, QUIZ_CHECK, StageDay, stages_since
 from syllabot.tutor.improve.decisions import waiting
 from syllabot.tutor.operations.findings import troubles
-from syllabot.tutor.operations.stages import CARD_CHECK, QUIZ_CHECK, midnight, stages_since
 from syllabot.tutor.operations.vitals import vitals
 from syllabot.tutor.study.reports import undecided_reports
 
@@ -33,8 +32,8 @@ class Rate(NamedTuple):
 async def overview(request: Request, tutor: TheTutor) -> Response:
     now = tutor.now()
     days = [now.date() - back * DAY for back in reversed(range(_DAYS))]
-    stages = [stage for stage in await stages_since(tutor, days[0]) if stage.day <= days[-1]]
     async with tutor.db.read() as session:
+        stages = [stage for stage in await stages_since(session, days[0]) if stage.day <= days[-1]]
         state = await vitals(session, tutor.settings, now)
         outcomes = await outcomes_since(session, midnight(now.date()))
     by_day = {_label(day): sum(stage.usd for stage in stages if stage.day == day) for day in days}

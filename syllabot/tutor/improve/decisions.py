@@ -22,9 +22,11 @@ from syllabot.storage.champions import (
     installed_on,
     locked_standing,
 )
-from syllabot.storage.learnings import LearningRow, RulingRow, add_learnings, learnings_where
+from syllabot.storage.learnings import LearningRow, RulingRow, add_learnings, learnings_to_decide
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.improve.records import set_standing
+
+_CORRECTIONS_AT_ONCE = 50
 
 
 class Decision(Record):
@@ -40,7 +42,10 @@ async def waiting(tutor: Tutor) -> list[Decision]:
     today = tutor.now().date()
     async with tutor.db.read() as session:
         disputes = [await _dispute(session, row) for row in await _open_disputes(session)]
-        learnings, installed = await learnings_where(session), await installed_on(session, today)
+        learnings, installed = (
+            await learnings_to_decide(session, _CORRECTIONS_AT_ONCE),
+            await installed_on(session, today),
+        )
     corrections = [
         _about(learning, "correction", "Apply this learner's correction to everyone's lessons?")
         for learning in learnings

@@ -18,11 +18,12 @@ from syllabot.storage.champions import (
     WorkRow,
     installed_on,
 )
-from syllabot.storage.learnings import LearningRow, learnings_where
+from syllabot.storage.learnings import learnings_to_show
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.improve.bench import has_allowance
 
 _LATEST_CONTESTS = 10
+_LATEST_CORRECTIONS = 50
 
 
 class Champion(Record):
@@ -98,7 +99,7 @@ async def obstacles(tutor: Tutor) -> list[str]:
 
 async def _report(session: AsyncSession, skill: Skill, today: date) -> SkillReport:
     drafted, installed = await session.get(DraftedAxes, skill.name), await installed_on(session, today)
-    learnings = await learnings_where(session, LearningRow.skill == skill.name)
+    learnings = await learnings_to_show(session, skill.name, _LATEST_CORRECTIONS)
     active = (found for found in learnings if found.shared and found.state(today, installed) is State.ACTIVE)
     in_prompt = {learning.id for learning in for_prompt(active)}
     standings = select(StandingRow).where(StandingRow.skill == skill.name).order_by(StandingRow.language)

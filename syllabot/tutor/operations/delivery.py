@@ -7,19 +7,21 @@ from datetime import datetime
 from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from syllabot.domain.calendar import DAY
 from syllabot.storage.closed_chats import ClosedChat
 from syllabot.storage.outbox import Delivery, Outgoing
 from syllabot.storage.sittings import Occasion, Sitting
 from syllabot.tutor.daily.tick import CHAT_PLATFORMS
 
-_LATEST_LESSONS = 5000
+_LATEST_LESSONS = 1000
 _LATEST_FAILURES = 50
+_GIVEN_UP = (Delivery.FAILED, Delivery.UNKNOWN)
 
 
 @dataclass(frozen=True)
 class DeliveryReport:
     lags: list[float]  # seconds from the learner's hour to their cards, shortest first
-    outcomes: dict[Delivery, int]
+    outcomes: dict[Delivery, int]  # of the last 24 hours
     failures: Sequence[Outgoing]
     closed_chats: int
 
@@ -28,12 +30,14 @@ class DeliveryReport:
         return self.lags[min(int(share * len(self.lags)), len(self.lags) - 1)] if self.lags else None
 
 
-async def delivery_since(session: AsyncSession, since: datetime) -> DeliveryReport:
-    finished = (Outgoing.finished_at >= since, Outgoing.platform.in_(CHAT_PLATFORMS))
-    outcomes = await session.execute(
-        select(Outgoing.state, func.count()).where(*finished).group_by(Outgoing.state)
-    )
-    given_up = select(Outgoing).where(*finished, Outgoing.state.in_((Delivery.FAILED, Delivery.UNKNOWN)))
+async def delivery_report(session: AsyncSession, now: datetime) -> DeliveryReport:
+    since, in_chats = now - 7 * DAY, Outgoing.platform.in_(CHAT_PLATFORMS)
+    lately = select(func.count()).where(in_chats, Outgoing.finished_at >= now - DAY)
+    outcomes = {
+        state: await session.scalar(lately.where(Outgoing.state == state)) or 0
+        for state in (Delivery.SENT, *_GIVEN_UP)
+    }
+    given_up = select(Outgoing).where(in_chats, Outgoing.finished_at >= since, Outgoing.state.in_(_GIVEN_UP))
     retrying = select(Outgoing).where(Outgoing.state == Delivery.WAITING, Outgoing.failure.is_not(None))
     failures = [
         row
@@ -42,7 +46,7 @@ async def delivery_since(session: AsyncSession, since: datetime) -> DeliveryRepo
     ]
     return DeliveryReport(
         lags=await _lags(session, since),
-        outcomes=dict(outcomes.all()),
+        outcomes=outcomes,
         failures=failures,
         closed_chats=await session.scalar(select(func.count()).select_from(ClosedChat)) or 0,
     )

@@ -7,12 +7,11 @@ from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.orm import InstrumentedAttribute
 
 from syllabot.storage.codes import Code
-from syllabot.storage.outbox import Outgoing
+from syllabot.storage.outbox import Delivery, Outgoing
 from syllabot.storage.runs import RunRow
 from syllabot.storage.schema import expire_upgrade_backups
 from syllabot.storage.spending import EVERYONE, Spend
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.operations.stages import close_days
 
 _ROWS_AT_ONCE = 50  # a run takes its steps with it, and taps wait for each batch
 
@@ -21,9 +20,8 @@ async def prune(tutor: Tutor) -> None:
     now = tutor.now()
     old = now - timedelta(days=tutor.settings.trace_days)
     expire_upgrade_backups(tutor.db, before=now - timedelta(days=tutor.settings.backup_days))
-    await close_days(tutor)
     await _remove(tutor, RunRow.id, RunRow.started_at < old)
-    await _remove(tutor, Outgoing.id, Outgoing.finished_at < old)
+    await _remove(tutor, Outgoing.id, Outgoing.state.in_(Delivery) & (Outgoing.finished_at < old))
     await _remove(tutor, Code.digest, Code.expires_at < now)
     async with tutor.db.write() as session:
         # Caps look back one day. Only the overall figure is kept as history.

@@ -13,7 +13,7 @@ from syllabot.domain.runs import Step
 from syllabot.storage.feeds import Feed
 from syllabot.storage.runs import StepRow
 
-_LATEST_SEARCHES = 2000
+_LATEST_SEARCHES = 1000
 _WORST_FEEDS = 50
 
 

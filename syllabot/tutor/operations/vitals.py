@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import exists, func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from syllabot.domain.calendar import midnight
 from syllabot.domain.errors import ModelError, SourceError, SyllabotError
 from syllabot.domain.runs import RunStatus
 from syllabot.settings import Settings
@@ -15,7 +16,6 @@ from syllabot.storage.sittings import Occasion, Sitting, SittingState
 from syllabot.storage.spending import EVERYONE, Unit, spent
 from syllabot.storage.workers import workers_since
 from syllabot.tutor.daily.tick import CHAT_PLATFORMS
-from syllabot.tutor.operations.stages import midnight
 
 LATE_AFTER = timedelta(minutes=15)
 _RECENT = timedelta(minutes=15)
