@@ -1,34 +1,23 @@
-"""Every chat command, and every button that they lead to, through the conversation.
+"""Every chat command, and every button and notice that they lead to, on each channel. `meter` has the method.
 
-Times are CPU times, so a busy machine changes them little. A stall is the longest that the event loop went without
-a turn. Growth is judged by the steps that SQLite takes, among 100,000 learners and alone.
+Each figure is the worst of all tries and channels. Jobs run between the timings, since they need models.
 """
 
 import asyncio
-import gc
-import sys
-import tempfile
-import time
-from contextlib import asynccontextmanager
-from typing import NamedTuple
+import re
+from functools import partial
 
-from sqlalchemy import event
-
-from benchmarks.population import NOW, data_folder, population, user_id
-from benchmarks.veteran import add_history
-from syllabot.cli.wiring import open_tutor
-from syllabot.settings import Settings
+from benchmarks.meter import Meter, databases, figures, owned_by_first
+from benchmarks.population import school_in
+from benchmarks.rendering import RenderedChat, channel_of
+from syllabot.bot.routes import all_routes
+from syllabot.domain.people import Platform
 from syllabot.storage.courses import enrolments_of
-from syllabot.storage.learners import locked
 from syllabot.tutor.course.roadmap import chapter_tag, skip
-from syllabot.tutor.study.records import rebuild
-from tests.school import Clock, School
-from tests.standins.providers import Providers
-from tests.standins.trends import KEYS, TrendsStandIn
+from tests.channels.service import eventually
+from tests.standins.providers import HANG, Fault
 from tests.standins.web import stories
 
-LIMIT_MS, FILE_LIMIT_MS, STALL_LIMIT_MS = 100, 1000, 50
-_MAKE_A_FILE = ("/progress", "/export")
 _WITH_ARGUMENTS = (
     "/history wrong",
     "/history questions",
@@ -36,173 +25,139 @@ _WITH_ARGUMENTS = (
     "/ideas saved",
     "/zone Portland",
     "/feedback more examples",
-    "/learn bees",
+    "/roadmap less history",
 )
-_NEED_A_MODEL = {"quizme", "reask", "related", "wishfor", "reason", "own_course", "own_site"}
-_SELDOM_OFFERED = ("today", "practise", "review", "saved:0", "ideas_saved:0", "here")
-_LAST = ("stop", "own_drop", "erase", "forget")  # they take away what other buttons need
-_TAPS_A_VERB = 16  # enough to reach the end of a quiz, and a second roadmap
-_STEPS_AT_ONCE = 1000
-
-
-class Cost(NamedTuple):
-    ms: float
-    stall_ms: float
-    steps: int
+_SELDOM_OFFERED = ("today", "practise", "saved:0", "ideas_saved:0")
+_LAST = ("stop", "own_drop", "erase", "link", "forget")  # they take away what other buttons need
+# Others get two. Those that order a lesson get one.
+_TAPS_A_VERB = {"answer": 12, "pass": 12, "card": 4, "roadmap": 4, "own": 4, "topic": 4}
+_TAPS_A_VERB |= dict.fromkeys(("lesson", "takeup", "idea_learn", "idea_next", "own_course"), 1)
 
 
 async def measure(learners=100_000, days=730, verbose=False):
-    gc.set_threshold(20_000, 20, 20)  # with the freeze below, as `syllabot run` has it
-    with tempfile.TemporaryDirectory() as home:
-        async with _school(home) as (school, feed):
-            await _walk(
-                *await _settled_in(await school.student("tides"), feed)
-            )  # libraries load on first use
-            alone = await _walk(*await _settled_in(await school.student("tides"), feed))
-            routes = school.conversation.routes
-    with tempfile.TemporaryDirectory() as home:
-        async with _school(home) as (school, feed):
-            person, admin = await _settled_in(await school.student("tides"), feed)
-            await add_history(school.tutor, (await person.learner()).id, days)
-            replay = await _Meter(school.tutor.db).cost_of(_rebuild(person))
-            veteran = await _walk(person, admin)
-    with data_folder(await population(learners)) as home:
-        async with _school(home) as (school, feed):
-            crowd = await _walk(*await _settled_in(school.person(user_id=str(user_id(1))), feed))
-    figures = {}
-    for stage, costs in {"empty": alone, "crowd": crowd, "veteran": veteran}.items():
-        figures |= {f"{stage}_{name}": figure for name, figure in _summary(costs).items()}
-        for name, cost in sorted(costs.items(), key=lambda item: -item[1].ms) if verbose else ():
-            print(
-                f"{stage:8}{name:24}{cost.ms:7.0f} ms{cost.stall_ms:7.0f} ms{cost.steps:12,}", file=sys.stderr
-            )
-    grown = (name for name in crowd if name in alone and crowd[name].steps > 3 * alone[name].steps + 20_000)
-    return figures | {
-        "veteran_rebuild_ms": round(replay.ms),
-        "veteran_rebuild_stall_ms": round(replay.stall_ms),
-        "grow_with_others": " ".join(grown),
-        "buttons_not_timed": " ".join(sorted(routes.taps.keys() - veteran.keys())),
-    }
+    files, routes = await databases(learners, days), all_routes()
+    stages = {stage: {} for stage in files}
+    await _visit(files["empty"], Platform.TELEGRAM, {})  # libraries load on first use
+    for stage, file in files.items():
+        for platform in Platform:
+            await _visit(file, platform, stages[stage])
+    registered = [*(f"/{name}" for name in routes.commands), *routes.taps]
+    return figures(stages, registered, make_a_file=("/progress", "/export"), verbose=verbose)
 
 
-def _summary(costs):
-    plain = {name: cost.ms for name, cost in costs.items() if name not in _MAKE_A_FILE}
-    slowest = max(plain, key=plain.get)
-    over = (n for n, cost in costs.items() if cost.ms > (LIMIT_MS if n in plain else FILE_LIMIT_MS))
-    return {
-        "actions": len(costs),
-        "slowest": slowest,
-        "slowest_ms": round(plain[slowest]),
-        **{f"{name[1:]}_ms": round(costs[name].ms) for name in _MAKE_A_FILE},
-        "longest_stall_ms": round(max(cost.stall_ms for cost in costs.values())),
-        "over_limit": " ".join(over),
-        "stalling": " ".join(name for name, cost in costs.items() if cost.stall_ms > STALL_LIMIT_MS),
-    }
-
-
-@asynccontextmanager
-async def _school(home):
-    own = {"home": home, "database_url": None, "open_to_all": True, "embedder": "none"}
-    with TrendsStandIn() as web:
+async def _visit(database, platform, worst):
+    with owned_by_first(database, platform) as (home, user):
         async with (
-            Providers() as providers,
-            open_tutor(Settings(**providers.settings() | web.settings() | KEYS | own), Clock(NOW)) as tutor,
+            school_in(home, questions_per_day=100, log_level="WARNING") as school,
+            channel_of(platform, home) as channel,
         ):
-            yield School(tutor, tutor.now), web.feed("/reefs.xml", stories("reefs", 3))
+            school.new_chat = partial(RenderedChat, channel)
+            person = school.person(platform=platform, user_id=user)
+            walk = _Walk(school, worst)
+            await walk.through(person, *await _settle_in(school, person))
 
 
-async def _settled_in(person, feed):
-    """With a finished course, things to look back at, and a study group. Returns them in private and in it."""
-    school = person.school
-    for text in ("/learn chess", "Why are there two tides a day?", "/ideas", feed):
+async def _settle_in(school, person):
+    """With a finished course, sources, failures to try again, a study group, and a second account to link."""
+    feed = school.web.feed("/reefs.xml", stories("reefs", 3))
+    advertising = f'<link rel="alternate" type="application/rss+xml" href="{feed}">'
+    page = school.web.page("/kelp", stories("kelp", 1)[0], head=advertising)
+    for text in ("/learn chess", "Why are there two tides a day?", "/ideas", page):
         await person.send(text)
     await person.press("Save", person.cards)
+    school.providers.always(Fault(400))
+    for text in ("What is a neap tide?", "/ideas"):
+        await person.send(text)
+    school.providers.reset()
     async with school.tutor.db.read() as session:
-        chess = (await enrolments_of(session, (await person.learner()).id))[-1]
+        chess = max(await enrolments_of(session, 1), key=lambda enrolment: enrolment.id)
     for position, chapter in enumerate(chess.course.chapters):
-        await skip(school.tutor, chess.learner_id, chess.id, position, chapter_tag(chapter.title))
-    admin = school.member(school.chat(), "Ada", admin=True, of=person)
+        await skip(school.tutor, 1, chess.id, position, chapter_tag(chapter.title))
+    admin = school.member(school.chat(person.sender.platform), "Ada", admin=True, of=person)
     await admin.send("/study bees")
-    return person, admin
+    elsewhere = Platform.TELEGRAM if person.sender.platform is Platform.DISCORD else Platform.DISCORD
+    other_account = await school.student("chess", platform=elsewhere)
+    await other_account.take_quiz()
+    return admin, other_account
 
 
-async def _rebuild(person):
-    learner = await person.learner()
-    async with person.school.tutor.db.write() as session:
-        await rebuild(session, await locked(session, learner.id))
+class _Walk:
+    def __init__(self, school, worst):
+        self._school, self._meter = school, Meter(school, worst)
+        self._jobs, school.tutor.jobs, self._ordered = school.tutor.jobs, self, []
+        self._offered, self._pressed = {}, {}
+        deliver = school.deliver
+        school.deliver = lambda row: self._meter.record(f"notice {row.notice}", deliver(row))
 
+    async def start(self, *job, **how):
+        self._ordered.append(partial(self._jobs.start, *job, **how))
 
-async def _walk(person, admin):
-    """The worst cost of each command and kind of button. Jobs are ordered but not run, since they need models."""
-    tutor, commands = person.school.tutor, person.school.conversation.routes.commands
-    meter, jobs, tutor.jobs = _Meter(tutor.db), tutor.jobs, _NoJobs()
-    gc.collect()
-    gc.freeze()
-    await _try_all(meter, admin, [f"/{name}" for name, command in commands.items() if command.in_groups])
-    for action in _SELDOM_OFFERED:
-        await meter.record(_verb(action), person.tap(action, person.last, wait=False))
-    private = (f"/{name}" for name, command in commands.items() if command.in_private)
-    await _try_all(meter, person, [*private, *_WITH_ARGUMENTS])
-    tutor.jobs = jobs
-    return meter.worst
+    async def finish(self):
+        while self._ordered:
+            await self._ordered.pop(0)()
+            await self._jobs.finish()
 
+    async def through(self, person, admin, other_account):
+        commands = all_routes().commands
+        await self._cancel_a_question(person)
+        await self._explore(admin, [f"/{name}" for name, command in commands.items() if command.in_groups])
+        private = (f"/{name}" for name, command in commands.items() if command.in_private)
+        await self._explore(person, [*private, *_WITH_ARGUMENTS])
+        passages = next(action for action in self._buttons(person) if _verb(action) == "passages")
+        for action in (*_SELDOM_OFFERED, f"passagepage:{passages.partition(':')[2]}:1"):
+            await self._time(_verb(action), person.tap(action, person.last, wait=False))
+        await self._press_last(person, "stop", "own_drop")
+        await self._press_last(admin, "erase")
+        (issued,) = await person.send("/link")
+        await self._explore(other_account, [re.search(r"/link \S+", issued.text)[0]])
+        await self._press_last(other_account, "link", "here")
+        await self._press_last(person, "forget")
 
-async def _try_all(meter, person, texts):
-    pressed, offered = {}, {}
-    for text in texts:
-        await meter.record(text, person.send(text, wait=False))
-        while action := _next_button(person, offered, pressed):
-            await meter.record(_verb(action), person.tap(action, offered[action], wait=False))
-    for verb in _LAST:
-        if action := next((action for action in offered if _verb(action) == verb), None):
-            await meter.record(verb, person.tap(action, offered[action], wait=False))
+    async def _explore(self, person, texts):
+        for text in texts:
+            await self._time(
+                text.split()[0] if text.startswith("/link") else text, person.send(text, wait=False)
+            )
+            while action := self._next_button(person):
+                await self._press(person, action)
 
+    async def _cancel_a_question(self, person):
+        self._school.providers.script(HANG)
+        asking = asyncio.create_task(person.send("What is a spring tide?"))
+        await eventually(
+            lambda: "Cancel" in person.last.buttons and self._school.providers.calls[-1].reply == ""
+        )
+        await self._time("unask", person.press("Cancel", wait=False))
+        await asking
 
-def _next_button(person, offered, pressed):
-    """The newest that is worth pressing. `offered` remembers those whose message has been edited since."""
-    for message in person.messages:
-        offered |= dict.fromkeys(message.buttons.values(), message)
-    for action in reversed(offered):
-        earlier = pressed.setdefault(verb := _verb(action), set())
-        if verb not in (*_NEED_A_MODEL, *_LAST) and action not in earlier and len(earlier) < _TAPS_A_VERB:
-            earlier.add(action)
-            return action
-    return None
+    async def _press_last(self, person, *verbs):
+        for verb in verbs:
+            offered = self._buttons(person)
+            if action := next((action for action in offered if _verb(action) == verb), None):
+                await self._press(person, action)
+
+    async def _press(self, person, action):
+        await self._time(_verb(action), person.tap(action, self._buttons(person)[action], wait=False))
+
+    async def _time(self, name, action):
+        await self._meter.record(name, action)
+        await self._school.settle()
+
+    def _buttons(self, person):
+        """Each with its message, oldest first. Those of a message that has been edited since are remembered."""
+        offered = self._offered.setdefault(person, {})
+        for message in person.messages:
+            offered |= dict.fromkeys(message.buttons.values(), message)
+        return offered
+
+    def _next_button(self, person):
+        for action in reversed(self._buttons(person)):
+            earlier = self._pressed.setdefault((person, verb := _verb(action)), set())
+            if verb not in _LAST and action not in earlier and len(earlier) < _TAPS_A_VERB.get(verb, 2):
+                earlier.add(action)
+                return action
+        return None
 
 
 def _verb(action):
     return action.partition(":")[0]
-
-
-class _NoJobs:
-    async def start(self, *_, **__):
-        pass
-
-
-class _Meter:
-    def __init__(self, database):
-        self.worst, self._steps = {}, 0
-        for engine in (database.reader, database.writer):
-            event.listen(engine.sync_engine, "checkout", self._watch)
-
-    def _watch(self, connection, record, _proxy):
-        if record.info.get("meter") is not self:
-            record.info["meter"] = self
-            connection.run_async(lambda raw: raw.set_progress_handler(self._count, _STEPS_AT_ONCE))
-
-    def _count(self):
-        self._steps += _STEPS_AT_ONCE
-
-    async def record(self, name, action):
-        cost = await self.cost_of(action)
-        self.worst[name] = Cost(*map(max, cost, self.worst.get(name, cost)))
-
-    async def cost_of(self, action):
-        self._steps, stall, started = 0, 0, time.process_time()
-        task = asyncio.ensure_future(action)
-        while not task.done():
-            before = time.process_time()
-            await asyncio.wait([task], timeout=0.005)
-            stall = max(stall, time.process_time() - before)
-        await task
-        return Cost(1000 * (time.process_time() - started), 1000 * stall, self._steps)

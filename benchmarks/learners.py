@@ -37,10 +37,10 @@ async def measure(days=90, seed=0, keenness=0.3):
 
 
 async def simulate(school, days, seed, keenness):
-    pupils = {}
+    pupils, difficulties = {}, Difficulties(school.tutor)
     for name, ability in ABILITIES.items():
         person = await school.student("tides", name=name)
-        pupils[name] = Pupil(person, ability, keenness, random.Random(f"{seed} {name}"))
+        pupils[name] = Pupil(person, ability, keenness, random.Random(f"{seed} {name}"), difficulties)
     for day in range(1, days + 1):
         for pupil in pupils.values():
             await pupil.study(day)
@@ -79,11 +79,26 @@ class Trace:
     half_life: float
 
 
+class Difficulties:
+    """Of each question, which its message does not show."""
+
+    def __init__(self, tutor):
+        self._tutor, self._known, self._last_id = tutor, {}, 0
+
+    async def of(self, question):
+        if question not in self._known:
+            unread = select(QuizRow).where(QuizRow.id > self._last_id).order_by(QuizRow.id)
+            async with self._tutor.db.read() as session:
+                for row in await session.scalars(unread):
+                    self._known[row.body.question], self._last_id = row.body.difficulty, row.id
+        return self._known[question]
+
+
 class Pupil:
-    def __init__(self, person, ability, keenness, chance):
+    def __init__(self, person, ability, keenness, chance, difficulties):
         self.person, self.ability, self.keenness, self.chance = person, ability, keenness, chance
         self.answers, self._traces, self._read = [], {}, 0
-        self._difficulties, self._last_quiz_id = {}, 0
+        self._difficulties = difficulties
 
     async def study(self, day):
         await self._answer_new_messages(day)
@@ -97,6 +112,8 @@ class Pupil:
             self._read += 1
             while "A" in message.buttons:
                 await self._answer(message, day)
+                if "A" not in message.buttons:
+                    await self.person.school.settle()
             if "A related course" in message.buttons:
                 await self.person.press("A related course", message)
                 await self.person.press(self.chance.choice(list(self.person.last.buttons)))
@@ -104,7 +121,7 @@ class Pupil:
     async def _answer(self, message, day):
         heading, question = re.findall(r"^(Question \d+ of .*)\n(.+)$", message.text, re.MULTILINE)[-1]
         today, trace = self.person.school.clock().date(), self._traces.get(question)
-        difficulty = await self._difficulty_of(question)
+        difficulty = await self._difficulties.of(question)
         if trace:
             knowing = 0.5 ** ((today - trace.seen_on).days / trace.half_life)
         else:
@@ -114,15 +131,7 @@ class Pupil:
         half_life = trace.half_life * (3 if correct else 1) if trace else FIRST_HALF_LIFE_DAYS
         self._traces[question] = Trace(today, half_life)
         self.answers.append(Answer(day, difficulty, "review" in heading, correct))
-        await self.person.press(letter(message, right=correct), message)
-
-    async def _difficulty_of(self, question):
-        if question not in self._difficulties:
-            unread = select(QuizRow).where(QuizRow.id > self._last_quiz_id).order_by(QuizRow.id)
-            async with self.person.school.tutor.db.read() as session:
-                for row in await session.scalars(unread):
-                    self._difficulties[row.body.question], self._last_quiz_id = row.body.difficulty, row.id
-        return self._difficulties[question]
+        await self.person.press(letter(message, right=correct), message, wait=False)
 
 
 async def _repeated_articles(tutor):

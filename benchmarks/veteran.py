@@ -1,4 +1,4 @@
-"""Two years of history for one learner, modelled on the lessons and the question that they already have."""
+"""A database with one learner, whose two years of history are modelled on a real first day."""
 
 import random
 from datetime import timedelta
@@ -6,59 +6,90 @@ from itertools import cycle
 
 from sqlalchemy import insert, select
 
+from benchmarks.population import NOW, built_once, school_in, user_id
+from syllabot.storage.articles import ArticleRow, Shelved
 from syllabot.storage.asks import Ask
 from syllabot.storage.courses import enrolments_of
 from syllabot.storage.learners import locked
-from syllabot.storage.lessons import LessonRow, QuizRow
+from syllabot.storage.lessons import Cited, LessonRow, QuizRow, mark_seen
+from syllabot.storage.outbox import Delivery, Outgoing
 from syllabot.storage.rounds import Attempt, Question, Round
+from syllabot.storage.runs import RunRow, StepRow
 from syllabot.storage.sittings import Sitting
-from syllabot.tutor.study.records import rebuild
+from syllabot.tutor.study.records import quizzes_tried_by, rebuild
 
 NEW_A_DAY, REVIEWS_A_DAY = 5, 14
 SUCCESS = 0.85
 
 
-async def add_history(tutor, learner_id, days=730):
+async def veteran(days=730):
+    """The database's file. Its learner is `user_id(1)` on Telegram."""
+
+    async def build(home):
+        async with school_in(home) as school:
+            person = await school.student("tides", user_id=str(user_id(1)))
+            for text in ("/learn sleep", "Why are there two tides a day?"):
+                await person.send(text)
+            async with school.tutor.db.write() as session:
+                await _add_history(session, 1, days, school.tutor.settings.trace_days)
+                await rebuild(
+                    session, await locked(session, 1), (await session.scalars(quizzes_tried_by(1))).all()
+                )
+            await school.tutor.library.prepare(1)
+
+    return await built_once(f"veteran-{days}", build)
+
+
+async def _add_history(session, learner_id, days, traced_days):
     """Each day before today gets a lesson, its quiz, reviews of random earlier questions, and a question asked."""
-    chance, quiz_ids = random.Random(0), []
-    async with tutor.db.write() as session:
-        courses = cycle(await enrolments_of(session, learner_id))
-        lesson, quiz, sitting, ask = [
-            (await session.execute(select(table.__table__).limit(1))).one()._asdict()
-            for table in (LessonRow, QuizRow, Sitting, Ask)
+
+    async def rows_of(table, *conditions):
+        return [row._asdict() for row in await session.execute(select(table.__table__).where(*conditions))]
+
+    async def add(table, *rows):
+        fresh = [{name: value for name, value in row.items() if name != "id"} for row in rows]
+        return sorted(await session.scalars(insert(table).returning(table.id), fresh))
+
+    chance, quiz_ids, courses = random.Random(0), [], cycle(await enrolments_of(session, learner_id))
+    lesson, quiz, sitting, ask, article, notice = [
+        (await rows_of(table))[0] for table in (LessonRow, QuizRow, Sitting, Ask, ArticleRow, Outgoing)
+    ]
+    (run,) = await rows_of(RunRow, RunRow.id == lesson["run_id"])
+    steps = await rows_of(StepRow, StepRow.run_id == run["id"])
+    for ago in range(days, 0, -1):
+        at, course = NOW - timedelta(days=ago), next(courses)
+        chapter = ago % len(course.course.chapters)
+        place = {"chapter": chapter, "chapter_title": course.course.chapters[chapter].title}
+        cards = _reworded(lesson["cards"], chance)
+        (lesson_id,) = await add(LessonRow, lesson | place | {"topic_id": course.topic_id, "cards": cards})
+        read = ({"key": f"{ago}.{n}:", "body": _reworded(article["body"], chance)} for n in range(len(cards)))
+        for article_id in await add(ArticleRow, *read):
+            session.add(Cited(lesson_id=lesson_id, article_id=article_id))
+            session.add(Shelved(learner_id=learner_id, article_id=article_id))
+        await mark_seen(session, learner_id, (f"{mark}{ago}" for mark in lesson["marks"]))
+        taught = {"lesson_id": lesson_id, "enrolment_id": course.id, "local_date": at.date()}
+        (sitting_id,) = await add(Sitting, sitting | taught)
+        (round_id,) = await add(Round, {"learner_id": learner_id, "sitting_id": sitting_id})
+        reviewed = chance.sample(quiz_ids, min(REVIEWS_A_DAY, len(quiz_ids)))
+        bodies = (_reworded(quiz["body"], chance) for _ in range(NEW_A_DAY))
+        new = await add(QuizRow, *({"lesson_id": lesson_id, "body": body} for body in bodies))
+        quiz_ids += new
+        asked = [{"quiz_id": quiz_id, "review": quiz_id in reviewed} for quiz_id in new + reviewed]
+        question_ids = await add(
+            Question, *(q | {"round_id": round_id, "order": (0, 1, 2, 3)} for q in asked)
+        )
+        when = {"learner_id": learner_id, "answered_at": at, "local_date": at.date(), "choice": 0}
+        attempts = [
+            when | {"question_id": id_, "quiz_id": q["quiz_id"], "correct": chance.random() < SUCCESS}
+            for id_, q in zip(question_ids, asked, strict=True)
         ]
-
-        async def add(table, *rows):
-            fresh = [{name: value for name, value in row.items() if name != "id"} for row in rows]
-            return sorted(await session.scalars(insert(table).returning(table.id), fresh))
-
-        for ago in range(days, 0, -1):
-            at, course = tutor.now() - timedelta(days=ago), next(courses)
-            chapter = ago % len(course.course.chapters)
-            place = {"chapter": chapter, "chapter_title": course.course.chapters[chapter].title}
-            cards = tuple(_reworded(card, chance) for card in lesson["cards"])
-            (lesson_id,) = await add(
-                LessonRow, lesson | place | {"topic_id": course.topic_id, "cards": cards}
-            )
-            taught = {"lesson_id": lesson_id, "enrolment_id": course.id, "local_date": at.date()}
-            (sitting_id,) = await add(Sitting, sitting | taught)
-            (round_id,) = await add(Round, {"learner_id": learner_id, "sitting_id": sitting_id})
-            reviewed = chance.sample(quiz_ids, min(REVIEWS_A_DAY, len(quiz_ids)))
-            bodies = (_reworded(quiz["body"], chance) for _ in range(NEW_A_DAY))
-            new = await add(QuizRow, *({"lesson_id": lesson_id, "body": body} for body in bodies))
-            quiz_ids += new
-            asked = [{"quiz_id": quiz_id, "review": quiz_id in reviewed} for quiz_id in new + reviewed]
-            question_ids = await add(
-                Question, *(q | {"round_id": round_id, "order": (0, 1, 2, 3)} for q in asked)
-            )
-            when = {"learner_id": learner_id, "answered_at": at, "local_date": at.date(), "choice": 0}
-            attempts = [
-                when | {"question_id": id_, "quiz_id": q["quiz_id"], "correct": chance.random() < SUCCESS}
-                for id_, q in zip(question_ids, asked, strict=True)
-            ]
-            await add(Attempt, *attempts)
-            await add(Ask, ask | {"asked_at": at, "in_thread": False})
-        await rebuild(session, await locked(session, learner_id))
+        await add(Attempt, *attempts)
+        await add(Ask, ask | {"asked_at": at, "in_thread": False})
+        if ago < traced_days:
+            run_id, sent = f"day-{ago}", {"state": Delivery.SENT, "slot": None, "finished_at": at}
+            await session.execute(insert(RunRow), [run | {"id": run_id, "started_at": at}])
+            await add(StepRow, *(step | {"run_id": run_id, "at": at} for step in steps))
+            await add(Outgoing, *(notice | sent | {"key": f"{run_id}:{n}"} for n in range(2)))
 
 
 def _reworded(value, chance):

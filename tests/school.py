@@ -145,11 +145,11 @@ class School:
     def __init__(self, tutor, clock):
         self.tutor, self.clock = tutor, clock
         self.conversation = Conversation(tutor)
-        self._chats, self._slots = {}, {}
+        self.new_chat, self._chats, self._slots = ListChat, {}, {}
 
     def chat(self, platform=Platform.TELEGRAM, chat_id=None, thread_id=None):
         address = Address(platform=platform, chat_id=chat_id or str(next(_ids)), thread_id=thread_id)
-        return self._chats.setdefault(address, ListChat(self.clock, address))
+        return self._chats.setdefault(address, self.new_chat(self.clock, address))
 
     def person(self, name="Ada", *, language="en", platform=Platform.TELEGRAM, user_id=None):
         chat = self.chat(platform, user_id)
@@ -178,7 +178,7 @@ class School:
         async with self.tutor.db.read() as session:
             rows = (await session.scalars(due.where(Outgoing.message_id.is_(None)))).all()
         for row in rows:
-            message_id = await self._deliver(row)
+            message_id = await self.deliver(row)
             async with self.tutor.db.write() as session:
                 if message_id is None:
                     await session.execute(delete(Outgoing).where(Outgoing.id == row.id))
@@ -202,7 +202,7 @@ class School:
             self.clock.now = max(min([end, *filter(None, due)]), self.clock.now + timedelta(seconds=1))
             await self.tick()
 
-    async def _deliver(self, row):
+    async def deliver(self, row):
         reply = await self.conversation.render(row)
         if reply is None:
             return None

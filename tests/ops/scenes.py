@@ -45,10 +45,10 @@ async def eventful_day(school, said=MARKUP):
         await session.execute(update(Sitting).values(occasion=Occasion.SCHEDULED))
         late = update(Outgoing).values(state=Delivery.SENT, finished_at=now + timedelta(seconds=42))
         await session.execute(late.where(Outgoing.notice == "cards"))
-        await _crown(session, said, now.date())
+        await crown(session, said, now.date())
 
 
-async def _crown(session, said, today):
+async def crown(session, said, today):
     session.add(
         WorkRow(
             id=1,

@@ -88,6 +88,9 @@ class DiscordStandIn:
         if request.method == "PUT":
             self.commands = await request.json()
             return _json([])
+        if request.match_info["path"].startswith("channels/"):
+            await request.release()
+            return _json({"id": str(next(self._ids)), "type": 0, "content": "", "author": _USER})
         return _json(
             {"users/@me": _USER, "oauth2/applications/@me": _APPLICATION}[request.match_info["path"]]
         )

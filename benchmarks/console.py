@@ -1,0 +1,99 @@
+"""Every page and form of the console, every MCP tool, and every periodic chore. `meter` has the method."""
+
+import re
+
+import httpx
+from fastmcp import Client
+from sqlalchemy import func, select
+
+from benchmarks.meter import Meter, databases, figures, owned_by_first
+from benchmarks.population import school_in
+from syllabot.cli.wiring import terminal_learner
+from syllabot.console.app import console_app
+from syllabot.console.mcp_server import make_server
+from syllabot.domain.learnings import Insight, Origin
+from syllabot.domain.people import Platform
+from syllabot.scheduler.worker import listed
+from syllabot.storage.learners import Learner
+from syllabot.storage.learnings import LearningRow, add_learnings
+from syllabot.storage.lessons import LessonRow, QuizRow
+from syllabot.storage.reports import Report
+from tests.ops.scenes import crown
+
+_TOKEN = "a-token-for-this-benchmark"
+_FILTERS = ("/runs?status=failed", "/runs?learner=1", "/runs?skip=5000", "/learners?name=nobody")
+
+
+async def measure(learners=100_000, days=730, verbose=False):
+    files = await databases(learners, days)
+    stages = {stage: {} for stage in files}
+    tools = await _visit(files["empty"], {})  # libraries load on first use
+    for stage, file in files.items():
+        await _visit(file, stages[stage])
+    return figures(stages, tools, verbose=verbose)
+
+
+async def leave_things_to_decide(tutor):
+    """A report, a champion and two corrections. Returns what pages and commands call these and other rows."""
+    today = tutor.now().date()
+    async with tutor.db.write() as session:
+        quiz_id = await session.scalar(select(func.max(QuizRow.id)))
+        session.add(
+            report := Report(learner_id=1, quiz_id=quiz_id, reported_at=tutor.now(), local_date=today)
+        )
+        advice = [Insight(Origin.HUMAN_FEEDBACK, text) for text in ("Use shorter words.", "Give an example.")]
+        add_learnings(session, "cards", advice, "a correction", today, learner_id=1)
+        await crown(session, "Tides rise and fall twice a day.", today)
+        return {
+            "reports": report.id,
+            "learnings": await session.scalar(select(func.min(LearningRow.id))),
+            "learners": await session.scalar(select(func.max(Learner.id))),
+            "runs": await session.scalar(select(LessonRow.run_id).limit(1)),
+            "invitations": "0" * 64,
+        }
+
+
+async def _visit(database, worst):
+    """Returns the names of the MCP tools."""
+    with owned_by_first(database, Platform.TERMINAL) as (home, _):
+        async with school_in(home, log_level="WARNING") as school:
+            names, meter = await leave_things_to_decide(school.tutor), Meter(school, worst)
+            await _pages(school, meter, names | {"decisions": f"correction-{names['learnings']}"})
+            for chore in listed("CHORES"):
+                await meter.record(f"chore {chore.work.__name__}", chore.work(school.tutor))
+                await school.tutor.jobs.finish()
+            return await _tools(school.tutor, meter)
+
+
+async def _pages(school, meter, names):
+    app = console_app(school.tutor, _TOKEN)
+    routes = [(method, path) for path, methods in app.openapi()["paths"].items() for method in methods]
+    access = {"base_url": "http://console", "headers": {"Authorization": f"Bearer {_TOKEN}"}}
+    async with httpx.AsyncClient(transport=httpx.ASGITransport(app), **access) as client:
+        await client.get("/health")  # the application is put together at its first request
+        for method, path in [*sorted(routes), *(("get", path) for path in _FILTERS)]:
+            url = re.sub(r"(\w+)/{\w+}", lambda found: f"{found[1]}/{names[found[1]]}", path)
+            form = {"yes": "true", "token": _TOKEN}
+            request = client.request(method, url, **{"data": form} if method == "post" else {})
+            response = await meter.record(f"{method.upper()} {path}", request)
+            assert not response.is_error or url in ("/health", "/sign-in"), (url, response.text)
+            await school.tutor.jobs.finish()
+
+
+async def _tools(tutor, meter):
+    async with Client(make_server(tutor, lambda: terminal_learner(tutor))) as client:
+
+        async def call(tool, **arguments):
+            return (await meter.record(tool, client.call_tool(tool, arguments))).structured_content
+
+        tools = [tool.name for tool in await client.list_tools()]
+        await call("get_active_topics")
+        await call("progress")
+        run = {"run_id": (await call("get_collection_plan", topic="tides"))["run_id"]}
+        found = await call("collect_articles", **run)
+        await call("summarize_article", **run, article_id=found["articles"][0]["article_id"])
+        await call("generate_quizzes", **run)
+        await call("save_content", **run)
+        await call("save_reflection", **run, went_badly="Nothing.", try_next="Prefer cases.")
+        await call("ask", question="What drives the tides?")
+    return tools

@@ -1,0 +1,76 @@
+"""What a school spends on lessons, with default settings but for the cap, against the simulated providers.
+
+Everyone joins on the first day, with one topic and an hour between 6 and 21. Their abilities lie evenly between
+those of the two learners in `learners`, and they answer their quiz on four days out of five. Nobody asks questions.
+"""
+
+import random
+import sys
+from collections import Counter
+
+from sqlalchemy import func, select
+
+from benchmarks.improve import TOPICS
+from benchmarks.learners import ABILITIES, Difficulties, Pupil
+from benchmarks.lesson import fresh_school
+from syllabot.storage.lessons import LessonRow
+from syllabot.storage.runs import RunRow, StepRow
+from syllabot.storage.sittings import Sitting, SittingState
+from syllabot.storage.spending import EVERYONE, Spend, Unit
+from syllabot.tutor.improve.cycle import start_cycles
+from tests.standins.providers import Providers
+from tests.standins.replies.verify import BENCHMARK_RATES
+from tests.standins.web import WebStandIn
+
+DILIGENCE = 0.8
+
+
+async def measure(learners=1000, topics=20, days=5, cap=1000, seed=0):
+    """`days` counts those after the first. With `cap=2`, the default, `went_without` says whom it stops."""
+    chance = random.Random(seed)
+    with WebStandIn(seed=seed) as web:
+        async with (
+            Providers(seed=seed) as providers,
+            fresh_school(
+                **providers.settings(), **web.settings(), embedder="none", daily_budget_usd=cap
+            ) as school,
+        ):
+            providers.knobs.update(BENCHMARK_RATES, piece_characters=10_000)
+            school.clock.now = school.clock.now.replace(hour=22)
+            pupils, difficulties = [], Difficulties(school.tutor)
+            for number in range(learners):
+                person = await school.student(TOPICS[number % topics], hour=f"{chance.randint(6, 21)}:00")
+                pupils.append(Pupil(person, chance.uniform(*ABILITIES.values()), 0, chance, difficulties))
+            for day in range(days):
+                for pupil in pupils:
+                    if chance.random() < DILIGENCE:
+                        await pupil.study(day)
+                await school.wait(hours=9)
+                await start_cycles(school.tutor)
+                await school.wait(hours=15)
+                providers.calls.clear()
+                print(await _figures(school.tutor, learners), file=sys.stderr, flush=True)
+            return await _figures(school.tutor, learners)
+
+
+async def _figures(tutor, learners):
+    overall = (Spend.payer == EVERYONE, Spend.unit == Unit.USD)
+    by_kind = select(RunRow.kind, func.sum(StepRow.usd)).join(StepRow).group_by(RunRow.kind)
+    released = select(Sitting.lesson_id, Sitting.failure).where(Sitting.state == SittingState.RELEASED)
+    async with tutor.db.read() as session:
+        daily = (await session.scalars(select(Spend.total).where(*overall).order_by(Spend.day))).all()
+        kinds = dict((await session.execute(by_kind)).all())
+        sittings = (await session.execute(released)).all()
+        made = (await session.execute(select(LessonRow.owner_id, LessonRow.level, LessonRow.complete))).all()
+    return {
+        "usd_a_learner_day": round(sum(daily) / len(daily) / learners, 5),
+        "dearest_day_usd": round(max(daily), 2),
+        "daily_usd": " ".join(f"{usd:.2f}" for usd in daily),
+        **{f"{kind.replace(' ', '_')}_usd": round(usd, 2) for kind, usd in kinds.items()},
+        "lessons_sent": sum(lesson_id is not None for lesson_id, _ in sittings),
+        "shared_lessons_made": sum(row.owner_id is None for row in made),
+        "personal_lessons_made": sum(row.owner_id is not None for row in made),
+        "incomplete_lessons_made": sum(not row.complete for row in made),
+        "made_by_level": " ".join(str(n) for _, n in sorted(Counter(row.level for row in made).items())),
+        "went_without": sum(failure is not None for _, failure in sittings),
+    }
