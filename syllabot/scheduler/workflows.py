@@ -115,6 +115,7 @@ class Workflows:
                 connection.execute("PRAGMA journal_mode=WAL")
         # Finding a handler, DBOS adds none of its own and its lines join the others.
         logging.getLogger("dbos").handlers = [logging.NullHandler()]
+        logging.getLogger("dbos").addFilter(_is_news)
         DBOS(
             config={
                 "name": "syllabot",
@@ -180,6 +181,11 @@ class Workflows:
             log.info("Waiting up to %d s for %d jobs", _SECONDS_TO_FINISH, len(self._in_a_step))
             await asyncio.wait(self._in_a_step, timeout=_SECONDS_TO_FINISH)
         await cancel_all(self._performing)
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """DBOS warns of each job that a clean stop leaves to the next worker."""
+    return not record.getMessage().startswith("Asyncio task cancelled")
 
 
 async def _destroy() -> None:

@@ -136,3 +136,12 @@ async def test_ideas_that_are_being_made_arrive_after_a_link(school, monkeypatch
     await discord.send("/ideas")
     assert (await discord.learner()).id == (await telegram.learner()).id
     assert "No ideas this time" in discord.last.text
+
+
+async def test_a_lesson_left_half_made_in_the_terminal_holds_up_no_other_account(school):
+    terminal, telegram = school.person(platform=Platform.TERMINAL), school.person()
+    await join(telegram, terminal)
+    await terminal.send("/learn tides", wait=False)
+    await school.tutor.jobs.aclose()
+    await telegram.send("/today")
+    assert telegram.lessons and not terminal.lessons

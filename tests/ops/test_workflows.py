@@ -106,7 +106,7 @@ async def test_urgent_work_passes_a_backlog_and_outlives_a_failed_checkpoint_unt
 
 
 @pytest.mark.parametrize("overrides", [{"jobs_at_once": 1}])
-async def test_background_work_takes_no_lessons_place(tutor):
+async def test_background_work_takes_no_lessons_place_and_is_stopped_without_a_warning(tutor, caplog):
     begun = asyncio.Queue()
 
     async def endless(_tutor, subject):
@@ -119,6 +119,7 @@ async def test_background_work_takes_no_lessons_place(tutor):
         for subject, job in enumerate((cycle, cycle, lesson)):
             await runner.start(job, subject)
             assert await begun.get() == (subject, job is cycle)
+    assert "cancelled" not in caplog.text
 
 
 async def test_a_worker_is_dead_only_after_a_whole_timeout_of_watching_it(tutor, clock, monkeypatch):

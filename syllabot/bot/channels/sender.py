@@ -170,9 +170,8 @@ class _Attempt:
         if self.claimed:
             await self._record(Delivery.SENDING)  # the parts so far, which a resend need not repeat
             return
-        async with self._tutor.db.write() as session:
-            if not await outbox.claim(session, self._row):
-                raise _NotOurs
+        if not await self._tutor.db.write_briefly(lambda session: outbox.claim(session, self._row)):
+            raise _NotOurs
         self.claimed = True
 
     async def _record(self, state: Delivery, error: Exception | None = None, wait: float = 0) -> None:
@@ -196,8 +195,7 @@ class _Attempt:
         # A claimed row holds up its chat, so its outcome has to outlast a database outage.
         while True:
             try:
-                async with self._tutor.db.write() as session:
-                    await session.execute(outcome.where(*as_left))
+                await self._tutor.db.write_briefly(lambda session: session.execute(outcome.where(*as_left)))
                 return
             except Exception as fault:
                 log.warning("The outcome of notice %s is not stored yet: %s", row.id, type(fault).__name__)

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from syllabot.domain import limits
 from syllabot.domain.course import names_something
 from syllabot.domain.errors import BadInput, TooLong, TooManyTopics
-from syllabot.domain.people import Address
+from syllabot.domain.people import Address, Platform
 from syllabot.storage.courses import Enrolment, Topic, enrolment_of, enrolments_of
 from syllabot.storage.learners import Learner, locked
 from syllabot.storage.own_sources import sources_of
@@ -59,8 +59,10 @@ async def order_now(
             enrolment = next_in_turn(await enrolments_of(session, learner_id))
         if enrolment is None:
             return None
-        same = (UNDER_WAY, Sitting.enrolment_id == enrolment.id, Sitting.occasion == occasion)
-        if ordered := await sittings_of(session, learner_id, *same):
+        same = (Sitting.enrolment_id == enrolment.id, Sitting.occasion == occasion)
+        # One that was left half made in a terminal waits for that terminal to be opened again.
+        alive = (Sitting.platform != Platform.TERMINAL) | (Sitting.platform == address.platform)
+        if ordered := await sittings_of(session, learner_id, UNDER_WAY, alive, *same):
             return ordered[0]
         sitting = Sitting(
             learner_id=learner_id,

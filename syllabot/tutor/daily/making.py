@@ -104,8 +104,8 @@ async def _settle(tutor: Tutor, sitting_id: int, lesson: LessonRow | None, failu
 
 
 async def _post_progress(tutor: Tutor, sitting: Sitting, stage: Stage) -> None:
-    async with tutor.db.write() as session:
-        await outbox.post(
+    await tutor.db.write_briefly(
+        lambda session: outbox.post(
             session,
             sitting.learner_id,
             sitting.address,
@@ -116,4 +116,5 @@ async def _post_progress(tutor: Tutor, sitting: Sitting, stage: Stage) -> None:
             due_at=tutor.now(),
             urgent=True,
         )
+    )
     tutor.posted.set()
