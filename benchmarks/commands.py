@@ -15,7 +15,7 @@ from syllabot.domain.people import Platform
 from syllabot.storage.courses import enrolments_of
 from syllabot.tutor.course.roadmap import chapter_tag, skip
 from tests.channels.service import eventually
-from tests.standins.providers import HANG, Fault
+from tests.standins.providers import Fault, Reply
 from tests.standins.web import stories
 
 _WITH_ARGUMENTS = (
@@ -122,11 +122,9 @@ class _Walk:
                 await self._press(person, action)
 
     async def _cancel_a_question(self, person):
-        self._school.providers.script(HANG)
+        self._school.providers.script(Reply("USE: 1\nMISSING: none\nThe Moon", "hangs"), when="numbered evidence")
         asking = asyncio.create_task(person.send("What is a spring tide?"))
-        await eventually(
-            lambda: "Cancel" in person.last.buttons and self._school.providers.calls[-1].reply == ""
-        )
+        await eventually(lambda: "Cancel" in person.last.buttons)
         await self._time("unask", person.press("Cancel", wait=False))
         await asking
 

@@ -18,8 +18,7 @@ log = logging.getLogger(__name__)
 
 
 async def run_service(*, with_chats: bool) -> None:
-    # A tap waits out each garbage collection, and each turn that a busy thread takes at the interpreter.
-    gc.set_threshold(20_000, 20, 20)
+    # A tap waits out each turn that a busy thread takes at the interpreter.
     sys.setswitchinterval(0.0002)
     stop = stop_signal()
     settings = load_settings()
