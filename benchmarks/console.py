@@ -13,7 +13,7 @@ from syllabot.console.app import console_app
 from syllabot.console.mcp_server import make_server
 from syllabot.domain.learnings import Insight, Origin
 from syllabot.domain.people import Platform
-from syllabot.scheduler.worker import listed
+from syllabot.scheduler.jobs import CHORES
 from syllabot.storage.learners import Learner
 from syllabot.storage.learnings import LearningRow, add_learnings
 from syllabot.storage.lessons import LessonRow, QuizRow
@@ -59,7 +59,7 @@ async def _visit(database, worst):
         async with school_in(home, log_level="WARNING") as school:
             names, meter = await leave_things_to_decide(school.tutor), Meter(school, worst)
             await _pages(school, meter, names | {"decisions": f"correction-{names['learnings']}"})
-            for chore in listed("CHORES"):
+            for chore in CHORES:
                 await meter.record(f"chore {chore.work.__name__}", chore.work(school.tutor))
                 await school.tutor.jobs.finish()
             return await _tools(school.tutor, meter)

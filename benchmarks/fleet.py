@@ -51,7 +51,7 @@ _PRELOADED = [
     "benchmarks.fleet",
     "syllabot.cli.service",
     "syllabot.bot.channels.telegram.service",
-    "syllabot.scheduler.jobs.lessons",
+    "syllabot.scheduler.jobs",
     "anthropic",
     "openai",
     "openai.resources",

@@ -5,23 +5,17 @@ import uuid
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import timedelta
-from typing import Any
 
-from syllabot.discovery import modules_in
 from syllabot.domain.errors import SyllabotError
 from syllabot.scheduler.chores import ticking
 from syllabot.scheduler.heartbeat import Heartbeat
+from syllabot.scheduler.jobs import CHORES, JOBS
 from syllabot.scheduler.workflows import Workflows
 from syllabot.storage.database import UNAVAILABLE
 from syllabot.storage.leases import Taken, lease
 from syllabot.tutor.context import Chore, Tutor
 
 _BEATS_PER_TIMEOUT = 12
-
-
-def listed(name: str) -> list[Any]:
-    """The `JOBS` or the `CHORES` of every module that has some."""
-    return [item for module in modules_in("syllabot.scheduler.jobs") for item in getattr(module, name, ())]
 
 
 @asynccontextmanager
@@ -38,12 +32,10 @@ async def working(tutor: Tutor) -> AsyncIterator[None]:
                 ) from None
         # Under the same name at each start, SQLite's only worker takes up its own jobs without waiting.
         worker_id = "local" if tutor.db.is_sqlite else f"{socket.gethostname()}-{uuid.uuid4().hex[:8]}"
-        tutor.jobs = workflows = Workflows(tutor, listed("JOBS"), worker_id)
+        tutor.jobs = workflows = Workflows(tutor, JOBS, worker_id)
         timeout = tutor.settings.worker_timeout_seconds
-        heartbeat, pulse = (
-            Heartbeat(workflows, worker_id, timeout),
-            timedelta(seconds=timeout / _BEATS_PER_TIMEOUT),
-        )
+        heartbeat = Heartbeat(workflows, worker_id, timeout)
+        pulse = timedelta(seconds=timeout / _BEATS_PER_TIMEOUT)
 
         async def sign_off() -> None:
             with suppress(*UNAVAILABLE):
@@ -58,5 +50,5 @@ async def working(tutor: Tutor) -> AsyncIterator[None]:
             Chore(workflows.revive, 2 * pulse),
             Chore(workflows.purge, timedelta(hours=1)),
         ]
-        await stack.enter_async_context(ticking(tutor, [*listed("CHORES"), *own_chores]))
+        await stack.enter_async_context(ticking(tutor, [*CHORES, *own_chores]))
         yield

@@ -52,7 +52,7 @@ class Workflows:
 
     async def start(self, job: Job, subject: int, *, attempt: int = 0, urgent: bool = False) -> None:
         if job.name not in self._jobs:
-            raise LookupError(f"No module of syllabot.scheduler.jobs lists the {job.name} job.")
+            raise LookupError(f"syllabot.scheduler.jobs does not list the {job.name} job.")
         queue = _BACKGROUND if job.in_background else _URGENT if urgent else _SCHEDULED
         with SetWorkflowID(f"{job.name}:{subject}:{attempt}"):
             await DBOS.enqueue_workflow_async(queue, self._workflow, job.name, subject, queue)

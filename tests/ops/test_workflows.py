@@ -13,7 +13,8 @@ from syllabot.models.turns import in_background
 from syllabot.scheduler import heartbeat, workflows
 from syllabot.scheduler.chores import ticking
 from syllabot.scheduler.heartbeat import Heartbeat
-from syllabot.scheduler.worker import listed, working
+from syllabot.scheduler.jobs import JOBS
+from syllabot.scheduler.worker import working
 from syllabot.scheduler.workflows import Workflows
 from syllabot.storage.leases import lease
 from syllabot.tutor.context import Chore, Job
@@ -187,5 +188,5 @@ def test_every_job_is_known_to_the_workers_under_a_name_of_its_own():
         import_module(found.name) for found in walk_packages(syllabot.tutor.__path__, "syllabot.tutor.")
     )
     defined = {value for module in modules for value in vars(module).values() if isinstance(value, Job)}
-    assert defined == set(listed("JOBS"))
+    assert defined == set(JOBS)
     assert len({job.name for job in defined}) == len(defined)

@@ -8,7 +8,8 @@ import pytest
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.course import Chapter, Course, Level
 from syllabot.domain.lesson import Card, Claim, ClaimRole, Lesson, Quiz
-from syllabot.tutor.daily import fresh_questions, making, teaching
+from syllabot.tutor.daily import making, teaching
+from syllabot.tutor.study import fresh_questions
 from tests.standins.replies.lesson import WRONG
 
 
@@ -67,7 +68,7 @@ class Writer:
 
 
 @pytest.fixture
-def writer(monkeypatch, request):
+def writer(monkeypatch):
     async def nothing(*_):
         pass
 
@@ -75,8 +76,7 @@ def writer(monkeypatch, request):
     monkeypatch.setattr(teaching, "plan_course", quick.plan)
     monkeypatch.setattr(teaching, "make_lesson", quick.write)
     monkeypatch.setattr(teaching, "screen", nothing)
-    if "fresh" not in request.node.name:
-        monkeypatch.setattr(fresh_questions, "ask_again", nothing)
+    monkeypatch.setattr(fresh_questions, "ask_again", nothing)
     steps = tuple(step for step in making.MAKE_LESSON.steps if step in (making.make, making.release))
     monkeypatch.setattr(making, "MAKE_LESSON", making.Job("lesson", steps))
     return quick

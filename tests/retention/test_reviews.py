@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import delete, select, update
 
+from syllabot.agent.lesson.again import ask_again
 from syllabot.domain.errors import ModelError, OverBudget
 from syllabot.domain.people import Platform
 from syllabot.domain.streaks import Streak
@@ -12,8 +13,7 @@ from syllabot.storage.learners import locked
 from syllabot.storage.lessons import QuizRow
 from syllabot.storage.reviews import Review
 from syllabot.storage.rounds import Attempt, Question
-from syllabot.storage.sittings import Sitting
-from syllabot.tutor.daily.fresh_questions import write_fresh_questions
+from syllabot.tutor.study import fresh_questions
 from syllabot.tutor.study.progress import progress_of
 from syllabot.tutor.study.quizzes import record_attempt, start_round
 from syllabot.tutor.study.records import rebuild
@@ -118,20 +118,33 @@ async def test_options_are_shuffled_anew(school):
         assert {order.index(0) for order in await session.scalars(select(Question.order))} == {0, 1, 2, 3}
 
 
-async def test_a_missed_concept_comes_back_as_a_fresh_checked_question(school, providers):
+async def test_a_missed_concept_comes_back_as_a_fresh_checked_question(school, providers, monkeypatch):
+    monkeypatch.setattr(fresh_questions, "ask_again", ask_again)
     ada = await school.student()
+    await ada.send("/pause")
     missed = asked(ada.quiz)
     await ada.press("I don't know")
     await ada.take_quiz()
-    await school.wait(hours=21, minutes=50)
-    async with school.tutor.db.read() as session:
-        prepared = await session.scalar(select(Sitting.id).order_by(Sitting.id.desc()))
-    await write_fresh_questions(school.tutor, prepared)
-    await school.wait(minutes=10)
+    await school.wait(days=1)
+    await ada.send("/review")
     _, (fresh,) = await questions_of(ada)
     assert fresh != missed and any(fresh in call.user for call in providers.calls_for("Verdicts"))
     assert "concept 4" in providers.calls_for("QuizDraft")[0].user
     assert "Worth another look" not in (await ada.send("/progress"))[0].text
+
+
+async def test_fresh_questions_are_written_for_two_misses_a_day(school, monkeypatch):
+    tried = []
+
+    async def in_vain(_run, _staff, quiz, *_):
+        tried.append(quiz)
+
+    monkeypatch.setattr(fresh_questions, "ask_again", in_vain)
+    ada = await school.student()
+    await ada.take_quiz(right=0)
+    await ada.send("/learn chess")
+    await ada.take_quiz(right=0)
+    assert len(tried) == 2
 
 
 @pytest.mark.parametrize("seed", range(3))

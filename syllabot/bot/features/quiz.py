@@ -7,7 +7,7 @@ from syllabot.bot.views.quiz import RATINGS, quiz_page
 from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.course.feedback import rate
-from syllabot.tutor.daily.fresh_questions import follow_up
+from syllabot.tutor.study.fresh_questions import follow_up
 from syllabot.tutor.study.quizzes import Standing, answer, standing_in
 
 routes = Routes()
