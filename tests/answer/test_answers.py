@@ -1,5 +1,6 @@
 import asyncio
 import re
+from datetime import timedelta
 
 import pytest
 from sqlalchemy import delete, update
@@ -248,6 +249,16 @@ async def test_a_korean_learner_is_answered_in_korean_or_not_at_all(school, give
     )
     [answer] = await jun.send("spring tides?")
     assert answer.text.startswith("사리는") and "Neap" not in answer.text and "원문 보기" in answer.buttons
+
+
+@pytest.mark.parametrize("overrides", [{"owners": "telegram:1"}])
+async def test_ten_turns_on_english_sources_stay_korean(school, give):
+    jun = school.person(language="ko", user_id="1")
+    await give(jun, TIDES)
+    for question in ("spring tides?", "Why do they happen, those spring tides?") * 5:
+        school.clock.now += timedelta(minutes=1)
+        [answer] = await jun.send(question)
+        assert answer.text.startswith("출처가") and "원문 보기" in answer.buttons
 
 
 async def test_a_draft_is_marked_hides_half_a_marker_and_leaves_when_cancelled(ada, school, providers, until):

@@ -4,6 +4,8 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import delete, select, update
 
+from syllabot.bot.conversation import Conversation
+from syllabot.cli.wiring import open_tutor
 from syllabot.storage.courses import ReflectionRow
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.sittings import Sitting
@@ -189,3 +191,14 @@ async def test_input_past_a_limit_is_refused_by_name(school, providers):
     assert "1,000 characters" in (await ada.send("/feedback " + "x" * 1001))[0].text
     assert "Did you mean /learn?" in (await ada.send("/lern chess"))[0].text
     assert not providers.calls
+
+
+async def test_a_tap_three_days_and_a_restart_later_is_graded_once(school, settings, clock):
+    ada = await school.student()
+    quiz, right = ada.quiz, ada.quiz.buttons[letter(ada.quiz, right=True)]
+    clock.now += timedelta(days=3)
+    async with open_tutor(settings, clock) as restarted:
+        school.conversation = Conversation(restarted)
+        for _ in range(2):
+            await ada.tap(right, quiz, wait=False)
+    assert "Question 2 of 5" in quiz.text and (await ada.learner()).xp == 10
