@@ -68,11 +68,11 @@ async def until_cards(tutor, learner_id, count):
     jobs = asyncio.create_task(tutor.jobs.finish())
     posted = select(Outgoing.id).where(Outgoing.learner_id == learner_id, Outgoing.notice == "cards")
     while not jobs.done():
-        tutor.posted.clear()
+        tutor.db.posted.clear()
         async with tutor.db.read() as session:
             if len((await session.scalars(posted)).all()) == count:
                 break
-        news = asyncio.create_task(tutor.posted.wait())
+        news = asyncio.create_task(tutor.db.posted.wait())
         await asyncio.wait([jobs, news], return_when=asyncio.FIRST_COMPLETED)
         news.cancel()
     arrived = time.monotonic()

@@ -19,6 +19,7 @@ from syllabot.storage.shared_commits import Change, Result, SharedCommits
 # Failures of the database rather than of the statement: it is down, busy, deadlocked or out of space.
 UNAVAILABLE = (OperationalError, InterfaceError, PoolTimeout)
 WORKFLOW_SCHEMA = "syllabot_workflows"
+POSTED = "posted"  # in the `info` of a session that has posted to the outbox
 
 _SQLITE_PRAGMAS = (
     "busy_timeout=30000",
@@ -42,6 +43,8 @@ class Database:
             self.writer = self.reader = create_async_engine(
                 self.url, pool_size=10, max_overflow=0, pool_pre_ping=True, hide_parameters=True
             )
+        # Set after a commit that posts to the outbox, so that a sender in this process need not wait for its poll.
+        self.posted = asyncio.Event()
         self._shared_commits = SharedCommits(self.writer)
         # Brief changes pass this line, and so wait for one other transaction at most.
         self._line = asyncio.Lock() if self.is_sqlite else nullcontext()
@@ -63,18 +66,29 @@ class Database:
         """One transaction. Its rows can still be read after it ends."""
         async with self._line, AsyncSession(self.writer, expire_on_commit=False) as session, session.begin():
             yield session
+        self._tell_of_posts(session)
 
     async def write_briefly(self, change: Change[Result]) -> Result:
         """One transaction of a frequent kind, which touches a few rows by their keys and waits for nothing."""
-        if self.is_sqlite:
-            return await self._shared_commits.make(change)
-        async with self.write() as session:
-            return await change(session)
+
+        async def made(session: AsyncSession) -> tuple[AsyncSession, Result]:
+            return session, await change(session)
+
+        if not self.is_sqlite:
+            async with self.write() as session:
+                return await change(session)
+        session, result = await self._shared_commits.make(made)
+        self._tell_of_posts(session)
+        return result
 
     async def aclose(self) -> None:
         await self._shared_commits.aclose()
         await self.writer.dispose()
         await self.reader.dispose()
+
+    def _tell_of_posts(self, committed: AsyncSession) -> None:
+        if POSTED in committed.info:
+            self.posted.set()
 
 
 def explain(error: Exception) -> str:

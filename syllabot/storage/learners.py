@@ -45,9 +45,8 @@ class Learner(Addressed, Table):
     zone_chosen: Mapped[bool] = mapped_column(default=False)
     lesson_time: Mapped[time] = mapped_column(default=time(8))
     size: Mapped[Size] = mapped_column(default=Size.NORMAL)
-    days_off: Mapped[frozenset[int]] = mapped_column(
-        Stored(frozenset[int]), default=frozenset()
-    )  # Monday is 0
+    # Monday is 0.
+    days_off: Mapped[frozenset[int]] = mapped_column(Stored(frozenset[int]), default=frozenset())
     wants_reminder: Mapped[bool] = mapped_column(default=False)
     paused: Mapped[bool] = mapped_column(default=False)
     dormant: Mapped[bool] = mapped_column(default=False)  # silent for too long, so nothing is spent on them

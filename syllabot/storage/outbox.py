@@ -10,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
 from syllabot.domain.people import Address, Platform
+from syllabot.storage.database import POSTED
 from syllabot.storage.learners import Addressed
 from syllabot.storage.table import Stored, Table, part_of, upsert
 
@@ -69,6 +70,7 @@ async def post(
     Notices with the same `slot` edit one message, and one that `replaces` a message id edits that.
     An `urgent` one has a person waiting for it.
     """
+    session.info[POSTED] = True
     await session.execute(
         upsert(session, Outgoing).on_conflict_do_nothing(),
         [

@@ -8,9 +8,13 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from syllabot.domain.difficulty import Change
+from syllabot.domain.errors import ModelError, SourceError, SyllabotError
 from syllabot.storage.courses import Enrolment
 from syllabot.storage.learners import Addressed
 from syllabot.storage.table import Table, part_of, refers_to
+
+# Failures that are worth another try.
+PASSING_FAULTS = (ModelError.cause, SourceError.cause, SyllabotError.cause)
 
 
 class SittingState(StrEnum):

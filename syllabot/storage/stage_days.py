@@ -8,12 +8,21 @@ from sqlalchemy import Date, bindparam, select, text
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
+from syllabot.domain.runs import Step
 from syllabot.storage.runs import StepRow
 from syllabot.storage.table import Table
 
-CARD_CHECK, QUIZ_CHECK = "lesson/card-checked", "lesson/quizzes-checked"
+CARD_CHECK, QUIZ_CHECK, ANSWER_CHECK = (
+    "lesson/card-checked",
+    "lesson/quizzes-checked",
+    "improve/answer-checked",
+)
 # Where each check's note says how many it saw and how many it let through.
-_COUNTS = {CARD_CHECK: ("drafted", "supported"), QUIZ_CHECK: ("checked", "passed")}
+_COUNTS = {
+    CARD_CHECK: ("drafted", "supported"),
+    QUIZ_CHECK: ("checked", "passed"),
+    ANSWER_CHECK: ("drafted", "supported"),
+}
 _FIGURES = ("steps", "failed", "usd", "checked", "passed")
 
 
@@ -45,15 +54,15 @@ async def stages_since(session: AsyncSession, first_day: date) -> list[StageDay]
 async def count_steps(session: AsyncSession, steps: Sequence[StepRow]) -> None:
     sums: defaultdict[tuple[date, str], Counter[str]] = defaultdict(Counter)
     for step in steps:
-        figures = (1, int(not step.ok), step.usd, *_checked_and_passed(step))
+        figures = (1, int(not step.ok), step.usd, *checked_and_passed(step.body))
         sums[step.at.date(), step.name].update(dict(zip(_FIGURES, figures, strict=True)))
     # Every worker locks in the same order.
     rows = [{"day": day, "stage": stage, **sums[day, stage]} for day, stage in sorted(sums)]
     await session.execute(_ADD, rows)
 
 
-def _checked_and_passed(step: StepRow) -> tuple[int, int]:
-    match [step.body.detail.get(key) for key in _COUNTS.get(step.name, ())]:
+def checked_and_passed(step: Step) -> tuple[int, int]:
+    match [step.detail.get(key) for key in _COUNTS.get(step.step, ())]:
         case [int(checked), int(passed)]:
             return checked, passed
     return 0, 0

@@ -59,8 +59,6 @@ class Tutor:
     now: Callable[[], datetime]
     library: Library = field(init=False)
     jobs: Runner = field(init=False)
-    # Set after a commit that posts to the outbox, so that a sender in this process need not wait for its poll.
-    posted: asyncio.Event = field(default_factory=asyncio.Event)
     _locks: WeakValueDictionary[Hashable, asyncio.Lock] = field(default_factory=WeakValueDictionary)
 
     @cached_property

@@ -58,7 +58,6 @@ async def order_ideas(
         await session.flush()
         if occasion is Occasion.ASKED:
             await _announce(tutor, session, order, "scanning")
-    tutor.posted.set()
     return order, True
 
 
@@ -144,7 +143,6 @@ async def _settle(tutor: Tutor, order_id: int, briefing: Briefing, failure: str 
             await quota.give_back(session, order.learner_id, order.quota_date)
         if order.occasion is not Occasion.PRINTED:
             await _announce(tutor, session, order, "ideas")
-    tutor.posted.set()
 
 
 async def _announce(tutor: Tutor, session: AsyncSession, order: IdeaOrder, notice: str) -> None:

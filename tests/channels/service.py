@@ -36,11 +36,10 @@ class Service:
             for text in texts:
                 details = {"key": uuid4().hex, "due_at": self.tutor.now() + after} | options
                 await outbox.post(session, learner.id, address_of(user), "note", {"text": text}, **details)
-        self.tutor.posted.set()
 
     def pass_time(self, **span):
         self.tutor.now.now += timedelta(**span)
-        self.tutor.posted.set()
+        self.tutor.db.posted.set()
 
     async def row(self, text, condition):
         """The note with this text, once `condition` holds for it."""

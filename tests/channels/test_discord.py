@@ -25,7 +25,6 @@ async def push_a_note(tutor):
         await outbox.post(
             session, learner.id, learner.address, "note", {"text": "push"}, key="k", due_at=tutor.now()
         )
-    tutor.posted.set()
 
 
 def in_a_channel(server):
@@ -105,7 +104,7 @@ async def test_a_resend_carries_the_same_nonce(tutor, notes, clock):
 
         def arrived():
             clock.now += timedelta(seconds=1)
-            tutor.posted.set()
+            tutor.db.posted.set()
             return "push\n" in ada.texts()
 
         await eventually(arrived)

@@ -4,6 +4,7 @@ import pytest
 from sqlalchemy import text, update
 
 from syllabot.bot.channels.telegram import client
+from syllabot.storage import outbox
 from syllabot.storage.outbox import Delivery, Outgoing
 from tests.channels.service import Service, texts
 from tests.databases import on_both, on_postgres
@@ -214,3 +215,20 @@ async def test_a_worker_that_loses_its_lease_stops_and_takes_it_again(service, t
     await service.post(ada, "after")
     await ada.expect("after")
     assert texts(ada) == ["before", "after"]
+
+
+@on_both
+@pytest.mark.parametrize("briefly", [False, True])
+async def test_the_sender_is_woken_by_a_post_once_it_is_committed(tutor, telegram, briefly):
+    learner = await Service(tutor).learner(telegram.user())
+
+    async def post(session):
+        await outbox.post(session, learner.id, learner.address, "note", {}, key="k", due_at=tutor.now())
+        assert not tutor.db.posted.is_set()
+
+    if briefly:
+        await tutor.db.write_briefly(post)
+    else:
+        async with tutor.db.write() as session:
+            await post(session)
+    assert tutor.db.posted.is_set()

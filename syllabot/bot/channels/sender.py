@@ -74,8 +74,8 @@ class OutboxSender:
 
     async def _wake_on_posts(self) -> None:
         # Every platform's sender waits on the one event, so each needs a flag of its own to clear.
-        while await self._tutor.posted.wait():
-            self._tutor.posted.clear()
+        while await self._tutor.db.posted.wait():
+            self._tutor.db.posted.clear()
             self._wake.set()
 
     async def _start_due(self) -> bool:

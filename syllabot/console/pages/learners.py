@@ -4,8 +4,8 @@ from fastapi import APIRouter, Query, Request, Response
 
 from syllabot.console.rendering import RowId, TheTutor, back_to, page
 from syllabot.storage.table import LARGEST_ID
-from syllabot.tutor.operations.roll import PAGE, invite, remove_access, revoke_invitation, roll
-from syllabot.tutor.people.access import INVITE_LIFE
+from syllabot.tutor.operations.roll import PAGE, remove_access, revoke_invitation, roll
+from syllabot.tutor.people.access import INVITE_LIFE, invitation
 
 router = APIRouter()
 
@@ -25,7 +25,7 @@ async def learners(
 
 @router.post("/learners/invitations")
 async def new_invitation(request: Request, tutor: TheTutor) -> Response:
-    return page(request, "invitation", code=await invite(tutor), days=INVITE_LIFE.days)
+    return page(request, "invitation", code=await invitation(tutor), days=INVITE_LIFE.days)
 
 
 @router.post("/learners/invitations/{digest}/revoke")

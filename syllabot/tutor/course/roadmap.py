@@ -40,7 +40,6 @@ async def skip(tutor: Tutor, learner_id: int, enrolment_id: int, position: int, 
             await move_on(session, learner, enrolment, tutor.now())
         else:
             enrolment.done |= {title}
-    tutor.posted.set()
     return True
 
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 from sqlalchemy import select, update
 
 from syllabot.agent.lesson.reflect import reflect
-from syllabot.domain.errors import ModelError, SourceError, SyllabotError
+from syllabot.domain.errors import SyllabotError
 from syllabot.domain.lesson import Stage
 from syllabot.domain.runs import DataSource
 from syllabot.storage import outbox
@@ -14,7 +14,7 @@ from syllabot.storage.courses import ReflectionRow
 from syllabot.storage.learners import locked_own
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.runs import RunRow, steps_of
-from syllabot.storage.sittings import Occasion, Sitting, SittingState
+from syllabot.storage.sittings import PASSING_FAULTS, Occasion, Sitting, SittingState
 from syllabot.tutor.context import Job, Tutor
 from syllabot.tutor.daily.assignments import commission
 from syllabot.tutor.daily.release import release
@@ -23,7 +23,6 @@ from syllabot.tutor.failures import failure_noted
 from syllabot.tutor.runs import recorded, resumed
 
 _RETRY_AFTER = tuple(timedelta(minutes=minutes) for minutes in (1, 4, 10, 25, 60))
-_PASSING_FAULTS = (ModelError.cause, SourceError.cause, SyllabotError.cause)
 
 
 async def begin_making(tutor: Tutor, sitting: Sitting) -> None:
@@ -95,7 +94,7 @@ async def _settle(tutor: Tutor, sitting_id: int, lesson: LessonRow | None, failu
         if sitting is None or sitting.state not in (SittingState.WANTED, SittingState.MAKING):
             return
         unattended = sitting.occasion is Occasion.SCHEDULED
-        if unattended and failure in _PASSING_FAULTS and sitting.tries < len(_RETRY_AFTER):
+        if unattended and failure in PASSING_FAULTS and sitting.tries < len(_RETRY_AFTER):
             sitting.state, sitting.act_at = SittingState.WANTED, tutor.now() + _RETRY_AFTER[sitting.tries]
             sitting.tries += 1
         else:
@@ -117,4 +116,3 @@ async def _post_progress(tutor: Tutor, sitting: Sitting, stage: Stage) -> None:
             urgent=True,
         )
     )
-    tutor.posted.set()

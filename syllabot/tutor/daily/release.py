@@ -58,7 +58,6 @@ async def release(tutor: Tutor, sitting_id: int) -> None:
             )
         if nudged:
             await post_reminder(session, learner, now)
-    tutor.posted.set()
 
 
 async def _open(session: AsyncSession, learner: Learner, sitting: Sitting) -> list[Notice]:

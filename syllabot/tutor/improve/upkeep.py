@@ -11,18 +11,14 @@ from syllabot.domain.runs import Step
 from syllabot.storage.champions import UPKEEP, Cycle, StandingRow
 from syllabot.storage.learnings import LearningRow, RulingRow, learnings_where
 from syllabot.storage.runs import StepRow
+from syllabot.storage.stage_days import ANSWER_CHECK, CARD_CHECK, QUIZ_CHECK, checked_and_passed
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.improve.bench import tell_operator
 from syllabot.tutor.improve.guidance import USE_STEP, Use
 
 _PROBATION = timedelta(days=14)  # how far back and ahead a learning's pass rates are compared
 _RUNS_A_DAY = 200
-# The step in which each skill's verdicts are counted, and its fields for what passed and what was checked.
-_COUNTS = {
-    "lesson/card-checked": ("cards", "supported", "drafted"),
-    "lesson/quizzes-checked": ("quizzes", "passed", "checked"),
-    "improve/answer-checked": ("answers", "supported", "drafted"),
-}
+_SKILL_CHECKED = {CARD_CHECK: "cards", QUIZ_CHECK: "quizzes", ANSWER_CHECK: "answers"}
 
 
 async def keep_up(tutor: Tutor, cycle: Cycle) -> None:
@@ -63,7 +59,9 @@ def _harmful(learnings: list[Learning], rates: list[PassRate], today: date) -> l
 async def _pass_rates(session: AsyncSession, since: datetime, until: datetime) -> list[PassRate]:
     uses = select(StepRow.run_id).where(StepRow.name == USE_STEP, StepRow.at >= since, StepRow.at < until)
     run_ids = (await session.scalars(uses.limit(_RUNS_A_DAY))).all()
-    counted = select(StepRow).where(StepRow.run_id.in_(run_ids), StepRow.name.in_((USE_STEP, *_COUNTS)))
+    counted = select(StepRow).where(
+        StepRow.run_id.in_(run_ids), StepRow.name.in_((USE_STEP, *_SKILL_CHECKED))
+    )
     by_run: defaultdict[str, list[Step]] = defaultdict(list)
     days = {}
     for row in await session.scalars(counted):
@@ -78,10 +76,10 @@ def _rates_of(steps: list[Step], day: date) -> list[PassRate]:
     passed: Counter[str] = Counter()
     checked: Counter[str] = Counter()
     for step in steps:
-        if step.step in _COUNTS:
-            skill, passed_field, checked_field = _COUNTS[step.step]
-            passed[skill] += int(str(step.detail[passed_field]))
-            checked[skill] += int(str(step.detail[checked_field]))
+        if skill := _SKILL_CHECKED.get(step.step):
+            seen, let_through = checked_and_passed(step)
+            checked[skill] += seen
+            passed[skill] += let_through
     return [
         PassRate(skill, day, frozenset(use.used[skill]), passed[skill], checked[skill])
         for skill, use in used.items()

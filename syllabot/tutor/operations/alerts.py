@@ -54,5 +54,4 @@ async def _alert(
             await outbox.post(
                 session, owner.id, owner.address, notice, arguments, key=key, due_at=now, urgent=True
             )
-    tutor.posted.set()
     log.warning("Alert: %s %s. `syllabot doctor` names the fix", notice.replace("_", " "), arguments or "")

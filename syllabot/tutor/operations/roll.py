@@ -6,7 +6,6 @@ from typing import NamedTuple
 from sqlalchemy import delete, func, select
 
 from syllabot.domain.people import Role
-from syllabot.storage import codes
 from syllabot.storage.codes import Code, Purpose
 from syllabot.storage.courses import Enrolment
 from syllabot.storage.learners import Learner, locked
@@ -14,7 +13,6 @@ from syllabot.storage.rooms import Room
 from syllabot.storage.spending import Spend, Unit
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.course.courses import stop_following
-from syllabot.tutor.people.access import INVITE_LIFE
 from syllabot.tutor.people.preferences import set_paused
 
 PAGE = 50
@@ -57,11 +55,6 @@ async def roll(tutor: Tutor, *, before_id: int | None, name: str) -> Roll:
             page=[Enrolled(learner, topics[learner.id], usd.get(learner.id, 0.0)) for learner in learners],
             invitations=(await session.scalars(unused.order_by(Code.expires_at.desc()).limit(PAGE))).all(),
         )
-
-
-async def invite(tutor: Tutor) -> str:
-    async with tutor.db.write() as session:
-        return codes.issue(session, Purpose.INVITE, None, tutor.now() + INVITE_LIFE)
 
 
 async def revoke_invitation(tutor: Tutor, digest: str) -> None:

@@ -7,12 +7,11 @@ from sqlalchemy import exists, func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.calendar import midnight
-from syllabot.domain.errors import ModelError, SourceError, SyllabotError
 from syllabot.domain.runs import RunStatus
 from syllabot.settings import Settings
 from syllabot.storage.outbox import Delivery, Outgoing
 from syllabot.storage.runs import RunRow, StepRow
-from syllabot.storage.sittings import Occasion, Sitting, SittingState
+from syllabot.storage.sittings import PASSING_FAULTS, Occasion, Sitting, SittingState
 from syllabot.storage.spending import EVERYONE, Unit, spent
 from syllabot.storage.workers import workers_since
 from syllabot.tutor.daily.tick import CHAT_PLATFORMS
@@ -62,7 +61,7 @@ async def vitals(session: AsyncSession, settings: Settings, now: datetime) -> Vi
         Sitting.state == SittingState.RELEASED,
         Sitting.act_at > now - timedelta(hours=1),
         Sitting.occasion == Occasion.SCHEDULED,
-        Sitting.failure.in_((ModelError.cause, SourceError.cause, SyllabotError.cause)),
+        Sitting.failure.in_(PASSING_FAULTS),
     )
     refused = exists().where(
         RunRow.started_at >= midnight(now.date()),

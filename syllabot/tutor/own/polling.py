@@ -156,4 +156,3 @@ async def _post_progress(tutor: Tutor, source_id: int, stage: str) -> None:
                 due_at=tutor.now(),
                 urgent=True,
             )
-    tutor.posted.set()

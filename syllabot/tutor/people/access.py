@@ -92,12 +92,10 @@ async def claim_code(tutor: Tutor) -> str | None:
         return codes.issue(session, Purpose.CLAIM, None, tutor.now() + CLAIM_LIFE)
 
 
-async def invitation(tutor: Tutor, learner: Learner) -> str | None:
-    """A code that lets one person in. Only an owner gets one."""
-    if learner.role is not Role.OWNER:
-        return None
+async def invitation(tutor: Tutor, owner_id: int | None = None) -> str:
+    """A code that lets one person in. The console's are no owner's."""
     async with tutor.db.write() as session:
-        return codes.issue(session, Purpose.INVITE, learner.id, tutor.now() + INVITE_LIFE)
+        return codes.issue(session, Purpose.INVITE, owner_id, tutor.now() + INVITE_LIFE)
 
 
 def _no_private_chat(sender: Sender) -> Address:

@@ -68,4 +68,3 @@ async def apologise_for_interrupted(tutor: Tutor) -> None:
                     urgent=True,
                     replaces=ask.draft_id,
                 )
-        tutor.posted.set()

@@ -94,27 +94,26 @@ async def answer(
 ) -> Standing | None:
     """Grade the option at `shown`, or "I don't know". A repeated tap changes nothing; another's gives None."""
 
-    async def grade(session: AsyncSession) -> tuple[Standing | None, bool]:
+    async def grade(session: AsyncSession) -> Standing | None:
         learner = await locked(session, learner_id)
         standing = await standing_in(session, round_id, learner_id)
         if standing is None or position >= len(standing.questions):
-            return None, False
+            return None
         question, _ = standing.questions[position]
         gradable = question is standing.next_question and (shown or 0) < len(question.order)
         if not gradable and not question.quiz.withdrawn:
-            return standing, False
+            return standing
         place = None if question.review else await place_of(session, standing.round)
         if gradable:
             attempt = await record_attempt(tutor, session, learner, question, shown)
             standing.questions[position] = (question, attempt)
             if place:
                 await _adapt(session, learner, place, attempt)
-        return standing, place is not None and await conclude(session, standing, place, tutor.now())
+        if place:
+            await conclude(session, standing, place, tutor.now())
+        return standing
 
-    standing, passed = await tutor.db.write_briefly(grade)
-    if passed:
-        tutor.posted.set()
-    return standing
+    return await tutor.db.write_briefly(grade)
 
 
 async def record_attempt(
@@ -138,13 +137,12 @@ async def record_attempt(
     return attempt
 
 
-async def conclude(session: AsyncSession, standing: Standing, place: Place, now: datetime) -> bool:
+async def conclude(session: AsyncSession, standing: Standing, place: Place, now: datetime) -> None:
     """Move on if the lesson's own questions are answered well enough. Its reviews need not be."""
     results = [attempt.correct for question, attempt in standing.answered if not question.review]
     complete = all(question.review for question in standing.open)
-    if passed := place.on_chapter and complete and passes(sum(results), len(results)):
+    if place.on_chapter and complete and passes(sum(results), len(results)):
         await move_on(session, standing.round.learner, place.enrolment, now)
-    return passed
 
 
 _PLACE = (

@@ -104,7 +104,6 @@ async def decide_report(tutor: Tutor, report_id: int, *, faulty: bool) -> bool:
             await withdraw(session, row.quiz_id)
             await _tell_reporter(session, row, tutor.now())
     if faulty:
-        tutor.posted.set()
         await tutor.jobs.start(UNDO, report_id)
     return True
 
@@ -132,7 +131,6 @@ async def recheck(tutor: Tutor, report_id: int) -> None:
             await outbox.post(
                 session, owner.id, owner.address, "reported", arguments, key=key, slot=slot, due_at=now
             )
-    tutor.posted.set()
 
 
 async def undo(tutor: Tutor, report_id: int) -> None:

@@ -56,4 +56,3 @@ async def undo_misses(tutor: Tutor, quiz_id: int) -> None:
                 standing = await standing_in(session, round_id, learner_id)
                 if standing and (place := await place_of(session, standing.round)):
                     await conclude(session, standing, place, tutor.now())
-    tutor.posted.set()
