@@ -122,7 +122,9 @@ class _Walk:
                 await self._press(person, action)
 
     async def _cancel_a_question(self, person):
-        self._school.providers.script(Reply("USE: 1\nMISSING: none\nThe Moon", "hangs"), when="numbered evidence")
+        self._school.providers.script(
+            Reply("USE: 1\nMISSING: none\nThe Moon", "hangs"), when="numbered evidence"
+        )
         asking = asyncio.create_task(person.send("What is a spring tide?"))
         await eventually(lambda: "Cancel" in person.last.buttons)
         await self._time("unask", person.press("Cancel", wait=False))

@@ -1,28 +1,12 @@
-"""Correcting a card's wording, and what self-improvement has to tell the operator."""
+"""Correcting a card's wording."""
 
 from syllabot.bot.language import N_, _
-from syllabot.bot.replies import Reply, quote, reply
+from syllabot.bot.replies import quote, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
-from syllabot.storage.learners import Learner
-from syllabot.tutor.context import Tutor
 from syllabot.tutor.improve.corrections import correct, passage_meant
 
 routes = Routes()
-
-_NEWS = {
-    "judge_unfit": N_(
-        "The judge {subject} failed its calibration, so it will crown nothing. Lessons go on as usual. "
-        "For self-improvement, name a stronger model in SYLLABOT_JUDGES."
-    ),
-    "disputed": N_(
-        "My judges cannot agree on {subject}. The champion stays until you decide in syllabot skills."
-    ),
-    "unsettled": N_(
-        "The champion for {subject} keeps changing, even after two restarts. See syllabot skills."
-    ),
-    "retired": N_("Fewer drafts passed the verifier after I learned this, so I have retired it: {subject}"),
-}
 
 
 @routes.command("fix", N_("Reply to a card with better wording"), takes="wording")
@@ -37,8 +21,3 @@ async def fix(turn: Turn, wording: str) -> None:
         await correct(turn.tutor, turn.learner.id, before, wording)
         thanks = _("Thanks. From your next lesson on, I'll write more like that and less like this:")
         await turn.say(reply(thanks, quote(before)))
-
-
-@routes.notice("improve")
-async def news_for_the_operator(tutor: Tutor, learner: Learner, news: str, subject: str) -> Reply:
-    return reply(_(_NEWS[news]).format(subject=subject))

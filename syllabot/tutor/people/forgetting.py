@@ -15,7 +15,7 @@ async def forget(tutor: Tutor, learner_id: int) -> None:
         owe_scrub(tutor.db)
     await tutor.library.forget(learner_id)
     tutor.catalog.forget_searches()
-    await tutor.jobs.start(SCRUB, learner_id, urgent=True)
+    await tutor.jobs.start(SCRUB, learner_id)
 
 
 async def _scrub_after_erasure(tutor: Tutor, _learner_id: int) -> None:
@@ -30,7 +30,7 @@ async def _scrub_after_erasure(tutor: Tutor, _learner_id: int) -> None:
     owe_scrub(tutor.db)
 
 
-SCRUB = Job("scrub", (_scrub_after_erasure,))
+SCRUB = Job("scrub", (_scrub_after_erasure,), in_background=True)
 
 
 async def scrub_if_quick(tutor: Tutor) -> None:
