@@ -42,9 +42,8 @@ def owned_by_first(database, platform):
         with closing(sqlite3.connect(home / "syllabot.db")) as db, db:
             place = (platform.name, user)
             db.execute("UPDATE learners SET role = 'OWNER', platform = ?, chat_id = ? WHERE id = 1", place)
-            db.execute(
-                "INSERT OR IGNORE INTO accounts (platform, user_id, learner_id) VALUES (?, ?, 1)", place
-            )
+            db.execute("DELETE FROM accounts WHERE learner_id = 1")
+            db.execute("INSERT INTO accounts (platform, user_id, learner_id) VALUES (?, ?, 1)", place)
         yield home, user
 
 
