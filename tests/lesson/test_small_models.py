@@ -3,16 +3,15 @@
 import pytest
 
 from syllabot.agent.lesson.collect import collect
-from syllabot.agent.lesson.facts import Fact, key_facts, plain_facts
 from syllabot.agent.lesson.make import make_lesson
 from syllabot.agent.lesson.plan import plan_course
-from syllabot.agent.lesson.small_quiz import best_wrong, question_fault
+from syllabot.agent.lesson.small.facts import key_facts, plain_facts
 from syllabot.agent.lesson.stretches import cut
 from syllabot.agent.staff import hire
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.course import Level
 from syllabot.domain.errors import UnsupportedLanguage
-from syllabot.domain.lesson import Assignment
+from syllabot.domain.lesson import Assignment, ClaimRole
 from syllabot.settings.models import ModelSettings
 from syllabot.sources.python_reference import PythonReference
 from syllabot.sources.source import Query
@@ -29,12 +28,34 @@ async def test_a_small_writer_makes_one_card_and_three_quizzes_about_what_the_ca
         assert quiz.explanation in quiz.citation.quote
 
 
+async def test_a_card_says_each_sentence_once_and_sets_one_apart_to_remember(run, small_staff):
+    (card,) = (await make_lesson(run, small_staff, [Shelf(articles())], assignment(quizzes=0))).cards
+
+    assert len({claim.citation for claim in card.claims}) == len(card.claims)
+    assert [claim.role for claim in card.claims].count(ClaimRole.TAKEAWAY) == 1
+
+
+async def test_parts_that_would_share_a_title_are_named_for_their_goals(run, small_staff, providers):
+    text = "# Tides\n\n" + "\n\n".join(article.text for article in articles(count=3))
+    notes = Article(title="Tides", url="", text=text, kind=SourceKind.DOCUMENT, private=True)
+    for goal in ("why tides turn", "how tables are read", "how tables are read"):
+        providers.script({"goal": f"Explain {goal}.", "title": "Tide tables"}, when="ShortPartName")
+
+    course = await plan_course(
+        run, small_staff, [Shelf([notes], kind=SourceKind.DOCUMENT, remote=False)], "Tides", "en"
+    )
+
+    first, second, third = course.chapters[:3]
+    assert first.title == "Tide tables" and all(chapter.goal for chapter in course.chapters)
+    assert len({first.title, second.title, third.title}) == 3 and "(" not in second.title
+
+
 async def test_quotations_are_a_third_of_a_card_at_most(run, small_staff, providers):
     providers.script({"plain": "This is invented."}, when="Restatement")
 
     (card,) = (await make_lesson(run, small_staff, [Shelf(articles())], assignment(quizzes=0))).cards
 
-    assert [claim.quoted for claim in card.claims] == [True] + [False] * 6
+    assert [claim.quoted for claim in card.claims] == [True] + [False] * 5
 
 
 async def test_with_no_network_a_small_planner_is_held_to_what_its_sources_cover(run, small_staff, providers):
@@ -112,34 +133,6 @@ def test_an_easier_level_gets_fewer_facts():
     assert counts == [4, 5, 6, 8]
 
 
-@pytest.mark.parametrize(
-    ("question", "key", "fault"),
-    [
-        ("How far was the herd cut?", "to 300", None),
-        ("How many calves starved?", "300", "it asks about something else"),
-        ("What cut the herd?", "wolves", "its key is not a short span of the sentence"),
-        ("What cut the herd in the drought?", "drought", "the question gives away its key"),
-    ],
-)
-def test_a_question_must_be_about_its_sentence(question, key, fault):
-    assert (
-        question_fault(question, key, Fact(1, "The drought cut the herd from 900 to 300.", ""), "Elk")
-        == fault
-    )
-
-
-def test_wrong_options_are_distinct_and_dressed_like_the_key():
-    assert best_wrong("'for'", ["while", "for", "'if'", "while loop", "def."]) == ["'def'", "'if'", "'while'"]
-
-
-@pytest.mark.parametrize(
-    ("key", "also_true"),
-    [("Saturn family rockets", "Saturn V rockets"), ("30–60%", "40%"), ("a flare", "a flare and a meteor")],
-)
-def test_a_wrong_option_that_may_be_true_is_left_out(key, also_true):
-    assert best_wrong(key, [also_true, "90 kites"]) == ["90 kites"]
-
-
 async def test_a_small_writer_says_that_it_cannot_teach_from_korean_text(run, small_staff):
     korean = Article(
         title="tides tables",
@@ -167,8 +160,3 @@ async def test_the_embedded_models_teach_python_with_no_network(run):
 
     assert 12 <= len(course.chapters) <= 14
     assert len(lesson.cards[0].claims) >= 3 and len(lesson.quizzes) >= 2
-
-
-def test_another_word_for_the_key_is_no_wrong_option():
-    offered = best_wrong("its type", ["its class", "its age", "its name", "its length"])
-    assert sorted(offered) == ["its age", "its length", "its name"]

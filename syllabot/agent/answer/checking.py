@@ -8,9 +8,9 @@ from pydantic import BaseModel
 
 from syllabot.agent.answer.parsing import Drafted
 from syllabot.agent.evidence import Evidence, grounds
-from syllabot.agent.lesson.wording import fault
 from syllabot.agent.staff import Staff
 from syllabot.agent.verify.contract import Statement, Verdict
+from syllabot.agent.wording import fault
 from syllabot.cancelling import cancel_all
 from syllabot.domain.answers import AnswerSentence
 from syllabot.domain.errors import ModelError

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from syllabot.agent.lesson.wording import has_link
+from syllabot.agent.wording import has_link
 from syllabot.domain.text import sentences
 
 _LONGEST_RANGE = 20

@@ -1,11 +1,11 @@
 """A quiz question on an answer, drafted and checked exactly as a lesson's are."""
 
 from syllabot.agent.evidence import Passage
-from syllabot.agent.lesson.facts import plain_facts
 from syllabot.agent.lesson.quizzes import QuizDesk
+from syllabot.agent.lesson.small.facts import plain_facts
 from syllabot.agent.lesson.stretches import Stretch
-from syllabot.agent.lesson.wording import require_language
 from syllabot.agent.staff import Staff
+from syllabot.agent.wording import require_language
 from syllabot.domain.answers import Answer
 from syllabot.domain.articles import Citation, SourceKind
 from syllabot.domain.course import Chapter

@@ -15,9 +15,9 @@ from syllabot.agent.answer.plan import Plan, clean_queries
 from syllabot.agent.answer.research import Research
 from syllabot.agent.evidence import Evidence, Passage
 from syllabot.agent.guard import screen
-from syllabot.agent.lesson.wording import has_link
 from syllabot.agent.staff import Staff
 from syllabot.agent.verify.wording import is_english
+from syllabot.agent.wording import has_link
 from syllabot.domain.answers import Answer, AnswerSentence, Question
 from syllabot.domain.articles import Article
 from syllabot.domain.text import KeywordIndex, terms

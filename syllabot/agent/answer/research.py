@@ -10,7 +10,7 @@ from more_itertools import interleave_longest, unique_everseen
 
 from syllabot.agent.answer.desk import Desk
 from syllabot.agent.answer.plan import Plan, clean_queries
-from syllabot.agent.lesson.wording import is_in_language
+from syllabot.agent.wording import is_in_language
 from syllabot.cancelling import cancel_all
 from syllabot.domain.answers import Answer, Phase, Progress, Question, SearchRecord
 from syllabot.domain.articles import Article

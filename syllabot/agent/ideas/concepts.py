@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from more_itertools import interleave_longest, take
 from pydantic import BaseModel, Field
 
-from syllabot.agent.lesson import wording
+from syllabot.agent import wording
 from syllabot.agent.staff import Staff
 from syllabot.agent.verify.contract import Statement
 from syllabot.agent.verify.unsourced import adds_facts

@@ -6,8 +6,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from syllabot.agent import wording
 from syllabot.agent.ideas.concepts import checked_why_now, pitch_adds_facts
-from syllabot.agent.lesson import wording
 from syllabot.agent.staff import Staff
 from syllabot.domain.errors import ModelError
 from syllabot.domain.ideas import Concept, Effort, Estimate, Existence, Idea, Novelty, Project

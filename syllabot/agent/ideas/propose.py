@@ -8,8 +8,8 @@ from syllabot.agent.guard_patterns import blatant_override
 from syllabot.agent.ideas import forks
 from syllabot.agent.ideas.concepts import Drafter, shortlist
 from syllabot.agent.ideas.examine import examine
-from syllabot.agent.lesson.wording import require_language
 from syllabot.agent.staff import Staff
+from syllabot.agent.wording import require_language
 from syllabot.domain.errors import Insufficient, ModelError, OverBudget
 from syllabot.domain.ideas import Briefing, Commission, Concept, Existence, Idea, NoTrends
 from syllabot.run import Run

@@ -8,7 +8,7 @@ from textwrap import shorten
 from pydantic import BaseModel
 
 from syllabot.agent.guard_patterns import blatant_override
-from syllabot.agent.lesson.wording import has_link
+from syllabot.agent.wording import has_link
 from syllabot.domain.errors import ModelError, OverBudget
 from syllabot.domain.learnings import LONGEST
 from syllabot.domain.skills import Skill

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from syllabot.agent import wording
 from syllabot.agent.evidence import grounds
-from syllabot.agent.lesson import wording
 from syllabot.agent.lesson.drafts import ClaimDraft
-from syllabot.agent.lesson.small_drafts import drafter_for
+from syllabot.agent.lesson.small.drafts import drafter_for
 from syllabot.agent.lesson.stretches import Stretch
 from syllabot.agent.staff import Staff
 from syllabot.agent.verify.contract import Statement
@@ -81,6 +81,7 @@ async def _check(
 def _plain_title(stretch: Stretch, assignment: Assignment) -> str:
     chapter = assignment.chapter
     source_title = stretch.heading or ("" if chapter.material else stretch.article.title)
+    source_title = source_title.removeprefix(f"{assignment.interest}: ")
     return chapter.title if wording.fault(source_title, assignment.language) else source_title
 
 

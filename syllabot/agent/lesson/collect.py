@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from syllabot.agent.lesson import facts
 from syllabot.agent.lesson.rank import Harvest, rank, subject_terms
 from syllabot.agent.lesson.search import Findings, search
+from syllabot.agent.lesson.small import facts
 from syllabot.agent.lesson.stretches import Stretch
-from syllabot.agent.lesson.wording import LARGER_MODEL, is_in_language
 from syllabot.agent.staff import Staff
+from syllabot.agent.wording import LARGER_MODEL, is_in_language
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.errors import ModelError, UnsupportedLanguage
 from syllabot.domain.lesson import Assignment, Exhausted

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 from pydantic import BaseModel, Field
 
 from syllabot.agent.lesson.stretches import Stretch
-from syllabot.agent.lesson.wording import tidy
+from syllabot.agent.wording import tidy
 from syllabot.domain.course import Level
 from syllabot.domain.lesson import Assignment, Card, ClaimRole, Quiz
 from syllabot.models.chat import ChatModel

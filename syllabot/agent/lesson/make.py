@@ -8,8 +8,8 @@ from syllabot.agent.lesson.collect import Ranking, collect
 from syllabot.agent.lesson.quizzes import QuizDesk
 from syllabot.agent.lesson.rank import rank
 from syllabot.agent.lesson.stretches import Stretch
-from syllabot.agent.lesson.wording import require_language
 from syllabot.agent.staff import Staff
+from syllabot.agent.wording import require_language
 from syllabot.domain.errors import Insufficient, ModelError, OverBudget, SyllabotError
 from syllabot.domain.lesson import Assignment, Card, Lesson, Quiz, Stage
 from syllabot.run import Run
@@ -105,7 +105,7 @@ async def _write(
             places = [side_by_side.create_task(fill_place(stretch)) for stretch in chosen]
             write_quizzes()
             await asyncio.wait(places)
-            await on_stage(Stage.CHECKING)
+            await on_stage(Stage.WRITING if staff.writer.small else Stage.CHECKING)  # its quizzes are to come
     except ExceptionGroup as group:
         raise group.exceptions[0] from None  # such as a database outage, which callers know by its type
     if taught := [place for task in places if (place := task.result())]:

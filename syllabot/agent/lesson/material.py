@@ -2,16 +2,16 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
 from pydantic import BaseModel, Field
 
-from syllabot.agent.lesson.outline import ChapterDraft, Outline
+from syllabot.agent.lesson.outline import LONGEST_TITLE, ChapterDraft, Outline
 from syllabot.agent.lesson.rank import covers, is_about, subject_terms
 from syllabot.agent.lesson.stretches import Stretch, cut
-from syllabot.agent.lesson.wording import is_in_language
+from syllabot.agent.wording import fault, is_in_language
 from syllabot.cancelling import cancel_all
 from syllabot.domain.articles import Article
 from syllabot.domain.course import FEWEST_CHAPTERS
@@ -31,7 +31,8 @@ class PartName(BaseModel):
     concepts: list[str] = Field(min_length=1, max_length=4)
 
 
-class PartTitle(BaseModel):
+class ShortPartName(BaseModel):
+    goal: str
     title: str
 
 
@@ -81,9 +82,12 @@ def _nearest_break(stretches: Sequence[Stretch], position: int, slack: int) -> i
 
 async def follow(run: Run, planner: ChatModel, parts: Sequence[Sequence[Stretch]], outline: Outline) -> None:
     """Add a chapter for each part. No part is lost for want of a good name."""
-    naming = [asyncio.create_task(_name(run, planner, part, outline.language)) for part in parts]
+    naming = [
+        asyncio.create_task(_name(run, planner, part, heading, outline.language))
+        for part, heading in zip(parts, _telling_headings(parts, outline.interest), strict=True)
+    ]
     try:
-        for number, (part, task) in enumerate(zip(parts, naming, strict=True), 1):
+        for part, task in zip(parts, naming, strict=True):
             name = await task
             draft = ChapterDraft(
                 **name.model_dump(),
@@ -92,23 +96,48 @@ async def follow(run: Run, planner: ChatModel, parts: Sequence[Sequence[Stretch]
             )
             material = tuple(stretch.id for stretch in part)
             if not outline.add(draft, material):
-                outline.append(draft.model_copy(update={"title": f"{_label(part)} ({number})"}), material)
+                outline.append(
+                    draft.model_copy(update={"title": _spare_title(draft, part, outline)}), material
+                )
     finally:
         await cancel_all(naming)
+
+
+def _telling_headings(parts: Sequence[Sequence[Stretch]], interest: str) -> Iterator[str]:
+    """A heading that an earlier part has used, or that is the interest over again, says nothing."""
+    used = {subject_terms(interest)}
+    for part in parts:
+        yield "" if (words := subject_terms(part[0].heading)) in used else part[0].heading
+        used.add(words)
+
+
+def _spare_title(refused: ChapterDraft, part: Sequence[Stretch], outline: Outline) -> str:
+    """What its goal is about, or else its title with the number of times that it has been used."""
+    from_goal = refused.goal.removeprefix("Explain ").rstrip(".")
+    taken = [chapter.title.casefold() for chapter in outline.chapters]
+    if (
+        from_goal != refused.goal.rstrip(".")
+        and from_goal.casefold() not in taken
+        and not fault(from_goal, "en")
+    ):
+        return f"{from_goal[0].upper()}{from_goal[1:]}"[:LONGEST_TITLE]
+    label = _label(part)
+    return f"{label} ({uses + 1})" if (uses := sum(t.startswith(label.casefold()) for t in taken)) else label
 
 
 def _label(part: Sequence[Stretch]) -> str:
     return (part[0].heading or part[0].article.title)[:80]
 
 
-async def _name(run: Run, planner: ChatModel, part: Sequence[Stretch], language: str) -> PartName:
-    title = _label(part)
+async def _name(
+    run: Run, planner: ChatModel, part: Sequence[Stretch], heading: str, language: str
+) -> PartName:
     with suppress(ModelError):
         if not planner.small:
             glimpses = part[:: -(-len(part) // _GLIMPSES)]
             prompt = render("lesson/part", stretches=glimpses, language=language)
             return await planner.ask(run, prompt, PartName, max_tokens=250)
-        if not part[0].heading:
-            prompt = render("lesson/small/part", stretch=part[0])
-            title = (await planner.ask(run, prompt, PartTitle, max_tokens=30)).title
-    return PartName(title=title, goal="", concepts=[title])
+        prompt = render("lesson/small/part", stretch=part[0])
+        name = await planner.ask(run, prompt, ShortPartName, max_tokens=70)
+        return PartName(title=heading or name.title, goal=name.goal, concepts=[heading or name.title])
+    return PartName(title=_label(part), goal="", concepts=[_label(part)])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel, Field
 
-from syllabot.agent.lesson import wording
+from syllabot.agent import wording
 from syllabot.agent.lesson.rank import subject_terms
 from syllabot.domain.course import MOST_CHAPTERS, Chapter, Course, Level
 

@@ -5,7 +5,8 @@ from contextlib import aclosing, suppress
 
 from pydantic import BaseModel, Field, ValidationError
 
-from syllabot.agent.lesson import material, wording
+from syllabot.agent import wording
+from syllabot.agent.lesson import material
 from syllabot.agent.lesson.collect import ENOUGH_ARTICLES, within
 from syllabot.agent.lesson.outline import ChapterDraft, Outline
 from syllabot.agent.lesson.survey import Survey, own_material, survey

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from rapidfuzz import fuzz
 
-from syllabot.agent.lesson import wording
+from syllabot.agent import wording
 from syllabot.domain.lesson import Quiz
 from syllabot.domain.text import terms
 

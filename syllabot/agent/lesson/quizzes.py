@@ -9,7 +9,7 @@ from typing import NamedTuple
 from syllabot.agent.evidence import grounds
 from syllabot.agent.lesson import quiz_form
 from syllabot.agent.lesson.drafts import Past, Unusable
-from syllabot.agent.lesson.small_drafts import drafter_for
+from syllabot.agent.lesson.small.drafts import drafter_for
 from syllabot.agent.lesson.stretches import Stretch
 from syllabot.agent.staff import Staff
 from syllabot.agent.verify.contract import KeyedQuestion, Statement
@@ -132,9 +132,13 @@ class QuizDesk:
 
     async def _check_reasons(self, drafts: Sequence[_Draft]) -> list[_Draft]:
         """An unsupported reason is left out. Without the key's reason, so is the quiz."""
-        statements = [_stated(reason, quiz) for quiz, _ in drafts for reason in quiz.reasons if reason]
+        stated = [(_stated(reason, quiz), stretch) for quiz, stretch in drafts for reason in quiz.reasons]
+        quoted = {statement for statement, stretch in stated if _is_quotation(statement.text, stretch)}
+        statements = [statement for statement, _ in stated if statement.text and statement not in quoted]
         verdicts = await self._staff.verifier.check_claims(self._run, statements)
-        supported = {stated for stated, verdict in zip(statements, verdicts, strict=True) if verdict.accepted}
+        supported = quoted.union(
+            s for s, verdict in zip(statements, verdicts, strict=True) if verdict.accepted
+        )
         passed = []
         for quiz, stretch in drafts:
             reasons = tuple(reason if _stated(reason, quiz) in supported else "" for reason in quiz.reasons)
@@ -145,6 +149,13 @@ class QuizDesk:
                     "the source does not support its explanation", quiz.question, quiz.explanation
                 )
         return passed
+
+
+def _is_quotation(reason: str, stretch: Stretch) -> bool:
+    """A whole sentence of the article, marked as one, is its own receipt."""
+    return reason.startswith("“") and any(
+        reason == f"“{' '.join(sentence.text.split())}”" for sentence in stretch.neighbourhood.sentences
+    )
 
 
 def _stated(reason: str, quiz: Quiz) -> Statement:

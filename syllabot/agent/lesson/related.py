@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel, Field
 
-from syllabot.agent.lesson.wording import tidy
 from syllabot.agent.staff import Staff
+from syllabot.agent.wording import tidy
 from syllabot.prompts import render
 from syllabot.run import Run
 

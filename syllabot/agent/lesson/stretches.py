@@ -16,6 +16,7 @@ from syllabot.domain.text import sentences, terms
 SHORTEST = 250  # characters; less is a teaser or a caption
 USUAL = 1100
 LONGEST = 2000
+_NEIGHBOURHOOD = 30_000
 
 _PARAGRAPH = re.compile(r"\S.*+(?:\n(?![^\S\n]*+\n).*+)*+")
 _HEADING = re.compile(
@@ -63,6 +64,13 @@ class Stretch:
     @cached_property
     def evidence(self) -> Evidence:
         return Evidence([self.passage])
+
+    @cached_property
+    def neighbourhood(self) -> Evidence:
+        """The article around it. A book's far pages are about other things."""
+        start = max(self.passage.start - _NEIGHBOURHOOD, 0)
+        end = min(self.passage.end + _NEIGHBOURHOOD, len(self.article.text))
+        return Evidence([Passage(self.article, start, end)])
 
     @cached_property
     def keywords(self) -> frozenset[str]:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
-from syllabot.agent.lesson import facts, material
+from syllabot.agent.lesson import material
 from syllabot.agent.lesson.collect import EVERYTHING, within
 from syllabot.agent.lesson.rank import is_about, rank
 from syllabot.agent.lesson.search import Findings, search
+from syllabot.agent.lesson.small import facts
 from syllabot.agent.lesson.stretches import Stretch
 from syllabot.domain.articles import SourceKind
 from syllabot.domain.course import Chapter

@@ -2,10 +2,15 @@ from syllabot.bot.language import _
 from syllabot.bot.replies import Span, link, quote
 from syllabot.domain.articles import Citation
 from syllabot.domain.lesson import Quiz
+from syllabot.domain.text import terms
+
+_NEW_WORDS = 0.2  # the share of its keywords that make an explanation more than the passage again
 
 
 def source_link(citation: Citation) -> Span:
-    name = f"{citation.publisher}: {citation.title}" if citation.publisher else citation.title
+    series, _colon, rest = citation.title.partition(": ")
+    title = rest if rest and citation.publisher.startswith(series) else citation.title
+    name = f"{citation.publisher}: {title}" if citation.publisher else title
     if citation.page:
         name = _("{source}, page {page}").format(source=name, page=citation.page)
     return link(name, citation.url)
@@ -18,4 +23,6 @@ def passage(citation: Citation) -> Span:
 
 def explanation(quiz: Quiz) -> str | None:
     """None where it would only repeat the passage that is shown beneath it."""
-    return quiz.explanation if quiz.explanation.split() != quiz.citation.quote.split() else None
+    words = set(terms(quiz.explanation))
+    is_news = len(words.difference(terms(quiz.citation.quote))) > _NEW_WORDS * len(words)
+    return quiz.explanation if is_news else None

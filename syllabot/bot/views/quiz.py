@@ -6,6 +6,7 @@ from syllabot.bot.views.cards import streak_label
 from syllabot.bot.views.citations import explanation, passage, source_link
 from syllabot.domain.difficulty import Rating
 from syllabot.domain.experience import learner_level
+from syllabot.domain.lesson import Quiz
 from syllabot.domain.streaks import MILESTONES
 from syllabot.storage.rounds import Attempt, Question
 from syllabot.tutor.study.quizzes import Standing
@@ -77,13 +78,22 @@ def verdict_on(question: Question, attempt: Attempt) -> list[Span]:
             if attempt.choice is None
             else _("❌ Not quite. The answer: {answer}")
         )
-    misled = quiz.reasons[attempt.choice] if attempt.choice is not None and not attempt.correct else None
+    misled = None if attempt.choice is None or attempt.correct else _against(quiz, attempt.choice)
     return lines(
         bold(outcome.format(answer=key)),
         explanation(quiz),
-        misled,
         passage(quiz.citation),
+        misled,
         source_link(quiz.citation),
+    )
+
+
+def _against(quiz: Quiz, choice: int) -> list[Span] | None:
+    """Why an option is wrong, or what the source does say of it."""
+    if not (reason := quiz.reasons[choice]):
+        return None
+    return joined(
+        " ", [italic(_("You chose {option}.").format(option=quiz.options[choice].rstrip("."))), reason]
     )
 
 

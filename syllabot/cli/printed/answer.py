@@ -3,7 +3,7 @@
 import sys
 from contextlib import AsyncExitStack
 
-from syllabot.agent.lesson.wording import is_in_language
+from syllabot.agent.wording import is_in_language
 from syllabot.bot.language import language_code
 from syllabot.bot.replies import lines, reply
 from syllabot.bot.views.answers import answer_page, remarks

@@ -168,9 +168,10 @@ def titles(call):
     return {"chapters": [f"{aspect.title()} of {subject[:30]}" for aspect in ASPECTS[:14]]}
 
 
-@responder("PartTitle")
-def part_title(call):
-    return {"title": name_part(call)["title"]}
+@responder("ShortPartName")
+def short_part_name(call):
+    title = name_part(call)["title"]
+    return {"goal": f"Explain {title.lower()}.", "title": title}
 
 
 @responder("Restatement")
@@ -178,17 +179,19 @@ def restatement(call):
     return {"plain": _fact(call)}
 
 
-@responder("Gist")
-def gist(call):
-    first = _fact(call).partition(". ")[0]
-    return {"remember": first, "title": " ".join(first.split()[:5])}
+@responder("Title")
+def title(call):
+    return {"title": " ".join(_fact(call).split()[:5])}
 
 
 @responder("ShortQuestion")
 def short_question(call):
-    *others, key = sorted(dict.fromkeys(re.findall(r"[a-z]{3,}", _fact(call).lower())), key=len)
-    opening = "Why" if call.schema["properties"]["question"]["pattern"].startswith("^Why") else "Which"
-    return {"question": f"{opening} goes with {' '.join(others[-6:])}?", "answer": key}
+    answer, question = (call.schema["properties"][field] for field in ("answer", "question"))
+    keys = answer.get("enum") or [answer["const"]]
+    key = max([key for key in keys if key.islower() and " " not in key] or keys, key=len)
+    others = re.findall(r"[a-z]{3,}", _fact(call).replace(key, "").lower())
+    opening = "Why" if question["pattern"].startswith("^Why") else "Which"
+    return {"answer": key, "question": f"{opening} goes with {' '.join(sorted(others, key=len)[-6:])}?"}
 
 
 @responder("WrongOptions")

@@ -16,7 +16,10 @@ class Key:
 
 
 class Keypad:
-    """A new message's buttons start at 1. While a message is paged, its buttons keep their numbers."""
+    """A new message's buttons start at 1. While a message is paged, its buttons keep their numbers.
+
+    A button whose label is a number, such as a chapter's, has that number, until a newer message needs it.
+    """
 
     def __init__(self) -> None:
         self.rows: list[list[Key]] = []  # one per message, the latest first
@@ -29,12 +32,18 @@ class Keypad:
         self.forget(message_id)
         if not buttons:
             return
-        if _is_paging(before, buttons):
+        own = {button: int(button.label) for button in buttons if button.label.isdecimal()}
+        if _is_paging(before, buttons) and not own:
             self.rows.insert(0, self._renewed(message_id, before, buttons))
             return
-        others = [row for row in self.rows if not any(key.button in buttons for key in row)]
-        numbers = count(1)
-        self.rows = [[Key(next(numbers), button, message_id) for button in buttons]] + [
+        others = [
+            worded
+            for row in self.rows
+            if not any(key.button in buttons for key in row)
+            and (worded := [key for key in row if not key.button.label.isdecimal()])
+        ]
+        numbers = (number for number in count(1) if number not in own.values())
+        self.rows = [[Key(own.get(button) or next(numbers), button, message_id) for button in buttons]] + [
             [Key(next(numbers), key.button, key.message_id) for key in row]
             for row in others[: _LIVE_MESSAGES - 1]
         ]

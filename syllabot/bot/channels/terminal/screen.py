@@ -15,7 +15,7 @@ from rich.table import Table
 from rich.text import Text
 
 from syllabot.bot.channels.channel import Haste
-from syllabot.bot.channels.terminal.keypad import Keypad
+from syllabot.bot.channels.terminal.keypad import Key, Keypad
 from syllabot.bot.language import _
 from syllabot.bot.replies import File, Reply, Span, Style
 from syllabot.domain.people import Address, Platform
@@ -75,14 +75,7 @@ class Screen:
 
     def keys(self) -> Text:
         """A line for each live message, the latest first."""
-        lines = [
-            Text("  ").join(
-                Text.assemble((f"[{key.number}]", "bold cyan"), " ", printable(key.button.label))
-                for key in row
-            )
-            for row in self.keypad.rows
-        ]
-        return Text("\n").join(lines)
+        return Text("\n").join(Text("  ").join(map(_key_text, row)) for row in self.keypad.rows)
 
     def _print(self, block: RenderableType) -> None:
         self.console.print(Group(block, ""), width=min(self.console.width, WIDEST))
@@ -96,6 +89,11 @@ class Screen:
             path = self._downloads / next(others)
         path.write_bytes(file.content)
         return path
+
+
+def _key_text(key: Key) -> Text:
+    label = "" if key.button.label == str(key.number) else f" {printable(key.button.label)}"
+    return Text.assemble((f"[{key.number}]", "bold cyan"), label)
 
 
 def _blocks(spans: tuple[Span, ...]) -> Iterator[RenderableType]:

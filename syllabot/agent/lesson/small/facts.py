@@ -1,10 +1,10 @@
-"""A small model can restate or ask about one plain sentence, but cannot choose it. So code chooses."""
+"""The sentences of a stretch that are worth a learner's time, and that a small model can work with."""
 
 import re
 from collections import Counter
 from typing import NamedTuple
 
-from syllabot.agent.lesson import wording
+from syllabot.agent import wording
 from syllabot.agent.lesson.stretches import Stretch
 from syllabot.domain.course import Level
 from syllabot.domain.lesson import Assignment, ClaimRole
@@ -33,16 +33,19 @@ _NOT_A_FACT = re.compile(
 _LEANS_BACK = re.compile(
     r"^(?:(?:\w+ ){1,3}\w+, )?(?:this|these|that|those|it|its|they|their|he|his|she|her|such"
     r"|another|other|both|then|otherwise|instead|each of|for (?:example|instance)"
-    r"|the (?:former|latter|other|same))\b|\b(?:this|these|the (?:former|latter)|as a result)\b",
+    r"|from there|the (?:former|latter|other|same))\b|\b(?:this|these|the (?:former|latter)|as a result)\b",
     re.IGNORECASE,
 )
 _CAUSE = re.compile(
-    r"\b(?:because|so that|, so|therefore|thus|thereby|hence|allow(?:s|ed|ing)?|enabl\w+|led to|leads? to"
+    r"\b(?:because|so that|, so|therefore|thus|thereby|hence|allow(?:s|ing)|(?<!he )allowed|enabl\w+|led to|leads? to"
     r"|result(?:s|ed|ing)? in|as a result|caus(?:es|ed|ing)|prevent\w*|in order to|due to|useful|important"
     r"|essential|makes? it)\b",
     re.IGNORECASE,
 )
-_CONCRETE = re.compile(r"\d|\b(?:for (?:example|instance)|such as|including)\b", re.IGNORECASE)
+_CONCRETE = re.compile(
+    r"\d(?:%| (?:percent|[mb]illion))|\b(?:for (?:example|instance)|showed|found that|estimated?|stud(?:y|ies))\b",
+    re.IGNORECASE,
+)
 
 
 class Fact(NamedTuple):
@@ -70,7 +73,7 @@ def key_facts(stretch: Stretch, assignment: Assignment) -> list[Fact]:
         return any(other.number == fact.number - 1 for other in chosen)
 
     def is_open(fact: Fact) -> bool:
-        is_new = all(3 * len(keywords[fact] - keywords[other]) > len(keywords[fact]) for other in chosen)
+        is_new = all(2 * len(keywords[fact] - keywords[other]) > len(keywords[fact]) for other in chosen)
         return is_new and (not fact.context or follows(fact))
 
     def worth(fact: Fact) -> float:
@@ -96,22 +99,28 @@ def plain_facts(stretch: Stretch) -> list[Fact]:
     """The sentences that state something, and can be understood with the one before at most."""
     facts, before = [], ""
     for number, sentence in enumerate(stretch.evidence.sentences, 1):
-        text = _plain(sentence.text)
-        stands = _SHORTEST <= len(text) <= _LONGEST and re.fullmatch(r"[A-Z`'].*\.", text)
+        text = plain_sentence(sentence.text)
         leans = _LEANS_BACK.search(text)
-        if (
-            stands
-            and not _NOT_A_FACT.search(text)
-            and not wording.fault(text, "en")
-            and (before or not leans)
-        ):
+        if _is_fact(text) and (before or not leans):
             opens = "\n" in sentence.article.text[max(sentence.start - 2, 0) : sentence.start]
             facts.append(Fact(number, text, before if leans else "", opens))
-        before = text if stands else ""
+        before = text if _is_sentence(text) else ""
     return facts
 
 
-def _plain(sentence: str) -> str:
+def stands_alone(text: str) -> bool:
+    return _is_fact(text) and not _LEANS_BACK.search(text)
+
+
+def _is_fact(text: str) -> bool:
+    return _is_sentence(text) and not _NOT_A_FACT.search(text) and not wording.fault(text, "en")
+
+
+def _is_sentence(text: str) -> bool:
+    return _SHORTEST <= len(text) <= _LONGEST and bool(re.fullmatch(r"[A-Z`'].*\.", text))
+
+
+def plain_sentence(sentence: str) -> str:
     # A double quotation mark that a small model copies would end its JSON string.
     text = _ASIDE.sub("", _MARKUP.sub("", " ".join(sentence.split()))).strip()
     text = _QUOTATION_MARK.sub("'", text)
@@ -123,11 +132,20 @@ def _plain(sentence: str) -> str:
 
 
 def _with_roles(facts: list[Fact]) -> list[Fact]:
-    """A role that no sentence fits is left out, since a small model would make it up."""
-    free = [fact for fact in facts[1:] if not fact.context]
+    """Each sentence is said once. A role that none fits is left out, since a small model would make it up."""
+    leaned_on = {fact.number - 1 for fact in facts if fact.context}
+    free = [fact for fact in facts[1:] if not fact.context and fact.number not in leaned_on]
     roles = {}
     for role, cue in ((ClaimRole.WHY, _CAUSE), (ClaimRole.EVIDENCE, _CONCRETE)):
         if fitting := [fact for fact in free if cue.search(fact.text)]:
             roles[fitting[-1]] = role
             free.remove(fitting[-1])
+    if free and len(facts) - len(roles) > _FEWEST:
+        mentions = Counter(word for fact in facts for word in set(terms(fact.text)))
+
+        def pith(fact: Fact) -> float:
+            words = set(terms(fact.text))
+            return sum(mentions[word] - 1 for word in words) / (len(words) + 2)
+
+        roles[max(free, key=pith)] = ClaimRole.TAKEAWAY
     return [fact._replace(role=roles.get(fact, ClaimRole.MAIN)) for fact in facts]

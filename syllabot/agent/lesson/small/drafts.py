@@ -1,0 +1,132 @@
+"""The writer's jobs for a small model, one sentence at a time."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from pydantic import BaseModel
+
+from syllabot.agent.lesson.drafts import ClaimDraft, Drafter, FullDrafter, Past, Unusable
+from syllabot.agent.lesson.rank import covers
+from syllabot.agent.lesson.small import options, questions
+from syllabot.agent.lesson.small.facts import Fact, key_facts, plain_sentence
+from syllabot.agent.lesson.small.glossary import Glossary
+from syllabot.agent.lesson.small.questions import Asked, Try
+from syllabot.agent.lesson.stretches import Stretch
+from syllabot.agent.wording import tidy
+from syllabot.domain.articles import Citation
+from syllabot.domain.lesson import Assignment, Card, Quiz
+from syllabot.domain.text import sentences, terms
+from syllabot.models.chat import ChatModel
+from syllabot.prompts import render
+from syllabot.run import Run
+
+_LONGEST_QUOTE = 520
+_TITLE_FACTS = 2
+
+
+class Restatement(BaseModel):
+    plain: str
+
+
+class Title(BaseModel):
+    title: str
+
+
+def drafter_for(run: Run, writer: ChatModel, assignment: Assignment) -> Drafter:
+    return (SmallDrafter if writer.small else FullDrafter)(run, writer, assignment)
+
+
+@dataclass(frozen=True)
+class SmallDrafter:
+    run: Run
+    writer: ChatModel
+    assignment: Assignment
+    _glossaries: dict[Stretch, Glossary] = field(default_factory=dict)
+
+    async def card(self, stretch: Stretch) -> tuple[str, list[ClaimDraft]]:
+        facts = key_facts(stretch, self.assignment)
+        claims = [await self._restate(fact) for fact in facts]
+        prompt = render("lesson/small/title", text=" ".join(fact.text for fact in facts[:_TITLE_FACTS]))
+        return (await self.writer.ask(self.run, prompt, Title, max_tokens=30)).title, claims
+
+    async def _restate(self, fact: Fact) -> ClaimDraft:
+        prompt = render("lesson/small/claim", assignment=self.assignment, fact=fact)
+        reply = await self.writer.ask(self.run, prompt, Restatement, max_tokens=120)
+        # It likes to add a sentence of its own.
+        first, *more = [sentence.text for sentence in sentences(reply.plain)] or [""]
+        kept = [text for text in more if covers(set(terms(fact.text)), set(terms(text)))]
+        return ClaimDraft(fact.role, " ".join((first, *kept)), fact.numbers)
+
+    async def repairs(self, stretch: Stretch, failed: Sequence[tuple[ClaimDraft, str]]) -> list[ClaimDraft]:
+        """It would only say the same again, so a failed claim goes straight to its quotation."""
+        return []
+
+    async def quiz(self, stretch: Stretch, turn: int, past: Past) -> Quiz | Unusable | None:
+        if stretch not in self._glossaries:
+            self._glossaries[stretch] = await asyncio.to_thread(Glossary, stretch)
+        glossary, taught = self._glossaries[stretch], _as_taught(stretch, self.assignment, past.cards)
+        tries = questions.tries(taught, self.assignment.interest, glossary)
+        if turn >= len(tries) or any(quiz.explanation == tries[turn].fact.text for quiz in past.quizzes):
+            return None
+        fact, asked = tries[turn].fact, await self._ask(tries[turn])
+        source = plain_sentence(stretch.evidence.sentences[fact.number - 1].text)
+        if fault := questions.question_fault(asked, fact, source):
+            return Unusable(fault, (asked.question, asked.key))
+        if len(wrong := await self._wrong_options(asked, glossary)) < options.WRONG:
+            return Unusable("too few fair wrong options were found", (asked.question, asked.key, *wrong))
+        citation = _with_neighbours(stretch, fact)
+        elsewhere = (glossary.word_on(options.bare(option), outside=citation.quote) for option in wrong)
+        return Quiz(
+            question=asked.question,
+            options=(asked.key, *wrong),
+            answer=0,
+            reasons=(fact.text, *(f"“{sentence}”" if sentence else "" for sentence in elsewhere)),
+            concept=stretch.heading or self.assignment.chapter.title,
+            difficulty=self.assignment.level,
+            citation=citation,
+        )
+
+    async def _ask(self, attempt: Try) -> Asked:
+        fact, topic = attempt.fact, self.assignment.interest
+        if attempt.as_a_gap:
+            return Asked(questions.gapped(fact, attempt.keys[0]), attempt.keys[0], topic)
+        prompt = render("lesson/small/quiz", assignment=self.assignment, fact=fact)
+        draft = await self.writer.ask(self.run, prompt, questions.question_shape(attempt), max_tokens=90)
+        return Asked(tidy(draft.question), draft.answer, topic)
+
+    async def _wrong_options(self, asked: Asked, glossary: Glossary) -> list[str]:
+        """The model is asked only for what the article lacks."""
+        offered: list[str] = []
+        wrong = await asyncio.to_thread(options.best_wrong, asked, offered, glossary)
+        for longer in (False, True):
+            if options.stands_out(asked.key, wrong) if longer else len(wrong) < options.WRONG:
+                prompt = render("lesson/small/options", question=asked.question, key=asked.key)
+                shape = options.options_shape(asked.key, longer)
+                offered += (await self.writer.ask(self.run, prompt, shape, max_tokens=140)).wrong
+                wrong = await asyncio.to_thread(options.best_wrong, asked, offered, glossary)
+        return wrong
+
+
+def _as_taught(stretch: Stretch, assignment: Assignment, cards: Sequence[Card]) -> list[Fact]:
+    """In the card's words, which are the ones that the learner has read."""
+    claims = [claim for card in cards for claim in card.claims]
+    said = {claim.citation: claim for claim in claims}
+    taught = []
+    for fact in key_facts(stretch, assignment):
+        claim = said.get(stretch.evidence.cite(fact.numbers)[0])
+        if claim and not claim.quoted:
+            taught.append(fact._replace(text=claim.text.replace('"', "'")))
+        elif claim or not claims:
+            taught.append(fact)
+    return taught
+
+
+def _with_neighbours(stretch: Stretch, fact: Fact) -> Citation:
+    """The sentences around it may show the verifier that a wrong option is true as well."""
+    evidence, cited = stretch.evidence, fact.numbers
+    for number in (fact.number + 1, cited[0] - 1):
+        wider = evidence.cite([*cited, number])
+        if len(wider) == 1 and len(wider[0].quote) <= _LONGEST_QUOTE and "\n\n" not in wider[0].quote:
+            cited = [*cited, number]
+    return evidence.cite(cited)[-1]

@@ -1,0 +1,112 @@
+"""What to ask about a card, and in what order. A small model ignores advice, so its replies have a grammar."""
+
+import re
+from collections.abc import Sequence, Set
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import BaseModel, Field, create_model
+
+from syllabot.agent.lesson.small.facts import Fact
+from syllabot.agent.lesson.small.figures import FIGURE
+from syllabot.agent.lesson.small.glossary import Glossary, Kind, Term, listed_in, place_of, spans_in
+from syllabot.domain.text import terms
+
+WORD = r"[A-Za-z0-9%$'`’()–.,+*/=_-]{1,24}"  # bounded, or it can run on without a space
+GAP = "_____"
+_LONGEST_GAPPED = 180
+_PAIRED = re.compile(rf"(?<!,) (?:and|n?or) (?:the )?{GAP}|{GAP} (?:and|n?or) ")
+_CLAUSE_END = re.compile(r"[;.] |,? (?:and that|while|but|whereas) ")
+_VAGUE = re.compile(r"\b(?:variety|various|several|many|some|certain|things?|a (?:number|lot) of)\b")
+_ASKING_WORDS = frozenset(
+    terms(
+        "many much happens main primary purpose kind type part name called known result example percentage "
+        "year century function statement term condition method process located according following true "
+        "use describe reason"
+    )
+)
+
+
+class Try(NamedTuple):
+    fact: Fact
+    keys: tuple[str, ...]  # of which the model picks one
+    asks_why: bool = False
+    as_a_gap: bool = False  # the sentence itself, without its key, needs no model
+
+
+class Asked(NamedTuple):
+    question: str
+    key: str
+    topic: str
+
+    @property
+    def subject(self) -> set[str]:
+        """The keywords that set this question apart from others on its topic."""
+        return set(terms(self.question.replace(GAP, ""))) - _ASKING_WORDS - set(terms(self.topic))
+
+
+class ShortQuestion(BaseModel):
+    answer: str
+    question: str
+
+
+def question_shape(attempt: Try) -> type[ShortQuestion]:
+    """The key comes first. Left free, it asks "What is X?" and answers with the whole sentence."""
+    opening = "Why" if attempt.asks_why else "(Who|Where|When|How|Which|What|In|By)"
+    question = Annotated[str, Field(pattern=rf"^{opening}( {WORD}){{2,24}}\?$")]
+    answer: Any = Literal.__getitem__(attempt.keys)
+    return create_model("ShortQuestion", __base__=ShortQuestion, answer=answer, question=question)
+
+
+def tries(facts: Sequence[Fact], topic: str, glossary: Glossary) -> list[Try]:
+    """Reasons and the subject's own terms first, then the model's choice, and a gap where those fail."""
+    obvious = glossary.commonest.union(terms(topic))
+    ranked: list[tuple[int, Try]] = []
+    for fact in facts:
+        keys = [key for key in glossary.keys_in(fact.text) if _is_open(key.text, fact, obvious)]
+        if telling := [key for key in keys if key.kind < Kind.FIGURE and not _is_namesake(key, topic)]:
+            kind, text = telling[0]
+            ranked.append((kind, Try(fact, (text,), asks_why=kind is Kind.REASON)))
+        others = [span for span in spans_in(fact.text) if _is_open(span, fact, obvious)]
+        if spans := tuple(span for span in others if not telling or span != telling[0].text):
+            ranked.append((Kind.THING + 2 * bool(telling), Try(fact, spans)))
+        lone_figure = len(FIGURE.findall(fact.text)) == 1
+        gaps = telling or [
+            k for k in keys if (lone_figure if k.kind is Kind.FIGURE else glossary.uses(k) > 1)
+        ]
+        if gaps and not fact.context and len(fact.text) <= _LONGEST_GAPPED:
+            ranked.append((Kind.THING + 1, Try(fact, (gaps[0].text,), as_a_gap=True)))
+    return [attempt for _, attempt in sorted(ranked, key=lambda it: (it[0], bool(it[1].fact.context)))]
+
+
+def _is_open(key: str, fact: Fact, obvious: Set[str]) -> bool:
+    """Not what the rest of the sentence tells, nor one of a list, whose other items would answer as well."""
+    own, rest = set(terms(key)), gapped(fact, key)
+    is_told = bool(own) and own <= {*obvious, *terms(rest.replace(GAP, ""))}
+    is_listed = any(place_of(item, key) for items in listed_in(fact.text) for item in items)
+    return not (is_told or is_listed or _PAIRED.search(rest) or _VAGUE.search(key))
+
+
+def _is_namesake(key: Term, topic: str) -> bool:
+    return key.kind is Kind.NAME and not set(terms(topic)).isdisjoint(terms(key.text))
+
+
+def gapped(fact: Fact, key: str) -> str:
+    place = place_of(key, fact.text)
+    return f"{fact.text[: place.start()]}{GAP}{fact.text[place.end() :]}" if place else fact.text
+
+
+def question_fault(asked: Asked, fact: Fact, source: str) -> str | None:
+    """What a larger verifier would notice, and an entailment model often does not."""
+    question, key, topic = asked
+    known, key_terms = set(terms(f"{fact.context} {fact.text} {source}")), set(terms(key))
+    if key_terms and key_terms <= set(terms(f"{question} {topic}")):
+        return "the question gives away its key"
+    if _VAGUE.search(question.replace("How many", "")) or "example" in question:
+        return "it has more answers than the source gives"
+    if re.search(r"\bthe fact\b(?! that)|\b(?:this|these)\b", question.replace("of these", "")):
+        return "it does not stand alone"
+    beside = set(terms(next((c for c in _CLAUSE_END.split(fact.text) if key in c), ""))) - key_terms
+    strays = 3 * len(asked.subject - known) > len(asked.subject) or (
+        beside and beside.isdisjoint(terms(question))
+    )
+    return "it asks about something else" if strays else None

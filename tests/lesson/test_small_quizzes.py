@@ -1,0 +1,171 @@
+"""What code chooses for a small writer's quiz: the key, the wrong options and their reasons."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from syllabot.agent.lesson.quizzes import QuizDesk
+from syllabot.agent.lesson.small import figures
+from syllabot.agent.lesson.small.facts import Fact, plain_facts
+from syllabot.agent.lesson.small.glossary import Glossary
+from syllabot.agent.lesson.small.options import best_wrong
+from syllabot.agent.lesson.small.questions import Asked, question_fault, tries
+from syllabot.agent.lesson.stretches import cut
+from syllabot.domain.articles import Article, SourceKind
+from tests.lesson.material import assignment
+
+LOOPS = """\
+The 'while' statement repeats a block for as long as a test holds. Loops end early because a waiting \
+reader has lost patience. A counter that only rises from zero is called monotonic. Programs of that sort \
+were first written down in 1843 by a mathematician. Every value has a name, a type and a size.
+
+# Leaving
+
+The 'break' statement leaves the nearest loop at once. The 'continue' statement goes on with the next turn \
+of it. The 'pass' statement does nothing at all, and stands where a block is needed. The 'in' operator \
+asks whether a collection holds an item. Sorting a long table takes a good while on a slow machine.
+"""
+PADDING = "Nothing else is said on the matter in the pages that have come down to us. " * 5
+
+
+def stretch_of(text):
+    return cut(Article(title="Loops", url="", text=text, kind=SourceKind.DOCUMENT))[0]
+
+
+STRETCH = stretch_of(LOOPS.replace("\n\n# ", f" {PADDING}\n\n# "))
+GLOSSARY = Glossary(STRETCH)
+
+
+def wrong_for(key, offered=(), question="Which is it?", glossary=GLOSSARY):
+    return best_wrong(Asked(question, key, "loops"), offered, glossary)
+
+
+def test_reasons_and_terms_are_asked_about_before_figures():
+    attempts = tries(plain_facts(STRETCH), "loops", GLOSSARY)
+
+    assert [(attempt.keys, attempt.asks_why) for attempt in attempts[:3]] == [
+        (("a waiting reader has lost patience",), True),
+        (("monotonic",), False),
+        (("'while'",), False),
+    ]
+    assert ("1843",) in [attempt.keys for attempt in attempts if attempt.as_a_gap]
+
+
+def test_no_key_is_one_item_of_a_list():
+    fact = Fact(1, "Every value has a name, a type and a size.", "")
+
+    assert not {"name", "type", "size"} & {key for it in tries([fact], "loops", GLOSSARY) for key in it.keys}
+
+
+async def test_wrong_options_are_the_articles_own_and_their_reasons_its_sentences(
+    run, small_staff, providers
+):
+    quizzes = await QuizDesk(run, small_staff, [STRETCH], assignment(interest="loops")).fill()
+
+    (quiz,) = (quiz for quiz in quizzes if "'while'" in quiz.options)
+    reasons = dict(zip(quiz.options, quiz.reasons, strict=True))
+    assert set(reasons) == {"'while'", "'break'", "'continue'", "'pass'"}
+    assert reasons["'break'"] == "“The 'break' statement leaves the nearest loop at once.”"
+    assert not [call for call in providers.calls_for("WrongOptions") if "'while'" in call.user]
+
+
+async def test_a_reason_in_quotation_marks_is_checked_unless_the_article_says_it(run, staff, providers):
+    said, invented = "“The 'break' statement leaves the nearest loop at once.”", "“This is invented.”"
+    right = {"text": "repeats a block", "reason": "The 'while' statement repeats a block."}
+    wrong = [{"text": f"not {word} at all now", "reason": invented} for word in ("amber", "quartz", "tundra")]
+    wrong[0]["reason"] = said
+    draft = {"sentences": [1], "concept": "loops", "question": "What happens in a 'while'?", "difficulty": 2}
+    providers.script(draft | {"right": right, "wrong": wrong}, when="QuizDraft")
+
+    quizzes = await QuizDesk(run, staff, [STRETCH], assignment(quizzes=6)).fill()
+
+    (quiz,) = (quiz for quiz in quizzes if quiz.question == draft["question"])
+    assert sorted(quiz.reasons) == ["", "", right["reason"], said]
+
+
+def test_what_is_listed_with_a_key_stands_in_for_it():
+    offered = ["its class", "its colour", "its age"]
+
+    assert wrong_for("its type", offered) == ["its name", "its size", "its colour"]
+
+
+def test_wrong_options_are_distinct_and_dressed_like_the_key():
+    offered = ["goto", "for", "'if'", "def.", "'if'"]
+
+    assert sorted(wrong_for("`for`", offered, glossary=Glossary(stretch_of(PADDING)))) == [
+        "`def`",
+        "`goto`",
+        "`if`",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("key", "unfair"),
+    [
+        ("Saturn family rockets", "Saturn V rockets"),
+        ("a flare", "a flare and a meteor"),
+        ("tears and urine", "sweat and tears"),
+        ("to hold data", "to store data"),
+        ("'is'", "'is not'"),
+        ("Oriental rat fleas", "Cat fleas, not a flea species"),
+        ("Lisbon", "a large port"),
+        ("by fanning", "by sealingthewholehivewithwax"),
+    ],
+)
+def test_an_option_that_may_be_true_or_is_out_of_place_is_left_out(key, unfair):
+    assert wrong_for(key, [unfair], glossary=Glossary(stretch_of(PADDING))) == []
+
+
+def test_an_option_that_the_article_makes_true_elsewhere_is_left_out():
+    glossary = Glossary(stretch_of(f"{PADDING} Lice also carry the fever between towns. Ticks live on deer."))
+
+    assert wrong_for("fleas", ["lice", "ticks"], "What carries the fever?", glossary) == ["ticks"]
+
+
+@pytest.mark.parametrize(
+    ("question", "key", "fault"),
+    [
+        ("How far was the herd cut?", "to 300", None),
+        ("How many calves starved?", "300", "it asks about something else"),
+        ("What cut the herd in the drought?", "drought", "the question gives away its key"),
+        ("What are some causes of a cut herd?", "drought", "it has more answers than the source gives"),
+        ("What cut this herd?", "drought", "it does not stand alone"),
+    ],
+)
+def test_a_question_must_be_about_its_sentence(question, key, fault):
+    fact = Fact(1, "The drought cut the herd from 900 to 300.", "")
+
+    assert question_fault(Asked(question, key, "Elk"), fact, fact.text) == fault
+
+
+def test_a_question_on_one_clause_does_not_take_its_key_from_another():
+    fact = Fact(1, "Elk graze in the valleys, while wolves keep to the ridges.", "")
+
+    assert question_fault(Asked("Where do elk graze?", "ridges", "Elk"), fact, fact.text)
+    assert not question_fault(Asked("Where do elk graze?", "valleys", "Elk"), fact, fact.text)
+
+
+@pytest.mark.parametrize("key", ["30–60%", "in 1343", "the 21st century", "450 million", "1,200 km", "2.5 m"])
+def test_wrong_figures_are_written_like_the_key(key):
+    wrong = figures.other_figures("How much?", key)
+
+    assert len({key, *wrong}) == 4
+    assert {figures.FIGURE.sub("N", option) for option in wrong} == {figures.FIGURE.sub("N", key)}
+
+
+@settings(derandomize=True, max_examples=80)
+@given(st.integers(0, 3000), st.integers(0, 60), st.sampled_from(["%", " km", ""]))
+def test_no_wrong_figure_overlaps_the_key(low, width, unit):
+    key = f"{low}–{low + width}{unit}" if width else f"{low}{unit}"
+
+    wrong = figures.other_figures("How much?", key)
+
+    assert key not in wrong and not any(figures.overlap(key, option) for option in wrong)
+
+
+def test_the_key_is_as_often_the_least_figure_as_the_greatest():
+    places = [
+        sorted([key, *figures.other_figures("When?", key)]).index(key) for key in map(str, range(1300, 1700))
+    ]
+
+    assert all(70 < places.count(place) < 130 for place in range(4))
