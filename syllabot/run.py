@@ -30,9 +30,17 @@ class Ledger(Protocol):
 
 
 class Run:
-    def __init__(self, ledger: Ledger | None = None, run_id: str = "", earlier: Iterable[Step] = ()) -> None:
+    def __init__(
+        self,
+        ledger: Ledger | None = None,
+        run_id: str = "",
+        earlier: Iterable[Step] = (),
+        *,
+        scheduled: bool = False,
+    ) -> None:
         """`earlier` holds the steps of the same run from before a restart."""
         self.id = run_id or uuid.uuid4().hex[:16]
+        self.scheduled = scheduled  # nobody is waiting, so its cost matters more than its speed
         self.status = RunStatus.RUNNING
         self.steps = list(earlier)
         self._ledger = ledger

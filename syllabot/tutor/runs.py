@@ -59,7 +59,7 @@ async def recorded(
 
 def resumed(tutor: Tutor, row: RunRow, earlier: list[Step], *, scheduled: bool = False) -> Run:
     """Add steps to a stored run without changing how it ended."""
-    return Run(StoredLedger(tutor, row.id, row.learner_id, scheduled), row.id, earlier)
+    return Run(StoredLedger(tutor, row.id, row.learner_id, scheduled), row.id, earlier, scheduled=scheduled)
 
 
 async def _close(tutor: Tutor, run: Run, error: str | None, seconds: float) -> None:

@@ -8,6 +8,7 @@ from syllabot.run import Run
 from tests.lesson.material import Shelf, articles, assignment, long_article
 from tests.standins.providers import HANG, Fault, Reply
 from tests.standins.replies import lesson as writer
+from tests.standins.replies.verify import BENCHMARK_RATES
 
 ONE_CARD = assignment(articles=1, quizzes=0)
 
@@ -247,3 +248,12 @@ async def test_a_resumed_run_pays_for_nothing_twice(run, staff, providers):
     again = await make_lesson(Run(earlier=run.steps), staff, [Shelf(articles())], assignment())
 
     assert again == first and len(providers.calls) == calls
+
+
+async def test_a_scheduled_lesson_is_as_complete_for_fewer_drafts(staff, providers):
+    providers.knobs.update(BENCHMARK_RATES)
+    drafts = {}
+    for run in (Run(), Run(scheduled=True)):
+        assert (await make_lesson(run, staff, [Shelf(articles())], assignment())).complete
+        drafts[run.scheduled] = sum(step.step == "lesson/quiz" for step in run.steps)
+    assert drafts[True] < drafts[False]

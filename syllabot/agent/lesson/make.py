@@ -44,7 +44,7 @@ async def make_lesson(
         assignment = assignment.model_copy(update={"articles": min(assignment.articles, len(stretches))})
     await on_stage(Stage.WRITING)
     taught, desk = await _write(run, staff, stretches, assignment, on_stage)
-    # A small writer begins on its quizzes only now, and a card that failed may have taken some with it.
+    # A small writer or a scheduled run begins on its quizzes only now, and a card that failed may have taken some with it.
     quizzes = await desk.fill([card for _, card in taught])
     return assemble(taught, quizzes, assignment, failed_sources)
 
@@ -84,7 +84,7 @@ async def _write(
     side_by_side = asyncio.TaskGroup()
 
     def write_quizzes() -> None:
-        if not staff.writer.small:
+        if not staff.writer.small and not run.scheduled:
             side_by_side.create_task(desk.fill())
 
     async def fill_place(stretch: Stretch) -> tuple[Stretch, Card] | None:

@@ -18,7 +18,8 @@ from syllabot.domain.lesson import Assignment, Card, Quiz
 from syllabot.run import Run
 
 DRAFTS_PER_QUIZ = 8  # the bound on topping up
-MOST_ROUNDS = 4
+MOST_ROUNDS = 5
+_THRIFTY_ROUNDS = 3  # without spares, when nobody waits for the lesson
 _MARGIN = 2.2  # standard deviations; generous, as repeats and over-long keys also use up drafts
 
 
@@ -78,9 +79,9 @@ class QuizDesk:
         if self._small:
             return missing, missing  # it writes one at a time, so drafting ahead gains nothing
         rate = self._accepted / self._checked
-        return math.ceil(missing / rate), math.ceil(
-            (missing + _MARGIN * math.sqrt(missing * (1 - rate))) / rate
-        )
+        margin = 0 if self._run.scheduled and self._rounds < _THRIFTY_ROUNDS else _MARGIN
+        spares = margin * math.sqrt(missing * (1 - rate))
+        return math.ceil(missing / rate), math.ceil((missing + spares) / rate)
 
     async def _draft(self, count: int, cards: Sequence[Card]) -> bool:
         count = min(count, DRAFTS_PER_QUIZ * self._assignment.quizzes - self._turns.total())
