@@ -58,6 +58,12 @@ def is_known(story: Set[str], seen: Set[str]) -> bool:
     return any(kind + mark[1:] in seen for mark in story for kind in matches.get(mark[0], ""))
 
 
+def any_known(several: Set[str], seen: Set[str]) -> bool:
+    """For the pooled marks of a lesson. A stock phrase, a figure or most of a title in common makes no repeat."""
+    by_chance = (_PHRASE, _FIGURES, _NAMES, _SHORTER_TITLE)
+    return any(mark in seen for mark in several if mark[0] not in by_chance) or is_known(several, seen)
+
+
 def is_about(announced: str, page: str) -> bool:
     """Whether a page has the keywords of the title and teaser that led to it."""
     wanted = set(terms(announced))

@@ -12,8 +12,8 @@ from syllabot.storage.table import Table, many
 
 # Shared with others, but needed to make sense of a learner's own rows.
 _CONTEXT = ("quizzes", "lessons", "topics", "feeds")
-# Search indexes over articles that are included, hashes of one-time codes, and the operator's diagnostics.
-_LEFT_OUT = ("passages", "indexed_articles", "codes", "steps")
+# Indexes and fingerprints of what is included, hashes of one-time codes, and the operator's diagnostics.
+_LEFT_OUT = ("passages", "indexed_articles", "seen", "codes", "steps")
 
 Rows = list[dict[str, Any]]
 

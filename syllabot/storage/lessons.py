@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from sqlalchemy import Index, exists, select
+from sqlalchemy import Index, exists, func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
 from syllabot.domain.lesson import Assignment, Card, Lesson, Quiz
 from syllabot.domain.pacing import Size
+from syllabot.domain.stories import any_known
 from syllabot.storage.articles import keep_articles, require_documents
 from syllabot.storage.table import Stored, Table, part_of, upsert
 
@@ -108,7 +109,7 @@ async def shared_lesson(
         .order_by(LessonRow.complete.desc(), LessonRow.id)
         .limit(20)
     )
-    return next((lesson for lesson in candidates if lesson.marks.isdisjoint(assignment.seen)), None)
+    return next((lesson for lesson in candidates if not any_known(lesson.marks, assignment.seen)), None)
 
 
 async def quizzes_of(session: AsyncSession, lesson_id: int) -> list[QuizRow]:
@@ -121,7 +122,9 @@ async def articles_cited(session: AsyncSession, lesson_id: int) -> list[int]:
 
 
 async def seen_by(session: AsyncSession, learner_id: int) -> frozenset[str]:
-    return frozenset(await session.scalars(select(Seen.mark).where(Seen.learner_id == learner_id)))
+    """Fetched as one string, since two years leave tens of thousands."""
+    joined = select(func.aggregate_strings(Seen.mark, " ")).where(Seen.learner_id == learner_id)
+    return frozenset((await session.scalar(joined) or "").split())
 
 
 async def mark_seen(session: AsyncSession, learner_id: int, marks: Iterable[str]) -> None:

@@ -34,7 +34,7 @@ class Writer:
             cards=tuple(map(self._card, articles)),
             quizzes=tuple(self._quiz(articles[0], assignment) for _ in range(assignment.quizzes)),
             articles=tuple(articles),
-            marks=frozenset(article.id for article in articles),
+            marks=frozenset(f"r{article.id}" for article in articles),
         )
 
     def _article(self):

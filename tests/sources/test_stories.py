@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.links import canonical, is_on, site, web_address
-from syllabot.domain.stories import is_known, marks
+from syllabot.domain.stories import any_known, is_known, marks
 from tests.standins.web import stories
 
 ONE, OTHER = (story.text for story in stories("tides", 2))
@@ -125,3 +125,10 @@ def test_any_link_is_a_web_address_or_nothing(start, rest):
     address = web_address(start + rest, "https://sea.example/")
     assert address == "" or address.startswith(("http://", "https://"))
     assert is_known(story(url=start + rest, text="a"), story(url=start + rest, text="a"))
+
+
+def test_a_lesson_is_not_known_by_a_title_of_the_same_series():
+    seen = marks(Article(title=TITLE, url=URL, text=ONE, kind=SourceKind.FEED))
+    sibling = story(TITLE.replace("Lisbon", "Porto"))
+    assert sibling & seen and not any_known(sibling, seen)
+    assert any_known(sibling | story(url=URL), seen) and any_known(sibling | {"r1"}, seen | {"r1"})
