@@ -25,6 +25,10 @@ from syllabot.models.backend import Ending, ModelUnavailable, PassingFault, Requ
 
 FILES = ("*config.json", "tokenizer.json", "model*.safetensors*")
 STUCK_SECONDS = 240
+# On a processor, mistralrs never evicts from its cache of prompts, and without that cache calls take four
+# times as long. So the process is replaced when it holds this many blocks: 2.3 GB with the default writer.
+MOST_CACHED_BLOCKS = 24
+_BLOCK_TOKENS = 512
 
 
 class _Engine:
@@ -41,6 +45,7 @@ class _Engine:
         )
         self.heard_at = time.monotonic()
         self.loaded = False
+        self.cached_blocks = 0
 
     def tell(self, line: str) -> None:
         with suppress(OSError, ValueError):  # if it has gone, `hear` says so
@@ -75,6 +80,9 @@ class EmbeddedBackend:
         await asyncio.get_running_loop().run_in_executor(self._thread, self._running)
 
     def _running(self) -> _Engine:
+        if self._engine and self._engine.cached_blocks >= MOST_CACHED_BLOCKS:
+            self._engine.process.kill()
+            self._engine.process.communicate()
         if self._engine is None or self._engine.process.poll() is not None:
             assert self._folder
             self._engine = engine = _Engine(self._folder)
@@ -113,6 +121,7 @@ class EmbeddedBackend:
                 engine.tell("")
             else:
                 emit(message["text"])
+        engine.cached_blocks += 1 + sum(message.get("usage") or ()) // _BLOCK_TOKENS
         if "error" in message:
             raise ModelError(f"it failed ({message['error'][:200]}).")
         stop = {"stop": Stop.COMPLETE, "length": Stop.CUT_SHORT}.get(message["finish"], Stop.BROKE_OFF)

@@ -6,7 +6,7 @@ import pytest
 from pydantic import BaseModel, Field
 
 from syllabot.domain.errors import BadInput, ModelError
-from syllabot.models import hub
+from syllabot.models import embedded_chat, hub
 from syllabot.models.lineup import (
     ANTHROPIC_MODELS,
     EMBEDDED_VERIFIER,
@@ -107,3 +107,18 @@ async def test_a_real_embedded_model_obeys_schemas_and_outlives_an_interruption_
         engine.kill()
         assert await model.ask(run := Run(), fruits, Fruits, max_tokens=40) == first
         assert run.steps[-1].cost.unpriced_tokens > 0
+
+
+@pytest.mark.real
+async def test_a_real_embedded_model_is_replaced_before_its_cache_outgrows_memory(settings_from, monkeypatch):
+    monkeypatch.setattr(embedded_chat, "MOST_CACHED_BLOCKS", 2)
+    model = open_chat_model("local:HuggingFaceTB/SmolLM2-135M-Instruct", settings_from(""))
+    engines = []
+    async with aclosing(model):
+        for _ in range(3):
+            await model.ask(
+                run := Run(), Prompt("fruits", "Reply in JSON.", "Name two fruits."), Fruits, max_tokens=40
+            )
+            assert all(step.ok for step in run.steps)
+            engines += [child for child in psutil.Process().children() if "135M" in child.cmdline()[-1]]
+    assert len(engines) == 3 and engines[0] == engines[1] != engines[2]
