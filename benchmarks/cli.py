@@ -4,14 +4,17 @@ One that keeps running is stopped as soon as it is up. Models and the web are si
 """
 
 import asyncio
+import compileall
 import json
 import os
 import resource
 import shlex
 import sys
+from pathlib import Path
 
 import typer
 
+import syllabot
 from benchmarks.console import leave_things_to_decide
 from benchmarks.fleet import environment_for
 from benchmarks.meter import LIMIT_MS, databases, owned_by_first
@@ -49,6 +52,7 @@ _ROW = {
 
 
 async def measure(learners=100_000, days=730, verbose=False):
+    compileall.compile_dir(Path(syllabot.__file__).parent, quiet=1)  # as an installation has it
     files, figures = await databases(learners, days), {}
     for stage, file in files.items():
         costs = await _visit(file)

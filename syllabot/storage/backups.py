@@ -98,10 +98,19 @@ def _copy(source: Connection, target: Connection) -> None:
     references = [key for table in copies.values() for key in table.foreign_key_constraints if on_postgres]
     for key in references:
         target.execute(DropConstraint(key))
+    if (
+        both_sqlite := source.dialect.name == target.dialect.name == "sqlite"
+    ):  # so no row passes through Python
+        target.exec_driver_sql("ATTACH ? AS source", (source.engine.url.database,))
     for table in _tables(source):
-        with source.execute(select(table).execution_options(yield_per=_ROWS_AT_ONCE)) as rows:
-            for batch in rows.mappings().partitions():
-                target.execute(copies[table.name].insert(), [dict(row) for row in batch])
+        copy = copies[table.name]
+        if both_sqlite:
+            attached = table.to_metadata(MetaData(), schema="source")
+            target.execute(copy.insert().from_select(table.columns.keys(), select(attached)))
+        else:
+            with source.execute(select(table).execution_options(yield_per=_ROWS_AT_ONCE)) as rows:
+                for batch in rows.mappings().partitions():
+                    target.execute(copy.insert(), [dict(row) for row in batch])
         if "id" in table.columns and (last_id := _last_id(source, table.name)):
             _continue_ids(target, table.name, last_id)
     for key in references:
