@@ -1,21 +1,23 @@
 """Everything stored about one learner, found by following references, so that no new table is overlooked."""
 
+import asyncio
 from typing import Any
 
-from sqlalchemy import ColumnElement, or_, select, tuple_
+from pydantic_core import to_json
+from sqlalchemy import ColumnElement, Row, Text, or_, select, tuple_, type_coerce
 from sqlalchemy import Table as SqlTable
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.storage.asks import Ask
 from syllabot.storage.learners import Account
-from syllabot.storage.table import Table, many
+from syllabot.storage.table import Stored, Table, many
 
 # Shared with others, but needed to make sense of a learner's own rows.
 _CONTEXT = ("quizzes", "lessons", "topics", "feeds")
 # Indexes and fingerprints of what is included, hashes of one-time codes, and the operator's diagnostics.
 _LEFT_OUT = ("passages", "indexed_articles", "seen", "codes", "steps")
 
-Rows = list[dict[str, Any]]
+Rows = list[bytes]  # each a JSON object
 
 
 async def belongings_of(session: AsyncSession, learner_id: int) -> dict[str, Rows]:
@@ -34,10 +36,23 @@ async def belongings_of(session: AsyncSession, learner_id: int) -> dict[str, Row
     found = {}
     for table, condition in wanted.items():
         if table.name not in _LEFT_OUT:
-            rows = await many(session, select(table).where(condition).order_by(*table.primary_key))
-            names = table.columns.keys()
-            found[table.name] = [dict(zip(names, row, strict=True)) for row in rows]
+            found[table.name] = await _as_json(session, table, condition)
     return found
+
+
+async def _as_json(session: AsyncSession, table: SqlTable, condition: ColumnElement[bool]) -> Rows:
+    """Stored records are JSON already, and pass through unread."""
+    records = [column for column in table.columns if isinstance(column.type, Stored)]
+    plain = [column.name for column in table.columns if not isinstance(column.type, Stored)]
+    line = b"%b" + b"".join(b',"%b":%%b' % column.name.encode() for column in records) + b"}"
+
+    def written(row: Row[*tuple[Any, ...]]) -> bytes:
+        opening = to_json(dict(zip(plain, row, strict=False)), bytes_mode="base64").removesuffix(b"}")
+        return line % (opening, *((text or "null").encode() for text in row[len(plain) :]))
+
+    query = select(*(table.c[name] for name in plain), *(type_coerce(column, Text) for column in records))
+    rows = await many(session, query.where(condition).order_by(*table.primary_key))
+    return await asyncio.to_thread(list, map(written, rows))
 
 
 def asked_by(learner_id: int) -> ColumnElement[bool]:

@@ -43,11 +43,10 @@ def _messages(data: Export, now: datetime) -> Iterator[Reply]:
 
 
 def _as_json(tables: dict[str, Rows], now: datetime) -> bytes:
-    """A row to a line. One call for the whole would keep every other thread waiting until it ended."""
+    """A row to a line."""
     members = [b'"exported_at": ' + to_json(now)]
     for name, rows in tables.items():
-        listed = b",".join(b"\n " + to_json(row, bytes_mode="base64") for row in rows)
-        members.append(b"%b: [%b]" % (to_json(name), listed))
+        members.append(b"%b: [\n %b]" % (to_json(name), b",\n ".join(rows)))
     return b"{\n%b\n}\n" % b",\n".join(members)
 
 
