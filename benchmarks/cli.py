@@ -97,7 +97,9 @@ async def _visit(database):
                 str(home), None, school.providers.env(), school.web.environment(), telegram.env(), own
             )
             costs = {}
-            for name in _commands():
+            for name in sorted(
+                _commands(), key=_IS_UP.__contains__
+            ):  # a service's chores change what is there
                 seen = (school.providers.calls, school.web.requests)
                 before = sum(map(len, seen))
                 arguments = shlex.split(f"{name} {_ARGUMENTS.get(name, '')}".format(**names))
