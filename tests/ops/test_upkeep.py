@@ -2,18 +2,22 @@ import asyncio
 from collections import Counter
 from contextlib import AsyncExitStack
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
-from sqlalchemy import select
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
+from sqlalchemy import delete, select
 
 from syllabot.cli.wiring import open_tutor
 from syllabot.domain.errors import OverBudget
 from syllabot.domain.runs import Cost, DataSource
 from syllabot.settings import Settings
 from syllabot.storage.runs import RunRow, StepRow
-from syllabot.storage.stage_days import QUIZ_CHECK, stages_since
+from syllabot.storage.schema import reshaping
+from syllabot.storage.stage_days import QUIZ_CHECK, StageDay, stages_since
 from syllabot.tutor.operations.pruning import prune
 from syllabot.tutor.operations.telemetry import export_traces
 from syllabot.tutor.runs import recorded
@@ -46,6 +50,19 @@ async def test_old_traces_go_and_their_figures_stay(tutor, clock):
             stage.stage: stage for stage in await stages_since(session, first_day) if stage.day == first_day
         }
     assert (stages["card"].usd, stages[QUIZ_CHECK].checked, stages[QUIZ_CHECK].passed) == (0.5, 10, 6)
+
+
+@on_both
+async def test_an_upgrade_adds_up_the_steps_of_days_that_had_not_been(tutor, clock):
+    for days in (0, 1, 0):
+        clock.now += timedelta(days=days)
+        await a_run(tutor)
+    sums = select(StageDay.__table__).order_by(StageDay.day, StageDay.stage)
+    with reshaping(tutor.db) as connection, Operations.context(MigrationContext.configure(connection)):
+        counted = connection.execute(sums).all()
+        connection.execute(delete(StageDay).where(StageDay.day == clock().date()))
+        import_module("syllabot.storage.migrations.versions.0003_operator_figures")._add_up_steps()
+        assert connection.execute(sums).all() == counted and len(counted) == 6
 
 
 @pytest.mark.parametrize("with_text", [False, True])

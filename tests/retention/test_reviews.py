@@ -9,7 +9,7 @@ from syllabot.agent.lesson.again import ask_again
 from syllabot.domain.errors import ModelError, OverBudget
 from syllabot.domain.people import Platform
 from syllabot.domain.streaks import Streak
-from syllabot.storage.learners import locked
+from syllabot.storage.learners import Learner, locked
 from syllabot.storage.lessons import QuizRow
 from syllabot.storage.reviews import Review
 from syllabot.storage.rounds import Attempt, Question
@@ -18,6 +18,7 @@ from syllabot.tutor.study.progress import progress_of
 from syllabot.tutor.study.quizzes import record_attempt, start_round
 from syllabot.tutor.study.records import rebuild
 from syllabot.tutor.study.withdrawal import undo_misses, withdraw
+from tests.databases import on_both
 from tests.retention.pupils import asked, questions_of
 from tests.school import letter
 
@@ -167,6 +168,23 @@ async def test_state_rebuilt_from_the_attempts_equals_the_stored_state(school, s
         await session.execute(delete(Review))
         await rebuild(session, learner, [quiz.root_id for quiz in quizzes])
         assert await records_of(session, learner) == stored and stored[0] > 0
+
+
+@on_both
+async def test_a_withdrawal_turns_a_review_into_a_first_answer_and_keeps_the_milestone(school):
+    await school.student()
+    async with school.tutor.db.write() as session:
+        learner, (faulty, sound) = await locked(session, 1), await session.scalars(select(QuizRow).limit(2))
+        await answer_again(school, session, learner, faulty, right=False)
+        for quiz in (*[sound] * 5, faulty):
+            school.clock.now += timedelta(days=1)
+            await answer_again(school, session, learner, quiz)
+        await withdraw(session, faulty.id)
+    for _ in range(2):
+        await undo_misses(school.tutor, faulty.id)
+    async with school.tutor.db.read() as session:
+        assert await session.scalar(select(Attempt.xp).order_by(Attempt.id.desc()).limit(1)) == 70 + 10
+        assert (await session.get(Learner, 1)).xp == learner.xp + 5
 
 
 async def test_linking_two_accounts_counts_a_shared_question_once(school):
