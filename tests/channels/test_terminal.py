@@ -108,6 +108,7 @@ class Typist:
         self._changed.set()
 
 
+@pytest.mark.real
 @pytest.mark.skipif(os.name != "posix", reason="It needs a pseudo-terminal.")
 async def test_a_person_at_the_prompt_learns_completes_a_command_and_cancels_a_question(providers, web):
     ours, theirs = os.openpty()
@@ -135,8 +136,10 @@ async def test_a_person_at_the_prompt_learns_completes_a_command_and_cancels_a_q
             await ada.sees("Draft, not checked yet")
             ada.type("cancel\r")
             await ada.sees("Cancelled.")
-            ada.type("\x04")
-            assert await asyncio.wait_for(process.wait(), 30) == 0
+            while process.returncode is None:  # while a message is printed, the terminal itself takes Ctrl-D
+                ada.type("\x04")
+                await asyncio.sleep(0.2)
+            assert process.returncode == 0
         finally:
             with suppress(ProcessLookupError):
                 process.kill()

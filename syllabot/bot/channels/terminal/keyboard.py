@@ -15,6 +15,7 @@ from syllabot.bot.routes import all_routes
 from syllabot.domain.printable import printable
 
 _DRAFT_LINES = 6
+_REFRESH_SECONDS = 0.1
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 
@@ -48,7 +49,6 @@ class Prompt(io.TextIOBase):
             complete_while_typing=False,
             reserve_space_for_menu=0,
             erase_when_done=True,
-            refresh_interval=0.1,
         )
 
     @contextmanager
@@ -59,11 +59,12 @@ class Prompt(io.TextIOBase):
             yield
 
     async def lines(self) -> AsyncIterator[str]:
-        from prompt_toolkit.formatted_text import ANSI
+        def follow() -> None:
+            self._session.app.create_background_task(self._follow_heading())
 
         while True:
             try:
-                yield await self._session.prompt_async(lambda: ANSI(self._heading()), handle_sigint=False)
+                yield await self._session.prompt_async(pre_run=follow, handle_sigint=False)
             except (EOFError, KeyboardInterrupt):
                 return
 
@@ -77,6 +78,17 @@ class Prompt(io.TextIOBase):
         elif shown:
             self._screen.note(shown)
         return len(text)
+
+    async def _follow_heading(self) -> None:
+        """Redrawn only when it has changed, so that an idle chat leaves the cores to the models."""
+        from prompt_toolkit.formatted_text import ANSI
+
+        shown = None
+        while True:
+            if (heading := self._heading()) != shown:
+                self._session.message, shown = ANSI(heading), heading
+                self._session.app.invalidate()
+            await asyncio.sleep(_REFRESH_SECONDS)
 
     def _heading(self) -> str:
         console = self._screen.console
