@@ -10,12 +10,11 @@ from pydantic import BaseModel, Field, create_model
 from syllabot.agent.lesson import quiz_form
 from syllabot.agent.lesson.small import figures
 from syllabot.agent.lesson.small.glossary import Glossary
-from syllabot.agent.lesson.small.questions import WORD, Asked
+from syllabot.agent.lesson.small.questions import QUOTES, WORD, Asked
 from syllabot.domain.text import terms
 
 WRONG = quiz_form.OPTIONS - 1
 _OFFERED = 5
-_QUOTES = "'`"
 _SMALL_OPENINGS = ("to", "by", "it", "its", "they", "because", "when", "in")
 # Beside "its type", "its class" is no wrong answer, and the source seldom says so.
 _SYNONYMS = dict.fromkeys(("class", "kind", "category"), "type")
@@ -82,7 +81,7 @@ def bare(option: str) -> str:
 def _dressed_like(key: str, option: str) -> str:
     option = option.rstrip(".,")
     if re.fullmatch("(['`]).+\\1", key):
-        return f"{key[0]}{option.strip(_QUOTES)}{key[0]}"
+        return f"{key[0]}{option.strip(QUOTES)}{key[0]}"
     if not _ARTICLE.match(key):
         return bare(option)
     return (
@@ -121,6 +120,6 @@ def _overlap(first: str, second: str) -> bool:
     one, other = (
         {_SYNONYMS.get(word, word) for word in quiz_form.plain(option).split()} for option in (first, second)
     )
-    denies = (one ^ other) & {"not", "never", "no"} and first[0] not in _QUOTES
+    denies = (one ^ other) & {"not", "never", "no"} and first[0] not in QUOTES
     nested = (one <= other or other <= one) and not denies
     return nested or figures.overlap(first, second) or quiz_form.are_twins(first, second)

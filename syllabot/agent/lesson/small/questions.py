@@ -13,9 +13,12 @@ from syllabot.domain.text import terms
 
 WORD = r"[A-Za-z0-9%$'`’()–.,+*/=_-]{1,24}"  # bounded, or it can run on without a space
 GAP = "_____"
+QUOTES = "'`"
 _LONGEST_GAPPED = 180
 _PAIRED = re.compile(rf"(?<!,) (?:and|n?or) (?:the )?{GAP}|{GAP} (?:and|n?or) ")
 _CLAUSE_END = re.compile(r"[;.] |,? (?:and that|while|but|whereas) ")
+_ASKS_FOR_A = re.compile(r"^Which \w+")
+_ARTICLE_AT_END = re.compile(r"\b(?:[Tt]he|[Aa]n?) $")
 _VAGUE = re.compile(r"\b(?:variety|various|several|many|some|certain|things?|a (?:number|lot) of)\b")
 _ASKING_WORDS = frozenset(
     terms(
@@ -41,7 +44,7 @@ class Asked(NamedTuple):
     @property
     def subject(self) -> set[str]:
         """The keywords that set this question apart from others on its topic."""
-        return set(terms(self.question.replace(GAP, ""))) - _ASKING_WORDS - set(terms(self.topic))
+        return set(terms(_ASKS_FOR_A.sub("", self.question.replace(GAP, "")))) - _ASKING_WORDS - set(terms(self.topic))
 
 
 class ShortQuestion(BaseModel):
@@ -91,8 +94,11 @@ def _is_namesake(key: Term, topic: str) -> bool:
 
 
 def gapped(fact: Fact, key: str) -> str:
-    place = place_of(key, fact.text)
-    return f"{fact.text[: place.start()]}{GAP}{fact.text[place.end() :]}" if place else fact.text
+    """The key's article goes too, as it would rule out options that do not take it."""
+    if not (place := place_of(key, fact.text)):
+        return fact.text
+    before, after = fact.text[: place.start()], fact.text[place.end() :]
+    return f"{before if key[0] in QUOTES else _ARTICLE_AT_END.sub('', before)}{GAP}{after}"
 
 
 def question_fault(asked: Asked, fact: Fact, source: str) -> str | None:
@@ -106,7 +112,7 @@ def question_fault(asked: Asked, fact: Fact, source: str) -> str | None:
     if re.search(r"\bthe fact\b(?! that)|\b(?:this|these)\b", question.replace("of these", "")):
         return "it does not stand alone"
     beside = set(terms(next((c for c in _CLAUSE_END.split(fact.text) if key in c), ""))) - key_terms
-    strays = 3 * len(asked.subject - known) > len(asked.subject) or (
+    strays = 3 * len(asked.subject - known) > max(len(asked.subject), 3) or (
         beside and beside.isdisjoint(terms(question))
     )
     return "it asks about something else" if strays else None
