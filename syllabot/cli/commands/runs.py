@@ -46,8 +46,23 @@ def _step_line(step: dict[str, Any]) -> str:
         step["input_tokens"] and f"{step['input_tokens']}+{step['output_tokens']} tokens, ${step['usd']:.5f}",
         step["fallback_reason"],
     ]
-    details = "".join(f"\n        {name}: {value}" for name, value in step["detail"].items())
+    details = "".join(f"\n        {line}" for item in step["detail"].items() for line in _detail_lines(*item))
     outcome = "ok  " if step["ok"] else "FAIL"
     return (
         f"  {outcome}  {step['step']} [{step['tool']}] {', '.join(fact for fact in facts if fact)}{details}"
     )
+
+
+def _detail_lines(name: str, value: object) -> list[str]:
+    """A list of records, such as verdicts, gets a line for each. What is empty gets none."""
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return [f"{name}:", *(f"  - {_in_words(record)}" for record in value)]
+    return [f"{name}: {words}"] if (words := _in_words(value)) else []
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, dict):
+        return "; ".join(f"{key}: {words}" for key, item in value.items() if (words := _in_words(item)))
+    if isinstance(value, list):
+        return " | ".join(map(_in_words, value))
+    return "" if value is None else str(value)
