@@ -11,7 +11,7 @@ from syllabot.agent.staff import hire
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.course import Level
 from syllabot.domain.errors import UnsupportedLanguage
-from syllabot.domain.lesson import Assignment, ClaimRole
+from syllabot.domain.lesson import Assignment, ClaimRole, Exhausted
 from syllabot.settings.models import ModelSettings
 from syllabot.sources.python_reference import PythonReference
 from syllabot.sources.source import Query
@@ -56,6 +56,14 @@ async def test_quotations_are_a_third_of_a_card_at_most(run, small_staff, provid
     (card,) = (await make_lesson(run, small_staff, [Shelf(articles())], assignment(quizzes=0))).cards
 
     assert [claim.quoted for claim in card.claims] == [True] + [False] * 5
+
+
+async def test_a_chapter_on_which_every_card_fails_is_left_behind(run, small_staff, providers):
+    for _ in range(20):
+        providers.script({"plain": "This is invented."}, when="Restatement")
+
+    with pytest.raises(Exhausted, match="fact check"):
+        await make_lesson(run, small_staff, [Shelf(articles(count=1))], assignment())
 
 
 async def test_with_no_network_a_small_planner_is_held_to_what_its_sources_cover(run, small_staff, providers):
@@ -160,3 +168,9 @@ async def test_the_embedded_models_teach_python_with_no_network(run):
 
     assert 12 <= len(course.chapters) <= 14
     assert len(lesson.cards[0].claims) >= 3 and len(lesson.quizzes) >= 2
+
+
+async def test_the_reference_quotes_its_code_once(run):
+    found = await PythonReference().search(run, Query(text="Python objects"))
+
+    assert 'The "is" operator' in found[0].text

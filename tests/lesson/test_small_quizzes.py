@@ -9,6 +9,7 @@ from syllabot.agent.lesson.small import figures
 from syllabot.agent.lesson.small.facts import Fact, plain_facts
 from syllabot.agent.lesson.small.glossary import Glossary
 from syllabot.agent.lesson.small.options import best_wrong
+from syllabot.agent.lesson.small.phrases import spans_in
 from syllabot.agent.lesson.small.questions import Asked, question_fault, tries
 from syllabot.agent.lesson.stretches import cut
 from syllabot.domain.articles import Article, SourceKind
@@ -57,6 +58,13 @@ def test_no_key_is_one_item_of_a_list():
     assert not {"name", "type", "size"} & {key for it in tries([fact], "loops", GLOSSARY) for key in it.keys}
 
 
+def test_a_key_is_a_whole_phrase_that_says_something():
+    spans = list(spans_in("They had a big effect, being known for martial spirit and eventually for piety."))
+
+    assert {"martial spirit", "piety"} <= set(spans)
+    assert not [span for span in spans if span.endswith(("effect", "eventually", "known", "and"))]
+
+
 async def test_wrong_options_are_the_articles_own_and_their_reasons_its_sentences(
     run, small_staff, providers
 ):
@@ -66,6 +74,10 @@ async def test_wrong_options_are_the_articles_own_and_their_reasons_its_sentence
     reasons = dict(zip(quiz.options, quiz.reasons, strict=True))
     assert set(reasons) == {"'while'", "'break'", "'continue'", "'pass'"}
     assert reasons["'break'"] == "“The 'break' statement leaves the nearest loop at once.”"
+    # The learner sees the one sentence, and the verifier the next as well.
+    assert quiz.citation.quote == quiz.explanation
+    checks = [call.user for call in providers.calls if quiz.question in call.user and "A) " in call.user]
+    assert checks and all("Loops end early" in check for check in checks)
     assert not [call for call in providers.calls_for("WrongOptions") if "'while'" in call.user]
 
 
@@ -114,6 +126,12 @@ def test_wrong_options_are_distinct_and_dressed_like_the_key():
 )
 def test_an_option_that_may_be_true_or_is_out_of_place_is_left_out(key, unfair):
     assert wrong_for(key, [unfair], glossary=Glossary(stretch_of(PADDING))) == []
+
+
+def test_names_that_only_begin_alike_are_fair():
+    battles = ["Battle of Stamford Bridge", "Battle of Lewes"]
+
+    assert wrong_for("Battle of Hastings", battles, glossary=Glossary(stretch_of(PADDING))) == battles
 
 
 def test_an_option_that_the_article_makes_true_elsewhere_is_left_out():

@@ -1,9 +1,8 @@
 """A quiz question on an answer, drafted and checked exactly as a lesson's are."""
 
-from syllabot.agent.evidence import Passage
 from syllabot.agent.lesson.quizzes import QuizDesk
 from syllabot.agent.lesson.small.facts import plain_facts
-from syllabot.agent.lesson.stretches import Stretch
+from syllabot.agent.lesson.stretches import Stretch, whole
 from syllabot.agent.staff import Staff
 from syllabot.agent.wording import require_language
 from syllabot.domain.answers import Answer
@@ -41,4 +40,4 @@ def _stretch(citation: Citation) -> Stretch:
         kind=SourceKind.DOCUMENT,
         page_starts=(0,) * (citation.page or 0),  # every page up to its own has begun
     )
-    return Stretch(Passage(quoted, 0, len(quoted.text)), "", 0, False, (quoted.text,))
+    return whole(quoted)

@@ -2,10 +2,9 @@
 
 from rapidfuzz import fuzz
 
-from syllabot.agent.evidence import Passage
 from syllabot.agent.lesson.quiz_form import plain
 from syllabot.agent.lesson.quizzes import QuizDesk
-from syllabot.agent.lesson.stretches import Stretch
+from syllabot.agent.lesson.stretches import whole
 from syllabot.agent.staff import Staff
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.course import Chapter
@@ -21,9 +20,6 @@ async def ask_again(run: Run, staff: Staff, missed: Quiz, chapter_title: str, la
     article = Article(
         title=source.title, url=source.url, publisher=source.publisher, text=source.quote, kind=SourceKind.WEB
     )
-    stretch = Stretch(
-        Passage(article, 0, len(article.text)), missed.concept, 0, is_story=False, paragraphs=(article.text,)
-    )
     assignment = Assignment(
         interest=chapter_title,
         chapter=Chapter(title=missed.concept),
@@ -32,7 +28,7 @@ async def ask_again(run: Run, staff: Staff, missed: Quiz, chapter_title: str, la
         quizzes=1,
         missed_concepts=(missed.concept,),
     )
-    for quiz in await QuizDesk(run, staff, [stretch], assignment).fill():
+    for quiz in await QuizDesk(run, staff, [whole(article, missed.concept)], assignment).fill():
         if fuzz.token_sort_ratio(plain(quiz.question), plain(missed.question)) < _SAME_WORDING:
             citation = source.model_copy(update={"quote": quiz.citation.quote})
             return quiz.model_copy(update={"concept": missed.concept, "citation": citation})

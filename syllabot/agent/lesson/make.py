@@ -11,7 +11,7 @@ from syllabot.agent.lesson.stretches import Stretch
 from syllabot.agent.staff import Staff
 from syllabot.agent.wording import require_language
 from syllabot.domain.errors import Insufficient, ModelError, OverBudget, SyllabotError
-from syllabot.domain.lesson import Assignment, Card, Lesson, Quiz, Stage
+from syllabot.domain.lesson import Assignment, Card, Exhausted, Lesson, Quiz, Stage
 from syllabot.run import Run
 from syllabot.sources.source import Source
 
@@ -44,7 +44,7 @@ async def make_lesson(
         assignment = assignment.model_copy(update={"articles": min(assignment.articles, len(stretches))})
     await on_stage(Stage.WRITING)
     taught, desk = await _write(run, staff, stretches, assignment, on_stage)
-    # A small writer or a scheduled run begins on its quizzes only now, and a card that failed may have taken some with it.
+    # A small writer or a scheduled run begins on its quizzes only now, and a failed card takes its own with it.
     quizzes = await desk.fill([card for _, card in taught])
     return assemble(taught, quizzes, assignment, failed_sources)
 
@@ -110,5 +110,7 @@ async def _write(
         raise group.exceptions[0] from None  # such as a database outage, which callers know by its type
     if taught := [place for task in places if (place := task.result())]:
         return taught, desk
-    nothing = Insufficient(f"Nothing written about “{assignment.chapter.title}” passed the fact check.")
+    # A small writer would write the same tomorrow, so its course must move on.
+    kind = Exhausted if staff.writer.small else Insufficient
+    nothing = kind(f"Nothing written about “{assignment.chapter.title}” passed the fact check.")
     raise errors[-1] if errors else nothing

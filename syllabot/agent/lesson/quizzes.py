@@ -13,6 +13,7 @@ from syllabot.agent.lesson.small.drafts import drafter_for
 from syllabot.agent.lesson.stretches import Stretch
 from syllabot.agent.staff import Staff
 from syllabot.agent.verify.contract import KeyedQuestion, Statement
+from syllabot.domain.articles import Citation
 from syllabot.domain.errors import ModelError, OverBudget
 from syllabot.domain.lesson import Assignment, Card, Quiz
 from syllabot.run import Run
@@ -20,6 +21,7 @@ from syllabot.run import Run
 DRAFTS_PER_QUIZ = 8  # the bound on topping up
 MOST_ROUNDS = 5
 _THRIFTY_ROUNDS = 3  # without spares, when nobody waits for the lesson
+_WIDEST_QUOTE = 520
 _MARGIN = 2.2  # standard deviations; generous, as repeats and over-long keys also use up drafts
 
 
@@ -123,7 +125,10 @@ class QuizDesk:
         batch, self._waiting = self._waiting[:count], self._waiting[count:]
         if not batch:
             return
-        verdicts = await self._staff.verifier.check_keys(self._run, [_keyed(draft.quiz) for draft in batch])
+        questions = [
+            _keyed(quiz, _widened(quiz, stretch) if self._small else quiz.citation) for quiz, stretch in batch
+        ]
+        verdicts = await self._staff.verifier.check_keys(self._run, questions)
         keyed = [draft for draft, verdict in zip(batch, verdicts, strict=True) if verdict.accepted]
         passed = await self._check_reasons(keyed)
         self._passed += passed
@@ -163,7 +168,18 @@ def _stated(reason: str, quiz: Quiz) -> Statement:
     return Statement(text=reason, evidence=grounds(quiz.citation))
 
 
-def _keyed(quiz: Quiz) -> KeyedQuestion:
+def _widened(quiz: Quiz, stretch: Stretch) -> Citation:
+    """A small writer cites one sentence. Those around it may show that a wrong option is true as well."""
+    evidence, citation = stretch.evidence, quiz.citation
+    cited = [n for n, sentence in enumerate(evidence.sentences, 1) if sentence.text in citation.quote]
+    for number in (cited[-1] + 1, cited[0] - 1):
+        wider = evidence.cite([*cited, number])
+        if len(wider) == 1 and len(wider[0].quote) <= _WIDEST_QUOTE and "\n\n" not in wider[0].quote:
+            cited, citation = [*cited, number], wider[0]
+    return citation
+
+
+def _keyed(quiz: Quiz, passage: Citation) -> KeyedQuestion:
     return KeyedQuestion(
-        question=quiz.question, options=quiz.options, answer=quiz.answer, evidence=grounds(quiz.citation)
+        question=quiz.question, options=quiz.options, answer=quiz.answer, evidence=grounds(passage)
     )

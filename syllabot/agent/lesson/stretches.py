@@ -77,6 +77,11 @@ class Stretch:
         return frozenset(terms(f"{self.heading}\n{self.passage.text}"))
 
 
+def whole(excerpt: Article, heading: str = "") -> Stretch:
+    """A quotation, however short, to ask a question about."""
+    return Stretch(Passage(excerpt, 0, len(excerpt.text)), heading, 0, False, (excerpt.text,))
+
+
 def cut(article: Article) -> list[Stretch]:
     """Whole paragraphs where they fit, and a fresh stretch at a heading where there is enough before it."""
     groups: list[tuple[str, list[Passage]]] = []

@@ -19,6 +19,7 @@ _CROSS_REFERENCE = re.compile(r" \((?:see|See) (?:[^()]|\(\))*\)|(?<=[.,;a-z]) \
 _POINTS_AHEAD = re.compile(
     r"follow|example|this|these|below|\btable|e\.g|\b(is|are|to|by|as|of|like|means|thus):$", re.I
 )
+_TWICE_QUOTED = re.compile(r'‘("[^‘’]+")’')
 _EMPHASIS = re.compile(r'(?<![\w*"(])\*{1,2}(\w[^*"]*?)\*{1,2}(?![\w*])')
 
 
@@ -54,7 +55,7 @@ def _paragraphs(body: str) -> Iterator[str]:
             # A signature heads its description. One that is further indented is an example.
             subject = f"{signature[1]}: " if _indent(following) > _indent(block) else ""
         elif _is_prose(block):
-            text = re.sub(r"(?<=\w-)\n\s*", "", block)
+            text = _TWICE_QUOTED.sub(r"\1", re.sub(r"(?<=\w-)\n\s*", "", block))
             text = _EMPHASIS.sub(r"\1", _CROSS_REFERENCE.sub("", " ".join(text.split()).removeprefix("* ")))
             if text := _finished(re.sub(r"(?<!\.)\.\.$", ".", text), goes_on=_is_prose(following)):
                 yield subject + text

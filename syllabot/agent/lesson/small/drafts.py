@@ -14,14 +14,12 @@ from syllabot.agent.lesson.small.glossary import Glossary
 from syllabot.agent.lesson.small.questions import Asked, Try
 from syllabot.agent.lesson.stretches import Stretch
 from syllabot.agent.wording import tidy
-from syllabot.domain.articles import Citation
 from syllabot.domain.lesson import Assignment, Card, Quiz
 from syllabot.domain.text import sentences, terms
 from syllabot.models.chat import ChatModel
 from syllabot.prompts import render
 from syllabot.run import Run
 
-_LONGEST_QUOTE = 520
 _TITLE_FACTS = 2
 
 
@@ -75,7 +73,7 @@ class SmallDrafter:
             return Unusable(fault, (asked.question, asked.key))
         if len(wrong := await self._wrong_options(asked, glossary)) < options.WRONG:
             return Unusable("too few fair wrong options were found", (asked.question, asked.key, *wrong))
-        citation = _with_neighbours(stretch, fact)
+        citation = stretch.evidence.cite(fact.numbers)[-1]
         elsewhere = (glossary.word_on(options.bare(option), outside=citation.quote) for option in wrong)
         return Quiz(
             question=asked.question,
@@ -120,13 +118,3 @@ def _as_taught(stretch: Stretch, assignment: Assignment, cards: Sequence[Card]) 
         elif claim or not claims:
             taught.append(fact)
     return taught
-
-
-def _with_neighbours(stretch: Stretch, fact: Fact) -> Citation:
-    """The sentences around it may show the verifier that a wrong option is true as well."""
-    evidence, cited = stretch.evidence, fact.numbers
-    for number in (fact.number + 1, cited[0] - 1):
-        wider = evidence.cite([*cited, number])
-        if len(wider) == 1 and len(wider[0].quote) <= _LONGEST_QUOTE and "\n\n" not in wider[0].quote:
-            cited = [*cited, number]
-    return evidence.cite(cited)[-1]

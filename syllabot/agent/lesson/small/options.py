@@ -65,7 +65,8 @@ def best_wrong(asked: Asked, offered: Sequence[str], glossary: Glossary) -> list
     own = (*glossary.family(bare(key)), *glossary.swaps(key, asked.subject))
     candidates = [_dressed_like(key, option) for option in (*own, *offered)]
     fair: list[str] = []
-    for option in sorted(filter(None, candidates), key=strangeness):
+    last_resort = glossary.cousins(key) if offered and key[0] in QUOTES else []
+    for option in (*sorted(filter(None, candidates), key=strangeness), *last_resort):
         is_distinct = not any(_overlap(option, other) for other in (key, *fair))
         if is_distinct and _is_parallel(option, key) and not _may_be_true(option, asked, glossary):
             fair.append(option)
@@ -110,9 +111,9 @@ def _may_be_true(option: str, asked: Asked, glossary: Glossary) -> bool:
 
 
 def _is_namesake(option: str, key: str) -> bool:
-    """Beside "Saturn rockets", "Saturn V" is true as well. Beside "Apollo 13", "Apollo 11" is not."""
-    first, *_ = bare(key).split()
-    return first.istitle() and not re.search(r"\d", key) and first in option.split()
+    """Beside "Saturn rockets", "Saturn V" is true as well. Beside "King John", "King Henry" is not."""
+    words = bare(key).split()
+    return words[0].istitle() and words[-1].islower() and words[0] in option.split()
 
 
 def _overlap(first: str, second: str) -> bool:

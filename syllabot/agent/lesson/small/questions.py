@@ -8,7 +8,8 @@ from pydantic import BaseModel, Field, create_model
 
 from syllabot.agent.lesson.small.facts import Fact
 from syllabot.agent.lesson.small.figures import FIGURE
-from syllabot.agent.lesson.small.glossary import Glossary, Kind, Term, listed_in, place_of, spans_in
+from syllabot.agent.lesson.small.glossary import Glossary
+from syllabot.agent.lesson.small.phrases import Kind, Term, listed_in, place_of, spans_in
 from syllabot.domain.text import terms
 
 WORD = r"[A-Za-z0-9%$'`’()–.,+*/=_-]{1,24}"  # bounded, or it can run on without a space
@@ -44,7 +45,11 @@ class Asked(NamedTuple):
     @property
     def subject(self) -> set[str]:
         """The keywords that set this question apart from others on its topic."""
-        return set(terms(_ASKS_FOR_A.sub("", self.question.replace(GAP, "")))) - _ASKING_WORDS - set(terms(self.topic))
+        return (
+            set(terms(_ASKS_FOR_A.sub("", self.question.replace(GAP, ""))))
+            - _ASKING_WORDS
+            - set(terms(self.topic))
+        )
 
 
 class ShortQuestion(BaseModel):
@@ -72,6 +77,9 @@ def tries(facts: Sequence[Fact], topic: str, glossary: Glossary) -> list[Try]:
         others = [span for span in spans_in(fact.text) if _is_open(span, fact, obvious)]
         if spans := tuple(span for span in others if not telling or span != telling[0].text):
             ranked.append((Kind.THING + 2 * bool(telling), Try(fact, spans)))
+        # It likes a sentence's first words, so a second try must look further.
+        if later := tuple(span for span in spans if 2 * fact.text.find(span) > len(fact.text)):
+            ranked.append((Kind.THING + 3, Try(fact, later)))
         lone_figure = len(FIGURE.findall(fact.text)) == 1
         gaps = telling or [
             k for k in keys if (lone_figure if k.kind is Kind.FIGURE else glossary.uses(k) > 1)
