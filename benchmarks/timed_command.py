@@ -6,8 +6,6 @@ import threading
 import time
 from datetime import datetime
 
-import time_machine
-
 from syllabot.cli.main import main
 
 _load, _importers, _import_seconds = machinery._find_and_load, set(), []
@@ -26,6 +24,9 @@ def _timed_load(*arguments):
 
 
 if __name__ == "__main__":
+    sys.modules["pytest"] = None  # or time_machine would load it
+    import time_machine
+
     machinery._find_and_load = _timed_load  # every import of a new module passes through it
     with time_machine.travel(datetime.fromisoformat(sys.argv.pop(1)), tick=True):
         start = time.process_time()

@@ -3,20 +3,19 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import bm25s
-import numpy as np
 import sentencex
 import Stemmer
-from bm25s.stopwords import STOPWORDS_EN_PLUS
-from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _WORD = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
-_STOPWORDS = frozenset(STOPWORDS_EN_PLUS)
 # Question words and polite endings. Questions are rare in prose, so theirs would count as telling keywords.
 _KOREAN_STOPWORD = re.compile(
     r"^(?:(?:무엇|무슨|뭐|뭔|어떻게|어떤|어느|어디|누구|누가|언제|얼마).*|왜|몇)$"
@@ -64,14 +63,24 @@ def _spans(text: str, offset: int) -> list[tuple[int, int]]:
 def terms(text: str) -> list[str]:
     """Stemmed keywords. Korean, Chinese and Japanese give character pairs, which outlive their endings."""
     found: list[str] = []
+    stopwords = _stopwords()
     words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
     for (unspaced, word), (_, following) in pairwise([*words, ("", "")]):
         if unspaced:
             stem = _KOREAN_STOPWORD.sub("", unspaced)
             found.extend(stem[i : i + 2] for i in range(len(stem) - (len(stem) > 1)))
-        elif word not in _STOPWORDS or (word in _RESERVED and following.removesuffix("s") in _CONSTRUCTS):
+        elif word not in stopwords or (word in _RESERVED and following.removesuffix("s") in _CONSTRUCTS):
             found.append(_stem(word))
     return found
+
+
+@cache
+def _stopwords() -> frozenset[str]:
+    from bm25s.stopwords import (
+        STOPWORDS_EN_PLUS,
+    )  # it brings NumPy, which commands that only read data can do without
+
+    return frozenset(STOPWORDS_EN_PLUS)
 
 
 @lru_cache(maxsize=100_000)
@@ -84,13 +93,17 @@ class KeywordIndex:
     """BM25 over a fixed list of texts."""
 
     def __init__(self, texts: Sequence[str]) -> None:
+        import bm25s
+
         self._size = len(texts)
         self._bm25 = bm25s.BM25()
         if texts:
             # BM25 divides by the mean length, so a text with no keywords gets one that no query holds.
             self._bm25.index([terms(text) or ["_"] for text in texts], show_progress=False)
 
-    def scores(self, query: str) -> NDArray[np.float32]:
+    def scores(self, query: str) -> "NDArray[np.float32]":
+        import numpy as np
+
         keywords = terms(query)
         if not keywords or not self._size:
             return np.zeros(self._size, dtype=np.float32)
@@ -99,4 +112,4 @@ class KeywordIndex:
     def best(self, query: str, count: int) -> list[int]:
         """The positions of up to `count` texts that share a keyword with `query`, best first."""
         scores = self.scores(query)
-        return [int(i) for i in np.argsort(-scores, kind="stable")[:count] if scores[i] > 0]
+        return [int(i) for i in (-scores).argsort(kind="stable")[:count] if scores[i] > 0]
