@@ -20,6 +20,7 @@ async def test_onboarding_a_push_a_tap_too_hard_a_kill_and_an_easier_lesson(prov
         """Always ends in SIGKILL."""
         variables = os.environ | providers.env() | web.environment() | telegram.env()
         variables |= {"SYLLABOT_LOG_LEVEL": "DEBUG", "PYTHONPATH": str(Path(__file__).parents[2])}
+        variables["SYLLABOT_IMPROVE"] = "0"  # its challengers would be taken for the learner's cards
         with log.open("ab") as errors:
             process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-m", "tests.journey.at_time", f"{moment}+09:00", "run"),
