@@ -9,8 +9,8 @@ from syllabot.agent.lesson.small import figures
 from syllabot.agent.lesson.small.facts import Fact, plain_facts
 from syllabot.agent.lesson.small.glossary import Glossary
 from syllabot.agent.lesson.small.options import best_wrong
-from syllabot.agent.lesson.small.phrases import spans_in
-from syllabot.agent.lesson.small.questions import Asked, question_fault, tries
+from syllabot.agent.lesson.small.phrases import spans_in, terms_in
+from syllabot.agent.lesson.small.questions import GAP, Asked, question_fault, tries
 from syllabot.agent.lesson.stretches import cut
 from syllabot.domain.articles import Article, SourceKind
 from tests.lesson.material import assignment
@@ -79,6 +79,22 @@ async def test_wrong_options_are_the_articles_own_and_their_reasons_its_sentence
     checks = [call.user for call in providers.calls if quiz.question in call.user and "A) " in call.user]
     assert checks and all("Loops end early" in check for check in checks)
     assert not [call for call in providers.calls_for("WrongOptions") if "'while'" in call.user]
+
+
+async def test_a_question_that_its_writer_answers_otherwise_gives_way_to_a_gap(run, small_staff, providers):
+    for _ in range(30):
+        providers.script({"answer": "walruses"}, when="ShortAnswer")
+
+    quizzes = await QuizDesk(run, small_staff, [STRETCH], assignment(interest="loops")).fill()
+
+    assert quizzes and all(GAP in quiz.question for quiz in quizzes)
+
+
+def test_a_name_is_a_key_only_as_a_whole():
+    sentence = "Edward the Confessor appointed Ralph, who spoke Norman French."
+
+    assert [term.text for term in terms_in(sentence)] == ["Edward the Confessor", "Norman French", "Ralph"]
+    assert not {"Confessor", "French", "Edward"} & set(spans_in(sentence))
 
 
 async def test_a_reason_in_quotation_marks_is_checked_unless_the_article_says_it(run, staff, providers):

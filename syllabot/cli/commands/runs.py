@@ -32,7 +32,7 @@ async def _runs(run_id: str | None, limit: int) -> Outcome:
         reports = [report for found in ids if (report := await run_report(database, found))]
     if run_id and not reports:
         raise BadInput(f"There is no run {run_id}. `syllabot runs` lists the latest.")
-    lines = [f"{r['started_at'][:16]}  {r['kind']:<9}{r['subject'][:40]:<42}{run_line(r)}" for r in reports]
+    lines = [f"{r['started_at'][:16]}  {r['kind']:<16}{r['subject'][:40]:<42}{run_line(r)}" for r in reports]
     if run_id:
         lines += [*filter(None, [reports[0]["error"]]), *map(_step_line, reports[0]["trace"])]
     return Outcome({"runs": reports}, "\n".join(lines) or "Nothing has run yet.")

@@ -194,6 +194,15 @@ def short_question(call):
     return {"answer": key, "question": f"{opening} goes with {' '.join(sorted(others, key=len)[-6:])}?"}
 
 
+@responder("ShortAnswer")
+def short_answer(call):
+    """The key that it gave when it wrote the question."""
+    drafts = [
+        json.loads(earlier.reply) for earlier in call.providers.calls_for("ShortQuestion") if earlier.reply
+    ]
+    return {"answer": next(draft["answer"] for draft in reversed(drafts) if draft["question"] in call.user)}
+
+
 @responder("WrongOptions")
 def wrong_options(call):
     count = call.schema["properties"]["wrong"]["minItems"]

@@ -71,6 +71,8 @@ class SmallDrafter:
         source = plain_sentence(stretch.evidence.sentences[fact.number - 1].text)
         if fault := questions.question_fault(asked, fact, source):
             return Unusable(fault, (asked.question, asked.key))
+        if not tries[turn].as_a_gap and not await self._leads_to_its_key(asked, fact):
+            return Unusable("its question has another answer", (asked.question, asked.key))
         if len(wrong := await self._wrong_options(asked, glossary)) < options.WRONG:
             return Unusable("too few fair wrong options were found", (asked.question, asked.key, *wrong))
         citation = stretch.evidence.cite(fact.numbers)[-1]
@@ -88,10 +90,16 @@ class SmallDrafter:
     async def _ask(self, attempt: Try) -> Asked:
         fact, topic = attempt.fact, self.assignment.interest
         if attempt.as_a_gap:
-            return Asked(questions.gapped(fact, attempt.keys[0]), attempt.keys[0], topic)
+            return Asked(questions.as_a_gap(fact, attempt.keys[0]), attempt.keys[0], topic)
         prompt = render("lesson/small/quiz", assignment=self.assignment, fact=fact)
         draft = await self.writer.ask(self.run, prompt, questions.question_shape(attempt), max_tokens=90)
         return Asked(tidy(draft.question), draft.answer, topic)
+
+    async def _leads_to_its_key(self, asked: Asked, fact: Fact) -> bool:
+        """An entailment model accepts a key and a question that are both in the passage, but do not fit."""
+        prompt = render("lesson/small/answer", fact=fact, question=asked.question)
+        reply = await self.writer.ask(self.run, prompt, questions.ShortAnswer, max_tokens=60)
+        return questions.agrees(reply.answer, asked.key)
 
     async def _wrong_options(self, asked: Asked, glossary: Glossary) -> list[str]:
         """The model is asked only for what the article lacks."""

@@ -57,7 +57,8 @@ _CLAUSE = r"(?:[\w'’-]+ ){3,8}[\w'’-]+(?=[.,;])"
 _REASON = re.compile(rf"\b(?:[Bb]ecause (?!of )|[Ii]n order (?=to )|(?:used|designed) (?=to ))({_CLAUSE})")
 CODE = re.compile(r"(?<![\w'`])(['`])(?:[A-Za-z_][\w.]*(?:\(\))?|[-+*/%@<>=!&|^~]{1,3})\1(?![\w'`])")
 NAMES_CODE = re.compile(r" (?:statement|clause|type|class|operator|function|method|exception|module)")
-_NAME = re.compile(r"(?<=[a-z,] )[A-Z][\w–-]{2,}(?: (?:of |de |von |van |[A-Z]\. )?[A-Z\d][\w–-]*)*+")
+_PROPER = r"[A-Z][\w–-]{2,}(?: (?:of |de |von |van |the |[A-Z]\. )?[A-Z\d][\w–-]*)*+"
+_NAME = re.compile(rf"\b(?!(?:{'|'.join(sorted(word.title() for word in _SMALL_WORDS))})\b){_PROPER}")
 _UNIT = re.compile(r"%| (?:percent|million|billion|century|years|days|hours|km|kilomet\w+|miles|met[er]+s)\b")
 _DATES = re.compile(r"\b(?:[Ii]n|[Bb]y|until) $")
 _DEFINES = re.compile(rf"\b(?:called|known as|termed|referred to as|said to be) (?:the |an? )?(?=({_WORDS}))")
@@ -66,7 +67,7 @@ _ENDS_A_NOUN = re.compile(
     r"[.,;:]| (?:of|is|are|was|were|in|that|which|to|for|from|with|by|on|at|can|has|have|had|as|into)\b"
 )
 _NO_NOUN = re.compile(r"(?:[^e]ed|ing|ly|ous|ful|less|[ai]ble|ic|ical|ive|est)$")
-_ITEM = r"(?:[A-Z][\w-]+(?: [A-Z][\w-]+)*|[a-z][a-z-]+)"
+_ITEM = rf"(?:{_PROPER}|[a-z][a-z-]+)"
 _LIST = re.compile(rf"\b{_ITEM}(?:, (?:an? |the )?{_ITEM}){{1,6}},? (?:and|or) (?:an? |the )?{_ITEM}\b")
 
 
@@ -84,7 +85,10 @@ def _terms_in(sentence: str) -> Iterator[Term]:
             yield Term(Kind.CODE, found[0])
     for found in _NAME.finditer(sentence):
         after = sentence[found.end() :]
-        if _ENDS_A_NOUN.match(after) or re.match(r" \w+ed\b", after):
+        is_name = " " in found[0] or re.search(
+            "[a-z,] $", sentence[: found.start()]
+        )  # any sentence has a capital
+        if is_name and (_ENDS_A_NOUN.match(after) or re.match(r" \w+ed\b", after)):
             yield Term(Kind.NAME, found[0])
     for found in FIGURE.finditer(sentence):
         if unit := _UNIT.match(sentence, found.end()):
@@ -110,13 +114,19 @@ def _is_noun(word: str) -> bool:
 
 def spans_in(sentence: str) -> Iterator[str]:
     """Every few words in a row that could be a key, as they stop where a phrase does."""
+    names = _NAME.findall(sentence)
     for clause in re.split(r"[,;:.](?: |$)", sentence):
         words = clause.split()
         for start, end in combinations(range(len(words) + 1), 2):
             span, following = words[start:end], words[end : end + 1]
             opens = span[0].lower() not in _SMALL_WORDS or span[0] in ("by", "to", "its")
             stops = not following or following[0] in _SMALL_WORDS or following[0].endswith(("s", "ed"))
-            splits_a_name = start and span[0].istitle() and words[start - 1].istitle()
+            splits_a_name = any(
+                word in name.split() and name not in " ".join(span)
+                for name in names
+                for word in span
+                if word.istitle()
+            )
             if len(span) <= _MOST_SPAN_WORDS and opens and stops and not splits_a_name and _is_phrase(span):
                 yield " ".join(span)
 

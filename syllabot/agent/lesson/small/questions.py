@@ -10,14 +10,14 @@ from syllabot.agent.lesson.small.facts import Fact
 from syllabot.agent.lesson.small.figures import FIGURE
 from syllabot.agent.lesson.small.glossary import Glossary
 from syllabot.agent.lesson.small.phrases import Kind, Term, listed_in, place_of, spans_in
-from syllabot.domain.text import terms
+from syllabot.domain.text import sentences, terms
 
 WORD = r"[A-Za-z0-9%$'`’()–.,+*/=_-]{1,24}"  # bounded, or it can run on without a space
 GAP = "_____"
 QUOTES = "'`"
 _LONGEST_GAPPED = 180
 _PAIRED = re.compile(rf"(?<!,) (?:and|n?or) (?:the )?{GAP}|{GAP} (?:and|n?or) ")
-_CLAUSE_END = re.compile(r"[;.] |,? (?:and that|while|but|whereas) ")
+_CLAUSE_END = re.compile(r"[;.] |, and |,? (?:and that|while|but|whereas) ")
 _ASKS_FOR_A = re.compile(r"^Which \w+")
 _ARTICLE_AT_END = re.compile(r"\b(?:[Tt]he|[Aa]n?) $")
 _VAGUE = re.compile(r"\b(?:variety|various|several|many|some|certain|things?|a (?:number|lot) of)\b")
@@ -50,6 +50,10 @@ class Asked(NamedTuple):
             - _ASKING_WORDS
             - set(terms(self.topic))
         )
+
+
+class ShortAnswer(BaseModel):
+    answer: Annotated[str, Field(pattern=rf"^{WORD}( {WORD}){{0,13}}$")]
 
 
 class ShortQuestion(BaseModel):
@@ -101,6 +105,12 @@ def _is_namesake(key: Term, topic: str) -> bool:
     return key.kind is Kind.NAME and not set(terms(topic)).isdisjoint(terms(key.text))
 
 
+def as_a_gap(fact: Fact, key: str) -> str:
+    """The claim up to the end of the sentence that holds the key."""
+    text = gapped(fact, key)
+    return text[: next(sentence.end for sentence in sentences(text) if sentence.end > text.find(GAP))]
+
+
 def gapped(fact: Fact, key: str) -> str:
     """The key's article goes too, as it would rule out options that do not take it."""
     if not (place := place_of(key, fact.text)):
@@ -109,13 +119,19 @@ def gapped(fact: Fact, key: str) -> str:
     return f"{before if key[0] in QUOTES else _ARTICLE_AT_END.sub('', before)}{GAP}{after}"
 
 
+def agrees(answer: str, key: str) -> bool:
+    """Whether the model, asked its own question, came back to the key."""
+    said, wanted = set(terms(answer)), set(terms(key))
+    return 2 * len(said & wanted) >= len(wanted) if wanted else key.strip(QUOTES) in answer
+
+
 def question_fault(asked: Asked, fact: Fact, source: str) -> str | None:
     """What a larger verifier would notice, and an entailment model often does not."""
     question, key, topic = asked
     known, key_terms = set(terms(f"{fact.context} {fact.text} {source}")), set(terms(key))
     if key_terms and key_terms <= set(terms(f"{question} {topic}")):
         return "the question gives away its key"
-    if _VAGUE.search(question.replace("How many", "")) or "example" in question:
+    if _VAGUE.search(question.replace("How many", "")) or re.search("example|one of", question):
         return "it has more answers than the source gives"
     if re.search(r"\bthe fact\b(?! that)|\b(?:this|these)\b", question.replace("of these", "")):
         return "it does not stand alone"
