@@ -16,6 +16,7 @@ from syllabot.agent.verify.contract import KeyedQuestion, Statement
 from syllabot.domain.articles import Citation
 from syllabot.domain.errors import ModelError, OverBudget
 from syllabot.domain.lesson import Assignment, Card, Quiz
+from syllabot.models.turns import in_background
 from syllabot.run import Run
 
 DRAFTS_PER_QUIZ = 8  # the bound on topping up
@@ -81,7 +82,8 @@ class QuizDesk:
         if self._small:
             return missing, missing  # it writes one at a time, so drafting ahead gains nothing
         rate = self._accepted / self._checked
-        margin = 0 if self._run.scheduled and self._rounds < _THRIFTY_ROUNDS else _MARGIN
+        has_time = self._run.scheduled or in_background.get()
+        margin = 0 if has_time and self._rounds < _THRIFTY_ROUNDS else _MARGIN
         spares = margin * math.sqrt(missing * (1 - rate))
         return math.ceil(missing / rate), math.ceil((missing + spares) / rate)
 
