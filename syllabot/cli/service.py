@@ -12,7 +12,7 @@ from syllabot.domain.errors import BadInput
 from syllabot.scheduler.worker import working
 from syllabot.settings import load_settings
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.people.access import claim_code
+from syllabot.tutor.people.access import claim_code, demote_unlisted_owners
 
 log = logging.getLogger(__name__)
 
@@ -53,6 +53,7 @@ def _has_otel_extra() -> bool:
 async def _chats(tutor: Tutor) -> None:
     from syllabot.bot.channels.serve import serve_chats
 
+    await demote_unlisted_owners(tutor)
     if code := await claim_code(tutor):
         # Printed, not logged: logs are often sent on to places that others can read.
         print(

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from syllabot.domain.people import Platform, Role
-from syllabot.tutor.people.access import claim_code
+from syllabot.tutor.people.access import claim_code, demote_unlisted_owners
 
 
 @pytest.fixture
@@ -91,3 +91,16 @@ async def test_a_link_keeps_the_progress_of_both_accounts(school):
     assert "Chapter 2 of" in topics and topics.count("Foundations of chess") == 1
     assert "Question 3 of 5" in (await telegram.press("A", telegram.quiz)).text
     assert "Question 2 of 5" in (await discord.press("A", discord.quiz)).text
+
+
+@pytest.mark.parametrize("overrides", [{"open_to_all": False, "owners": "telegram:77,telegram:78"}])
+async def test_an_owner_taken_off_the_list_becomes_a_member_and_their_invitations_lapse(school):
+    staying, leaving = school.person(user_id="77"), school.person(user_id="78")
+    kept, lapsed = [code_of((await owner.send("/invite"))[0]) for owner in (staying, leaving)]
+
+    school.tutor.settings = school.tutor.settings.model_copy(update={"owners": ("telegram:77",)})
+    await demote_unlisted_owners(school.tutor)
+
+    assert [(await one.learner()).role for one in (staying, leaving)] == [Role.OWNER, Role.MEMBER]
+    assert "out of date" in (await school.person().send(lapsed))[0].text
+    assert "What would you like to learn?" in (await school.person().send(kept))[0].text

@@ -1,5 +1,6 @@
 """Who may use the bot. It is closed until the owner claims it and invites others."""
 
+import logging
 from datetime import timedelta
 
 from sqlalchemy import select
@@ -12,6 +13,8 @@ from syllabot.storage.codes import Purpose
 from syllabot.storage.learners import Account, Learner, learner_behind, locked
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.daily.timetable import wake
+
+log = logging.getLogger(__name__)
 
 CLAIM_LIFE = timedelta(days=1)
 INVITE_LIFE = timedelta(days=7)
@@ -82,6 +85,21 @@ async def _register(
     return learner
 
 
+async def demote_unlisted_owners(tutor: Tutor) -> None:
+    """Where the settings name the owners, whoever is left out becomes a member."""
+    if not tutor.settings.owners:
+        return
+    async with tutor.db.write() as session:
+        theirs = (
+            await session.execute(select(Learner, Account).join(Account).where(Learner.role == Role.OWNER))
+        ).all()
+        listed = {owner for owner, account in theirs if _is_listed(tutor, account)}
+        for owner in {owner for owner, _ in theirs} - listed:
+            log.warning("Learner %d is not in SYLLABOT_OWNERS, and is now a member", owner.id)
+            owner.role = Role.MEMBER
+            await codes.revoke(session, Purpose.INVITE, owner.id)
+
+
 async def claim_code(tutor: Tutor) -> str | None:
     """A fresh code that makes its sender the owner, unless the bot has one."""
     async with tutor.db.write() as session:
@@ -104,10 +122,14 @@ def _no_private_chat(sender: Sender) -> Address:
 
 
 def _standing_role(tutor: Tutor, sender: Sender) -> Role | None:
-    # Whoever has the terminal can read the data folder anyway.
-    if sender.platform is Platform.TERMINAL or f"{sender.platform}:{sender.user_id}" in tutor.settings.owners:
+    if _is_listed(tutor, sender):
         return Role.OWNER
     return Role.MEMBER if tutor.settings.open_to_all else None
+
+
+def _is_listed(tutor: Tutor, who: Sender | Account) -> bool:
+    # Whoever has the terminal can read the data folder anyway.
+    return who.platform is Platform.TERMINAL or f"{who.platform}:{who.user_id}" in tutor.settings.owners
 
 
 async def _seen(tutor: Tutor, learner: Learner) -> Learner:
