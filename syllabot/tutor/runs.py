@@ -1,6 +1,7 @@
 """Runs whose steps are stored as they happen, and whose spending is held under the daily caps."""
 
 import asyncio
+import logging
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -13,6 +14,8 @@ from syllabot.run import Run, current_run_id
 from syllabot.storage.runs import RunRow, steps_of
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.ledger import StoredLedger
+
+log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
@@ -51,10 +54,13 @@ async def recorded(
         error = tutor.settings.redact(str(raised) or type(raised).__name__)
         raise
     finally:
-        current_run_id.set(outer_run_id)
         if run.status is RunStatus.RUNNING:
             run.status = RunStatus.OK
-        await asyncio.shield(_close(tutor, run, error, time.monotonic() - started))
+        seconds = time.monotonic() - started
+        if scheduled:  # nobody watched it, so the log is its only sign
+            log.info("Finished a scheduled %s: %s, in %.1f s", kind, run.status, seconds)
+        current_run_id.set(outer_run_id)
+        await asyncio.shield(_close(tutor, run, error, seconds))
 
 
 def resumed(tutor: Tutor, row: RunRow, earlier: list[Step], *, scheduled: bool = False) -> Run:

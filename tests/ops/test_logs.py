@@ -43,6 +43,15 @@ async def test_json_lines_name_their_run(tutor, capsys):
     assert (line["run_id"], line["message"], line["level"]) == (run.id, "one\ntwo", "INFO")
 
 
+async def test_a_scheduled_run_logs_how_it_ended_without_its_subject(tutor, capsys):
+    start_logging(Settings())
+    async with recorded(tutor, "lesson", "tides", None, scheduled=True) as run:
+        pass
+
+    line = capsys.readouterr().err
+    assert run.id in line and "scheduled lesson: ok" in line and "tides" not in line
+
+
 def test_outside_text_cannot_forge_a_line(capsys):
     start_logging(Settings())
     logging.getLogger("syllabot.example").warning("%s", "title\n2027 ERROR forged \x1b[2J")

@@ -17,6 +17,8 @@ def chat(
 
 
 async def _chat(language: str | None) -> None:
+    import logging
+
     from rich.console import Console
 
     from syllabot.bot.channels.terminal.keyboard import piped_lines
@@ -35,6 +37,8 @@ async def _chat(language: str | None) -> None:
         )
     try:
         async with open_tutor() as tutor, lease(tutor.db, TERMINAL.platform):
+            if tutor.settings.log_level == "INFO":  # its lines would fall among the messages
+                logging.getLogger("syllabot").setLevel(logging.WARNING)
             learner = await terminal_learner(tutor)
             if code and code != learner.language:
                 async with changing(tutor, learner.id) as learner:
