@@ -40,7 +40,8 @@ async def test_the_web_gets_keywords_for_what_the_library_lacks_and_a_miss_is_de
     assert "volcanoes" in (await ada.send("What are volcanoes?"))[0].text
     assert [request.query for request in web.requests] == ["volcanoes?"]
     web.find = lambda service, query: []
-    assert "I found nothing" in (await ada.send("Who painted Guernica?"))[0].text
+    [declined] = await ada.send("Who painted Guernica?")
+    assert "I found nothing" in declined.text and "Guernica" not in declined.text
 
 
 async def test_a_relevant_sentence_that_does_not_answer_the_question_as_put_is_not_quoted(ada, web):

@@ -10,6 +10,7 @@ INTERESTS = {
     "I want to learn about tides.": "tides",
     "I’d like to learn to cook": "how to cook",
     "teach me C++, please": "C++",
+    "tell me about the Normans": "The Normans",
     "I'm interested in Node.js": "Node.js",
     "조석을 배우고 싶어요": "조석",
     "체스를 가르쳐 주세요!": "체스",

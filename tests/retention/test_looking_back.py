@@ -38,7 +38,7 @@ async def test_history_pages_through_lessons_and_answers_and_can_show_only_the_w
     assert page.text.count("❌") == 2 and "✅" not in page.text
 
 
-@pytest.mark.parametrize(("language", "words"), [("en", "Level 1 · 40 XP"), ("ko", "레벨 1 · 40 XP")])
+@pytest.mark.parametrize(("language", "words"), [("en", "Learner level 1 · 40 XP"), ("ko", "레벨 1 · 40 XP")])
 async def test_progress_is_a_picture_with_a_caption(school, language, words):
     ada = await school.student("조석 현상", language=language)
     await ada.take_quiz(right=4)

@@ -78,7 +78,7 @@ async def answer_by_quoting(run: Run, staff: Staff, question: Question, desk: De
             if chosen := await _best_sentence(run, desk, standalone, passages):
                 sentence = AnswerSentence(text=" ".join(chosen.text.split()), citations=(chosen.cite(),))
                 return research.conclude(plan, Answer(sentences=(sentence,), quoted=True), [chosen.article])
-        return research.conclude(plan, Answer(missing=plan.library), [])
+        return research.conclude(plan, Answer(missing=plan.library, quoted=True), [])
 
 
 def _standalone(question: Question) -> str:

@@ -19,7 +19,7 @@ def read_interest(text: str) -> str:
     text = " ".join(text.split())
     if wish := _WISH_BEFORE.match(text):
         subject = re.sub(r"(?:,? please)?[.!]*$", "", text[wish.end() :], flags=re.IGNORECASE)
-        return re.sub(r"^to ", "how to ", subject) or text
+        return re.sub(r"^the (?=[A-Z])", "The ", re.sub(r"^to ", "how to ", subject)) or text
     if (wish := _WISH_AFTER.search(text)) and (subject := text[: wish.start()]):
         # The particle 을 follows a consonant, so after a vowel it is part of the word, as in 가을.
         return subject + "을" if wish["particle"] and _ends_in_a_vowel(subject) else subject

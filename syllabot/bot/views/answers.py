@@ -104,7 +104,10 @@ def remarks(answer: Answer) -> list[Span]:
         answer.removed,
     )
     found = (
-        answer.missing and _("Not found: {gaps}").format(gaps="; ".join(answer.missing)),
+        # One who only quotes can name no gap but the question itself.
+        answer.missing
+        and not answer.quoted
+        and _("Not found: {gaps}").format(gaps="; ".join(answer.missing)),
         answer.removed and removed.format(count=answer.removed),
         answer.search_failed and _("Some of my sources could not be searched just now."),
     )

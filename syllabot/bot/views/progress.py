@@ -27,7 +27,7 @@ def calendar_start(today: date, weeks: int) -> date:
 
 
 def summary(progress: Progress) -> list[Span]:
-    rank = _("Level {level} · {xp:,} XP · {missing:,} to the next level")
+    rank = _("Learner level {level} · {xp:,} XP · {missing:,} to the next level")
     streak = _("{streak} · best {best} · freezes {freezes}")
     recent = _("Last {days} days: {right} of {count} right").format(
         days=RECENT_DAYS, right=progress.recent.right, count=progress.recent.answered

@@ -13,7 +13,7 @@ from syllabot.domain.text import terms
 
 _TOO_COMMON = 20  # uses of a word that make it the subject itself
 _LONGEST_MENTION = 280
-_SUBJECT_REACH = 8  # characters; further into a sentence, a term is only mentioned in passing
+_BEFORE_A_SUBJECT = ("", "The ", "A ", "An ")  # anywhere else, a term is only mentioned in passing
 
 
 class Glossary:
@@ -87,7 +87,7 @@ class Glossary:
             sentence
             for sentence, plain in self._sentences.items()
             if (place := place_of(text, plain))
-            and place.start() <= _SUBJECT_REACH
+            and plain[: place.start()] in _BEFORE_A_SUBJECT
             and len(sentence) <= _LONGEST_MENTION
             and sentence not in " ".join(outside.split())
             and stands_alone(plain)
