@@ -58,6 +58,17 @@ async def test_quotations_are_a_third_of_a_card_at_most(run, small_staff, provid
     assert [claim.quoted for claim in card.claims] == [True] + [False] * 5
 
 
+async def test_a_quotation_leaves_out_the_context_that_the_card_has_just_given(run, small_staff, providers):
+    leaning = "Pilots avoid such water whenever a gale is forecast."
+    text = f"Tides tables mark the shoals where water runs thin. {leaning} {articles(count=1)[0].text[:900]}"
+    providers.script({"plain": "This is invented."}, when=lambda call: f"Fact: {leaning}" in call.user)
+
+    lesson = await make_lesson(run, small_staff, [Shelf(articles(count=1, text=text))], assignment(quizzes=0))
+
+    (quoted,) = (claim for claim in lesson.cards[0].claims if claim.quoted)
+    assert quoted.text == leaning and "shoals" in quoted.citation.quote
+
+
 async def test_a_chapter_on_which_every_card_fails_is_left_behind(run, small_staff, providers):
     for _ in range(20):
         providers.script({"plain": "This is invented."}, when="Restatement")

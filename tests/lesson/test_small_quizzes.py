@@ -111,6 +111,15 @@ async def test_a_reason_in_quotation_marks_is_checked_unless_the_article_says_it
     assert sorted(quiz.reasons) == ["", "", right["reason"], said]
 
 
+def test_a_why_question_borrows_the_reasons_that_the_article_gives_for_other_things():
+    text = f"{PADDING} Ships sank because their hulls had gone rotten. Mills closed because the wool was too dear."
+    offered = ["it helps to lower the rent", "the river ran dry in summer"]
+
+    wrong = wrong_for("it helps to cut costs", offered, "Why have mills closed?", Glossary(stretch_of(text)))
+
+    assert wrong == ["their hulls had gone rotten", "the river ran dry in summer"]
+
+
 def test_what_is_listed_with_a_key_stands_in_for_it():
     offered = ["its class", "its colour", "its age"]
 

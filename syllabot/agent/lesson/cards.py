@@ -14,6 +14,7 @@ from syllabot.agent.verify.contract import Statement
 from syllabot.domain.articles import Citation
 from syllabot.domain.errors import ModelError, OverBudget
 from syllabot.domain.lesson import Assignment, Card, Claim
+from syllabot.domain.text import sentences
 from syllabot.run import Run
 
 LEAST_SUPPORTED = 0.7
@@ -88,11 +89,13 @@ def _plain_title(stretch: Stretch, assignment: Assignment) -> str:
 def _kept(claims: Sequence[_Checked], language: str) -> tuple[Claim, ...]:
     """A failed claim gives way to its quotation, up to a third of the card, or else is dropped."""
     quotations_left = sum(not claim.fault for claim in claims) // 2
-    kept = []
+    kept: list[Claim] = []
     for claim in claims:
         if (citation := claim.citation) is None:
             continue
-        quotation = " ".join(citation.quote.split())
+        # A sentence that is cited only as context is on the card already.
+        said = [sentence.text for earlier in kept[-1:] for sentence in sentences(earlier.citation.quote)]
+        quotation = " ".join((citation.quote.removeprefix("".join(said[-1:])) or citation.quote).split())
         if not claim.fault:
             kept.append(Claim(role=claim.draft.role, text=claim.draft.text, citation=citation))
         elif (

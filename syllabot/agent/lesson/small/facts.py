@@ -33,7 +33,8 @@ _NOT_A_FACT = re.compile(
 _LEANS_BACK = re.compile(
     r"^(?:(?:\w+ ){1,3}\w+, )?(?:this|these|that|those|it|its|they|their|he|his|she|her|such"
     r"|another|other|both|then|otherwise|instead|each of|for (?:example|instance)"
-    r"|from there|the (?:former|latter|other|same))\b|\b(?:this|these|the (?:former|latter)|as a result)\b",
+    r"|from there|the (?:former|latter|other|same))\b"
+    r"|\b(?:this|these|such(?! as| that)|the (?:former|latter)|as a result)\b",
     re.IGNORECASE,
 )
 _CAUSE = re.compile(

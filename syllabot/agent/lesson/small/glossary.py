@@ -63,6 +63,15 @@ class Glossary:
         kin = (term.text for term in self._uses if _form(term.text) == _form(key) and is_kin(term))
         return [text for text in dict.fromkeys(kin) if text != key]
 
+    def other_reasons(self, key: str, subject: Set[str]) -> list[str]:
+        """Those that the article gives for other things. A model's own are too often true as well."""
+        return [
+            text
+            for kind, text in self._uses
+            if kind is Kind.REASON and text.startswith("to ") == key.startswith("to ")
+            if all(subject.isdisjoint(terms(sentence)) for sentence in self.mentions(text))
+        ]
+
     def cousins(self, key: str) -> list[str]:
         """Code that is written like the key, whatever its sort."""
         return [text for kind, text in self._uses if kind is Kind.CODE and _form(text) == _form(key)]

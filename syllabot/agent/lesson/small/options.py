@@ -15,11 +15,12 @@ from syllabot.domain.text import terms
 
 WRONG = quiz_form.OPTIONS - 1
 _OFFERED = 5
+_LONGEST_TERM = 3  # words; a longer key is a clause
 _SMALL_OPENINGS = ("to", "by", "it", "its", "they", "because", "when", "in")
 # Beside "its type", "its class" is no wrong answer, and the source seldom says so.
 _SYNONYMS = dict.fromkeys(("class", "kind", "category"), "type")
 _RUN_TOGETHER = re.compile(r"[a-z]{19}")  # words, by a model that its grammar allowed no more of them
-_MADE_OF_PARTS = re.compile(r"^(?:to|by) | (?:and|or) ")
+_MADE_OF_PARTS = re.compile(r"^(?:to|by|it|they) | (?:and|or) ")
 _ARTICLE = re.compile(r"^(?:[Tt]he|[Aa]n?) ")
 
 
@@ -66,7 +67,8 @@ def best_wrong(asked: Asked, offered: Sequence[str], glossary: Glossary) -> list
     candidates = [_dressed_like(key, option) for option in (*own, *offered)]
     fair: list[str] = []
     last_resort = glossary.cousins(key) if offered and key[0] in QUOTES else []
-    for option in (*sorted(filter(None, candidates), key=strangeness), *last_resort):
+    reasons = glossary.other_reasons(key, asked.subject) if asked.question.startswith("Why") else []
+    for option in (*reasons, *sorted(filter(None, candidates), key=strangeness), *last_resort):
         is_distinct = not any(_overlap(option, other) for other in (key, *fair))
         if is_distinct and _is_parallel(option, key) and not _may_be_true(option, asked, glossary):
             fair.append(option)
@@ -84,7 +86,7 @@ def _dressed_like(key: str, option: str) -> str:
     if re.fullmatch("(['`]).+\\1", key):
         return f"{key[0]}{option.strip(QUOTES)}{key[0]}"
     if not _ARTICLE.match(key):
-        return bare(option)
+        return bare(option) if len(key.split()) <= _LONGEST_TERM else option
     return (
         f"{key[:4]}{option}"
         if key.lower().startswith("the ") and option.islower() and option == bare(option)

@@ -16,7 +16,7 @@ WORD = r"[A-Za-z0-9%$'`’()–.,+*/=_-]{1,24}"  # bounded, or it can run on wit
 GAP = "_____"
 QUOTES = "'`"
 _LONGEST_GAPPED = 180
-_PAIRED = re.compile(rf"(?<!,) (?:and|n?or) (?:the )?{GAP}|{GAP} (?:and|n?or) ")
+_PAIRED = re.compile(rf"(?<!,) (?:and|n?or) (?:the )?{GAP}|{GAP} (?:and|n?or) |, {GAP}, ")
 _CLAUSE_END = re.compile(r"[;.] |, and |,? (?:and that|while|but|whereas) ")
 _ASKS_FOR_A = re.compile(r"^Which \w+")
 _ARTICLE_AT_END = re.compile(r"\b(?:[Tt]he|[Aa]n?) $")
