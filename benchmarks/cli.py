@@ -51,11 +51,12 @@ _ROW = {
 }
 
 
-async def measure(learners=100_000, days=730, verbose=False):
+async def measure(learners=100_000, days=730, verbose=False, restore_crowd=False):
+    """Restoring the large database takes over a minute, so it has to be asked for."""
     compileall.compile_dir(Path(syllabot.__file__).parent, quiet=1)  # as an installation has it
     files, figures = await databases(learners, days), {}
     for stage, file in files.items():
-        costs = await _visit(file)
+        costs = await _visit(file, but=("restore",) if stage == "crowd" and not restore_crowd else ())
         for name, (whole, work, outside) in costs.items() if verbose else ():
             print(f"{stage:8}{name:18}{whole:7} ms{work:7} ms", "with a stand-in" * outside, file=sys.stderr)
         own = {name: cost for name, cost in costs.items() if not cost[2] and name not in _READ_EVERYTHING}
@@ -66,12 +67,18 @@ async def measure(learners=100_000, days=730, verbose=False):
             f"{stage}_median_work_ms": own[work[len(own) // 2]][1],
             f"{stage}_slowest_whole": f"{whole[-1]} {own[whole[-1]][0]} ms",
             f"{stage}_over_limit": ", ".join(f"{n} {own[n][1]} ms" for n in work if own[n][1] > LIMIT_MS),
-            **{f"{stage}_{name}_s": round(costs[name][0] / 1000, 1) for name in _READ_EVERYTHING},
+            **{
+                f"{stage}_{name}_s": round(costs[name][0] / 1000, 1)
+                for name in _READ_EVERYTHING
+                if name in costs
+            },
         }
     return figures
 
 
 def _commands():
+    """Services come last, since their chores change what the others would find."""
+
     def below(path, command):
         if path and (command.invoke_without_command if hasattr(command, "commands") else True):
             yield " ".join(path)
@@ -81,10 +88,10 @@ def _commands():
     app = typer.Typer()
     for module in modules_in("syllabot.cli.commands"):
         app.add_typer(module.commands)
-    return list(below([], typer.main.get_command(app)))
+    return sorted(below([], typer.main.get_command(app)), key=_IS_UP.__contains__)
 
 
-async def _visit(database):
+async def _visit(database, but):
     with owned_by_first(database, Platform.TERMINAL) as (home, _):
         async with school_in(home) as school, TelegramStandIn() as telegram:
             names = await leave_things_to_decide(school.tutor)
@@ -97,9 +104,7 @@ async def _visit(database):
                 str(home), None, school.providers.env(), school.web.environment(), telegram.env(), own
             )
             costs = {}
-            for name in sorted(
-                _commands(), key=_IS_UP.__contains__
-            ):  # a service's chores change what is there
+            for name in (name for name in _commands() if name not in but):
                 seen = (school.providers.calls, school.web.requests)
                 before = sum(map(len, seen))
                 arguments = shlex.split(f"{name} {_ARGUMENTS.get(name, '')}".format(**names))
