@@ -58,6 +58,8 @@ class _Cursor:
         return self
 
     async def execute(self, sql: str, parameters: Any = ()) -> None:
+        if sql.startswith("ROLLBACK TO") and not self._connection.in_transaction:
+            sql = ""  # SQLite has undone it all, as on a full disk, and a second error would hide the reason
         await self._run(self._connection.execute, sql, parameters)
 
     async def executemany(self, sql: str, parameters: Iterable[Any]) -> None:

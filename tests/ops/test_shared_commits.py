@@ -1,8 +1,9 @@
 import asyncio
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import insert, select, text
 
+from syllabot.storage.database import UNAVAILABLE, explain
 from syllabot.storage.inbox import Received
 
 
@@ -46,3 +47,21 @@ async def test_a_change_cancelled_in_the_queue_is_not_made(tutor):
         dropped.cancel()
     await kept
     assert await keys(tutor) == {"kept"}
+
+
+@pytest.mark.parametrize("as_a_statement", [False, True])
+async def test_a_full_disk_fails_the_whole_commit_and_is_named(tutor, as_a_statement):
+    if not tutor.db.is_sqlite:
+        pytest.skip("only SQLite shares commits")
+    async with tutor.db.write() as session:
+        await session.execute(text("PRAGMA max_page_count = 1"))  # no more than it has
+    row = {"key": "large" * 10**6, "received_at": tutor.now()}
+    large = (
+        tutor.db.write_briefly(lambda session: session.execute(insert(Received).values(row)))
+        if as_a_statement
+        else noting(tutor, row["key"])
+    )
+    outcomes = await asyncio.gather(noting(tutor, "a"), large, noting(tutor, "b"), return_exceptions=True)
+    assert all(isinstance(error, UNAVAILABLE) and "Free some space" in explain(error) for error in outcomes)
+    await noting(tutor, "later")
+    assert await keys(tutor) == {"later"}
