@@ -3,6 +3,7 @@
 import logging
 import re
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from datetime import datetime
 from difflib import get_close_matches
 
@@ -16,7 +17,7 @@ from syllabot.bot.routes import NotAnAnswer, all_routes
 from syllabot.bot.turn import Turn
 from syllabot.domain.errors import SyllabotError
 from syllabot.domain.people import Platform
-from syllabot.storage.codes import code_in
+from syllabot.storage.codes import code_in, is_live
 from syllabot.storage.learners import Learner
 from syllabot.storage.outbox import Outgoing
 from syllabot.tutor.context import Tutor
@@ -26,7 +27,7 @@ from syllabot.tutor.people.preferences import expect
 
 log = logging.getLogger(__name__)
 
-_COMMAND = re.compile(r"/([a-z_]+)(?:@\w+)?(?:\s+(.*))?", re.IGNORECASE | re.DOTALL)
+_COMMAND = re.compile(r"/([^\W\d]+)(?:@\w+)?(?:\s+(.*))?", re.IGNORECASE | re.DOTALL)
 _NEVER_MIND = re.compile(
     r"/?cancel|(?:never ?mind|no,? thanks|취소(?:해 ?줘|할게요?)?|그만|됐어요?)[.!]*", re.IGNORECASE
 )
@@ -60,6 +61,7 @@ class Conversation:
         with ExitStack() as language:
             language.enter_context(speaking(incoming.sender.language))
             try:
+                incoming = await self._down_to_its_code(incoming)
                 learner = await (self._room_behind if incoming.in_group else self._person_behind)(
                     incoming, chat
                 )
@@ -81,6 +83,16 @@ class Conversation:
             return None
         with speaking(learner.language):
             return await self.routes.notices[outgoing.notice](self.tutor, learner, **outgoing.arguments)
+
+    async def _down_to_its_code(self, incoming: Incoming) -> Incoming:
+        """People pass on the whole message that held a code. As a question, it would go to a search service."""
+        code = code_in(incoming.text)
+        if not code or incoming.in_group or _COMMAND.fullmatch(incoming.text.strip()):
+            return incoming
+        async with self.tutor.db.read() as session:
+            return (
+                replace(incoming, text=code) if await is_live(session, code, self.tutor.now()) else incoming
+            )
 
     async def _person_behind(self, incoming: Incoming, chat: Chat) -> Learner | None:
         code = code_in(incoming.text)

@@ -52,6 +52,10 @@ async def look_up(session: AsyncSession, code: str, purpose: Purpose, now: datet
     return await session.scalar(select(Code).where(*_valid(code, (purpose,), now)))
 
 
+async def is_live(session: AsyncSession, code: str, now: datetime) -> bool:
+    return await session.scalar(select(Code.digest).where(*_valid(code, tuple(Purpose), now))) is not None
+
+
 async def revoke(session: AsyncSession, purpose: Purpose, issuer_id: int | None) -> None:
     await session.execute(delete(Code).where(Code.purpose == purpose, Code.issuer_id == issuer_id))
 

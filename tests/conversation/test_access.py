@@ -57,6 +57,19 @@ async def test_an_invitation_lets_one_person_in_for_a_week(school):
     assert "out of date" in (await bo.send(second))[0].text
 
 
+async def test_a_code_among_words_is_taken_as_a_code_and_never_as_a_question(school, providers):
+    owner, ada = await owner_of(school), school.person("Ada")
+    invitation, link = [(await owner.send(command))[0].text for command in ("/invite", "/link")]
+    assert "What would you like to learn?" in (await ada.send(invitation))[0].text
+    member = school.person("Olive", platform=Platform.DISCORD)
+    await member.send(f"my code is {code_of((await owner.send('/invite'))[0]).lower()}, thanks")
+    assert "Olive" in (await member.send(link))[0].text and member.last.buttons
+    assert not providers.calls
+    await owner.send("/new")
+    await owner.send("What does what-they-were mean?")
+    assert providers.calls
+
+
 async def test_a_link_brings_a_new_account_in_and_lets_lessons_follow(school):
     telegram = await owner_of(school)
     await telegram.send("/learn tides")

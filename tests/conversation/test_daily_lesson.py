@@ -190,6 +190,7 @@ async def test_input_past_a_limit_is_refused_by_name(school, providers):
     assert "200 characters" in (await ada.send("/learn " + "x" * 201))[0].text
     assert "1,000 characters" in (await ada.send("/feedback " + "x" * 1001))[0].text
     assert "Did you mean /learn?" in (await ada.send("/lern chess"))[0].text
+    assert "I don't know /복습. /help" in (await ada.send("/복습"))[0].text
     assert not providers.calls
 
 
