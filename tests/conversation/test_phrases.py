@@ -38,6 +38,12 @@ ZONES = {
     "Asia/Seoul": [
         "seoul",
         " Seoul ",
+        "im in seoul",
+        "I’m in Seoul!",
+        "we live near Seoul",
+        "Seoul time zone",
+        "저는 서울에 살아요",
+        "부산이에요",
         "KST",
         "서울",
         "부산",

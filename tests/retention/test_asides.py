@@ -10,13 +10,17 @@ INTERESTS = {
     "I want to learn about tides.": "tides",
     "I’d like to learn to cook": "how to cook",
     "teach me C++, please": "C++",
+    "chess please": "chess",
     "tell me about the Normans": "The Normans",
     "I'm interested in Node.js": "Node.js",
     "조석을 배우고 싶어요": "조석",
     "체스를 가르쳐 주세요!": "체스",
     "양자역학에 대해 알고 싶어요": "양자역학",
     "가을 공부하고 싶어": "가을",
-    **{plain: plain for plain in ("learning to rank", "how to study", "배우고 싶어요")},
+    **{
+        plain: plain
+        for plain in ("learning to rank", "how to study", "how to please", "Papers, Please", "배우고 싶어요")
+    },
 }
 
 

@@ -23,7 +23,7 @@ def read_interest(text: str) -> str:
     if (wish := _WISH_AFTER.search(text)) and (subject := text[: wish.start()]):
         # The particle 을 follows a consonant, so after a vowel it is part of the word, as in 가을.
         return subject + "을" if wish["particle"] and _ends_in_a_vowel(subject) else subject
-    return text
+    return re.sub(r"(?<!\bto),? (?:please|pls)[.!]*$", "", text)
 
 
 def _ends_in_a_vowel(word: str) -> bool:

@@ -40,7 +40,11 @@ _ABBREVIATIONS = {
     "Australia/Brisbane": "aest",
     "Pacific/Auckland": "nzst nzdt",
 }
-_FILLER = re.compile(r"^(?:i am|i'm|i live)? ?in |(?: standard)? time$|(?: ?시간|이요|입니다)$")
+_FILLER = re.compile(
+    r"^(?:(?:i am|i['’]?m|we are|we['’]?re|i|we) )?(?:(?:live|living|based) )?(?:in|from|near) "
+    r"|^(?:저는|나는|전) |(?: standard)? time(?: ?zone)?$"
+    r"|(?: ?시간대?|이요|이에요|예요|입니다|에? ?(?:살아요?|살고 있어요|삽니다)|에 있어요)$"
+)
 _RIVAL_SHARE = 0.08  # a namesake with this share of the largest's people is worth a question
 _EVERYDAY_COUNTRIES = (
     {"US": "US", "KR": "Korea", "GB": "UK"},
