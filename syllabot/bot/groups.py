@@ -21,10 +21,10 @@ async def room_for(tutor: Tutor, incoming: Incoming, chat: Chat, command: Comman
     manages = command is not None and not command.any_member
     if place and place.studying and not manages:
         return place.room
-    person = await entitled(tutor, incoming, chat, as_admin=manages)
-    if person is None:
+    person = await (entitled(tutor, incoming, chat) if manages else with_access(tutor, incoming.sender))
+    if person is None and manages:
         return None
-    if place is None and incoming.action is not None:
+    if person is None or (place is None and incoming.action is not None):
         await chat.whisper(_("This group has no course. An admin starts one with /study."))
         return None
     if place is None or (command and command.opens_room):
@@ -32,10 +32,10 @@ async def room_for(tutor: Tutor, incoming: Incoming, chat: Chat, command: Comman
     return place.room
 
 
-async def entitled(tutor: Tutor, incoming: Incoming, chat: Chat, *, as_admin: bool) -> Learner | None:
-    """The sender, if they have access of their own. Otherwise they are told."""
+async def entitled(tutor: Tutor, incoming: Incoming, chat: Chat) -> Learner | None:
+    """The sender, if they are an admin with access of their own. Otherwise they are told."""
     person = await with_access(tutor, incoming.sender)
-    if person and (not as_admin or await chat.sender_is_admin()):
+    if person and await chat.sender_is_admin():
         return person
-    await chat.whisper(_("That takes an admin of this group who has access to me. They begin with /study."))
+    await chat.whisper(_("That takes an admin of this group whom my owner has invited."))
     return None

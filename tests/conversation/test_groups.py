@@ -60,7 +60,9 @@ async def test_only_an_admin_with_access_subscribes_a_group(school, group, admin
     for member in (outsider, non_admin):
         await member.send("/study tides")
         assert "takes an admin" in member.whispers[-1]
-    await outsider.send("what are tides?")
+    for text in ("what are tides?", "/help"):
+        await outsider.send(text)
+        assert "has no course" in outsider.whispers[-1]
     await outsider.send("/roll@dicebot")
     assert not group.messages and not providers.calls
 

@@ -127,6 +127,7 @@ async def test_a_source_sent_twice_is_one_and_removal_erases_it(school):
     for label in ("kites", "Remove", "Yes, remove it"):
         await ada.press(label)
     assert (ada.last.buttons, await count(school, ArticleRow)) == ({}, 0)
+    assert ada.whispers == ["Removed."]
 
 
 async def test_removal_leaves_of_a_document_only_the_lessons_that_were_had(school):

@@ -97,6 +97,7 @@ async def confirm_removal(turn: Turn, source_id: int) -> None:
 @routes.tap("own_drop")
 async def remove_source(turn: Turn, source_id: int) -> None:
     if await choices.remove(turn.tutor, turn.learner.id, source_id):
+        await turn.chat.whisper(_("Removed."))
         await list_sources(turn, 0)
     else:
         await turn.refuse_tap()

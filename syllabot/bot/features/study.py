@@ -123,7 +123,7 @@ async def ask_to_erase(turn: Turn) -> None:
 
 @routes.tap("erase", in_groups=True)
 async def erase(turn: Turn, room_id: int, asked_at_minute: int) -> None:
-    if not await entitled(turn.tutor, turn.incoming, turn.chat, as_admin=True):
+    if not await entitled(turn.tutor, turn.incoming, turn.chat):
         return
     if room_id == turn.learner.id and turn.confirms_in_time(asked_at_minute):
         await erase_room(turn.tutor, room_id)
@@ -136,7 +136,7 @@ async def erase(turn: Turn, room_id: int, asked_at_minute: int) -> None:
 
 @routes.tap("spare", in_groups=True)
 async def spare(turn: Turn) -> None:
-    if await entitled(turn.tutor, turn.incoming, turn.chat, as_admin=True):
+    if await entitled(turn.tutor, turn.incoming, turn.chat):
         await turn.show(_("Nothing was erased."))
 
 
