@@ -10,7 +10,7 @@ from syllabot.agent.lesson.small.facts import Fact, plain_facts
 from syllabot.agent.lesson.small.glossary import Glossary
 from syllabot.agent.lesson.small.options import best_wrong
 from syllabot.agent.lesson.small.phrases import spans_in, terms_in
-from syllabot.agent.lesson.small.questions import GAP, Asked, question_fault, tries
+from syllabot.agent.lesson.small.questions import GAP, Asked, agrees, question_fault, tries
 from syllabot.agent.lesson.stretches import cut
 from syllabot.domain.articles import Article, SourceKind
 from tests.lesson.material import assignment
@@ -88,6 +88,16 @@ async def test_a_question_that_its_writer_answers_otherwise_gives_way_to_a_gap(r
     quizzes = await QuizDesk(run, small_staff, [STRETCH], assignment(interest="loops")).fill()
 
     assert quizzes and all(GAP in quiz.question for quiz in quizzes)
+
+
+def test_a_key_that_only_stands_beside_the_answer_is_not_the_answer():
+    fact, question = (
+        Fact(1, "Cologne in Germany is the biggest city on the Rhine.", ""),
+        "What is the biggest city?",
+    )
+
+    assert not agrees("Cologne in Germany", Asked(question, "Germany", "Rhine"), fact)
+    assert agrees("the city of Cologne", Asked(question, "Cologne", "Rhine"), fact)
 
 
 def test_a_name_is_a_key_only_as_a_whole():

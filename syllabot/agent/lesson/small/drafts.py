@@ -99,7 +99,7 @@ class SmallDrafter:
         """An entailment model accepts a key and a question that are both in the passage, but do not fit."""
         prompt = render("lesson/small/answer", fact=fact, question=asked.question)
         reply = await self.writer.ask(self.run, prompt, questions.ShortAnswer, max_tokens=60)
-        return questions.agrees(reply.answer, asked.key)
+        return questions.agrees(reply.answer, asked, fact)
 
     async def _wrong_options(self, asked: Asked, glossary: Glossary) -> list[str]:
         """The model is asked only for what the article lacks."""

@@ -1,7 +1,7 @@
 """What to ask about a card, and in what order. A small model ignores advice, so its replies have a grammar."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field, create_model
@@ -16,6 +16,9 @@ WORD = r"[A-Za-z0-9%$'`’()–.,+*/=_-]{1,24}"  # bounded, or it can run on wit
 GAP = "_____"
 QUOTES = "'`"
 _LONGEST_GAPPED = 180
+_MOST_WORDS_BESIDE_A_KEY = 4
+# The ranks of tries, after those of the telling kinds of key.
+_FREE_CHOICE, _GAP, _SECOND_CHOICE, _ANY_GAP, _LATER_WORDS = range(Kind.THING, Kind.THING + 5)
 _PAIRED = re.compile(rf"(?<!,) (?:and|n?or) (?:the )?{GAP}|{GAP} (?:and|n?or) |, {GAP}, ")
 _CLAUSE_END = re.compile(r"[;.] |, and |,? (?:and that|while|but|whereas) ")
 _ASKS_FOR_A = re.compile(r"^Which \w+")
@@ -72,25 +75,32 @@ def question_shape(attempt: Try) -> type[ShortQuestion]:
 def tries(facts: Sequence[Fact], topic: str, glossary: Glossary) -> list[Try]:
     """Reasons and the subject's own terms first, then the model's choice, and a gap where those fail."""
     obvious = glossary.commonest.union(terms(topic))
-    ranked: list[tuple[int, Try]] = []
-    for fact in facts:
-        keys = [key for key in glossary.keys_in(fact.text) if _is_open(key.text, fact, obvious)]
-        if telling := [key for key in keys if key.kind < Kind.FIGURE and not _is_namesake(key, topic)]:
-            kind, text = telling[0]
-            ranked.append((kind, Try(fact, (text,), asks_why=kind is Kind.REASON)))
-        others = [span for span in spans_in(fact.text) if _is_open(span, fact, obvious)]
-        if spans := tuple(span for span in others if not telling or span != telling[0].text):
-            ranked.append((Kind.THING + 2 * bool(telling), Try(fact, spans)))
-        # It likes a sentence's first words, so a second try must look further.
-        if later := tuple(span for span in spans if 2 * fact.text.find(span) > len(fact.text)):
-            ranked.append((Kind.THING + 3, Try(fact, later)))
-        lone_figure = len(FIGURE.findall(fact.text)) == 1
-        gaps = telling or [
-            k for k in keys if (lone_figure if k.kind is Kind.FIGURE else glossary.uses(k) > 1)
-        ]
-        if gaps and not fact.context and len(fact.text) <= _LONGEST_GAPPED:
-            ranked.append((Kind.THING + 1, Try(fact, (gaps[0].text,), as_a_gap=True)))
+    ranked = [attempt for fact in facts for attempt in _tries_at(fact, topic, obvious, glossary)]
     return [attempt for _, attempt in sorted(ranked, key=lambda it: (it[0], bool(it[1].fact.context)))]
+
+
+def _tries_at(fact: Fact, topic: str, obvious: Set[str], glossary: Glossary) -> Iterator[tuple[int, Try]]:
+    """Each with its rank."""
+    keys = [key for key in glossary.keys_in(fact.text) if _is_open(key.text, fact, obvious)]
+    telling = [key for key in keys if key.kind < Kind.FIGURE and not _is_namesake(key, topic)][:1]
+    for kind, text in telling:
+        yield kind, Try(fact, (text,), asks_why=kind is Kind.REASON)
+    taken = [key.text for key in telling]
+    if spans := tuple(s for s in spans_in(fact.text) if s not in taken and _is_open(s, fact, obvious)):
+        yield _SECOND_CHOICE if telling else _FREE_CHOICE, Try(fact, spans)
+    # It likes a sentence's first words, so a second try must look further.
+    if later := tuple(span for span in spans if 2 * fact.text.find(span) > len(fact.text)):
+        yield _LATER_WORDS, Try(fact, later)
+    # Another figure in the sentence would rule out some of the options.
+    lone_figure = len(FIGURE.findall(fact.text)) == 1
+    gaps = telling or [
+        key for key in keys if key.kind is Kind.THING or (key.kind is Kind.FIGURE and lone_figure)
+    ]
+    short = [key for key in gaps if len(as_a_gap(fact, key.text)) <= _LONGEST_GAPPED]
+    if short and not fact.context:
+        key = max(short, key=glossary.uses)
+        is_passing = key.kind is Kind.THING and glossary.uses(key) < 2
+        yield _ANY_GAP if is_passing else _GAP, Try(fact, (key.text,), as_a_gap=True)
 
 
 def _is_open(key: str, fact: Fact, obvious: Set[str]) -> bool:
@@ -119,10 +129,14 @@ def gapped(fact: Fact, key: str) -> str:
     return f"{before if key[0] in QUOTES else _ARTICLE_AT_END.sub('', before)}{GAP}{after}"
 
 
-def agrees(answer: str, key: str) -> bool:
-    """Whether the model, asked its own question, came back to the key."""
-    said, wanted = set(terms(answer)), set(terms(key))
-    return 2 * len(said & wanted) >= len(wanted) if wanted else key.strip(QUOTES) in answer
+def agrees(answer: str, asked: Asked, fact: Fact) -> bool:
+    """Whether the model, asked its own question, came back to the key, and to no other name beside it."""
+    said, wanted = set(terms(answer)), set(terms(asked.key))
+    more = said - wanted - set(terms(f"{asked.question} {asked.topic}"))
+    names = terms(" ".join(word for word in fact.text.split() if not word.islower()))
+    if len(more) > _MOST_WORDS_BESIDE_A_KEY or more.intersection(names):
+        return False
+    return 2 * len(said & wanted) >= len(wanted) if wanted else asked.key.strip(QUOTES) in answer
 
 
 def question_fault(asked: Asked, fact: Fact, source: str) -> str | None:
@@ -137,6 +151,6 @@ def question_fault(asked: Asked, fact: Fact, source: str) -> str | None:
         return "it does not stand alone"
     beside = set(terms(next((c for c in _CLAUSE_END.split(fact.text) if key in c), ""))) - key_terms
     strays = 3 * len(asked.subject - known) > max(len(asked.subject), 3) or (
-        beside and beside.isdisjoint(terms(question))
+        len(beside) > 1 and beside.isdisjoint(terms(question))
     )
     return "it asks about something else" if strays else None
