@@ -1,6 +1,6 @@
 """Every chat command, and every button and notice that they lead to, on each channel. `meter` has the method.
 
-Each figure is the worst of all tries and channels. Jobs run between the timings, since they need models.
+Each figure is the worst of all tries and channels. Jobs run between the timings, since most need models.
 """
 
 import asyncio
@@ -27,7 +27,7 @@ _WITH_ARGUMENTS = (
     "/feedback more examples",
     "/roadmap less history",
 )
-_SELDOM_OFFERED = ("today", "practise", "saved:0", "ideas_saved:0")
+_SELDOM_OFFERED = ("today", "review", "practise", "saved:0", "ideas_saved:0")
 _LAST = ("stop", "own_drop", "erase", "link", "forget")  # they take away what other buttons need
 # Others get two. Those that order a lesson get one.
 _TAPS_A_VERB = {"answer": 12, "pass": 12, "card": 4, "roadmap": 4, "own": 4, "topic": 4}

@@ -1,5 +1,7 @@
 """What a school spends on lessons, with default settings but for the cap, against the simulated providers.
 
+It takes about a quarter of an hour; `learners=200 topics=4` is a fifth of the same school.
+
 Everyone joins on the first day, with one topic and an hour between 6 and 21. Their abilities lie evenly between
 those of the two learners in `learners`, and they answer their quiz on four days out of five. Nobody asks questions.
 """
