@@ -69,6 +69,14 @@ async def test_a_quotation_leaves_out_the_context_that_the_card_has_just_given(r
     assert quoted.text == leaning and "shoals" in quoted.citation.quote
 
 
+async def test_a_card_whose_title_fails_is_not_named_for_the_whole_course(run, small_staff, providers):
+    providers.script({"title": "An invented title"}, when=lambda call: call.shape == "Title")
+
+    lesson = await make_lesson(run, small_staff, [Shelf(articles(title="Tides"))], assignment(quizzes=0))
+
+    assert lesson.cards[0].title == "Tide tables"
+
+
 async def test_a_chapter_on_which_every_card_fails_is_left_behind(run, small_staff, providers):
     for _ in range(20):
         providers.script({"plain": "This is invented."}, when="Restatement")

@@ -155,6 +155,7 @@ def test_wrong_options_are_distinct_and_dressed_like_the_key():
         ("to hold data", "to store data"),
         ("'is'", "'is not'"),
         ("Oriental rat fleas", "Cat fleas, not a flea species"),
+        ("King John", "King John's father"),
         ("Lisbon", "a large port"),
         ("by fanning", "by sealingthewholehivewithwax"),
     ],

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from syllabot.agent import wording
 from syllabot.agent.evidence import grounds
 from syllabot.agent.lesson.drafts import ClaimDraft
+from syllabot.agent.lesson.rank import subject_terms
 from syllabot.agent.lesson.small.drafts import drafter_for
 from syllabot.agent.lesson.stretches import Stretch
 from syllabot.agent.staff import Staff
@@ -83,7 +84,10 @@ def _plain_title(stretch: Stretch, assignment: Assignment) -> str:
     chapter = assignment.chapter
     source_title = stretch.heading or ("" if chapter.material else stretch.article.title)
     source_title = source_title.removeprefix(f"{assignment.interest}: ")
-    return chapter.title if wording.fault(source_title, assignment.language) else source_title
+    says_more = subject_terms(source_title) - subject_terms(assignment.interest)
+    return (
+        source_title if says_more and not wording.fault(source_title, assignment.language) else chapter.title
+    )
 
 
 def _kept(claims: Sequence[_Checked], language: str) -> tuple[Claim, ...]:

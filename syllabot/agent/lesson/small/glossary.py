@@ -12,15 +12,15 @@ from syllabot.agent.lesson.stretches import Stretch
 from syllabot.domain.text import terms
 
 _TOO_COMMON = 20  # uses of a word that make it the subject itself
+_LONGEST_SENTENCE = 700  # longer is a table or a list, and slow to search
 _LONGEST_MENTION = 280
 _BEFORE_A_SUBJECT = ("", "The ", "A ", "An ")  # anywhere else, a term is only mentioned in passing
 
 
 class Glossary:
     def __init__(self, stretch: Stretch) -> None:
-        nearest_first = sorted(
-            stretch.neighbourhood.sentences, key=lambda s: abs(s.start - stretch.passage.start)
-        )
+        prose = (s for s in stretch.neighbourhood.sentences if s.end - s.start <= _LONGEST_SENTENCE)
+        nearest_first = sorted(prose, key=lambda s: abs(s.start - stretch.passage.start))
         self._sentences = {" ".join(s.text.split()): plain_sentence(s.text) for s in nearest_first}
         self._uses: defaultdict[Term, int] = defaultdict(int)
         self._lists = [(items, set(terms(s))) for s in self._sentences.values() for items in listed_in(s)]

@@ -21,6 +21,7 @@ _SMALL_OPENINGS = ("to", "by", "it", "its", "they", "because", "when", "in")
 _SYNONYMS = dict.fromkeys(("class", "kind", "category"), "type")
 _RUN_TOGETHER = re.compile(r"[a-z]{19}")  # words, by a model that its grammar allowed no more of them
 _MADE_OF_PARTS = re.compile(r"^(?:to|by|it|they) | (?:and|or) ")
+_POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
 _ARTICLE = re.compile(r"^(?:[Tt]he|[Aa]n?) ")
 
 
@@ -121,7 +122,8 @@ def _is_namesake(option: str, key: str) -> bool:
 def _overlap(first: str, second: str) -> bool:
     """One option holds the other, as "a flare" and "a flare and a meteor" do."""
     one, other = (
-        {_SYNONYMS.get(word, word) for word in quiz_form.plain(option).split()} for option in (first, second)
+        {_SYNONYMS.get(word, word) for word in _POSSESSIVE.sub("", quiz_form.plain(option)).split()}
+        for option in (first, second)
     )
     denies = (one ^ other) & {"not", "never", "no"} and first[0] not in QUOTES
     nested = (one <= other or other <= one) and not denies
