@@ -150,7 +150,7 @@ async def test_a_failed_search_is_not_recorded_or_counted_and_can_be_tried_again
     for service in ("tavily", "wikipedia"):
         web.fail(service, status=400)
     [answer] = await ada.send("What are volcanoes?")
-    assert "could not be searched" in answer.text and await quota_used(tutor) == 0
+    assert answer.text.endswith("Try again in a minute.") and await quota_used(tutor) == 0
 
     web.mend("wikipedia")
     await ada.press("Try again")

@@ -87,13 +87,17 @@ def retry_button(ask_id: int) -> Button:
 
 
 def _nothing_found(ask_id: int, answer: Answer) -> Reply:
+    if answer.came_to_nothing_by_a_fault:
+        unsearched = _(
+            "I could not search all my sources just now, so I have no answer. Try again in a minute."
+        )
+        return reply(unsearched, buttons=[[retry_button(ask_id)]])
     return reply(
         _(
             "I found nothing in my sources that answers this, and I won't guess. "
             "Try other words, or send me a link or a file on the subject."
         ),
         remarks(answer),
-        buttons=[[retry_button(ask_id)] if answer.came_to_nothing_by_a_fault else []],
     )
 
 
