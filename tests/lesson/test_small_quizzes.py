@@ -156,6 +156,7 @@ def test_wrong_options_are_distinct_and_dressed_like_the_key():
         ("'is'", "'is not'"),
         ("Oriental rat fleas", "Cat fleas, not a flea species"),
         ("King John", "King John's father"),
+        ("left", "none of the above"),
         ("Lisbon", "a large port"),
         ("by fanning", "by sealingthewholehivewithwax"),
     ],

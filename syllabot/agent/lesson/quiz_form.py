@@ -51,7 +51,7 @@ def fault(quiz: Quiz, language: str) -> str | None:
     rules = {
         "it does not have four options": len(quiz.options) != OPTIONS,
         "two options are the same": any(are_twins(*pair) for pair in combinations(quiz.options, 2)),
-        "an option is not a real answer": any(_is_absurd(option) for option in quiz.options),
+        "an option is not a real answer": any(is_absurd(option) for option in quiz.options),
         "the key is given away by its length": len(key) > max(1.3 * longest_wrong, longest_wrong + 8),
         "the question gives away its key": _gives_away(quiz),
         "it only asks for a definition": bool(_BARE_DEFINITION.search(quiz.question.casefold())),
@@ -62,7 +62,7 @@ def fault(quiz: Quiz, language: str) -> str | None:
     return wording.fault(quiz.question, language) or next((r for r, broken in rules.items() if broken), None)
 
 
-def _is_absurd(option: str) -> bool:
+def is_absurd(option: str) -> bool:
     return len(option) > LONGEST_OPTION or bool(_CATCH_ALL.search(plain(option)))
 
 

@@ -99,7 +99,12 @@ def _is_parallel(option: str, key: str) -> bool:
     """A name stands among names and a figure among figures."""
     one, other = (bare(text) for text in (option, key))
     is_alike = one[0].isupper() == other[0].isupper() and one[0].isdigit() == other[0].isdigit()
-    return is_alike and not _RUN_TOGETHER.search(option) and ", " not in option
+    return (
+        is_alike
+        and not _RUN_TOGETHER.search(option)
+        and ", " not in option
+        and not quiz_form.is_absurd(option)
+    )
 
 
 def _may_be_true(option: str, asked: Asked, glossary: Glossary) -> bool:

@@ -49,7 +49,7 @@ _EMPTY_NOUNS = frozenset(
     )
 )
 _AUXILIARIES = frozenset(
-    ("is", "are", "was", "were", "be", "has", "have", "had", "can", "may", "did", "that")
+    ("is", "are", "was", "were", "be", "has", "have", "had", "can", "may", "must", "will", "did", "that")
 )
 _UNFINISHED = re.compile(r"[a-z]+(?:[^e]ed|[^ipb]ly)")
 _WORDS = r"(?:[a-z][a-z-]+ ?){1,4}"
