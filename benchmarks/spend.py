@@ -64,6 +64,9 @@ async def _figures(tutor, learners):
         kinds = dict((await session.execute(by_kind)).all())
         sittings = (await session.execute(released)).all()
         made = (await session.execute(select(LessonRow.owner_id, LessonRow.level, LessonRow.complete))).all()
+    daily = daily[
+        :-1
+    ]  # the last day's quizzes are unanswered, so its fresh questions are still to be paid for
     return {
         "usd_a_learner_day": round(sum(daily) / len(daily) / learners, 5),
         "dearest_day_usd": round(max(daily), 2),
