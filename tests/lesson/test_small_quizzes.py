@@ -105,6 +105,14 @@ def test_a_name_is_a_key_only_as_a_whole():
 
     assert [term.text for term in terms_in(sentence)] == ["Edward the Confessor", "Norman French", "Ralph"]
     assert not {"Confessor", "French", "Edward"} & set(spans_in(sentence))
+    barred = "They could not settle in New France, and sailed on."
+    assert "France" not in [*spans_in(barred), *(term.text for term in terms_in(barred))]
+
+
+def test_no_option_has_an_article_that_the_key_lacks():
+    offered, plain = ["the first law of optics"], Glossary(stretch_of(PADDING))
+
+    assert wrong_for("first law of motion", offered, glossary=plain) == ["first law of optics"]
 
 
 async def test_a_reason_in_quotation_marks_is_checked_unless_the_article_says_it(run, staff, providers):

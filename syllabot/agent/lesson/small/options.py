@@ -87,7 +87,8 @@ def _dressed_like(key: str, option: str) -> str:
     if re.fullmatch("(['`]).+\\1", key):
         return f"{key[0]}{option.strip(QUOTES)}{key[0]}"
     if not _ARTICLE.match(key):
-        return bare(option) if len(key.split()) <= _LONGEST_TERM else option
+        is_term = len(key.split()) <= _LONGEST_TERM or bare(option).startswith(key.split()[0])
+        return bare(option) if is_term else option
     return (
         f"{key[:4]}{option}"
         if key.lower().startswith("the ") and option.islower() and option == bare(option)

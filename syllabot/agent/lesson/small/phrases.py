@@ -57,8 +57,11 @@ _CLAUSE = r"(?:[\w'’-]+ ){3,8}[\w'’-]+(?=[.,;])"
 _REASON = re.compile(rf"\b(?:[Bb]ecause (?!of )|[Ii]n order (?=to )|(?:used|designed) (?=to ))({_CLAUSE})")
 CODE = re.compile(r"(?<![\w'`])(['`])(?:[A-Za-z_][\w.]*(?:\(\))?|[-+*/%@<>=!&|^~]{1,3})\1(?![\w'`])")
 NAMES_CODE = re.compile(r" (?:statement|clause|type|class|operator|function|method|exception|module)")
+_OPEN_NAMES = {"new", "first", "second"}
 _PROPER = r"[A-Z][\w–-]{2,}(?: (?:of |de |von |van |the |[A-Z]\. )?[A-Z\d][\w–-]*)*+"
-_NAME = re.compile(rf"\b(?!(?:{'|'.join(sorted(word.title() for word in _SMALL_WORDS))})\b){_PROPER}")
+_NAME = re.compile(
+    rf"\b(?!(?:{'|'.join(sorted(word.title() for word in _SMALL_WORDS - _OPEN_NAMES))})\b){_PROPER}"
+)
 _UNIT = re.compile(r"%| (?:percent|million|billion|century|years|days|hours|km|kilomet\w+|miles|met[er]+s)\b")
 _DATES = re.compile(r"\b(?:[Ii]n|[Bb]y|until) $")
 _DEFINES = re.compile(rf"\b(?:called|known as|termed|referred to as|said to be) (?:the |an? )?(?=({_WORDS}))")
