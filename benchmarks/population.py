@@ -8,6 +8,7 @@ Learner `n` is `user_id(n)` on both Telegram and Discord.
 import asyncio
 import hashlib
 import inspect
+import os
 import shutil
 import sqlite3
 import sys
@@ -77,6 +78,7 @@ def data_folder(database):
     """A data folder with its own copy of `database`."""
     with tempfile.TemporaryDirectory() as home:
         shutil.copy(database, Path(home) / "syllabot.db")
+        os.sync()  # or the first commits would wait for the copy to reach the disk
         yield Path(home)
 
 

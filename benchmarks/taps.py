@@ -1,6 +1,7 @@
 """A quiz tap, from the platform's update to the edit that answers it, in the real service on a large database."""
 
 import asyncio
+import gc
 import sqlite3
 import time
 from contextlib import closing
@@ -21,7 +22,9 @@ LESSONS = 20
 
 async def measure(learners=100_000, alone=300, seconds=12):
     """The load lasts `seconds`, through the planning, drafting and checking of most of the lessons."""
-    with data_folder(await population(learners)) as home, WebStandIn(delay=BENCHMARK_DELAY) as web:
+    database = await population(learners)
+    gc.disable()  # in the emulators' process, whose pauses would be timed as the service's
+    with data_folder(database) as home, WebStandIn(delay=BENCHMARK_DELAY) as web:
         async with (
             Providers(timed=True) as providers,
             TelegramStandIn(rates=False) as telegram,

@@ -18,8 +18,8 @@ from syllabot.storage.spending import Spend, Unit
 from syllabot.storage.stage_days import count_steps
 from syllabot.storage.table import upsert
 
-_EMPTY_TURN = 0.0001
-_LONGEST_WAIT_FOR_A_LULL = 0.02
+_EMPTY_TURN = 0.0002
+_LONGEST_WAIT_FOR_A_LULL = 0.1
 
 
 class Line(NamedTuple):

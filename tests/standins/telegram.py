@@ -146,7 +146,9 @@ class TelegramStandIn:
             watcher.set()
 
     async def _serve(self, request):
-        call = Call(request.match_info["method"], rules.decoded(await request.post()), time.monotonic())
+        is_json = request.content_type == "application/json"
+        fields = await request.json() if is_json else rules.decoded(await request.post())
+        call = Call(request.match_info["method"], fields, time.monotonic())
         self.calls.append(call)
         fault = self._fault_for(call)
         try:

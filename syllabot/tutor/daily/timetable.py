@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.calendar import DAY, lead_time, moment, next_lesson_date
@@ -21,6 +21,10 @@ from syllabot.storage.sittings import (
 )
 
 _PREPARED_AHEAD = (UNDER_WAY, Sitting.occasion == Occasion.SCHEDULED)
+# Built once, since a tap can run it.
+_COURSES_PREPARED = select(Sitting.enrolment_id).where(
+    Sitting.learner_id == bindparam("learner_id"), *_PREPARED_AHEAD
+)
 
 
 async def replan(session: AsyncSession, learner: Learner, now: datetime) -> None:
@@ -45,8 +49,7 @@ async def replan(session: AsyncSession, learner: Learner, now: datetime) -> None
 
 async def remake(session: AsyncSession, learner: Learner, enrolment: Enrolment, now: datetime) -> None:
     """After a change to one course, which leaves a lesson prepared on another as good as it was."""
-    prepared = select(Sitting.enrolment_id).where(Sitting.learner_id == learner.id, *_PREPARED_AHEAD)
-    if enrolment.id in await session.scalars(prepared):
+    if enrolment.id in await session.scalars(_COURSES_PREPARED, {"learner_id": learner.id}):
         await replan(session, learner, now)
 
 

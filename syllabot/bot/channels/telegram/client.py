@@ -116,17 +116,16 @@ class _Transport(BaseRequest):
         *_: Any,
         **__: Any,
     ) -> tuple[int, bytes]:
-        form = aiohttp.FormData(request_data.json_parameters if request_data else {}, quote_fields=False)
-        files = request_data.multipart_data if request_data and request_data.contains_files else {}
-        for field, (name, content, media_type) in files.items():
-            form.add_field(field, content, filename=name, content_type=media_type)
-        usual = _UPLOAD_SECONDS if files or method == "GET" else _REPLY_SECONDS
+        content = _content_of(request_data) if request_data else None
+        usual = (
+            _UPLOAD_SECONDS if isinstance(content, aiohttp.FormData) or method == "GET" else _REPLY_SECONDS
+        )
         seconds = read_timeout if isinstance(read_timeout, int | float) else usual
         try:
             async with self._http.request(
                 method,
                 url.replace(f"/bot{_PLACEHOLDER}/", f"/bot{self._token}/", 1),
-                data=form if method == "POST" else None,
+                data=content,
                 allow_redirects=False,
                 timeout=aiohttp.ClientTimeout(total=seconds, connect=_REPLY_SECONDS / 2),
             ) as response:
@@ -146,6 +145,15 @@ class _Transport(BaseRequest):
             body = body.replace(self._token.encode(), _PLACEHOLDER.encode())
             _raise_for(status, body)
         return status, body
+
+
+def _content_of(request: RequestData) -> aiohttp.JsonPayload | aiohttp.FormData:
+    if not request.contains_files:
+        return aiohttp.JsonPayload(request.parameters)
+    form = aiohttp.FormData(request.json_parameters, quote_fields=False)
+    for field, (name, content, media_type) in request.multipart_data.items():
+        form.add_field(field, content, filename=name, content_type=media_type)
+    return form
 
 
 def _raise_for(status: int, body: bytes) -> None:

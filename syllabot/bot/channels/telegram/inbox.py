@@ -18,7 +18,8 @@ from syllabot.tutor.context import Tutor
 
 _REMEMBERED = 5000  # ids may restart at random, so a high-water mark would not do
 _MOST_REPLAYS = 3  # an update that brings the process down must not do so for ever
-_QUICK_ANSWER_SECONDS = 0.04
+_FEW = 2
+_QUICK_ANSWER_SECONDS = 0.02
 _GATHER_SECONDS = 0.1
 _SAVE_SECONDS = 1
 
@@ -62,9 +63,10 @@ class Inbox:
             self._all_answered.set()
 
     async def secure(self) -> None:
-        """Return once every update is answered or stored. Most are answered sooner than they could be stored."""
+        """Return once every update is answered or stored. A few are answered sooner than they could be stored."""
+        crowded = sum(update is not None for update in self._unsaved.values()) > _FEW
         with suppress(TimeoutError):
-            async with asyncio.timeout(_QUICK_ANSWER_SECONDS):
+            async with asyncio.timeout(0 if crowded else _QUICK_ANSWER_SECONDS):
                 await self._all_answered.wait()
         if any(self._unsaved.values()):
             await self.save()
