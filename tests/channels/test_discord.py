@@ -53,15 +53,20 @@ async def test_slow_work_is_acknowledged_first_and_a_whisper_stays_private(tutor
 
 
 async def test_a_reply_outlasts_its_interaction(tutor, command):
+    expired = asyncio.Event()
+
     async def slow(turn, _text):
         message_id = await turn.say("working")
-        server.env.inject_error("PATCH", "/webhooks/*", status=401, code=50027, times=100)
+        await expired.wait()
         await turn.chat.edit(message_id, reply("done"))
 
     command(slow, any_member=True)
     async with running_discord(tutor) as server:
         ada = in_a_channel(server)
         await ada.send("/probe it")
+        await eventually(lambda: ada.texts() == ["working\n"])
+        server.env.inject_error("PATCH", "/webhooks/*", status=401, code=50027, times=100)
+        expired.set()
         await eventually(lambda: ada.texts() == ["done\n"])
         assert len(server.requests("PATCH", "/webhooks/")) == 1
 
