@@ -34,7 +34,11 @@ async def measure(learners=1000, topics=20, days=5, cap=1000, seed=0):
         async with (
             Providers(seed=seed) as providers,
             fresh_school(
-                **providers.settings(), **web.settings(), embedder="none", daily_budget_usd=cap
+                **providers.settings(),
+                **web.settings(),
+                embedder="none",
+                daily_budget_usd=cap,
+                log_level="WARNING",
             ) as school,
         ):
             providers.knobs.update(BENCHMARK_RATES, piece_characters=10_000)
