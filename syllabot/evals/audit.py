@@ -7,8 +7,9 @@ from typing import NamedTuple
 from syllabot.agent.evidence import grounds
 from syllabot.agent.improve.crafts import card_text
 from syllabot.agent.improve.judge import Panel
+from syllabot.agent.lesson.quizzes import keyed_question
 from syllabot.agent.staff import Staff
-from syllabot.agent.verify.contract import KeyedQuestion, Statement, Verifier
+from syllabot.agent.verify.contract import Statement, Verifier
 from syllabot.agent.verify.embedded import MULTILINGUAL_MODEL
 from syllabot.domain.champions import Outcome
 from syllabot.domain.lesson import Assignment, Lesson
@@ -56,12 +57,7 @@ class Auditor:
         audit = Take(self.run, borrows=True)
         claims = [claim for card in lesson.cards for claim in card.claims]
         statements = [Statement(text=claim.text, evidence=grounds(claim.citation)) for claim in claims]
-        questions = [
-            KeyedQuestion(
-                question=q.question, options=q.options, answer=q.answer, evidence=grounds(q.citation)
-            )
-            for q in lesson.quizzes
-        ]
+        questions = [keyed_question(quiz, quiz.citation) for quiz in lesson.quizzes]
         on_claims = [v.accepted for v in await self.verifier.check_claims(audit, statements) if v.checked]
         on_keys = [
             v.accepted for v in await self.verifier.check_keys(audit, questions, key_only=True) if v.checked

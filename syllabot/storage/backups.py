@@ -98,9 +98,8 @@ def _copy(source: Connection, target: Connection) -> None:
     references = [key for table in copies.values() for key in table.foreign_key_constraints if on_postgres]
     for key in references:
         target.execute(DropConstraint(key))
-    if (
-        both_sqlite := source.dialect.name == target.dialect.name == "sqlite"
-    ):  # so no row passes through Python
+    both_sqlite = source.dialect.name == target.dialect.name == "sqlite"
+    if both_sqlite:  # so no row passes through Python
         target.exec_driver_sql("ATTACH ? AS source", (source.engine.url.database,))
     for table in _tables(source):
         copy = copies[table.name]

@@ -128,7 +128,8 @@ class QuizDesk:
         if not batch:
             return
         questions = [
-            _keyed(quiz, _widened(quiz, stretch) if self._small else quiz.citation) for quiz, stretch in batch
+            keyed_question(quiz, _widened(quiz, stretch) if self._small else quiz.citation)
+            for quiz, stretch in batch
         ]
         verdicts = await self._staff.verifier.check_keys(self._run, questions)
         keyed = [draft for draft, verdict in zip(batch, verdicts, strict=True) if verdict.accepted]
@@ -181,7 +182,11 @@ def _widened(quiz: Quiz, stretch: Stretch) -> Citation:
     return citation
 
 
-def _keyed(quiz: Quiz, passage: Citation) -> KeyedQuestion:
+def keyed_question(quiz: Quiz, passage: Citation, objection: str = "") -> KeyedQuestion:
     return KeyedQuestion(
-        question=quiz.question, options=quiz.options, answer=quiz.answer, evidence=grounds(passage)
+        question=quiz.question,
+        options=quiz.options,
+        answer=quiz.answer,
+        evidence=grounds(passage),
+        objection=objection,
     )

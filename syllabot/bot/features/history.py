@@ -14,7 +14,6 @@ from syllabot.bot.views.citations import source_link
 from syllabot.bot.views.dates import short_date
 from syllabot.tutor.questions.answers import ask_of
 from syllabot.tutor.study.history import (
-    PAGE_SIZE,
     Page,
     PastAnswer,
     past_answers,
@@ -45,15 +44,14 @@ async def history(turn: Turn, wanted: str) -> None:
 @routes.tap("lessons")
 async def list_lessons(turn: Turn, number: int) -> None:
     page = await past_lessons(turn.tutor, turn.learner.id, number)
-    numbered = list(enumerate(page.items, number * PAGE_SIZE + 1))
     entries: list[Text] = [
         lines(
             [bold(f"{n}. {lesson.chapter_title}"), f" · {lesson.topic} · {short_date(lesson.day)}"],
             *(f"· {card.title}" for card in lesson.cards),
         )
-        for n, lesson in numbered
+        for n, lesson in page.numbered
     ]
-    opening = [button(str(n), "reread", lesson.sitting_id) for n, lesson in numbered]
+    opening = [button(str(n), "reread", lesson.sitting_id) for n, lesson in page.numbered]
     await turn.show(
         reply(
             *entries or [_("No lessons yet. Start a course with /learn and an interest.")],
@@ -81,15 +79,14 @@ async def list_answers(turn: Turn, wrong_only: int, number: int) -> None:
 @routes.tap("asks")
 async def list_questions(turn: Turn, number: int) -> None:
     page = await past_questions(turn.tutor, turn.learner.id, number)
-    numbered = list(enumerate(page.items, number * PAGE_SIZE + 1))
     entries: list[Text] = [
         lines(
             [bold(f"{n}. {_glimpse(ask.text)}"), f" · {short_date(turn.learner.today(ask.asked_at))}"],
             (_glimpse(sentence.text) for sentence in ask.answer.sentences[:1]) if ask.answer else None,
         )
-        for n, ask in numbered
+        for n, ask in page.numbered
     ]
-    opening = [button(str(n), "openask", ask.id) for n, ask in numbered]
+    opening = [button(str(n), "openask", ask.id) for n, ask in page.numbered]
     await turn.show(
         reply(
             *entries or [_("No questions yet. Ask me anything, and I'll answer from sources.")],
@@ -122,15 +119,16 @@ async def saved(turn: Turn) -> None:
 @routes.tap("saved")
 async def list_saved(turn: Turn, number: int) -> None:
     page = await saved_cards(turn.tutor, turn.learner.id, number)
-    numbered = list(enumerate(page.items, number * PAGE_SIZE + 1))
     entries: list[Text] = [
         lines(
             bold(f"{n}. {lesson.cards[position].title}"),
             [f"{lesson.topic} · ", source_link(lesson.cards[position].source)],
         )
-        for n, (lesson, position) in numbered
+        for n, (lesson, position) in page.numbered
     ]
-    opening = [button(str(n), "opencard", lesson.sitting_id, position) for n, (lesson, position) in numbered]
+    opening = [
+        button(str(n), "opencard", lesson.sitting_id, position) for n, (lesson, position) in page.numbered
+    ]
     await turn.show(
         reply(
             *entries or [_("Nothing saved yet. Tap Save under a card to keep it here.")],

@@ -25,6 +25,11 @@ class Page(NamedTuple, Generic[Item]):
     items: list[Item]
     has_more: bool
 
+    @property
+    def numbered(self) -> list[tuple[int, Item]]:
+        """Counting on from the pages before."""
+        return list(enumerate(self.items, self.number * PAGE_SIZE + 1))
+
 
 class PastLesson(NamedTuple):
     sitting_id: int

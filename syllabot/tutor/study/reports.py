@@ -6,9 +6,9 @@ from datetime import datetime
 from sqlalchemy import func, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from syllabot.agent.evidence import grounds
 from syllabot.agent.guard import screen
-from syllabot.agent.verify.contract import KeyedQuestion, Verdict
+from syllabot.agent.lesson.quizzes import keyed_question
+from syllabot.agent.verify.contract import Verdict
 from syllabot.domain import limits
 from syllabot.domain.errors import PolicyBlocked, SyllabotError, TooLong
 from syllabot.domain.lesson import Quiz
@@ -154,13 +154,7 @@ async def _verdict_on(tutor: Tutor, row: Report) -> Verdict | None:
                     await screen(run, tutor.staff, objection)
             except PolicyBlocked:
                 objection = ""  # an order to the verifier must not withdraw a question for everyone
-            keyed = KeyedQuestion(
-                question=quiz.question,
-                options=quiz.options,
-                answer=quiz.answer,
-                evidence=grounds(quiz.citation),
-                objection=objection,
-            )
+            keyed = keyed_question(quiz, quiz.citation, objection)
             return (await tutor.staff.verifier.check_keys(run, [keyed], key_only=True))[0]
     except SyllabotError as error:
         log.info("Report %d is left to the operator: %s", row.id, error)
