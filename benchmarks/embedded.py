@@ -4,7 +4,7 @@ import time
 
 from benchmarks.lesson import fresh_school, until_cards
 from syllabot.agent.staff import hire
-from syllabot.models.lineup import EMBEDDED_VERIFIER, EMBEDDED_WRITER
+from syllabot.models.profile import EMBEDDED_VERIFIER, EMBEDDED_WRITER
 from syllabot.settings.models import ModelSettings
 
 MODELS = {"writer": EMBEDDED_WRITER, "planner": EMBEDDED_WRITER, "verifier": EMBEDDED_VERIFIER}

@@ -26,7 +26,7 @@ class Label(BaseModel):
 async def screen(run: Run, staff: Staff, text: str) -> None:
     """Raise `PolicyBlocked` unless `text` may be acted on, or `ModelError` if the guard cannot tell."""
     await refuse_blatant(run, text)
-    if staff.planner.small:
+    if staff.planner.profile.small_jobs:
         await _screen_with_a_small_model(run, staff, text)
         return
     screening = await staff.planner.ask(run, render("guard", text=text), Screening, max_tokens=30)

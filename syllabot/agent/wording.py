@@ -59,7 +59,7 @@ def fault(text: str, language: str) -> str | None:
 
 
 def require_language(writer: ChatModel, language: str) -> None:
-    if not writer.writes(language):
+    if not writer.profile.writes(language):
         raise UnsupportedLanguage(
             f"The model {writer.name} cannot write {language_name(language)}. {LARGER_MODEL}"
         )

@@ -21,7 +21,7 @@ Judged = tuple[QuestionRow, tuple[RunStatus, Answer]]
 
 
 async def evaluate(trial: Trial, files: list[Path]) -> Report:
-    corpus, small = read_corpus(files), trial.staff.writer.small
+    corpus, small = read_corpus(files), trial.staff.writer.profile.small_jobs
     async with scratch_library(trial.settings, corpus.articles) as (library, reader):
         desk = Desk(library_search(library, reader, patient=small), (), library.reranker, lambda _: None)
 

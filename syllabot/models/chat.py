@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import json
 import random
-from collections.abc import AsyncGenerator, Collection
+from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, replace
 from datetime import date
@@ -25,6 +25,7 @@ from syllabot.models.backend import (
     Usage,
 )
 from syllabot.models.prices import Listing, cost_of, estimate_tokens
+from syllabot.models.profile import Profile
 from syllabot.models.replies import BadReply, Shape, parse, parse_so_far, without_reasoning
 from syllabot.models.schema import wire_schema
 from syllabot.models.turns import GaveWay, Turns
@@ -62,21 +63,16 @@ class ChatModel:
 
     name: str  # "openai:gpt-6-luna"
     backend: Backend
-    context_tokens: int
-    small: bool  # an embedded model: give it the smallest jobs, and few of them
+    profile: Profile
     deadline_seconds: float
     retry_seconds: float
     price: StatedPrice | Listing | None = None
-    languages: Collection[str] | None = None
 
     def __post_init__(self) -> None:
         # The pause is long enough to bridge the gap between two calls of one lesson.
         self._turns = Turns(self.backend.calls_at_once, pause=self.deadline_seconds / 60)
         self._reasons = False
         self._streams_safely = self.backend.hides_reasoning
-
-    def writes(self, language: str) -> bool:
-        return self.languages is None or language.replace("_", "-").partition("-")[0] in self.languages
 
     async def ask(self, run: Run, prompt: Prompt, shape: type[Shape], *, max_tokens: int) -> Shape:
         """A validated reply, after one repair at most."""
@@ -200,11 +196,11 @@ class ChatModel:
         """The next attempt's request, and an estimate of its input tokens."""
         schema = wire_schema(call.shape) if call.shape else None
         tokens = estimate_tokens(call.prompt.system + call.prompt.user) + 16
-        room = self.context_tokens - tokens * 7 // 8  # the estimate errs high
+        room = self.profile.context_tokens - tokens * 7 // 8  # the estimate errs high
         if room < min(call.max_tokens, 256):
             raise ModelError(
-                f"a job of about {tokens:,} tokens does not fit its context of {self.context_tokens:,}. "
-                "If the model has more room, say so in SYLLABOT_CONTEXT_TOKENS."
+                f"a job of about {tokens:,} tokens does not fit its context of "
+                f"{self.profile.context_tokens:,}. If the model has more room, say so in SYLLABOT_CONTEXT_TOKENS."
             )
         limit = min(call.max_tokens + REASONING_TOKENS * self._reasons, room)
         request = Request(call.prompt.system, call.prompt.user, limit, schema, call.streamed)

@@ -22,6 +22,7 @@ from typing import Any
 from syllabot.domain.errors import ModelError
 from syllabot.models import embedded_worker, hub
 from syllabot.models.backend import Ending, ModelUnavailable, PassingFault, Request, Stop, Usage
+from syllabot.settings.models import ModelSettings
 
 FILES = ("*config.json", "tokenizer.json", "model*.safetensors*")
 STUCK_SECONDS = 240
@@ -67,7 +68,7 @@ class EmbeddedBackend:
     deadline_seconds = 600.0
     hides_reasoning = True
 
-    def __init__(self, hub_id: str) -> None:
+    def __init__(self, hub_id: str, settings: ModelSettings) -> None:
         self._hub_id = hub_id
         self._folder: Path | None = None
         self._engine: _Engine | None = None

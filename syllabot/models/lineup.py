@@ -13,10 +13,9 @@ from syllabot.models.chat import ChatModel
 from syllabot.models.embedded_chat import EmbeddedBackend
 from syllabot.models.openai_chat import OpenAIBackend
 from syllabot.models.prices import look_up
+from syllabot.models.profile import EMBEDDED_VERIFIER, EMBEDDED_WRITER, choose_profile
 from syllabot.settings.models import ModelSettings
 
-EMBEDDED_WRITER = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
-EMBEDDED_VERIFIER = "local:MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 # Each provider's small model, then the cheapest other one that is not about to be withdrawn.
 OPENAI_MODELS = ("openai:gpt-6-luna", "openai:gpt-6.1-terra")
 ANTHROPIC_MODELS = ("anthropic:claude-haiku-5-5", "anthropic:claude-sonnet-5-6")
@@ -68,12 +67,10 @@ def open_chat_model(name: str, settings: ModelSettings) -> ChatModel:
     model = ChatModel(
         name,
         backend,
-        context_tokens=listing.context_tokens if listing else settings.context_tokens,
-        small=name.startswith("local:") or name in settings.small_models,
+        choose_profile(name, listing, settings),
         deadline_seconds=settings.model_deadline_seconds or backend.deadline_seconds,
         retry_seconds=settings.model_retry_seconds,
         price=next((price for price in settings.prices if price.model == name), listing),
-        languages={"en"} if "smollm2" in name.lower() else None,
     )
     if name.startswith("local:"):
         _embedded[name] = model
@@ -87,7 +84,7 @@ def _named(settings: ModelSettings) -> list[str]:
 def _backend(name: str, settings: ModelSettings) -> Backend:
     provider, _, model = name.partition(":")
     if provider == "local":
-        return EmbeddedBackend(model)
+        return EmbeddedBackend(model, settings)
     if provider == "openai":
         key = _key(name, settings.openai_api_key, settings.openai_base_url)
         return OpenAIBackend(model, key, settings.openai_base_url, compatible=_is_compatible(name, settings))

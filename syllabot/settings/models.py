@@ -3,7 +3,8 @@ from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from syllabot.settings.base import ApiKey, CommaList, Section, WebAddress
+from syllabot.settings.base import ApiKey, CommaList, WebAddress
+from syllabot.settings.embedded import EmbeddedSettings
 
 
 def _model_name(text: str) -> str:
@@ -32,7 +33,7 @@ def _stated_price(value: object) -> object:
 ModelName = Annotated[str, AfterValidator(_model_name)]
 
 
-class ModelSettings(Section):
+class ModelSettings(EmbeddedSettings):
     openai_api_key: ApiKey | None = Field(None, validation_alias="OPENAI_API_KEY")
     openai_base_url: WebAddress | None = Field(None, validation_alias="OPENAI_BASE_URL")
     anthropic_api_key: ApiKey | None = Field(None, validation_alias="ANTHROPIC_API_KEY")

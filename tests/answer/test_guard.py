@@ -7,6 +7,7 @@ from sqlalchemy import select
 from syllabot.agent.guard import screen
 from syllabot.agent.staff import hire
 from syllabot.domain.errors import PolicyBlocked
+from syllabot.models.profile import Profile
 from syllabot.run import Run
 from syllabot.settings import Settings
 from syllabot.storage.runs import StepRow
@@ -54,7 +55,7 @@ async def test_if_the_guard_fails_the_run_fails_and_nothing_is_searched(school, 
 
 
 async def test_a_small_model_is_asked_only_about_likely_harm_and_base64_is_undone(tutor, providers):
-    tutor.staff.planner.small = True
+    tutor.staff.planner.profile = Profile(4096, small_jobs=True)
     for honest in ("How did the plague kill so many?", "How do I read 9f86d081884c7d659a2feaa0c55ad015?"):
         await screen(Run(), tutor.staff, honest)
     assert providers.calls == []

@@ -3,6 +3,7 @@
 import pytest
 
 from syllabot.domain.text import terms
+from syllabot.models.profile import Profile
 from tests.answer.material import SPRING, TIDES, quota_used
 
 
@@ -15,7 +16,7 @@ async def ada(school, give, tutor):
     async def answerability(run, question, text):
         return -9 if "never" in question else 9
 
-    tutor.staff.writer.small = tutor.staff.planner.small = True
+    tutor.staff.writer.profile = tutor.staff.planner.profile = Profile(4096, small_jobs=True)
     tutor.library.reranker.relevance, tutor.library.reranker.answerability = relevance, answerability
     person = school.person()
     await give(

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from syllabot.domain.errors import ModelError, OverBudget
 from syllabot.models.backend import Ending, ModelUnavailable, Stop
 from syllabot.models.chat import ChatModel
+from syllabot.models.profile import Profile
 from syllabot.models.turns import in_background
 from syllabot.prompts import Prompt
 from syllabot.run import Run
@@ -296,7 +297,9 @@ async def test_nobody_waits_for_an_embedded_reply_in_the_background_or_for_those
         in_background.set(background)
         return await model.ask(Run(), Prompt("check", "Check.", name), Finding, max_tokens=100)
 
-    model = ChatModel("local:test", Embedded(), 4000, small=True, deadline_seconds=10, retry_seconds=0)
+    model = ChatModel(
+        "local:test", Embedded(), Profile(4000, small_jobs=True), deadline_seconds=10, retry_seconds=0
+    )
     cycle = asyncio.gather(call("cycle", True), call("cycle", True))
     await begun.wait()
     awaited.set()

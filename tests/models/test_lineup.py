@@ -79,7 +79,11 @@ def test_a_wrong_setting_says_how_to_mend_it(settings_from, env, advice):
 def test_the_embedded_writer_is_shared_and_knows_its_one_language(settings_from):
     model = open_chat_model(EMBEDDED_WRITER, settings_from(""))
     assert model is open_chat_model(EMBEDDED_WRITER, settings_from(""))
-    assert (model.small, model.writes("en-GB"), model.writes("ko")) == (True, True, False)
+    assert (model.profile.small_jobs, model.profile.writes("en-GB"), model.profile.writes("ko")) == (
+        True,
+        True,
+        False,
+    )
 
 
 async def test_a_missing_runtime_names_the_extra(monkeypatch):

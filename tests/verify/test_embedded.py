@@ -10,7 +10,7 @@ from syllabot.agent.verify.contract import KeyedQuestion, Statement
 from syllabot.agent.verify.embedded import EmbeddedVerifier
 from syllabot.domain.errors import ModelError
 from syllabot.models import hub
-from syllabot.models.lineup import EMBEDDED_VERIFIER
+from syllabot.models.profile import EMBEDDED_VERIFIER
 from syllabot.run import Run
 from syllabot.settings import Settings
 

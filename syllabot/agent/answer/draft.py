@@ -26,7 +26,7 @@ class Draft:
         self, run: Run, staff: Staff, question: Question, plan: Plan, passages: Sequence[Article]
     ) -> None:
         self._run, self._staff, self._language = run, staff, question.language
-        room = staff.writer.context_tokens - _ANSWER_TOKENS - _INSTRUCTION_TOKENS
+        room = staff.writer.profile.context_tokens - _ANSWER_TOKENS - _INSTRUCTION_TOKENS
         self._passages = _fitting(passages, room - estimate_tokens(plan.model_dump_json()))
         self._evidence = Evidence(Passage(passage, 0, len(passage.text)) for passage in self._passages)
         prompt = render("answer/write", question=question, plan=plan, evidence=self._evidence)

@@ -25,7 +25,7 @@ _PROMISING = 0.5
 
 async def answer_question(run: Run, staff: Staff, question: Question, desk: Desk) -> Answer:
     """Raises `PolicyBlocked`, `OverQuota`, `OverBudget`, `ModelError`, or `SourceError` if all search fails."""
-    if staff.writer.small or staff.planner.small:
+    if staff.writer.profile.small_jobs or staff.planner.profile.small_jobs:
         return await answer_by_quoting(run, staff, question, desk)
     await refuse_blatant(run, question.text)
     async with Planner(run, staff.planner, question) as planner, Research(run, question, desk) as research:

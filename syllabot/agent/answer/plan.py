@@ -153,7 +153,7 @@ class Planner:
     def _prompt(self) -> Prompt:
         """A model with a short context gets fewer of the earlier messages, and never a summary of them."""
         question, thread = self._question, self._question.thread
-        room = self._model.context_tokens - _PLAN_TOKENS
+        room = self._model.profile.context_tokens - _PLAN_TOKENS
         while True:
             prompt = render("answer/plan", question=question, thread=thread, limit=MESSAGE_CHARACTERS)
             if not thread or estimate_tokens(prompt.system + prompt.user) <= room:

@@ -20,7 +20,7 @@ async def quiz_on(run: Run, staff: Staff, question: str, answer: Answer, languag
     """Raises `Insufficient` if no draft passes."""
     require_language(staff.writer, language)
     stretches = [_stretch(citation) for citation in answer.citations]
-    usable = [stretch for stretch in stretches if not staff.writer.small or plain_facts(stretch)]
+    usable = [stretch for stretch in stretches if not staff.writer.profile.small_jobs or plain_facts(stretch)]
     subject = stretches[0].article.title
     assignment = Assignment(
         interest=subject, chapter=Chapter(title=subject, goal=question), language=language, quizzes=1

@@ -74,7 +74,7 @@ class Drafter:
 
     async def fresh(self, count: int) -> list[Concept]:
         """Up to `count` new concepts."""
-        small = self._staff.writer.small
+        small = self._staff.writer.profile.small_jobs
         concepts = []
         for draft in [await self._sketch() for _ in range(count)] if small else await self._draft(count):
             concept = self._resolve(draft)
@@ -183,7 +183,9 @@ async def checked_why_now(run: Run, staff: Staff, concept: Concept, language: st
 async def pitch_adds_facts(run: Run, staff: Staff, concept: Concept) -> bool:
     """A pitch proposes, and may state nothing that its trends do not. A small model cannot tell."""
     pitch = f"{concept.title}\n{concept.pitch}"
-    return not staff.planner.small and await adds_facts(run, staff.planner, pitch, _grounds(concept))
+    return not staff.planner.profile.small_jobs and await adds_facts(
+        run, staff.planner, pitch, _grounds(concept)
+    )
 
 
 def _grounds(concept: Concept) -> str:

@@ -56,7 +56,7 @@ async def _novelty(run: Run, staff: Staff, scout: Scout, concept: Concept, langu
     found = await scout.look_for(run, concept.keywords)
     if not found.projects:
         novelty = Novelty(status=Existence.NONE_FOUND if found.searched else Existence.NOT_CHECKED)
-    elif staff.planner.small:
+    elif staff.planner.profile.small_jobs:
         novelty = _by_keywords(concept, found.projects)
     else:
         novelty = await _by_model(run, staff, concept, found.projects, language)

@@ -63,7 +63,7 @@ async def _decide(
 ) -> Action:
     """`usual` stands when the model is too small to ask, or fails."""
     decision, by = usual, "the usual rule"
-    if not staff.planner.small:
+    if not staff.planner.profile.small_jobs:
         try:
             prompt = render(f"ideas/{fork}", idea=idea, **facts)
             decision = await staff.planner.ask(run, prompt, type(usual), max_tokens=150)

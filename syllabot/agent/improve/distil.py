@@ -49,7 +49,7 @@ def word_diff(before: str, after: str) -> str:
 
 async def from_correction(run: Run, model: ChatModel, skill: Skill, before: str, after: str) -> str:
     """A correction is never lost: if no model can say what it teaches, it stands as an example."""
-    if not model.small:
+    if not model.profile.small_jobs:
         prompt = render("improve/correction", skill=skill, diff=word_diff(before, after))
         with suppress(ModelError, OverBudget):
             for advice in usable_advice([(await model.ask(run, prompt, Distilled, max_tokens=150)).advice]):
@@ -61,6 +61,8 @@ async def from_correction(run: Run, model: ChatModel, skill: Skill, before: str,
 async def from_guide(run: Run, model: ChatModel, skill: Skill, guide: str) -> tuple[str, ...]:
     # No script takes much over a token a character.
     prompt = render(
-        "improve/guide", skill=skill, guide=guide[: min(GUIDE_CHARACTERS, model.context_tokens * 3 // 4)]
+        "improve/guide",
+        skill=skill,
+        guide=guide[: min(GUIDE_CHARACTERS, model.profile.context_tokens * 3 // 4)],
     )
     return usable_advice((await model.ask(run, prompt, GuidePoints, max_tokens=300)).advice)[:3]

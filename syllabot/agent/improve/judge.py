@@ -64,7 +64,7 @@ async def vote(
         prompt = render("improve/judge", job=job, axes=axes, first=first, second=second)
         if (
             challenger == champion
-            or estimate_tokens(prompt.system + prompt.user) > judge.context_tokens * 0.9
+            or estimate_tokens(prompt.system + prompt.user) > judge.profile.context_tokens * 0.9
         ):
             return Outcome.DRAWN, ""  # cutting either work short would not be a fair trial
         preference = await judge.ask(run, prompt, Preference, max_tokens=REPLY_TOKENS)

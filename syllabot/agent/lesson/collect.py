@@ -47,7 +47,7 @@ async def collect(
 
     async def harvest() -> Harvest:
         found = await asyncio.to_thread(ranking, findings.articles, assignment)
-        return await asyncio.to_thread(_plain_enough, found) if staff.writer.small else found
+        return await asyncio.to_thread(_plain_enough, found) if staff.writer.profile.small_jobs else found
 
     async def enough() -> bool:
         return (await harvest()).articles >= ENOUGH_ARTICLES
@@ -135,7 +135,7 @@ async def choose_query(
     run: Run, staff: Staff, assignment: Assignment, query: str, found: Harvest | None
 ) -> str | None:
     """The model sees counts and reflections, and no article's words."""
-    if staff.writer.small:
+    if staff.writer.profile.small_jobs:
         return None
     prompt = render("lesson/query", assignment=assignment, query=query, found=found)
     try:

@@ -50,7 +50,7 @@ async def make_lesson(
 
 
 def sized_for(staff: Staff, assignment: Assignment) -> Assignment:
-    if not staff.writer.small:
+    if not staff.writer.profile.small_jobs:
         return assignment
     articles = min(assignment.articles, SMALL_LESSON_ARTICLES)
     quizzes = min(assignment.quizzes, SMALL_LESSON_QUIZZES)
@@ -84,7 +84,7 @@ async def _write(
     side_by_side = asyncio.TaskGroup()
 
     def write_quizzes() -> None:
-        if not staff.writer.small and not run.scheduled:
+        if not staff.writer.profile.small_jobs and not run.scheduled:
             side_by_side.create_task(desk.fill())
 
     async def fill_place(stretch: Stretch) -> tuple[Stretch, Card] | None:
@@ -105,12 +105,15 @@ async def _write(
             places = [side_by_side.create_task(fill_place(stretch)) for stretch in chosen]
             write_quizzes()
             await asyncio.wait(places)
-            await on_stage(Stage.WRITING if staff.writer.small else Stage.CHECKING)  # its quizzes are to come
+            # With small jobs, its quizzes are still to come.
+            await on_stage(Stage.WRITING if staff.writer.profile.small_jobs else Stage.CHECKING)
+                Stage.WRITING if staff.writer.profile.small_jobs else Stage.CHECKING
+            )  # its quizzes are to come
     except ExceptionGroup as group:
         raise group.exceptions[0] from None  # such as a database outage, which callers know by its type
     if taught := [place for task in places if (place := task.result())]:
         return taught, desk
     # A small writer would write the same tomorrow, so its course must move on.
-    kind = Exhausted if staff.writer.small else Insufficient
+    kind = Exhausted if staff.writer.profile.small_jobs else Insufficient
     nothing = kind(f"Nothing written about “{assignment.chapter.title}” passed the fact check.")
     raise errors[-1] if errors else nothing

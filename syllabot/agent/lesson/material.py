@@ -133,7 +133,7 @@ async def _name(
     run: Run, planner: ChatModel, part: Sequence[Stretch], heading: str, language: str
 ) -> PartName:
     with suppress(ModelError):
-        if not planner.small:
+        if not planner.profile.small_jobs:
             glimpses = part[:: -(-len(part) // _GLIMPSES)]
             prompt = render("lesson/part", stretches=glimpses, language=language)
             return await planner.ask(run, prompt, PartName, max_tokens=250)

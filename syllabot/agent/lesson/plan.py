@@ -47,7 +47,7 @@ async def plan_course(
     outline = Outline(interest, language, on_first=on_first_chapter)
     if stretches := await own_material(run, sources, interest):
         outline.private = any(stretch.article.private for stretch in stretches)
-        per_lesson = 1 if staff.writer.small else ENOUGH_ARTICLES
+        per_lesson = 1 if staff.writer.profile.small_jobs else ENOUGH_ARTICLES
         await material.follow(run, staff.planner, material.divide(stretches, per_lesson), outline)
         if any(s.article.private and interest in s.article.title for s in stretches):
             return outline.course  # the course is this document, whose very title must stay here
@@ -88,7 +88,7 @@ async def _complete(
     for _ in range(2):
         if len(outline.chapters) >= fewest:
             break
-        if planner.small:
+        if planner.profile.small_jobs:
             await _add_titles(
                 run, planner, render("lesson/small/plan", outline=outline, **values), outline, found
             )

@@ -42,7 +42,7 @@ class QuizDesk:
         self._passed: list[_Draft] = []
         self._turns: Counter[str] = Counter()
         self._faults: Counter[str] = Counter()
-        self._small = staff.writer.small
+        self._small = staff.writer.profile.small_jobs
         self._one_at_a_time = asyncio.Lock()
         self._rounds = 0
         self._stopped = False

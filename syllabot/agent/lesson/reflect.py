@@ -41,7 +41,7 @@ async def reflect(run: Run, staff: Staff, assignment: Assignment) -> Reflection:
         went_badly=" ".join(finding.went_badly for finding in findings) or "Nothing.",
         try_next=" ".join(finding.try_next for finding in findings),
     )
-    if findings and not staff.writer.small:
+    if findings and not staff.writer.profile.small_jobs:
         prompt = render("lesson/reflect", assignment=assignment, figures=figures, findings=findings)
         with suppress(ModelError, OverBudget):
             advice = await staff.writer.ask(run, prompt, Advice, max_tokens=300)

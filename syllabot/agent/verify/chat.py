@@ -61,7 +61,7 @@ class ChatVerifier(BaseVerifier):
         self.name = model.name
         self._model = model
         # Half the context, at three bytes a token; the rest is for the items and the reply.
-        self._evidence_bytes = min(_MOST_EVIDENCE_BYTES, model.context_tokens * 3 // 2)
+        self._evidence_bytes = min(_MOST_EVIDENCE_BYTES, model.profile.context_tokens * 3 // 2)
 
     async def warm(self) -> None:
         await self._model.warm()

@@ -122,7 +122,7 @@ async def answer(
     """None if it was cancelled. `shelf` is a library to use in place of the learner's own."""
     ask = taken.ask
     library, reader = shelf or (tutor.library, ask.learner_id)
-    search = library_search(library, reader, patient=tutor.staff.writer.small)
+    search = library_search(library, reader, patient=tutor.staff.writer.profile.small_jobs)
     desk = Desk(search, tutor.catalog.web(), library.reranker, show, taken.may_search)
     work = asyncio.create_task(_work(tutor, taken, desk))
     try:

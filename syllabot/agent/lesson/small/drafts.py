@@ -32,7 +32,7 @@ class Title(BaseModel):
 
 
 def drafter_for(run: Run, writer: ChatModel, assignment: Assignment) -> Drafter:
-    return (SmallDrafter if writer.small else FullDrafter)(run, writer, assignment)
+    return (SmallDrafter if writer.profile.small_jobs else FullDrafter)(run, writer, assignment)
 
 
 @dataclass(frozen=True)
