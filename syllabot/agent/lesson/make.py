@@ -107,8 +107,6 @@ async def _write(
             await asyncio.wait(places)
             # With small jobs, its quizzes are still to come.
             await on_stage(Stage.WRITING if staff.writer.profile.small_jobs else Stage.CHECKING)
-                Stage.WRITING if staff.writer.profile.small_jobs else Stage.CHECKING
-            )  # its quizzes are to come
     except ExceptionGroup as group:
         raise group.exceptions[0] from None  # such as a database outage, which callers know by its type
     if taught := [place for task in places if (place := task.result())]:
