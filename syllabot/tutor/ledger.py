@@ -2,13 +2,16 @@
 
 import asyncio
 
-from syllabot.domain.errors import OverBudget
+from syllabot.domain import budget
 from syllabot.domain.runs import Cost, Step
 from syllabot.run import FREE
 from syllabot.storage.books import Charge, Entry, Line
 from syllabot.storage.runs import StepRow
 from syllabot.storage.spending import EVERYONE, Unit
 from syllabot.tutor.context import Tutor
+
+_OVERALL_CAPS = {Unit.USD: budget.DailyUsdCapReached, Unit.TOKENS: budget.DailyTokenCapReached}
+_LEARNER_CAPS = {Unit.USD: budget.LearnerUsdCapReached, Unit.TOKENS: budget.LearnerTokenCapReached}
 
 
 class StoredLedger:
@@ -38,9 +41,7 @@ class StoredLedger:
             entered.add_done_callback(give_back)
             raise
         if refused:
-            whose = "DAILY" if refused.line.payer == EVERYONE else "LEARNER"
-            setting = f"SYLLABOT_{whose}_BUDGET_{refused.line.unit.name}"
-            raise OverBudget(f"Today's cap has no room left. It resets at midnight UTC; {setting} sets it.")
+            raise (_OVERALL_CAPS if refused.line.payer == EVERYONE else _LEARNER_CAPS)[refused.line.unit]()
 
     async def record(self, step: Step, reserved: Cost) -> None:
         body = Step.model_validate_json(self._tutor.settings.redact(step.model_dump_json()))

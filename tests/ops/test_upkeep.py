@@ -12,7 +12,7 @@ from alembic.operations import Operations
 from sqlalchemy import delete, select
 
 from syllabot.cli.wiring import open_tutor
-from syllabot.domain.errors import OverBudget
+from syllabot.domain.budget import DailyUsdCapReached
 from syllabot.domain.runs import Cost, DataSource
 from syllabot.settings import Settings
 from syllabot.storage.runs import RunRow, StepRow
@@ -105,4 +105,4 @@ async def test_the_cap_holds_across_workers(settings, clock):
         workers = [await stack.enter_async_context(open_tutor(settings, clock)) for _ in range(3)]
         outcomes = await asyncio.gather(*map(spend, workers * 6), return_exceptions=True)
 
-    assert Counter(map(type, outcomes)) == {type(None): 8, OverBudget: 10}
+    assert Counter(map(type, outcomes)) == {type(None): 8, DailyUsdCapReached: 10}
