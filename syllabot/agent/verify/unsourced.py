@@ -18,7 +18,7 @@ class Audit(BaseModel):
 
 async def adds_facts(run: Run, reader: ChatModel, text: str, known: str, asked: str = "") -> bool:
     """Whether `text`, said in reply to `asked`, states anything that `known` does not. Raises `ModelError`."""
-    known = await asyncio.to_thread(narrowed, known, text, reader.context_tokens // 2)
+    known = await asyncio.to_thread(narrowed, known, text, reader.profile.context_tokens // 2)
     prompt = render("verify/unsourced", text=text, known=known, asked=asked[-_ASKED_CHARACTERS:])
     audit = await reader.ask(run, prompt, Audit, max_tokens=20)
     await run.note("verify unsourced", text=text, accepted=not audit.adds_facts)
