@@ -4,6 +4,8 @@ from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
 
+from pydantic import Field
+
 from syllabot.domain.record import Record
 
 
@@ -27,6 +29,8 @@ class Article(Record):
     published_at: datetime | None = None
     private: bool = False  # a learner's own, which nobody else may ever see
     page_starts: tuple[int, ...] = ()  # offsets into `text`, for a PDF
+    # Paragraphs that its site puts around other posts too. They are found by comparing, and never stored.
+    boilerplate: frozenset[str] = Field(frozenset(), exclude=True)
 
     @cached_property
     def id(self) -> str:

@@ -70,6 +70,10 @@ class Location:
             if skipped := {**self._skipped, **skipped}:
                 step.detail["skipped"] = dict(list(skipped.items())[:50])
             articles = [item.article for item in chosen if not item.unchecked]
+            if not articles and (
+                down := [item.fault for item in matches if item.fault and item.fault.may_pass]
+            ):
+                raise Unusable(down[0])
             step.items_returned = len(articles)
             return articles
 

@@ -9,11 +9,12 @@ import pytest
 
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.errors import SourceError
-from syllabot.domain.stories import is_known, marks
+from syllabot.domain.stories import Story
 from syllabot.run import Run
 from syllabot.sources.intake import genuine
 from syllabot.sources.readers.formats import Payload, read
 from syllabot.sources.source import Query
+from syllabot.tutor.own.entries import as_articles, is_repeat
 from tests.shared_data import SHARED, needs_shared
 
 pytestmark = needs_shared
@@ -60,9 +61,9 @@ def test_the_main_text_of_pages():
 def test_different_articles_are_different_stories():
     seen = frozenset()
     for row in rows("corpus/articles.jsonl"):
-        story = marks(Article(title=row["title"], url=row["url"], text=row["text"], kind=SourceKind.WEB))
-        assert not is_known(story, seen), row["title"]
-        seen |= story
+        story = Story(Article(title=row["title"], url=row["url"], text=row["text"], kind=SourceKind.WEB))
+        assert not story.is_in(seen), row["title"]
+        seen |= story.marks
 
 
 @pytest.fixture
@@ -98,3 +99,14 @@ async def test_arxivs_recorded_replies(replay):
     assert (len(papers), papers[0].published_at.year) == (10, 2021)
     with pytest.raises(SourceError, match="incorrect id format"):
         await replay("arXiv", "feeds/arxiv_error_400.xml")
+
+
+def test_no_post_of_a_real_feed_is_taken_for_a_repeat():
+    for name in json.loads((DATA / "feeds/expected.json").read_text()):
+        entries = [
+            (entry, name) for entry in reading(DATA / "feeds" / name).entries if len(entry.text) >= 200
+        ]
+        seen = frozenset()
+        for article in reversed(as_articles(entries)):
+            assert not is_repeat(article, seen), article.title
+            seen |= Story(article).marks

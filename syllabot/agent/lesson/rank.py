@@ -10,6 +10,7 @@ from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.course import Level
 from syllabot.domain.lesson import Assignment
 from syllabot.domain.links import is_on
+from syllabot.domain.stories import with_boilerplate
 from syllabot.domain.text import KeywordIndex, terms
 
 # How well each kind of source suits a first chapter, and a last one.
@@ -65,7 +66,7 @@ def rank(articles: Sequence[Article], assignment: Assignment) -> Harvest:
     """`articles` come in the order in which their sources rank them."""
     harvest = Harvest()
     stretches: list[Stretch] = []
-    for article in {article.id: article for article in articles}.values():
+    for article in with_boilerplate([*{article.id: article for article in articles}.values()]):
         if is_on(article.url, assignment.muted_sites):
             harvest.skipped["muted"] += 1
         elif found := cut(article):

@@ -9,8 +9,8 @@ from itertools import groupby
 from operator import itemgetter
 
 from syllabot.agent.evidence import Evidence, Passage
-from syllabot.domain import stories
 from syllabot.domain.articles import Article, SourceKind
+from syllabot.domain.stories import Story
 from syllabot.domain.text import sentences, terms
 
 SHORTEST = 250  # characters; less is a teaser or a caption
@@ -31,7 +31,7 @@ class Stretch:
     passage: Passage
     heading: str  # of the section that it is in, if the article has sections
     position: int  # among its article's stretches
-    is_story: bool  # its article is worth one card, once, however long it is
+    story: Story | None  # set if its article is worth one card, once, however long it is
     paragraphs: tuple[str, ...]
 
     @property
@@ -44,20 +44,20 @@ class Stretch:
 
     @property
     def marks(self) -> frozenset[str]:
-        return self._story_marks.union(self._paragraph_marks)
+        return frozenset(self._paragraph_marks).union(self.story.marks if self.story else ())
 
     def is_in(self, seen: Set[str]) -> bool:
         known = sum(mark in seen for mark in self._paragraph_marks)
-        return 2 * known > len(self._paragraph_marks) or stories.is_known(self._story_marks, seen)
-
-    @cached_property
-    def _story_marks(self) -> frozenset[str]:
-        return stories.marks(self.article) if self.is_story else frozenset()
+        if self.story:
+            # Most of a short post's paragraphs may be its site's.
+            return known == len(self._paragraph_marks) or self.story.is_in(seen)
+        return 2 * known > len(self._paragraph_marks)
 
     @cached_property
     def _paragraph_marks(self) -> list[str]:
         """Longest first. An edit elsewhere on the page changes none of them."""
-        longest = sorted(("".join(paragraph.split()) for paragraph in self.paragraphs), key=len, reverse=True)
+        own = [text for text in self.paragraphs if text.strip() not in self.article.boilerplate]
+        longest = sorted(("".join(text.split()) for text in own or self.paragraphs), key=len, reverse=True)
         telling = [paragraph for paragraph in longest if len(paragraph) * 4 >= len(longest[0])]
         return ["r" + hashlib.sha256(paragraph.encode()).hexdigest()[:14] for paragraph in telling]
 
@@ -79,7 +79,7 @@ class Stretch:
 
 def whole(excerpt: Article, heading: str = "") -> Stretch:
     """A quotation, however short, to ask a question about."""
-    return Stretch(Passage(excerpt, 0, len(excerpt.text)), heading, 0, False, (excerpt.text,))
+    return Stretch(Passage(excerpt, 0, len(excerpt.text)), heading, 0, None, (excerpt.text,))
 
 
 def cut(article: Article) -> list[Stretch]:
@@ -92,14 +92,21 @@ def cut(article: Article) -> list[Stretch]:
                 groups[-1][1].append(paragraph)
             else:
                 groups.append((heading, [paragraph]))
-    kept = [(heading, group) for heading, group in groups if group[-1].end - group[0].start >= SHORTEST]
+    kept = [
+        (heading, group)
+        for heading, group in groups
+        if group[-1].end - group[0].start >= SHORTEST and not _is_boilerplate(group)
+    ]
     is_story = article.kind in _STORIES or (article.kind is SourceKind.ENCYCLOPEDIA and len(kept) == 1)
+    story = Story(article) if is_story else None
     return [
-        Stretch(
-            group[0]._replace(end=group[-1].end), heading, position, is_story, tuple(p.text for p in group)
-        )
+        Stretch(group[0]._replace(end=group[-1].end), heading, position, story, tuple(p.text for p in group))
         for position, (heading, group) in enumerate(kept)
     ]
+
+
+def _is_boilerplate(group: list[Passage]) -> bool:
+    return all(paragraph.text.strip() in paragraph.article.boilerplate for paragraph in group)
 
 
 def _belongs(group: list[Passage], paragraph: Passage, section: list[Passage]) -> bool:

@@ -148,6 +148,9 @@ def _troubles(view: Overview) -> Iterator[Text]:
     if view.skipped:
         named = (f"{(row.body.title or row.body.text)[:60]}: {cause(row.fault)}" for row in view.skipped)
         yield lines(italic(_("Skipped lately:")), *named)
+    if view.repeats:
+        named = ((a.text if a.title == a.publisher else a.title)[:100] for a in view.repeats)
+        yield lines(italic(_("Left out as repeats of what you have had:")), *named)
 
 
 def _rows(choices: Sequence[Button]) -> list[Sequence[Button]]:

@@ -111,8 +111,10 @@ async def _poll_each(
         for feed_id in queue:
             try:
                 await _poll(tutor, feed_id)
-            except Exception:
-                log.exception("Feed %s could not be polled", feed_id)
+            except Exception as error:
+                # The error's own words may hold the feed's address or text, which are a learner's.
+                log.error("Feed %s could not be polled (%s)", feed_id, type(error).__name__)
+                log.debug("The traceback for feed %s", feed_id, exc_info=True)
             done += 1
             if progress:
                 await progress(done)

@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Sequence
+from datetime import timedelta
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,9 +11,9 @@ from sqlalchemy import select, update
 
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.faults import Fault, Unusable
-from syllabot.domain.links import arxiv_id, is_on, site
+from syllabot.domain.links import is_on
+from syllabot.domain.reading import Entry
 from syllabot.domain.runs import DataSource
-from syllabot.domain.stories import is_known, marks
 from syllabot.domain.text import KeywordIndex
 from syllabot.run import Run
 from syllabot.sources.source import Query, Source
@@ -22,11 +23,12 @@ from syllabot.storage.feeds import Feed, FeedEntry
 from syllabot.storage.lessons import seen_by
 from syllabot.storage.own_sources import OWN, attached_to, feed_ids, muted_by
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.own.entries import LOOKED_AT, as_articles, is_new
 
 _NEWEST = 3000  # entries that are ranked, however many feeds there are
-_LOOKED_AT = 120
 _FETCH_ROUNDS = 2
 _PAGE_SECONDS = 8
+_OUTAGE = timedelta(days=3)  # a page that is out of reach for longer is a dead link
 
 
 class Personal(NamedTuple):
@@ -85,49 +87,73 @@ class OwnFeeds:
 
     async def search(self, run: Run, query: Query) -> list[Article]:
         async with run.step("search", self.name, DataSource.CACHE) as step:
-            waiting = iter(await self._candidates(query))
-            outcomes: list[Article | Fault] = []
-            articles: list[Article] = []
+            found = await self._candidates(query)
+            entries = [(row.body, publisher) for row, publisher in found]
+            waiting = iter(await self._unseen(entries, _FETCH_ROUNDS * query.limit))
+            chosen: list[int] = []
+            faults: dict[int, Fault] = {}
             for _ in range(_FETCH_ROUNDS):
-                batch = islice(waiting, query.limit - len(articles))
-                outcomes += await asyncio.gather(*(self._whole(*candidate) for candidate in batch))
-                articles = [outcome for outcome in outcomes if isinstance(outcome, Article)]
+                batch = list(islice(waiting, query.limit - len(chosen)))
+                outcomes = await asyncio.gather(*(self._whole(found[at][0]) for at in batch))
+                for at, outcome in zip(batch, outcomes, strict=True):
+                    if isinstance(outcome, Fault):
+                        faults[at] = outcome
+                    else:
+                        entries[at] = outcome, entries[at][1]
+                        chosen.append(at)
             # Causes only: the operator reads traces, and the titles are the learner's business.
-            if skipped := Counter(outcome.name.lower() for outcome in outcomes if isinstance(outcome, Fault)):
-                step.detail["skipped"] = dict(skipped)
-            step.items_returned = len(articles)
-            return articles
+            if faults:
+                step.detail["skipped"] = dict(Counter(fault.name.lower() for fault in faults.values()))
+            if not chosen:
+                lately = self._tutor.now() - _OUTAGE
+                await self._raise_if_down([faults[at] for at in faults if found[at][0].first_seen > lately])
+            articles = await asyncio.to_thread(as_articles, entries)
+            step.items_returned = len(chosen)
+            return [articles[at] for at in chosen]
+
+    async def _raise_if_down(self, of_pages: Sequence[Fault]) -> None:
+        """Having nothing says little if a new post's page, or every feed, is out of reach."""
+        async with self._tutor.db.read() as session:
+            followed = select(Feed.fault).where(Feed.id.in_(feed_ids(self._source_ids))).distinct()
+            of_feeds = (await session.scalars(followed)).all()
+        for fault in (*of_pages, *(of_feeds if all(of_feeds) else ())):
+            if fault and fault.may_pass:
+                raise Unusable(fault)
 
     async def _candidates(self, query: Query) -> list[tuple[FeedEntry, str]]:
-        """Entries that the learner has not had, best first, each with its feed's title."""
+        """Entries, best first, each with its feed's title."""
         usable = FeedEntry.fault.is_(None) | FeedEntry.fault.in_([fault for fault in Fault if fault.may_pass])
         listed = select(FeedEntry.id, FeedEntry.gist).where(
             FeedEntry.feed_id.in_(feed_ids(self._source_ids)), usable
         )
         async with self._tutor.db.read() as session:
             newest = listed.order_by(FeedEntry.dated_at.desc(), FeedEntry.id)
-            gists = (await session.execute(newest.limit(_LOOKED_AT if self._digest else _NEWEST))).all()
+            gists = (await session.execute(newest.limit(LOOKED_AT if self._digest else _NEWEST))).all()
         order: Sequence[int] = range(len(gists))
         if not self._digest:
             order = await asyncio.to_thread(
-                lambda: KeywordIndex([g.gist for g in gists]).best(query.text, _LOOKED_AT)
+                lambda: KeywordIndex([g.gist for g in gists]).best(query.text, LOOKED_AT)
             )
         places = {gists[position].id: place for place, position in enumerate(order)}
         async with self._tutor.db.read() as session:
-            seen = await seen_by(session, self._learner_id)
             rows = await session.execute(
                 select(FeedEntry, Feed.title).join(Feed).where(FeedEntry.id.in_(places))
             )
-            found = sorted(((row, title) for row, title in rows), key=lambda pair: places[pair[0].id])
+            return sorted(((row, title) for row, title in rows), key=lambda pair: places[pair[0].id])
 
-        def is_new(row: FeedEntry) -> bool:
-            story = marks(row.body.article(SourceKind.FEED, ""))
-            return not is_on(row.body.url, self._muted) and not is_known(story, seen)
+    async def _unseen(self, entries: Sequence[tuple[Entry, str]], count: int) -> list[int]:
+        """The positions of the first `count` that the learner has neither had nor muted."""
+        async with self._tutor.db.read() as session:
+            seen = await seen_by(session, self._learner_id)
 
-        fresh = (pair for pair in found if is_new(pair[0]))
-        return await asyncio.to_thread(list, islice(fresh, _FETCH_ROUNDS * query.limit))
+        def first() -> list[int]:
+            articles = enumerate(as_articles(entries))
+            fresh = (at for at, one in articles if not is_on(one.url, self._muted) and is_new(one, seen))
+            return list(islice(fresh, count))
 
-    async def _whole(self, row: FeedEntry, publisher: str) -> Article | Fault:
+        return await asyncio.to_thread(first)
+
+    async def _whole(self, row: FeedEntry) -> Entry | Fault:
         """A teaser's page is fetched only when a lesson might use it, and then kept for every subscriber."""
         entry, fault = row.body, None
         try:
@@ -140,5 +166,4 @@ class OwnFeeds:
                 await session.execute(
                     update(FeedEntry).where(FeedEntry.id == row.id).values(body=entry, fault=fault)
                 )
-        kind = SourceKind.PAPER if arxiv_id(entry.url) else SourceKind.FEED
-        return fault or entry.article(kind, publisher or site(entry.url), private=True)
+        return fault or entry
