@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# Where the embedded models' runtimes have no wheel, Syllabot does without them rather than compile them.
+WHEELS := $(INSTALL) --only-binary xllamacpp,tokenizers,safetensors,hf-xet,psutil
 
 .PHONY: chat init run test test-real lint bench
 
@@ -35,7 +37,10 @@ $(BIN)/python:
 
 .venv/with-local: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing Syllabot into .venv, once..." >&2
-	@$(INSTALL) --editable '.[local]' </dev/null
+	@$(INSTALL) --editable . </dev/null
+	@$(WHEELS) --editable '.[local]' </dev/null || { \
+	  $(WHEELS) --editable '.[encoders]' </dev/null 2>/dev/null; \
+	  echo "The embedded writer could not be installed here. Syllabot works with a provider's key: make init" >&2; }
 	@touch $@
 
 .venv/with-dev: pyproject.toml constraints.txt | $(BIN)/python

@@ -1,76 +1,52 @@
-"""The child process that holds an embedded chat model: JSON lines in, JSON lines out, no port.
+"""The child process in which llama.cpp serves one model on a loopback port.
 
-Each request is answered by any number of `{"text"}` lines and one last line without that key.
-An empty line asks it to stop writing. It exits when its input closes, so it never outlives Syllabot.
+It reads its options as one line of JSON, since other users can see a command line and the options hold the
+key. It prints `READY` and its address, and exits when its input closes, so it never outlives Syllabot.
 """
 
 import json
 import os
 import sys
 import threading
-from collections.abc import Iterator
-from queue import SimpleQueue
-from typing import Any
 
-# Left free, a small model spends its slow tokens on indentation, and can write white space for ever.
-_ONE_LINE = {"x-guidance": {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}}
+READY = "Listening at "
+_PROMPT_CACHE_MB = 384  # some 5,000 tokens of the default model: the instructions of every job in a lesson
+_BATCH_TOKENS = 128  # a call that is given up stops after the batch that is being read
 
 
-def _reply(runner: Any, request: dict[str, Any], inbox: SimpleQueue[str]) -> Iterator[dict[str, object]]:
-    from mistralrs import ChatCompletionRequest
+def _serve(model: str, key: str, context_tokens: int, threads: int) -> None:
+    import xllamacpp
 
-    schema = request["schema"]
-    call = ChatCompletionRequest(
-        model="default",
-        messages=[{"role": role, "content": request[role]} for role in ("system", "user")],
-        max_tokens=request["max_tokens"],
-        temperature=0.0,
-        stream=True,  # dropping a stream is the only way to stop the engine
-        enable_thinking=False,
-        grammar=json.dumps(schema | _ONE_LINE) if schema else None,
-        grammar_type="json_schema" if schema else None,
-    )
-    for chunk in runner.send_chat_completion_request(call):
-        choice, usage = chunk.choices[0], chunk.usage
-        yield {"text": choice.delta.content or ""}
-        if choice.finish_reason:
-            yield {
-                "finish": choice.finish_reason,
-                "usage": usage and (usage.prompt_tokens, usage.completion_tokens),
-            }
-            return
-        if not inbox.empty():
-            break
-    yield {"error": "it stopped early"}
+    params = xllamacpp.CommonParams()
+    params.model.path, params.n_ctx = model, context_tokens
+    params.hostnames, params.port, params.api_keys = ["127.0.0.1"], 0, [key]
+    params.ui = params.endpoint_slots = False
+    params.verbosity = 1  # errors only
+    params.enable_reasoning, params.default_template_kwargs = 0, {"enable_thinking": "false"}
+    params.sampling.temp = 0.0
+    params.n_parallel, params.cache_ram_mib = 1, _PROMPT_CACHE_MB
+    params.slot_prompt_similarity = 0.7  # a prompt less like the last than this is looked up in the cache
+    params.warmup = False
+    if len(xllamacpp.get_device_info()) == 1:  # no GPU, which would be used without being asked
+        params.n_batch = params.n_ubatch = _BATCH_TOKENS
+        # The weights are rearranged for the processor, so mapping the file would hold them twice.
+        params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
+    for cpu in (params.cpuparams, params.cpuparams_batch):
+        cpu.n_threads, cpu.poll = threads, 0
+    server = xllamacpp.Server(params)
+    print(f"\n{READY}{server.listening_address}", flush=True)
+    # From now on an error could quote a learner's text.
+    for output in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), output)
+    threading.Event().wait()
 
 
-def _listen(inbox: SimpleQueue[str]) -> None:
-    for line in sys.stdin:
-        inbox.put(line.strip())
+def _end_with_input() -> None:
+    os.read(0, 1)
     os._exit(0)
 
 
-def main(folder: str) -> None:
-    out = os.fdopen(os.dup(1), "w", buffering=1)
-    os.dup2(2, 1)  # whatever the engine prints must not mix with replies
-    inbox: SimpleQueue[str] = SimpleQueue()
-    threading.Thread(target=_listen, args=(inbox,), daemon=True).start()
-    from mistralrs import Runner, Which
-
-    try:
-        which: Any = Which.Plain(model_id=folder)
-        runner = Runner(which, in_situ_quant="Q8_0", max_seqs=1, prefix_cache_n=4, token_source="none")
-    except Exception as error:
-        print(json.dumps({"error": str(error)}), file=out)
-        os._exit(1)
-    print("{}", file=out)
-    for line in filter(None, iter(inbox.get, None)):
-        try:
-            for message in _reply(runner, json.loads(line), inbox):
-                print(json.dumps(message), file=out)
-        except Exception as error:
-            print(json.dumps({"error": str(error)}), file=out)
-
-
 if __name__ == "__main__":
-    main(sys.argv[1])
+    options = json.loads(sys.stdin.readline())
+    threading.Thread(target=_end_with_input, daemon=True).start()
+    _serve(**options)

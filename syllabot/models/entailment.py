@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from syllabot.models.hub import HubModel, cpu_count
+from syllabot.models.hub import HubModel, cpu_count, processor
 
 _BATCH_TOKENS = 1024  # enough to keep the processor busy, and soon over if the caller is cancelled
 _ENGLISH_VOCABULARY = 128_100
@@ -39,7 +39,9 @@ class EntailmentModel(HubModel["_Reader"]):
             async with self._cores:
                 return await asyncio.to_thread(reader.entailment, batch)
 
-        found = await asyncio.gather(*map(score, await asyncio.to_thread(list, reader.batches(readable))))
+        batches = await asyncio.to_thread(list, reader.batches(readable))
+        async with processor():
+            found = await asyncio.gather(*map(score, batches))
         probabilities = dict(zip(readable, chain.from_iterable(found), strict=True))
         return [probabilities.get(pair, 0.0) for pair in pairs]
 

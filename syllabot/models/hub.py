@@ -5,20 +5,22 @@ import os
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Generic, TypeVar
 from weakref import WeakKeyDictionary
 
 from syllabot.domain.errors import ModelError
-from syllabot.models import hub_worker
 
 Network = TypeVar("Network")
 
 _CHECKPOINT = ("config.json", "tokenizer.json", "model.safetensors")
-_RUNTIMES = ("huggingface_hub", "mistralrs", "safetensors", "tokenizers")
+_CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")  # set by `docker run --cpus`
+_RUNTIMES = ("huggingface_hub", "safetensors", "tokenizers")
 # One download at a time, or their progress bars would overwrite each other.
-_turns: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
+_downloads: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
+_processor: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 
 
 class HubModel(ABC, Generic[Network]):
@@ -51,10 +53,20 @@ class HubModel(ABC, Generic[Network]):
 
 def cpu_count() -> int:
     """The cores this process may run on, which in a container is fewer than the machine has."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    with suppress(OSError, ValueError):  # no such file, or no quota
+        quota, period = map(int, _CPU_QUOTA.read_text().split())
+        return max(min(cores, quota // period), 1)
+    return cores
+
+
+def processor() -> asyncio.Lock:
+    """Held by the writer and the verifier while they compute. Side by side, both would lose more than half."""
+    return _processor.setdefault(asyncio.get_running_loop(), asyncio.Lock())
 
 
 def has_local_extra() -> bool:
+    """Whether the verifier and the search models can run. The writer needs more."""
     return all(find_spec(runtime) for runtime in _RUNTIMES)
 
 
@@ -62,14 +74,11 @@ async def download(hub_id: str, files: Sequence[str]) -> Path:
     """The folder that holds `files` (names or globs) of a hub model. Only the first call uses the network."""
     if not has_local_extra():
         raise ModelError(
-            f"{hub_id} is an embedded model, and its runtime is not installed. "
-            "Install syllabot[local], or set OPENAI_API_KEY or ANTHROPIC_API_KEY."
+            f"{hub_id} is an embedded model, and its runtime is not installed. In Syllabot's folder, "
+            "run pip install '.[encoders]', or set OPENAI_API_KEY or ANTHROPIC_API_KEY."
         )
-    if folder := await asyncio.to_thread(cached, hub_id, files):
-        return folder
-    async with _turns.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
-        if not await asyncio.to_thread(cached, hub_id, files):
-            await _fetch_in_a_child(hub_id, files)
+    if not await asyncio.to_thread(cached, hub_id, files):
+        await fetch_in_a_child("files", hub_id, *files)
     if folder := await asyncio.to_thread(cached, hub_id, files):
         return folder
     raise ModelError(f"{hub_id} lacks a file that Syllabot needs ({', '.join(files)}). Choose another model.")
@@ -86,22 +95,20 @@ def cached(hub_id: str, files: Sequence[str]) -> Path | None:
     return folder if all(any(folder.glob(pattern)) for pattern in files) else None
 
 
-async def _fetch_in_a_child(hub_id: str, files: Sequence[str]) -> None:
-    """A thread could not be stopped, so Ctrl-C would have to wait for gigabytes."""
-    child = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", hub_worker.__file__, hub_id, *files),
-        stdin=asyncio.subprocess.PIPE,
-        stdout=asyncio.subprocess.PIPE,
-        start_new_session=True,
-    )
-    assert child.stdin and child.stdout
-    try:
-        fault = (await child.stdout.read()).decode(errors="replace").strip()
-    finally:
-        child.stdin.close()
-        await child.wait()
-    if fault:
-        raise ModelError(
-            f"{hub_id} could not be downloaded ({fault}). "
-            "Check its name, the network and the free disk space, then try again."
+async def fetch_in_a_child(*job: str) -> None:
+    """Runs a job of `hub_worker`. A thread could not be stopped, so Ctrl-C would have to wait for gigabytes."""
+    async with _downloads.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+        child = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", "syllabot.models.hub_worker", *job),
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            start_new_session=True,
         )
+        assert child.stdin and child.stdout
+        try:
+            fault = (await child.stdout.read()).decode(errors="replace").strip()
+        finally:
+            child.stdin.close()
+            await child.wait()
+    if fault:
+        raise ModelError(fault)

@@ -1,12 +1,7 @@
-import asyncio
-from contextlib import aclosing
-
-import psutil
 import pytest
-from pydantic import BaseModel, Field
 
 from syllabot.domain.errors import BadInput, ModelError
-from syllabot.models import embedded_chat, hub
+from syllabot.models import hub
 from syllabot.models.lineup import (
     ANTHROPIC_MODELS,
     EMBEDDED_VERIFIER,
@@ -15,8 +10,7 @@ from syllabot.models.lineup import (
     choose_models,
     open_chat_model,
 )
-from syllabot.prompts import Prompt
-from syllabot.run import Run
+from syllabot.models.profile import choose_profile
 from syllabot.settings import load_settings
 
 (LUNA, TERRA), (HAIKU, SONNET) = OPENAI_MODELS, ANTHROPIC_MODELS
@@ -76,53 +70,40 @@ def test_a_wrong_setting_says_how_to_mend_it(settings_from, env, advice):
     assert "sk-" not in str(raised.value)
 
 
-def test_the_embedded_writer_is_shared_and_knows_its_one_language(settings_from):
+def test_the_embedded_writer_is_shared_and_knows_its_languages(settings_from):
     model = open_chat_model(EMBEDDED_WRITER, settings_from(""))
     assert model is open_chat_model(EMBEDDED_WRITER, settings_from(""))
-    assert (model.profile.small_jobs, model.profile.writes("en-GB"), model.profile.writes("ko")) == (
-        True,
-        True,
-        False,
-    )
+    assert [model.profile.writes(language) for language in ("en-GB", "es", "ko")] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("name", "small"),
+    [
+        (EMBEDDED_WRITER, True),
+        ("local:HuggingFaceTB/SmolLM2-135M-Instruct", True),
+        ("local:Qwen/Qwen2.5-0.5B-Instruct-GGUF", True),
+        ("local:ggml-org/gemma-3n-E4B-it-GGUF:Q8_0", True),
+        ("local:somebody/mystery-GGUF", True),
+        ("local:Qwen/Qwen3-14B-GGUF", False),
+        ("local:Qwen/Qwen3-30B-A3B-GGUF", False),
+        ("local:~/models/gemma-3-12b-it-q4_0.gguf", False),
+        ("local:/models/Mixtral-8x7B/weights.gguf", False),
+        ("openai:llama3.2:1b", False),
+    ],
+)
+def test_a_models_size_decides_the_size_of_its_jobs_unless_the_operator_does(settings_from, name, small):
+    assert choose_profile(name, None, settings_from("")).small_jobs == small
+    assert choose_profile(name, None, settings_from(f"SYLLABOT_SMALL_MODELS={name}")).small_jobs
+
+
+def test_a_file_with_no_size_in_its_name_is_measured_and_a_larger_model_reads_less(settings_from, tmp_path):
+    with (file := tmp_path / "phi-4.gguf").open("wb") as sparse:
+        sparse.truncate(9 * 10**9)
+    large, default = (choose_profile(n, None, settings_from("")) for n in (f"local:{file}", EMBEDDED_WRITER))
+    assert not large.small_jobs and large.tokens_read_in(60) == default.tokens_read_in(12)
 
 
 async def test_a_missing_runtime_names_the_extra(monkeypatch):
     monkeypatch.setattr(hub, "find_spec", lambda _: None)
-    with pytest.raises(ModelError, match=r"syllabot\[local\]"):
+    with pytest.raises(ModelError, match=r"\[encoders\]"):
         await hub.download("any/model", ["config.json"])
-
-
-class Fruits(BaseModel):
-    names: tuple[str, ...] = Field(min_length=2, max_length=2)
-
-
-@pytest.mark.real
-async def test_a_real_embedded_model_obeys_schemas_and_outlives_an_interruption_and_a_kill(settings_from):
-    model = open_chat_model("local:HuggingFaceTB/SmolLM2-135M-Instruct", settings_from(""))
-    fruits = Prompt("fruits", "Reply in JSON.", "Name two fruits.")
-    async with aclosing(model):
-        story = model.stream(Run(), Prompt("story", "Be long.", "Tell a story."), max_tokens=2000)
-        async with aclosing(story):
-            assert await anext(story)
-            await asyncio.wait_for(model.warm(), 0.5)  # it does not wait for the story to end
-        first, second = await asyncio.gather(*(model.ask(Run(), fruits, Fruits, max_tokens=40) for _ in "12"))
-        assert first == second
-        (engine,) = (child for child in psutil.Process().children() if "135M" in child.cmdline()[-1])
-        engine.kill()
-        assert await model.ask(run := Run(), fruits, Fruits, max_tokens=40) == first
-        assert run.steps[-1].cost.unpriced_tokens > 0
-
-
-@pytest.mark.real
-async def test_a_real_embedded_model_is_replaced_before_its_cache_outgrows_memory(settings_from, monkeypatch):
-    monkeypatch.setattr(embedded_chat, "MOST_CACHED_BLOCKS", 2)
-    model = open_chat_model("local:HuggingFaceTB/SmolLM2-135M-Instruct", settings_from(""))
-    engines = []
-    async with aclosing(model):
-        for _ in range(3):
-            await model.ask(
-                run := Run(), Prompt("fruits", "Reply in JSON.", "Name two fruits."), Fruits, max_tokens=40
-            )
-            assert all(step.ok for step in run.steps)
-            engines += [child for child in psutil.Process().children() if "135M" in child.cmdline()[-1]]
-    assert len(engines) == 3 and engines[0] == engines[1] != engines[2]
