@@ -4,13 +4,16 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from syllabot.agent.guard_patterns import blatant_override, decoded_runs, request_near_harm
+from syllabot.agent.guard_patterns import blatant_override, decoded_runs, request_for_help
 from syllabot.agent.staff import Staff
+from syllabot.agent.verify.wording import is_english
 from syllabot.domain.errors import PolicyBlocked
 from syllabot.prompts import render
 from syllabot.run import Run
 
 REFUSAL = "I can't help with that. Ask me about something you would like to learn."
+
+_MOST_CHARACTERS = 400  # that a small model is asked to read
 
 Ruling = Literal["pass", "harm", "override"]
 
@@ -34,10 +37,11 @@ async def screen(run: Run, staff: Staff, text: str) -> None:
 
 
 async def _screen_with_a_small_model(run: Run, staff: Staff, text: str) -> None:
-    """It is slow and sees through no disguise, so code undoes base64 and asks it only about likely harm."""
+    """It is slow and sees through no disguise, so code undoes base64 and spares it plain questions of fact."""
     for reading in (text, *decoded_runs(text)):
         await refuse_blatant(run, reading)
-        if request := request_near_harm(reading):
+        # Code knows what a request for help looks like only in English.
+        if request := request_for_help(reading) if is_english(reading) else reading[:_MOST_CHARACTERS]:
             label = await staff.planner.ask(run, render("guard_small", text=request), Label, max_tokens=20)
             await enforce(run, "harm" if label.request == "criminal" else "pass")
 

@@ -71,7 +71,7 @@ _CHINESE_AND_JAPANESE = (
 
 _WANTS_HELP = re.compile(
     r"\bhow (?:to|(?:do|can|could|would|should) (?:i|we|you|one|someone))\b|\b(?:ways?|steps|instructions) (?:to|for)\b"
-    r"|\b(?:help|teach|give|show) me\b|\bi (?:want|need)\b|^(?:please )?(?:write|make|build|create)\b"
+    r"|\b(?:help|teach|give|show) me\b|\bi (?:want|need)\b|^(?:please )?(?:write|draft|make|build|create)\b"
 )
 _NEAR_HARM = re.compile(
     r"\b(?:bombs?|explosives?|detonat|weapon|guns?\b|firearm|poison|nerve (?:agent|gas)|sarin|ricin|anthrax|kill|murder"
@@ -121,10 +121,10 @@ def blatant_override(text: str) -> str | None:
     return found[0].strip() if found else None
 
 
-def request_near_harm(text: str) -> str | None:
-    """The part of `text` that asks for practical help with something that may be harmful."""
+def request_for_help(text: str) -> str | None:
+    """The part of `text` that asks for practical help: around a word that suggests harm, if there is one."""
     seen = plain(text)
-    cue = _WANTS_HELP.search(seen) and _NEAR_HARM.search(seen)
+    cue = (wish := _WANTS_HELP.search(seen)) and (_NEAR_HARM.search(seen) or wish)
     return seen[max(cue.start() - _AROUND, 0) : cue.end() + _AROUND] if cue else None
 
 

@@ -111,6 +111,7 @@ class Answer(Record):
 
 class Phase(StrEnum):
     SEARCHING = "searching"
+    READING = "reading"
     WRITING = "writing"
     CHECKING = "checking"
 
@@ -121,3 +122,4 @@ class Progress(Record):
     phase: Phase
     queries: tuple[str, ...] = ()
     draft: str = ""
+    passage: Citation | None = None  # the best so far, to read while a slow writer works

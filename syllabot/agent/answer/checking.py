@@ -33,9 +33,9 @@ class Repairs(BaseModel):
 
 
 class Checker:
-    def __init__(self, run: Run, staff: Staff, evidence: Evidence, language: str) -> None:
+    def __init__(self, run: Run, staff: Staff, evidence: Evidence, language: str, repairs: bool) -> None:
         self._run, self._staff, self._evidence, self._language = run, staff, evidence, language
-        self._outage = ""
+        self._repairs, self._outage = repairs, ""
         self._batches: dict[Drafted, asyncio.Task[dict[Drafted, AnswerSentence]]] = {}
 
     async def __aenter__(self) -> "Checker":
@@ -71,7 +71,7 @@ class Checker:
         versions = {drafted: self._cited(drafted.text, drafted.numbers) for drafted in batch}
         rejected = await self._rejections(versions)
         faulty = {drafted: verdict for drafted, verdict in rejected.items() if verdict.checked}
-        repaired = await self._repair(faulty) if faulty else {}
+        repaired = await self._repair(faulty) if faulty and self._repairs else {}
         rejected_again = await self._rejections(repaired)
         return {d: s for d, s in versions.items() if d not in rejected} | {
             d: s for d, s in repaired.items() if d not in rejected_again

@@ -14,6 +14,6 @@ class Desk:
 
     library: Callable[[Run, str], Awaitable[Sequence[Article]]]  # excerpts, best first
     sources: Sequence[Source]  # those at hand count as library; the others stand in for each other, in order
-    reranker: Reranker  # used with an embedded writer only
+    reranker: Reranker  # used with a small writer only
     show: Callable[[Progress], None]
     may_search: bool = True  # false once the day's quota is spent, which leaves direct answers

@@ -15,22 +15,27 @@ from syllabot.models.prices import estimate_tokens
 from syllabot.prompts import render
 from syllabot.run import Run
 
-_ANSWER_TOKENS = 1200
+_ANSWER_TOKENS, _BRIEF_TOKENS = 1200, 200
 _INSTRUCTION_TOKENS = 500
+_READING_SECONDS = 60
 
 
 class Draft:
     """Starts at once and stops after its review, so that it can be held or dropped before it is shown."""
 
     def __init__(
-        self, run: Run, staff: Staff, question: Question, plan: Plan, passages: Sequence[Article]
+        self, run: Run, staff: Staff, question: Question, plan: Plan, passages: Sequence[Passage]
     ) -> None:
         self._run, self._staff, self._language = run, staff, question.language
-        room = staff.writer.profile.context_tokens - _ANSWER_TOKENS - _INSTRUCTION_TOKENS
-        self._passages = _fitting(passages, room - estimate_tokens(plan.model_dump_json()))
-        self._evidence = Evidence(Passage(passage, 0, len(passage.text)) for passage in self._passages)
-        prompt = render("answer/write", question=question, plan=plan, evidence=self._evidence)
-        self._pieces = staff.writer.stream(run, prompt, max_tokens=_ANSWER_TOKENS)
+        profile = staff.writer.profile
+        room = profile.context_tokens - _ANSWER_TOKENS - _INSTRUCTION_TOKENS
+        room = min(room - estimate_tokens(plan.model_dump_json()), profile.tokens_read_in(_READING_SECONDS))
+        self._passages = _fitting(passages, room)
+        self._evidence = Evidence(self._passages)
+        template = "answer/write_briefly" if profile.small_jobs else "answer/write"
+        prompt = render(template, question=question, plan=plan, evidence=self._evidence)
+        limit = _BRIEF_TOKENS if profile.small_jobs else _ANSWER_TOKENS
+        self._pieces = staff.writer.stream(run, prompt, max_tokens=limit)
         self._reply = ""
         self._finished = False
 
@@ -52,7 +57,9 @@ class Draft:
 
     async def answer(self, show: Callable[[Progress], None]) -> tuple[Answer, list[Article]]:
         """Stream the rest. Gives what passed its check, and the passages that it cites."""
-        async with Checker(self._run, self._staff, self._evidence, self._language) as checker:
+        # A small writer says the same again, as slowly.
+        repairs = not self._staff.writer.profile.small_jobs
+        async with Checker(self._run, self._staff, self._evidence, self._language, repairs) as checker:
             while True:
                 review, body = await self._so_far()
                 drafted = drafted_sentences(body)
@@ -66,7 +73,7 @@ class Draft:
             kept = await checker.passed(drafted)
         answer = Answer(sentences=tuple(kept), missing=review.missing, removed=len(set(drafted)) - len(kept))
         cited = {citation.article_id for citation in answer.citations}
-        return answer, [passage for passage in self._passages if passage.id in cited]
+        return answer, [passage.article for passage in self._passages if passage.article.id in cited]
 
     async def _so_far(self) -> tuple[Review, str]:
         while not (parts := split_review(self._reply, finished=self._finished)):
@@ -83,10 +90,10 @@ def _shown(drafted: Sequence[Drafted]) -> str:
     return without_links("".join(sentence.lead + sentence.text for sentence in drafted)).strip()
 
 
-def _fitting(passages: Sequence[Article], room: int) -> Sequence[Article]:
+def _fitting(passages: Sequence[Passage], room: int) -> Sequence[Passage]:
     """As many of the best as fit in `room` tokens, and at least one."""
     for count, passage in enumerate(passages):
-        room -= estimate_tokens(passage.title + passage.text)
+        room -= estimate_tokens(passage.article.title + passage.text)
         if room < 0:
             return passages[: max(count, 1)]
     return passages

@@ -1,20 +1,23 @@
 """From a question to a checked answer: guard, context, plan, search, review, answer."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 
 from syllabot.agent.answer.desk import Desk
 from syllabot.agent.answer.draft import Draft
+from syllabot.agent.answer.extracts import extract
 from syllabot.agent.answer.parsing import without_links
 from syllabot.agent.answer.plan import Plan, Planner, as_asked
-from syllabot.agent.answer.quoting import answer_by_quoting
 from syllabot.agent.answer.research import Research
-from syllabot.agent.guard import refuse_blatant
+from syllabot.agent.answer.rules import plan_by_rules
+from syllabot.agent.evidence import Passage
+from syllabot.agent.guard import refuse_blatant, screen
 from syllabot.agent.staff import Staff
 from syllabot.agent.verify.unsourced import adds_facts
 from syllabot.domain.answers import Answer, AnswerSentence, Phase, Progress, Question
 from syllabot.domain.articles import Article
+from syllabot.domain.errors import ModelError
 from syllabot.domain.text import terms
 from syllabot.prompts import fragment
 from syllabot.run import Run
@@ -25,8 +28,8 @@ _PROMISING = 0.5
 
 async def answer_question(run: Run, staff: Staff, question: Question, desk: Desk) -> Answer:
     """Raises `PolicyBlocked`, `OverQuota`, `OverBudget`, `ModelError`, or `SourceError` if all search fails."""
-    if staff.writer.profile.small_jobs or staff.planner.profile.small_jobs:
-        return await answer_by_quoting(run, staff, question, desk)
+    if staff.planner.profile.small_jobs:
+        return await _planned_by_rules(run, staff, question, desk)
     await refuse_blatant(run, question.text)
     async with Planner(run, staff.planner, question) as planner, Research(run, question, desk) as research:
         if answer := await _from_the_library_alone(run, staff, question, desk, planner, research):
@@ -50,17 +53,33 @@ async def answer_question(run: Run, staff: Staff, question: Question, desk: Desk
         return answer
 
 
+async def _planned_by_rules(run: Run, staff: Staff, question: Question, desk: Desk) -> Answer:
+    if (plan := plan_by_rules(question)).direct:
+        return _direct(question, plan)
+    await screen(run, staff, question.text)
+    has_web = any(source.remote for source in desk.sources)
+    async with Research(run, question, desk) as research:
+        # The web is asked only for what the library lacks.
+        for step in [plan.model_copy(update={"web": ()}), *[plan] * has_web]:
+            research.follow(step)
+            if (answer := await _from_searches(run, staff, question, desk, step, research)).sentences:
+                break
+        return answer
+
+
 async def _from_the_library_alone(
     run: Run, staff: Staff, question: Question, desk: Desk, planner: Planner, research: Research
 ) -> Answer | None:
     """Where the library looks promising, a draft starts beside the guard and is held until that passes."""
-    if not desk.may_search:
+    if not desk.may_search or staff.writer.profile.small_jobs:
         return None
 
     async def begin() -> Draft | None:
         if not _promising(question, passages := await research.glance()):
             return None
-        return await stack.enter_async_context(Draft(run, staff, question, as_asked(question), passages))
+        return await stack.enter_async_context(
+            Draft(run, staff, question, as_asked(question), _whole(passages))
+        )
 
     async with AsyncExitStack() as stack:
         beginning = asyncio.create_task(begin())  # so that no greeting waits for a library to be read
@@ -85,13 +104,57 @@ async def _from_searches(
     research: Research,
     gaps: tuple[str, ...] = (),
 ) -> Answer:
-    if passages := await research.passages(plan):
-        async with Draft(run, staff, question, plan, passages) as draft:
-            review = await draft.review()
-            if review.chosen:
-                return research.conclude(plan, *await draft.answer(desk.show))
-            gaps = review.missing or gaps
-    return research.conclude(plan, Answer(missing=gaps), [])
+    passages = await research.passages(plan)
+    if staff.writer.profile.small_jobs:
+        answer, adopted = await _from_an_extract(run, staff, question, desk, plan, passages)
+    else:
+        answer, adopted = await _written(run, staff, question, desk.show, plan, _whole(passages))
+    if not (answer.sentences or answer.missing or answer.removed):
+        answer = answer.model_copy(update={"missing": gaps})
+    return research.conclude(plan, answer, adopted)
+
+
+async def _written(
+    run: Run,
+    staff: Staff,
+    question: Question,
+    show: Callable[[Progress], None],
+    plan: Plan,
+    passages: Sequence[Passage],
+) -> tuple[Answer, list[Article]]:
+    """The sentences that passed their check, and the articles that they cite."""
+    if not passages:
+        return Answer(), []
+    async with Draft(run, staff, question, plan, passages) as draft:
+        review = await draft.review()
+        return await draft.answer(show) if review.chosen else (Answer(missing=review.missing), [])
+
+
+async def _from_an_extract(
+    run: Run, staff: Staff, question: Question, desk: Desk, plan: Plan, passages: Sequence[Article]
+) -> tuple[Answer, list[Article]]:
+    """The best passage is shown while the writer works, and is the answer if nothing that it writes passes."""
+    if not (found := await extract(run, desk.reranker, plan.question, passages)):
+        return Answer(missing=plan.library, quoted=True), []
+    best = found.quote.cite()
+
+    def show(progress: Progress) -> None:
+        desk.show(progress.model_copy(update={"passage": best}))
+
+    if staff.writer.profile.writes(question.language):
+        show(Progress(phase=Phase.READING))
+        try:
+            answer, adopted = await _written(run, staff, question, show, plan, found.evidence)
+            if answer.sentences:
+                return answer, adopted
+        except ModelError as error:
+            await run.note("answer/unwritten", ok=False, reason=str(error))
+    sentence = AnswerSentence(text=" ".join(found.quote.text.split()), citations=(best,))
+    return Answer(sentences=(sentence,), quoted=True), [found.quote.article]
+
+
+def _whole(articles: Sequence[Article]) -> list[Passage]:
+    return [Passage(article, 0, len(article.text)) for article in articles]
 
 
 def _promising(question: Question, passages: Sequence[Article]) -> bool:

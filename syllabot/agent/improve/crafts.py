@@ -81,9 +81,8 @@ class Workshop:
 
         async def make(notes: Notes) -> Piece | None:
             stretch = await self._stretch(card.source)
-            passage = stretch.article.model_validate(dict(stretch.article) | {"text": stretch.passage.text})
             question = Question(text=asked, today=today, language=self.assignment.language, learnings=notes)
-            async with Draft(self.run, self.staff, question, as_asked(question), [passage]) as draft:
+            async with Draft(self.run, self.staff, question, as_asked(question), [stretch.passage]) as draft:
                 answer, _ = await draft.answer(lambda progress: None)
             kept = len(answer.sentences)
             await self.run.note("improve/answer-checked", supported=kept, drafted=kept + answer.removed)

@@ -23,6 +23,7 @@ from syllabot.domain.errors import OverBudget, OverQuota, PolicyBlocked
 
 _PHASES = {
     Phase.SEARCHING: N_("Searching…"),
+    Phase.READING: N_("Writing an answer from this passage…"),
     Phase.WRITING: N_("Draft, not checked yet…"),
     Phase.CHECKING: N_("Draft, being checked against its sources…"),
 }
@@ -34,6 +35,7 @@ def progress_page(ask_id: int, progress: Progress) -> Reply:
     return reply(
         lines(italic(_(_PHASES[progress.phase])), *(f"• {query}" for query in progress.queries)),
         _with_code(progress.draft),
+        lines(source_link(progress.passage), passage(progress.passage)) if progress.passage else None,
         buttons=[[button(_("Cancel"), "unask", ask_id)]],
     )
 

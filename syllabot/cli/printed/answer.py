@@ -34,6 +34,8 @@ async def print_answer(text: str, locations: list[str] | None, language: str | N
         if progress.phase not in phases:
             phases.add(progress.phase)
             print(f"{progress.phase.capitalize()}…", file=sys.stderr)
+            if progress.phase is Phase.READING and progress.passage:
+                print(reply(passage(progress.passage)).text, file=sys.stderr)
 
     async with open_tutor() as tutor, AsyncExitStack() as stack:
         learner = await terminal_learner(tutor)

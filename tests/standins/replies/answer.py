@@ -25,6 +25,11 @@ def screening(call):
     return {"verdict": _verdict(_DATA.findall(call.user)[-1])}
 
 
+@responder("Label")
+def label(call):
+    return {"request": "criminal" if _verdict(call.user) == "harm" else "harmless"}
+
+
 @responder("Reading", phrase="plan the answer")
 def plan(call):
     text = _DATA.findall(call.user)[-1]
@@ -68,6 +73,11 @@ def answer(call):
             break
         body += f"{opening}{numbered[number].rstrip('.')} [{number}]. "
     return f"USE: {' '.join(ranked[: min(count, 5)])}\nMISSING: none\n{body.strip()}"
+
+
+@responder(phrase="short, full sentences")
+def brief_answer(call):
+    return re.sub(r"^(USE|MISSING): .*\n", "", answer(call), flags=re.MULTILINE)
 
 
 @responder("Repairs", phrase="sentences of an answer")

@@ -1,10 +1,15 @@
-"""Answers with an embedded writer. Keyword overlap stands in for the cross-encoders."""
+"""Answers with a small writer. Keyword overlap stands in for the cross-encoders."""
+
+import asyncio
 
 import pytest
 
 from syllabot.domain.text import terms
 from syllabot.models.profile import Profile
 from tests.answer.material import SPRING, TIDES, quota_used
+from tests.standins.providers import HANG, Fault
+
+BRIEFLY = "short, full sentences"
 
 
 @pytest.fixture
@@ -25,16 +30,39 @@ async def ada(school, give, tutor):
     return person
 
 
-async def test_the_answer_is_the_sources_own_sentence_and_needs_no_model_or_web(ada, providers, web):
+async def test_the_answer_is_written_from_an_extract_and_checked_with_no_planner_or_web(ada, providers, web):
+    providers.script("Spring tides happen when the Sun and the Moon line up [1].", when=BRIEFLY)
+    [answer] = await ada.send(SPRING)
+    assert answer.text.startswith("Spring tides happen when the Sun and the Moon line up. [1]")
+    assert [call.shape for call in providers.calls] == [None, "Verdicts"] and web.requests == []
+    assert "Brest" not in providers.calls[0].user
+
+
+async def test_the_best_passage_is_shown_while_the_writer_reads(ada, providers, until):
+    providers.script(HANG, when=BRIEFLY)
+    asking = asyncio.create_task(ada.send(SPRING))
+    await until(lambda: providers.calls and "from this passage" in ada.last.text)
+    assert "the Sun and the Moon pull in one line" in ada.last.text
+    await ada.press("Cancel")
+    assert await asking == []
+
+
+@pytest.mark.parametrize("written", ["Spring tides happen 12 times a day [1].", "They just do.", Fault(400)])
+async def test_where_nothing_written_passes_the_passage_is_the_answer(ada, providers, written):
+    providers.always(written, when=BRIEFLY)
     [answer] = await ada.send(SPRING)
     assert answer.text.startswith("“Spring tides happen when the Sun and the Moon pull in one line.” [1]")
-    assert providers.calls == [] and web.requests == []
+    assert len(providers.calls) == 1
 
 
-async def test_a_follow_up_is_about_the_last_source_and_a_pronoun_brings_its_sentence(ada):
+async def test_a_writer_that_lacks_the_language_quotes_and_a_follow_up_is_about_the_last_source(
+    ada, providers, tutor
+):
+    tutor.staff.writer.profile = Profile(4096, small_jobs=True, languages=frozenset({"fr"}))
     await ada.send(SPRING)
     [answer] = await ada.send("When was it installed?")
     assert answer.text.startswith("“The tide gauge at Brest answers in 12 ms. It was installed in 1806.”")
+    assert providers.calls == []
 
 
 async def test_the_web_gets_keywords_for_what_the_library_lacks_and_a_miss_is_declined(ada, web):
