@@ -5,6 +5,7 @@ import time
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 
 import aiohttp
 from yarl import URL
@@ -12,6 +13,7 @@ from yarl import URL
 from syllabot.domain.faults import Fault, Unusable
 from syllabot.domain.limits import FILE_BYTES
 from syllabot.domain.links import is_on, web_address
+from syllabot.outbound import proxy_for, tls_context
 from syllabot.settings.sources import SourceSettings
 from syllabot.sources.addresses import REFUSED, public_socket
 from syllabot.sources.pacing import Pace, published_limits
@@ -21,6 +23,7 @@ Wait = Callable[[], Awaitable[object]]
 MOST_REDIRECTS = 5
 LARGE_BYTES = 2**20
 _REDIRECTS = (301, 302, 303, 307, 308)
+_LONGEST_QUEUE = 300  # seconds
 _LONGEST_REST = 24 * 3600
 _STATUS_FAULTS = {
     401: Fault.FORBIDDEN,
@@ -60,28 +63,38 @@ class Fetcher:
         params: Mapping[str, str | int] | None = None,
         headers: Mapping[str, str] | None = None,
         trusting: str = "",
+        built_in: bool = False,
+        queued: bool = False,
         seconds: float = 20,
         if_large: Wait | None = None,
     ) -> Fetched:
         """Fetch from a public address, or raise `Unusable`.
 
         It waits `seconds` at most for its turn under a rate limit, and as long again for the reply.
+        If `queued`, it waits minutes for its turn, and goes again when the server's `Retry-After` allows.
         `trusting` is an address that the operator wrote. Its origin, and no other, may be private.
+        `built_in` says that `url` is a built-in service's: trusted likewise, and reached through any proxy.
         `if_large` is awaited, off the clock, before more than `LARGE_BYTES` are held.
         """
         target = _parse(url).extend_query(params or {})
         first_origin = target.origin()
         for _ in range(MOST_REDIRECTS + 1):
-            # Headers may hold a token, which is not for whoever a redirect names.
-            sent = headers if target.origin() == first_origin else None
-            pace = self.pace(str(target))
-            async with pace.turn(seconds) if pace else nullcontext():
-                started = time.monotonic()
-                private = self._may_be_private(target, trusting)
-                reply = await self._request(target, sent, private, seconds, if_large=if_large)
+            at_home = target.origin() == first_origin
+            request = partial(
+                self._request,
+                target,
+                headers
+                if at_home
+                else None,  # they may hold a token, which is not for whoever a redirect names
+                self._may_be_private(target, trusting),
+                seconds,
+                if_large=if_large,
+                built_in=built_in and at_home,
+            )
+            reply, took = await self._in_turn(target, request, _LONGEST_QUEUE if queued else seconds, queued)
             if reply.status not in _REDIRECTS:
                 return reply
-            seconds -= time.monotonic() - started
+            seconds -= took
             target = _parse(reply.headers.get("Location", ""), base=str(target))
         raise Unusable(Fault.REDIRECTS)
 
@@ -91,12 +104,10 @@ class Fetcher:
         *,
         form: Mapping[str, str],
         headers: Mapping[str, str] | None = None,
-        trusting: str = "",
         seconds: float = 20,
     ) -> Fetched:
-        """As `get`, but a form is never sent on to where a redirect points."""
-        target = _parse(url)
-        reply = await self._request(target, headers, self._may_be_private(target, trusting), seconds, form)
+        """To a built-in service. A form is never sent on to where a redirect points."""
+        reply = await self._request(_parse(url), headers, True, seconds, form, built_in=True)
         if reply.status in _REDIRECTS:
             raise Unusable(Fault.REDIRECTS)
         return reply
@@ -107,6 +118,23 @@ class Fetcher:
     async def aclose(self) -> None:
         while self._sessions:
             await self._sessions.popitem()[1].close()
+
+    async def _in_turn(
+        self, target: URL, request: Callable[[], Awaitable[Fetched]], longest_wait: float, queued: bool
+    ) -> tuple[Fetched, float]:
+        """The reply, and the seconds that it took once its turn had come."""
+        pace, give_up = self.pace(str(target)), time.monotonic() + longest_wait
+        while True:
+            try:
+                async with pace.turn(give_up - time.monotonic(), queued=queued) if pace else nullcontext():
+                    started = time.monotonic()
+                    return await request(), time.monotonic() - started
+            except Unusable as error:
+                # Other processes, and other people behind the same address, draw on the same limit.
+                rested_at, now = self._resting_until.get(target.origin(), 0), time.monotonic()
+                if not (queued and error.fault is Fault.RATE_LIMITED and now < rested_at < give_up):
+                    raise
+                await asyncio.sleep(rested_at - now)
 
     def _may_be_private(self, target: URL, trusting: str) -> bool:
         names = {target.host, f"{target.host}:{target.port}", target.host_port_subcomponent}
@@ -122,6 +150,7 @@ class Fetcher:
         seconds: float,
         form: Mapping[str, str] | None = None,
         if_large: Wait | None = None,
+        built_in: bool = False,
     ) -> Fetched:
         if self._settings.offline:
             raise Unusable(Fault.OFFLINE)
@@ -130,8 +159,14 @@ class Fetcher:
         try:
             async with (
                 asyncio.timeout(seconds) as deadline,
-                self._session(private).request(
-                    "POST" if form else "GET", target, headers=headers, data=form, allow_redirects=False
+                self._session(private or built_in).request(
+                    "POST" if form else "GET",
+                    target,
+                    headers=headers,
+                    data=form,
+                    allow_redirects=False,
+                    # A proxy hides the address that is dialled, so nobody else's link may take it.
+                    proxy=proxy_for(str(target)) if built_in else None,
                 ) as response,
             ):
                 self._check_status(target, response)
@@ -170,7 +205,9 @@ class Fetcher:
         if private not in self._sessions:
             self._sessions[private] = aiohttp.ClientSession(
                 connector=aiohttp.TCPConnector(
-                    socket_factory=None if private else public_socket, limit_per_host=0 if private else 6
+                    socket_factory=None if private else public_socket,
+                    limit_per_host=0 if private else 6,
+                    ssl=tls_context(),
                 ),
                 timeout=aiohttp.ClientTimeout(),  # each request has a deadline of its own
                 cookie_jar=aiohttp.DummyCookieJar(),

@@ -105,17 +105,21 @@ class Intake:
         return entry
 
     async def _paper(self, paper: str, progress: Progress | None) -> Visit:
-        listing = await self.visit(f"{self._arxiv_url}/api/query?id_list={paper}", trusting=self._arxiv_url)
+        listing = await self._from_arxiv(f"api/query?id_list={paper}")
         if not listing.reading.entries or not arxiv_id(listing.reading.entries[0].url):
             raise Unusable(Fault.NOT_FOUND)
         abstract = listing.reading.entries[0]
-        pdf = await self.visit(f"{self._arxiv_url}/pdf/{paper}", trusting=self._arxiv_url, progress=progress)
+        pdf = await self._from_arxiv(f"pdf/{paper}", progress)
         if pdf.reading.format is not Format.PDF:
             raise Unusable(_wall(pdf.reading) or Fault.DAMAGED)
         url = f"https://arxiv.org/abs/{paper}"
         known = {"title": abstract.title, "url": url, "published_at": abstract.published_at}
         entry = pdf.reading.entries[0].model_copy(update=known)
         return Visit(url, Reading(format=Format.PDF, title=entry.title, entries=(entry,)), Validators())
+
+    async def _from_arxiv(self, path: str, progress: Progress | None = None) -> Visit:
+        fetched = await self._fetcher.get(f"{self._arxiv_url}/{path}", built_in=True, seconds=45)
+        return await self._read(fetched, progress)
 
     async def _read(self, fetched: Fetched, progress: Progress | None = None) -> Visit:
         name = PurePosixPath(unquote(urlsplit(fetched.url).path)).name or f"{site(fetched.url)}.html"

@@ -1,5 +1,5 @@
 from datetime import date
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.record import Record
@@ -25,3 +25,9 @@ class Source(Protocol):
 
         Raises `SourceError`, or `OverBudget` for a paid search.
         """
+
+
+@runtime_checkable
+class RateLimited(Protocol):
+    async def search_in_turn(self, run: Run, query: Query) -> list[Article]:
+        """As `Source.search`, for work that can wait minutes for its turn. It keeps deadlines of its own."""

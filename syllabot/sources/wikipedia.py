@@ -3,15 +3,22 @@ import re
 from contextlib import suppress
 from urllib.parse import quote
 
+import regex  # type: ignore[import-untyped]
 from pydantic import BaseModel, Field, ValidationError
 
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.errors import SourceError
 from syllabot.domain.genuine import SHORTEST_TEXT
-from syllabot.sources.service import KeylessService
+from syllabot.domain.text import terms
+from syllabot.sources.editions import editions
+from syllabot.sources.service import KeylessService, Results
 from syllabot.sources.source import Query
 
 _MOST_EXTRACTS = 20
+# Unlike the standard library's, this `\w` keeps the vowel signs of Hindi, Thai and Tamil in their words.
+_WORD = regex.compile(r"\w[\w+#']*")
+_GOOD_MATCH = 0.75
+_INTRODUCTION = 2000  # characters; further down, any edition quotes the titles of English books
 _APPENDIX = re.compile(
     r"^== (See also|Notes|References|Further reading|External links|같이 보기|각주|외부 링크) ==$",
     re.MULTILINE,
@@ -49,32 +56,52 @@ class Wikipedia(KeylessService):
     kind = SourceKind.ENCYCLOPEDIA
 
     def _endpoint(self, query: Query) -> str:
-        # A Korean learner's query may well be in English, which the Korean edition would not match.
-        own_edition = not query.text.isascii() and re.fullmatch("[a-z]{2,3}", query.language)
-        return self._url.replace("{language}", query.language if own_edition else "en") + "/w/api.php"
+        return self._endpoints(query)[0]
 
-    async def _ask(self, endpoint: str, query: Query) -> list[Article]:
+    def _endpoints(self, query: Query) -> list[str]:
+        addresses = (self._url.replace("{language}", code) for code in editions(query.text, query.language))
+        return [f"{address}/w/api.php" for address in dict.fromkeys(addresses)]
+
+    async def _ask(self, query: Query, queued: bool) -> Results:
+        """From the first edition with a page that holds the query's words, or else the one that comes closest."""
         # Quotes, colons, wildcards and capital AND or NOT would be read as search operators.
-        words = " ".join(re.findall(r"\w[\w+#']*", query.text.lower()))[:300]
+        words = " ".join(_WORD.findall(query.text.lower()))[:300]
         if not words:
-            return []
+            return Results([], self._endpoint(query))
+        tried, failure = [], None
+        for endpoint in self._endpoints(query):
+            try:
+                results = await self._ask_edition(endpoint, words, query.limit, queued)
+            except SourceError as error:
+                failure = error
+                continue
+            if (match := _match(words, results.articles)) >= _GOOD_MATCH:
+                return results._replace(thin=results.thin or failure is not None)
+            tried.append((match, results))
+        if failure:
+            raise failure
+        return max(tried, key=lambda pair: (pair[0], bool(pair[1].articles)))[1]
+
+    async def _ask_edition(self, endpoint: str, words: str, limit: int, queued: bool) -> Results:
         # Only one page a request comes whole, so the best match is asked for beside the introductions.
         whole = asyncio.create_task(self._best_page(endpoint, words))
         try:
-            found = await self._pages(endpoint, words, gsrlimit=min(query.limit, _MOST_EXTRACTS), exintro=1)
-            fuller = {article.url: article for article in await whole}
+            found = await self._pages(endpoint, words, queued, gsrlimit=min(limit, _MOST_EXTRACTS), exintro=1)
+            best = await whole
         finally:
             whole.cancel()
-        return [fuller.get(article.url, article) for article in found][: query.limit]
+        fuller = {article.url: article for article in best or ()}
+        return Results([fuller.get(one.url, one) for one in found][:limit], endpoint, thin=best is None)
 
-    async def _best_page(self, endpoint: str, words: str) -> list[Article]:
+    async def _best_page(self, endpoint: str, words: str) -> list[Article] | None:
+        """None if it fails, or if the limit has no room for it."""
         pace = self._fetcher.pace(endpoint)
         if pace is None or pace.spare > 0.5:
             with suppress(SourceError):
-                return await self._pages(endpoint, words, gsrlimit=1)
-        return []
+                return await self._pages(endpoint, words, False, gsrlimit=1)
+        return None
 
-    async def _pages(self, endpoint: str, words: str, **extent: int) -> list[Article]:
+    async def _pages(self, endpoint: str, words: str, queued: bool, **extent: int) -> list[Article]:
         params: dict[str, str | int] = {
             "action": "query",
             "format": "json",
@@ -86,7 +113,7 @@ class Wikipedia(KeylessService):
             "ppprop": "disambiguation",
             **extent,
         }
-        reply = await self._fetcher.get(endpoint, params=params, trusting=endpoint, seconds=10)
+        reply = await self._fetcher.get(endpoint, params=params, built_in=True, queued=queued, seconds=10)
         return await asyncio.to_thread(self._articles, reply.body, endpoint.removesuffix("/w/api.php"))
 
     def _articles(self, body: bytes, edition: str) -> list[Article]:
@@ -107,6 +134,13 @@ class Wikipedia(KeylessService):
             for page in sorted(reply.query.pages.values(), key=lambda page: page.index)
             if "disambiguation" not in page.pageprops and len(text := _prose(page.extract)) >= SHORTEST_TEXT
         ]
+
+
+def _match(words: str, articles: list[Article]) -> float:
+    """The largest share of the keywords that one article opens with."""
+    wanted = set(terms(words))
+    openings = (terms(f"{article.title} {article.text[:_INTRODUCTION]}") for article in articles)
+    return max((len(wanted.intersection(opening)) / (len(wanted) or 1) for opening in openings), default=0)
 
 
 def _prose(extract: str) -> str:

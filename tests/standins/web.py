@@ -8,9 +8,11 @@ with WebStandIn() as web:
 
 import hashlib
 import json
+import math
 import re
 import sys
 import threading
+import time
 from dataclasses import dataclass, field
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -30,6 +32,7 @@ class Request:
     params: dict
     headers: dict
     status: int = 0
+    edition: str = ""  # of Wikipedia, if its address is `web.editions`
 
     @property
     def query(self):
@@ -66,6 +69,9 @@ class WebStandIn:
         self._server.web = self
         self.host = f"127.0.0.1:{self._server.server_port}"
         self.url = f"http://{self.host}"
+        self.editions = self.url + "/{language}"
+        self.minute = None  # in seconds; set it, and Wikipedia enforces its limit
+        self._admitted = []
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.005,), daemon=True).start()
@@ -171,7 +177,21 @@ class WebStandIn:
         ]
         return _json({"query": request.query, "results": results, "response_time": self.delay})
 
+    def _over_wikipedias_limit(self, request):
+        """Ten requests a minute, or 200 for a client whose name holds an e-mail address or URL."""
+        allowed = 200 if re.search(r"\S@\S|https?://", request.headers.get("user-agent", "")) else 10
+        with self._lock:
+            now = time.monotonic()
+            self._admitted = [at for at in self._admitted if at > now - self.minute]
+            if len(self._admitted) < allowed:
+                self._admitted.append(now)
+                return None
+            wait = math.ceil(self._admitted[0] + self.minute - now)
+        return Reply("You are making too many requests to the API.", "text/plain", 429, {"Retry-After": wait})
+
     def _wikipedia(self, request, found):
+        if self.minute and (refusal := self._over_wikipedias_limit(request)):
+            return refusal
         pages = {
             str(1000 - rank): {
                 "title": story.title,
@@ -224,6 +244,8 @@ class _Handler(BaseHTTPRequestHandler):
         )
         headers = {name.lower(): value for name, value in self.headers.items()}
         request = Request(SERVICES.get(address.path, address.path), params, headers)
+        if edition := re.fullmatch(r"/([a-z-]+)/w/api\.php", address.path):
+            request.service, request.edition = "wikipedia", edition[1]
         reply = self.server.web._answer(request)
         if not reply.status:
             self.close_connection = True

@@ -11,7 +11,7 @@ from syllabot.domain.articles import Article
 from syllabot.domain.errors import Insufficient, OverBudget, SourceError
 from syllabot.domain.lesson import SourcesDown
 from syllabot.run import Run
-from syllabot.sources.source import Query, Source
+from syllabot.sources.source import Query, RateLimited, Source
 
 PATIENCE_SECONDS = 25.0
 GRACE_SECONDS = 0.3  # for sources that are only just behind the one that brought enough
@@ -46,7 +46,10 @@ async def search(
 
     async def ask(source: Source, query: Query) -> None:
         try:
-            articles = await asyncio.wait_for(source.search(run, query), PATIENCE_SECONDS)
+            if isinstance(source, RateLimited):
+                articles = await source.search_in_turn(run, query)
+            else:
+                articles = await asyncio.wait_for(source.search(run, query), PATIENCE_SECONDS)
         except (SourceError, OverBudget, TimeoutError) as error:
             findings.failed[source.name] = str(error) or "it did not answer in time"
         else:

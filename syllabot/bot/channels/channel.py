@@ -4,8 +4,6 @@ from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, suppress
 from enum import Enum, auto
 from typing import Protocol
-from urllib.parse import urlsplit
-from urllib.request import getproxies, proxy_bypass
 
 from syllabot.bot.replies import Reply
 from syllabot.domain.errors import SyllabotError
@@ -73,12 +71,6 @@ class Channel(Protocol):
     async def edit(self, address: Address, message_id: str, part: Reply) -> None: ...
 
     async def delete(self, address: Address, message_id: str) -> None: ...
-
-
-def proxy_for(url: str) -> str | None:
-    """The environment's proxy, which aiohttp would otherwise ignore."""
-    server = urlsplit(url)
-    return None if proxy_bypass(server.netloc) else getproxies().get(server.scheme)
 
 
 class Posting:

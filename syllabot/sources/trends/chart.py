@@ -46,7 +46,7 @@ class Chart(ABC):
         self, shape: type[Shape], params: Mapping[str, str | int], headers: Mapping[str, str] | None = None
     ) -> Shape:
         url = self.endpoint
-        reply = await self._fetcher.get(url, params=params, headers=headers, trusting=url, seconds=SECONDS)
+        reply = await self._fetcher.get(url, params=params, headers=headers, built_in=True, seconds=SECONDS)
         return await asyncio.to_thread(parsed, shape, reply.body)
 
     def _trend(self, title: str | None, url: str | None, summary: str | None, score: int | None) -> Trend:

@@ -68,7 +68,6 @@ class Reddit(Chart):
             url,
             form={"grant_type": "client_credentials"},
             headers={"Authorization": f"Basic {b64encode(login.encode()).decode()}"},
-            trusting=url,
             seconds=SECONDS,
         )
         return parsed(_Grant, reply.body).access_token

@@ -78,7 +78,7 @@ class YouTube(Chart):
         url = self.endpoint
         try:
             reply = await self._fetcher.get(
-                url, params={"channel_id": channel}, trusting=url, seconds=SECONDS
+                url, params={"channel_id": channel}, built_in=True, seconds=SECONDS
             )
             return (await asyncio.to_thread(read_feed, reply.body, url)).entries
         except SourceError as error:

@@ -10,6 +10,7 @@ from discord.http import Route
 
 from syllabot.bot.channels import channel
 from syllabot.domain.errors import BadInput
+from syllabot.outbound import proxy_for, tls_context
 from syllabot.settings import Settings
 
 REJECTED = "Discord rejects DISCORD_BOT_TOKEN. Reset it in the developer portal, then run `syllabot init`."
@@ -36,7 +37,8 @@ class Client(discord.Client):
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             max_ratelimit_timeout=_LONGEST_OWN_WAIT_SECONDS,
-            proxy=channel.proxy_for(Route.BASE),
+            proxy=proxy_for(Route.BASE),
+            connector=aiohttp.TCPConnector(limit=0, ssl=tls_context()),
         )
 
     async def log_in(self, token: str) -> None:

@@ -14,6 +14,7 @@ from telegram.request import BaseRequest, RequestData
 from syllabot.bot.channels import channel
 from syllabot.domain.errors import BadInput
 from syllabot.domain.limits import FILE_BYTES
+from syllabot.outbound import proxy_for, tls_context
 from syllabot.settings import Settings
 
 # The library writes its token into logs and errors, so it gets this one, and `_Transport` has the real one.
@@ -37,8 +38,8 @@ async def connect(token: str, api_url: str) -> AsyncIterator[Bot]:
     """Raises `BadInput` for a wrong token, and `ChannelError` if Telegram cannot be reached."""
     if not _TOKEN.fullmatch(token):
         raise BadInput(REJECTED)
-    proxy = channel.proxy_for(api_url)
-    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=256), proxy=proxy) as http:
+    connector = aiohttp.TCPConnector(limit=256, ssl=tls_context())
+    async with aiohttp.ClientSession(connector=connector, proxy=proxy_for(api_url)) as http:
         transport = _Transport(http, token)
         bot = Bot(
             _PLACEHOLDER,

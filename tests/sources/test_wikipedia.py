@@ -1,0 +1,142 @@
+"""Wikipedia's rate limit, and its editions."""
+
+import asyncio
+import time
+
+import pytest
+
+from syllabot.agent.lesson.search import Findings, search
+from syllabot.domain.errors import SourceError
+from syllabot.domain.faults import Unusable
+from syllabot.run import Run
+from syllabot.sources import service
+from syllabot.sources.pacing import Pace
+from syllabot.sources.source import Query
+from tests.sources.test_services import TIDES, named
+from tests.standins.web import Story, stories
+
+SHORT_MINUTE = 11  # seconds, and still longer than a question waits
+
+
+@pytest.fixture
+def overrides(web):
+    return {"tavily_api_key": None, "wikipedia_url": web.editions}
+
+
+@pytest.fixture
+def wikipedia(web, open_catalog):
+    return named(open_catalog(wikipedia_url=web.editions), "Wikipedia")
+
+
+async def test_a_class_of_eight_who_start_together_all_get_lessons(school, web):
+    web.minute = SHORT_MINUTE
+    school.tutor.catalog.fetcher.paces["127.0.0.1"] = Pace(10, SHORT_MINUTE, connections=3)
+    subjects = ("tides", "kites", "bees", "glaciers", "chess", "bridges", "comets", "opera")
+    people = [school.person(subject) for subject in subjects]
+    await asyncio.gather(*(one.send(f"/learn {one.sender.name}", wait=False) for one in people))
+    await school.settle()
+    assert [len(one.lessons) for one in people] == [1] * 8
+    assert len(web.asked("wikipedia")) > 10
+
+
+async def test_those_who_want_the_same_share_one_search(web, wikipedia):
+    await asyncio.gather(*(search(Run(), [(wikipedia, TIDES)], Findings()) for _ in range(8)))
+    assert len(web.requests) == 2
+
+
+async def test_a_lesson_waits_out_a_limit_that_another_process_used_up(web, wikipedia):
+    web.fail("wikipedia", status=429, headers={"Retry-After": 1}, times=2)
+    await search(Run(), [(wikipedia, TIDES)], findings := Findings())
+    assert findings.articles and not findings.failed
+
+
+async def test_a_lesson_does_not_wait_for_hours_and_names_the_cause(web, wikipedia):
+    web.fail("wikipedia", status=429, headers={"Retry-After": 7200})
+    await search(Run(), [(wikipedia, TIDES)], findings := Findings())
+    assert "too many requests" in findings.failed["Wikipedia"] and not findings.by_source
+
+
+async def test_turns_come_in_order_and_a_question_goes_ahead_of_the_lessons():
+    pace, order = Pace(1, 0.2, connections=1), []
+
+    async def take(name, **patience):
+        async with pace.turn(5, **patience):
+            order.append(name)
+
+    await asyncio.gather(*(take(number, queued=True) for number in range(4)), take("question"))
+    assert order == [0, "question", 1, 2, 3]
+    with pytest.raises(Unusable):
+        async with pace.turn(0.01, queued=True):
+            pass
+
+
+@pytest.mark.parametrize(("reply", "asked_again"), [("whole", False), ("thin", True), ("empty", True)])
+async def test_only_a_whole_reply_is_kept_for_long(web, catalog, monkeypatch, reply, asked_again):
+    wikipedia = named(catalog, "Wikipedia")
+    if reply == "thin":  # the limit has no room for the best page
+        catalog.fetcher.paces["127.0.0.1"] = Pace(2, 0.01, connections=1)
+    if reply == "empty":
+        web.find = lambda *_: []
+    await wikipedia.search(Run(), TIDES)
+    asked = len(web.requests)
+    monkeypatch.setattr(service, "monotonic", lambda: time.monotonic() + 120, raising=False)
+    await wikipedia.search(Run(), TIDES)
+    assert (len(web.requests) > asked) is asked_again
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "edition"),
+    [
+        ("de", "zweiter weltkrieg", "de"),
+        ("es", "historia de roma", "es"),
+        ("nb", "norsk historie", "no"),
+        ("en", "schrödinger equation", "en"),
+        ("en", "α decay", "en"),
+        ("ko", "schrödinger equation", "en"),
+        ("ko", "python 반복문", "ko"),
+        ("hi", "प्रकाश संश्लेषण", "hi"),
+        ("mr", "प्रकाश संश्लेषण", "mr"),
+        ("th", "การสังเคราะห์ด้วยแสง", "th"),
+        ("ta", "ஒளிச்சேர்க்கை", "ta"),
+        ("uk", "фотосинтез", "uk"),
+        ("ja", "光合成", "ja"),
+        ("zh", "光合作用", "zh"),
+        ("en", "фотосинтез", "ru"),
+        ("en", "光合成の仕組み", "ja"),
+        ("en", "光合作用", "zh"),
+        ("de", "광합성", "ko"),
+        ("en", "التمثيل الضوئي", "ar"),
+        ("x.example/", "tides", "en"),
+    ],
+)
+async def test_a_search_reaches_its_edition_in_whole_words(web, wikipedia, language, text, edition):
+    web.find = lambda *_: [Story(text, "page", stories("tides")[0].text)]
+    assert await wikipedia.search(Run(), Query(text=text, language=language))
+    assert {(request.edition, request.query) for request in web.requests} == {(edition, text)}
+
+
+async def test_english_words_from_a_german_course_end_at_the_english_edition(web, wikipedia):
+    def find(_service, query):
+        return stories(query if web.requests[-1].edition == "en" else "Filmmusik")
+
+    web.find = find
+    articles = await wikipedia.search(Run(), Query(text="black holes", language="de"))
+    assert all("black holes" in article.text for article in articles)
+
+    web.fail("wikipedia", status=503, times=2)
+    assert await wikipedia.search(Run(), Query(text="event horizon", language="de"))
+    web.find = lambda *_: []
+    web.fail("wikipedia", status=503, times=2)
+    with pytest.raises(SourceError):
+        await wikipedia.search(Run(), Query(text="Gezeiten", language="de"))
+
+
+async def test_a_german_course_is_taught_from_the_german_edition(school, web):
+    ada = await school.student("Gezeiten", language="de")
+    assert ada.lessons and web.asked("wikipedia")[0].edition == "de"
+
+
+async def test_a_question_in_russian_reaches_the_russian_edition(school, web):
+    ada = await school.student("tides")
+    await ada.send("Что такое фотосинтез?")
+    assert {request.edition for request in web.requests if "фотосинтез" in request.query} == {"ru"}
