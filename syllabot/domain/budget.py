@@ -48,8 +48,8 @@ class Spending(NamedTuple):
     scheduled: float = 0.0  # the part of `total` that went on scheduled lessons
 
 
-def has_room(cap: float, today: Spending, yesterday: Spending, amount: float, *, scheduled: bool) -> bool:
+def room_left(cap: float, today: Spending, yesterday: Spending, *, scheduled: bool) -> float:
     """Scheduled lessons may use the whole cap. Other work must leave them what they are likely to need."""
     likely_need = max(yesterday.scheduled, cap * _LEAST_SHARE_FOR_LESSONS)
     held_back = 0.0 if scheduled else max(likely_need - today.scheduled, 0.0)
-    return today.total + amount <= cap - held_back
+    return cap - held_back - today.total

@@ -10,11 +10,12 @@ from typing import NamedTuple
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from syllabot.domain.budget import Spending, has_room
+from syllabot.domain.budget import Spending, room_left
 from syllabot.domain.calendar import DAY
 from syllabot.storage.database import Database
+from syllabot.storage.erased_usage import used_before_erasure
 from syllabot.storage.runs import RunRow, StepRow
-from syllabot.storage.spending import Spend, Unit
+from syllabot.storage.spending import RESERVED, Spend, Unit
 from syllabot.storage.stage_days import count_steps
 from syllabot.storage.table import upsert
 
@@ -27,11 +28,21 @@ class Line(NamedTuple):
     day: date
     unit: Unit
 
+    @property
+    def reserved(self) -> "Line":
+        return self._replace(unit=RESERVED[self.unit])
+
 
 class Charge(NamedTuple):
     line: Line
     amount: float
     cap: float | None = None  # unset for a correction, which is always taken
+
+
+class Refusal(NamedTuple):
+    line: Line
+    in_flight: float  # reserved for calls that have not settled, on any worker
+    spare: float  # what would be left over if all of that came back; below zero, waiting cannot help
 
 
 @dataclass
@@ -41,21 +52,23 @@ class Entry:
     charges: list[Charge]
     scheduled: bool
     step: StepRow | None = None
-    # Resolves once committed: to None, or to the charge for which there was no room.
-    refusal: asyncio.Future[Charge | None] = field(default_factory=asyncio.Future)
+    # Resolves once committed: to the lines that had no room, if any.
+    refusals: asyncio.Future[list[Refusal]] = field(default_factory=asyncio.Future)
 
 
 class Books:
     def __init__(self, database: Database) -> None:
         self._database = database
+        # At most this much of each line's reservations was left by a crash, and is not worth waiting for.
+        self.abandoned: dict[Line, float] = {}
         self._waiting: list[Entry] = []
         self._writing: asyncio.Task[None] | None = None
 
-    def enter(self, entry: Entry) -> asyncio.Future[Charge | None]:
+    def enter(self, entry: Entry) -> asyncio.Future[list[Refusal]]:
         self._waiting.append(entry)
         if self._writing is None or self._writing.done():
             self._writing = asyncio.create_task(self._write_waiting())
-        return entry.refusal
+        return entry.refusals
 
     async def aclose(self) -> None:
         if self._writing:
@@ -68,10 +81,10 @@ class Books:
                 refusals = await self._database.write_briefly(partial(_enter_all, batch))
             except Exception as error:
                 for entry in batch:
-                    entry.refusal.set_exception(error)
+                    entry.refusals.set_exception(error)
             else:
-                for entry, refusal in zip(batch, refusals, strict=True):
-                    entry.refusal.set_result(refusal)
+                for entry, refused in zip(batch, refusals, strict=True):
+                    entry.refusals.set_result(refused)
                     await _lull()  # woken all at once, the runs would stall every tap
 
 
@@ -85,7 +98,7 @@ async def _lull() -> None:
             return
 
 
-async def _enter_all(batch: list[Entry], session: AsyncSession) -> list[Charge | None]:
+async def _enter_all(batch: list[Entry], session: AsyncSession) -> list[list[Refusal]]:
     rows = await _locked_rows(session, {charge.line for entry in batch for charge in entry.charges})
     refusals = [_apply(entry, rows) for entry in batch]
     await _add_steps(session, [entry.step for entry in batch if entry.step])
@@ -102,26 +115,31 @@ async def _locked_rows(session: AsyncSession, lines: set[Line]) -> dict[Line, Sp
     chosen = chosen.order_by(Spend.payer, Spend.day, Spend.unit).with_for_update()
     rows = {Line(row.payer, row.day, row.unit): row for row in await session.scalars(chosen)}
     if missing := sorted(lines - rows.keys()):
-        opened = [line._asdict() | {"total": 0.0, "scheduled": 0.0} for line in missing]
+        used = await used_before_erasure(session, {(line.payer, line.day) for line in missing})
+        opened = [line._asdict() | used.get(line, Spending())._asdict() for line in missing]
         await session.execute(upsert(session, Spend).on_conflict_do_nothing(), opened)
         return await _locked_rows(session, lines)
     return rows
 
 
-def _apply(entry: Entry, rows: dict[Line, Spend]) -> Charge | None:
+def _apply(entry: Entry, rows: dict[Line, Spend]) -> list[Refusal]:
     def spending(line: Line) -> Spending:
         return Spending(rows[line].total, rows[line].scheduled) if line in rows else Spending()
 
-    for charge in entry.charges:
-        today, yesterday = spending(charge.line), spending(charge.line._replace(day=charge.line.day - DAY))
-        if charge.cap is not None and not has_room(
-            charge.cap, today, yesterday, charge.amount, scheduled=entry.scheduled
-        ):
-            return charge
-    for charge in entry.charges:
+    refusals = []
+    for line, amount, cap in entry.charges:
+        if cap is None:
+            continue
+        today, yesterday = spending(line), spending(line._replace(day=line.day - DAY))
+        if amount > room_left(cap, today, yesterday, scheduled=entry.scheduled):
+            reserved = spending(line.reserved)
+            settled = Spending(today.total - reserved.total, today.scheduled - reserved.scheduled)
+            spare = room_left(cap, settled, yesterday, scheduled=entry.scheduled) - amount
+            refusals.append(Refusal(line, reserved.total, spare))
+    for charge in () if refusals else entry.charges:
         rows[charge.line].total += charge.amount
         rows[charge.line].scheduled += charge.amount if entry.scheduled else 0.0
-    return None
+    return refusals
 
 
 async def _add_steps(session: AsyncSession, steps: list[StepRow]) -> None:

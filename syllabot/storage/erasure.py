@@ -9,6 +9,7 @@ from syllabot.storage.belongings import asked_by
 from syllabot.storage.champions import erase_contests
 from syllabot.storage.courses import Enrolment, Topic
 from syllabot.storage.database import Database
+from syllabot.storage.erased_usage import keep_usage
 from syllabot.storage.learners import Learner
 from syllabot.storage.lessons import Cited, LessonRow
 from syllabot.storage.own_sources import OwnSource, Subscription, drop_unfollowed
@@ -38,6 +39,7 @@ async def erase_learner(session: AsyncSession, learner_id: int) -> None:
     await session.execute(delete(RunRow).where(RunRow.id.in_(select(Ask.run_id).where(asked_by(learner_id)))))
     await session.execute(delete(Ask).where(asked_by(learner_id)))
     await erase_contests(session, topic_ids)
+    await keep_usage(session, learner_id)
     await session.execute(delete(Learner).where(Learner.id == learner_id))
     await session.execute(delete(Spend).where(Spend.payer == learner_id))
     await session.execute(delete(Topic).where(Topic.id.in_(topic_ids), ~shared))

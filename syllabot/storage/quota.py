@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from sqlalchemy import update
+from sqlalchemy import exists, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -29,6 +29,13 @@ async def take(session: AsyncSession, learner_id: int, day: date, limit: int) ->
         )
     )
     return limit > 0 and await session.scalar(taking.returning(Quota.used)) is not None
+
+
+async def start_at(session: AsyncSession, learner_id: int, day: date, used: int) -> None:
+    """Open the count of a learner who has none on any date."""
+    if not await session.scalar(select(exists().where(Quota.learner_id == learner_id))):
+        opening = upsert(session, Quota).values(learner_id=learner_id, local_date=day, used=used)
+        await session.execute(opening.on_conflict_do_nothing())
 
 
 async def give_back(session: AsyncSession, learner_id: int, day: date) -> None:

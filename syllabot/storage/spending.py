@@ -15,12 +15,21 @@ EVERYONE = 0
 class Unit(StrEnum):
     USD = "usd"
     TOKENS = "tokens"
+    # The part of each that is reserved for calls in flight, and may yet come back.
+    RESERVED_USD = "reserved_usd"
+    RESERVED_TOKENS = "reserved_tokens"
+    QUESTIONS = "questions"  # searched ones, kept here only for an erased account
+
+
+RESERVED = {Unit.USD: Unit.RESERVED_USD, Unit.TOKENS: Unit.RESERVED_TOKENS}
 
 
 class Spend(Table):
     __tablename__ = "spending"
 
-    payer: Mapped[int] = mapped_column(primary_key=True)  # a learner's id, or EVERYONE
+    payer: Mapped[int] = mapped_column(
+        primary_key=True
+    )  # a learner's id, EVERYONE, or below zero an erased account
     day: Mapped[date] = mapped_column(primary_key=True)
     unit: Mapped[Unit] = mapped_column(primary_key=True)
     total: Mapped[float]

@@ -1,22 +1,26 @@
 """A run's `Ledger`: the daily caps, overall and for its learner, and the stored trace."""
 
 import asyncio
+import time
 
 from syllabot.domain import budget
 from syllabot.domain.runs import Cost, Step
 from syllabot.run import FREE
-from syllabot.storage.books import Charge, Entry, Line
+from syllabot.storage.books import Charge, Entry, Line, Refusal
 from syllabot.storage.runs import StepRow
 from syllabot.storage.spending import EVERYONE, Unit
 from syllabot.tutor.context import Tutor
 
 _OVERALL_CAPS = {Unit.USD: budget.DailyUsdCapReached, Unit.TOKENS: budget.DailyTokenCapReached}
 _LEARNER_CAPS = {Unit.USD: budget.LearnerUsdCapReached, Unit.TOKENS: budget.LearnerTokenCapReached}
+_POLL_SECONDS = 0.2  # another worker's settlement can only be found by looking
+_ROUNDING = 1e-9
 
 
 class StoredLedger:
     def __init__(self, tutor: Tutor, run_id: str, learner_id: int | None, scheduled: bool) -> None:
         self._tutor, self._run_id, self._scheduled = tutor, run_id, scheduled
+        self._queue = ("reservations", learner_id, scheduled)
         # Fixed for the run, so that what is reserved before midnight is settled on the same day.
         day, settings = tutor.now().date(), tutor.settings
         self._caps: dict[Line, float] = {
@@ -28,20 +32,42 @@ class StoredLedger:
             self._caps[Line(learner_id, day, Unit.TOKENS)] = settings.learner_budget_tokens
 
     async def reserve(self, cost: Cost) -> None:
-        def give_back(entered: asyncio.Future[Charge | None]) -> None:
-            if entered.exception() is None and entered.result() is None:
-                self._enter(self._charges(FREE, cost))
+        """Calls usually cost far less than they reserve, so one that finds no room waits for those in flight."""
+        queue = self._tutor.one_at_a_time(self._queue)
+        if queue.locked() or await self._try_to_reserve(cost):
+            async with queue:
+                await self._wait_for_room(cost)
 
-        entered = self._enter(
-            [charge._replace(cap=self._caps[charge.line]) for charge in self._charges(cost, FREE)]
+    async def _wait_for_room(self, cost: Cost) -> None:
+        staff, abandoned = self._tutor.staff, self._tutor.books.abandoned
+        # An attempt takes half of its deadline at most, so by then all that is now in flight has settled.
+        give_up_at = time.monotonic() + 0.6 * max(
+            staff.writer.deadline_seconds, staff.planner.deadline_seconds
         )
+        least: dict[Line, float] = {}
+        while refusals := await self._try_to_reserve(cost):
+            for line, in_flight, spare in refusals:
+                least[line] = min(least.get(line, in_flight), in_flight)
+                if time.monotonic() > give_up_at or in_flight < abandoned.get(line, 0.0):
+                    abandoned[line] = least[line]
+                lost = abandoned.get(line, 0.0)
+                if time.monotonic() > give_up_at or spare < lost or in_flight < lost + _ROUNDING:
+                    raise (_OVERALL_CAPS if line.payer == EVERYONE else _LEARNER_CAPS)[line.unit]()
+            await asyncio.sleep(_POLL_SECONDS)
+
+    async def _try_to_reserve(self, cost: Cost) -> list[Refusal]:
+        def give_back(entered: asyncio.Future[list[Refusal]]) -> None:
+            if entered.exception() is None and not entered.result():
+                self._enter(self._settlement(FREE, cost))
+
+        charges = self._charges(cost, FREE)
+        capped = [charge._replace(cap=self._caps[charge.line]) for charge in charges]
+        entered = self._enter(capped + _in_flight(charges))
         try:
-            refused = await asyncio.shield(entered)
+            return await asyncio.shield(entered)
         except asyncio.CancelledError:
             entered.add_done_callback(give_back)
             raise
-        if refused:
-            raise (_OVERALL_CAPS if refused.line.payer == EVERYONE else _LEARNER_CAPS)[refused.line.unit]()
 
     async def record(self, step: Step, reserved: Cost) -> None:
         body = Step.model_validate_json(self._tutor.settings.redact(step.model_dump_json()))
@@ -53,11 +79,18 @@ class StoredLedger:
             at=self._tutor.now(),
             body=body,
         )
-        await asyncio.shield(self._enter(self._charges(step.cost, reserved), row))
+        await asyncio.shield(self._enter(self._settlement(step.cost, reserved), row))
 
-    def _enter(self, charges: list[Charge], step: StepRow | None = None) -> asyncio.Future[Charge | None]:
+    def _enter(self, charges: list[Charge], step: StepRow | None = None) -> asyncio.Future[list[Refusal]]:
         return self._tutor.books.enter(Entry(charges, self._scheduled, step))
+
+    def _settlement(self, cost: Cost, reserved: Cost) -> list[Charge]:
+        return self._charges(cost, reserved) + _in_flight(self._charges(FREE, reserved))
 
     def _charges(self, cost: Cost, less: Cost) -> list[Charge]:
         amounts = {Unit.USD: cost.usd - less.usd, Unit.TOKENS: cost.unpriced_tokens - less.unpriced_tokens}
         return [Charge(line, amounts[line.unit]) for line in self._caps if amounts[line.unit]]
+
+
+def _in_flight(charges: list[Charge]) -> list[Charge]:
+    return [Charge(charge.line.reserved, charge.amount) for charge in charges]

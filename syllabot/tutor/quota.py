@@ -5,7 +5,9 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from syllabot.domain.errors import OverQuota
 from syllabot.domain.people import Role
 from syllabot.storage import quota
+from syllabot.storage.erased_usage import used_before_erasure
 from syllabot.storage.learners import Learner
+from syllabot.storage.spending import Unit
 from syllabot.tutor.context import Tutor
 
 
@@ -17,6 +19,10 @@ async def take_quota(tutor: Tutor, session: AsyncSession, learner: Learner) -> d
     if learner.role is Role.OWNER:
         return None
     today = learner.today(tutor.now())
+    if learner.joined_at.date() == (utc_day := tutor.now().date()):
+        used = await used_before_erasure(session, [(learner.id, utc_day)])
+        if asked := used.get((learner.id, utc_day, Unit.QUESTIONS)):
+            await quota.start_at(session, learner.id, today, round(asked.total))
     if not await quota.take(session, learner.id, today, tutor.settings.questions_per_day):
         raise OverQuota("Today's searched questions are used up. They come back at midnight.")
     return today

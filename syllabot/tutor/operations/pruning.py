@@ -27,6 +27,9 @@ async def prune(tutor: Tutor) -> None:
         # Caps look back one day. Only the overall figure is kept as history.
         yesterday = now.date() - timedelta(days=1)
         await session.execute(delete(Spend).where(Spend.payer != EVERYONE, Spend.day < yesterday))
+        await session.execute(
+            delete(Spend).where(Spend.payer < EVERYONE, Spend.day < now.date())
+        )  # the erased
 
 
 async def _remove(tutor: Tutor, key: InstrumentedAttribute[Any], outdated: ColumnElement[bool]) -> None:
