@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from syllabot.agent.verify.choose import open_verifier
 from syllabot.agent.verify.contract import Verifier
 from syllabot.models.chat import ChatModel
-from syllabot.models.lineup import choose_models, open_chat_model
+from syllabot.models.lineup import choose_fallbacks, choose_models, open_chat_model
 from syllabot.settings.models import ModelSettings
 
 
@@ -27,5 +27,9 @@ class Staff:
 
 def hire(settings: ModelSettings) -> Staff:
     lineup = choose_models(settings)
-    chat = {name: open_chat_model(name, settings) for name in (lineup.writer, lineup.planner)}
-    return Staff(chat[lineup.writer], chat[lineup.planner], open_verifier(lineup.verifier, settings))
+    fallbacks = choose_fallbacks(lineup, settings)
+    chat = {
+        name: open_chat_model(name, settings, fallbacks.get(name)) for name in (lineup.writer, lineup.planner)
+    }
+    verifier = open_verifier(lineup.verifier, settings, fallbacks.get(lineup.verifier))
+    return Staff(chat[lineup.writer], chat[lineup.planner], verifier)

@@ -16,10 +16,11 @@ from syllabot.bot.channels.checks import check_token
 from syllabot.cli.database import open_database
 from syllabot.cli.logs import start_logging
 from syllabot.cli.output import Outcome
+from syllabot.domain.certificates import CERTIFICATE_FIX, lacks_authority
 from syllabot.domain.errors import SyllabotError
 from syllabot.domain.people import Platform
 from syllabot.models import hub
-from syllabot.models.lineup import choose_models
+from syllabot.models.lineup import choose_fallbacks, choose_models
 from syllabot.run import Run
 from syllabot.settings import Settings, load_settings
 from syllabot.sources.catalog import Catalog
@@ -74,6 +75,11 @@ async def _findings(subject: str, check: AsyncIterator[Finding]) -> list[Finding
     except Exception as error:
         found.append(fault(subject, f"It could not be checked ({type(error).__name__}: {error})."))
     return found
+
+
+def _certificate_fault(subject: str, error: Exception) -> Finding | None:
+    detail = "It can be reached, but no CA certificate on this machine vouches for it."
+    return fault(subject, detail, CERTIFICATE_FIX) if lacks_authority(error) else None
 
 
 def _outcome(findings: list[Finding]) -> Outcome:
@@ -164,7 +170,7 @@ async def _bot(platform: Platform, settings: Settings) -> AsyncIterator[Finding]
         async with asyncio.timeout(_PATIENCE_SECONDS):
             link = await check_token(platform, token.get_secret_value(), settings)
     except (ChannelError, TimeoutError) as error:
-        yield fault(
+        yield _certificate_fault(platform.title(), error) or fault(
             platform.title(),
             f"It gave no answer ({str(error) or 'timed out'}).",
             "Check this machine's network.",
@@ -175,6 +181,7 @@ async def _bot(platform: Platform, settings: Settings) -> AsyncIterator[Finding]
 
 async def _models(settings: Settings) -> AsyncIterator[Finding]:
     lineup = choose_models(settings)
+    choose_fallbacks(lineup, settings)  # raises for a choice that would stop the start
 
     def roles(name: str) -> str:
         return " and ".join(role for role, model in lineup._asdict().items() if model == name).capitalize()
@@ -188,7 +195,7 @@ async def _models(settings: Settings) -> AsyncIterator[Finding]:
             yield well(roles(name), name)
         else:
             yield well(roles(name), f"{name}, which is downloaded at its first use")
-    for model in await hosted_models_health(settings):
+    for model in await hosted_models_health(settings, prove=True):
         if model.error:
             yield fault(roles(model.name), str(model.error))
         elif model.retires_soon(datetime.now(UTC).date()):
@@ -224,5 +231,5 @@ async def _try_source(source: Source) -> Finding:
     except TimeoutError:
         return fault(source.name, f"No answer in {_PATIENCE_SECONDS} s.", "Check this machine's network.")
     except SyllabotError as error:
-        return fault(source.name, str(error))
+        return _certificate_fault(source.name, error) or fault(source.name, str(error))
     return well(source.name, "answers" if source.remote else "can be read")

@@ -10,9 +10,11 @@ from dotenv import dotenv_values, set_key
 from pydantic import ValidationError
 
 from syllabot.cli.output import Outcome
-from syllabot.cli.setup_steps import STEPS, Step
+from syllabot.cli.setup_steps import STEPS, WORKSPACE, Step, named_models, prove_model
+from syllabot.domain.certificates import CERTIFICATE_FIX, lacks_authority
 from syllabot.domain.errors import BadInput, SyllabotError
 from syllabot.domain.printable import printable
+from syllabot.models.backend import WorkspaceNeeded
 from syllabot.settings import Settings, encoding_of, load_settings
 
 
@@ -22,64 +24,122 @@ class _OtherSetting(Exception):
 
 async def set_up(file: Path) -> Outcome:
     signal.signal(signal.SIGINT, signal.default_int_handler)  # or Ctrl-C would wait for the prompt to end
-    saved = _read(file)
-    print("Every step is optional: Enter skips it, or keeps what is there. What you paste stays hidden.")
+    _read(file)
+    print("Every step is optional: Enter skips it, or keeps what is there. Tokens and keys stay hidden.")
+    print("A model's key is checked by one tiny request, which costs under a cent.")
     links = {}
     for number, step in enumerate(STEPS, 1):
         print(f"\n{number} of {len(STEPS)}: {step.title}\n{step.guide}")
-        exported = os.environ.get(step.variable)
-        value, link = await _obtain(step, exported or saved.get(step.variable) or "", file)
-        if value and value not in (exported, saved.get(step.variable)):
-            _write(file, step.variable, value)
-            if exported:
-                print(f"The environment also sets {step.variable}, and comes first. Unset it there.")
+        value, link = await _obtain(step, file, {})
+        _keep(file, step.variable, value)
         if link is not None:
             links[step.title] = link
+    await _prove_keyless_models(file)
     return Outcome({}, _farewell(file, links))
 
 
-async def _obtain(step: Step, current: str, file: Path) -> tuple[str, str | None]:
+async def _obtain(step: Step, file: Path, unsaved: dict[str, str]) -> tuple[str, str | None]:
     """A value that works or could not be checked, and its bot's link; or nothing."""
+    current = _current(file, step.variable)
     while True:
-        typed = _ask(f"{step.variable}{' (one is set)' if current else ''}: ")
+        typed = _ask(f"{step.variable}{' (one is set)' if current else ''}: ", hidden=step.secret)
         # People paste the whole line from a guide, or the quotes with it.
         value = typed.removeprefix("export ").removeprefix(f"{step.variable}=").strip(" \"'“”‘’`") or current
         if not value:
             return "", None
         try:
-            link = await step.check(value, _settings_with(step.variable, value, file))
+            link = await step.check(value, _settings_with(step, {**unsaved, step.variable: value}, file))
         except _OtherSetting as fault:
             raise BadInput(str(fault)) from None
+        except WorkspaceNeeded:
+            print(WORKSPACE.guide)
+            if workspace := (await _obtain(WORKSPACE, file, {step.variable: value}))[0]:
+                _keep(file, WORKSPACE.variable, workspace)
+                return value, None
+            print("✗ The key does not work without it. A key made inside one workspace needs none.")
         except BadInput as refusal:
-            print(printable(f"✗ {refusal}".replace(value, "[secret]")))
-            current = current if typed else ""
+            _say(f"✗ {refusal}", step, value)
         except SyllabotError as fault:
-            print(printable(f"? It is kept, but could not be checked: {fault}".replace(value, "[secret]")))
+            reason = (
+                f"no CA certificate here vouches for it. {CERTIFICATE_FIX}"
+                if lacks_authority(fault)
+                else fault
+            )
+            _say(f"? It is kept, but could not be checked: {reason}", step, value)
             return value, "`syllabot run` prints its link" if step.variable.endswith("_BOT_TOKEN") else None
         else:
-            print("✓ It works.")
+            print(f"✓ {step.accepted}")
             return value, link
+        current = current if typed else ""
 
 
-def _ask(prompt: str) -> str:
+async def _prove_keyless_models(file: Path) -> None:
+    """A server of one's own, such as Ollama, takes no key, so no step has tried it."""
     try:
-        return (getpass.getpass(prompt) if sys.stdin.isatty() else input(f"{prompt}\n")).strip()
+        settings = Settings(_env_file=file, _env_file_encoding=encoding_of(file))
+    except ValidationError:
+        return  # a value that was refused above, and left as it was
+    keys = {"openai": settings.openai_api_key, "anthropic": settings.anthropic_api_key}
+    for name in (
+        name for provider, key in keys.items() if not key for name in named_models(provider, settings)
+    ):
+        try:
+            await prove_model(name, settings)
+        except SyllabotError as fault:
+            print(printable(f"\n✗ {settings.redact(str(fault))}"))
+        else:
+            print(printable(f"\n✓ {name} works."))
+
+
+def _say(text: str, step: Step, value: str) -> None:
+    print(printable(text.replace(value, "[secret]") if step.secret else text))
+
+
+def _ask(prompt: str, *, hidden: bool) -> str:
+    try:
+        if not sys.stdin.isatty():
+            return input(f"{prompt}\n").strip()
+        return (getpass.getpass(prompt) if hidden else input(prompt)).strip()
     except EOFError:
         return ""
 
 
-def _settings_with(variable: str, value: str, file: Path) -> Settings:
-    """The other tokens and keys are left out, so that one broken key does not stand in the way of mending it."""
-    given = {step.variable: None for step in STEPS} | {variable: value}
+def _settings_with(step: Step, values: dict[str, str], file: Path) -> Settings:
+    """The other steps' values are left out, so that one broken key does not stand in the way of mending it."""
+    blank = {other.variable: None if other.secret else "" for other in STEPS}
+    given = {_argument(variable): value for variable, value in (blank | values).items()}
     try:
         return Settings(_env_file=file, _env_file_encoding=encoding_of(file), **given)  # type: ignore[arg-type]
     except ValidationError as error:
-        if fault := next((fault for fault in error.errors() if fault["loc"][0] == variable), None):
-            raise BadInput(fault["msg"].removeprefix("Value error, ").capitalize()) from None
+        if fault := next(
+            (fault for fault in error.errors() if fault["loc"][0] == _argument(step.variable)), None
+        ):
+            if fault["type"] == "string_pattern_mismatch":
+                raise BadInput(
+                    "It goes into a header, which takes no accents and only Latin letters."
+                ) from None
+            reason = fault["msg"].removeprefix("Value error, ")
+            raise BadInput(reason[0].upper() + reason[1:]) from None
     try:
         return load_settings()  # for its account of whichever other setting is wrong
     except BadInput as fault:
         raise _OtherSetting(str(fault)) from None
+
+
+def _argument(variable: str) -> str:
+    """The name under which `Settings` takes a variable."""
+    return variable.removeprefix("SYLLABOT_").lower() if variable.startswith("SYLLABOT_") else variable
+
+
+def _current(file: Path, variable: str) -> str:
+    return os.environ.get(variable) or _read(file).get(variable) or ""
+
+
+def _keep(file: Path, variable: str, value: str) -> None:
+    if value and value not in (os.environ.get(variable), _read(file).get(variable)):
+        _write(file, variable, value)
+        if os.environ.get(variable):
+            print(f"The environment also sets {variable}, and comes first. Unset it there.")
 
 
 def _read(file: Path) -> dict[str, str | None]:

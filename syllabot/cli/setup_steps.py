@@ -1,14 +1,15 @@
-"""Each token and key that `syllabot init` asks for: where to get it, and how to check it."""
+"""Each value that `syllabot init` asks for: where to get it, and how to check it."""
 
+import re
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import dataclass
 from functools import partial
 
 from syllabot.bot.channels.checks import check_token
-from syllabot.domain.errors import BadInput, SourceError
+from syllabot.domain.errors import BadInput, ModelError, SourceError
 from syllabot.domain.people import Platform
-from syllabot.models.backend import ModelUnavailable
+from syllabot.models.backend import PassingFault, WorkspaceNeeded
 from syllabot.models.lineup import ANTHROPIC_MODELS, OPENAI_MODELS, open_chat_model
 from syllabot.run import Run
 from syllabot.settings import Settings
@@ -22,17 +23,33 @@ class Step:
     guide: str
     # Gives a bot's link. `BadInput` means that the value is wrong; any other error, that nobody could say.
     check: Callable[[str, Settings], Awaitable[str | None]]
+    secret: bool = True
+    accepted: str = "It works."
 
 
-async def _check_model(usual: str, _key: str, settings: Settings) -> None:
-    provider = usual.partition(":")[0]
-    chosen = (settings.writer, settings.planner, settings.verifier)
-    name = next((name for name in chosen if name and name.startswith(f"{provider}:")), usual)
+def named_models(provider: str, settings: Settings) -> list[str]:
+    chosen = dict.fromkeys((settings.writer, settings.planner, settings.verifier))
+    return [name for name in chosen if name and name.startswith(f"{provider}:")]
+
+
+async def prove_model(name: str, settings: Settings) -> None:
     async with aclosing(open_chat_model(name, settings)) as model:
-        try:
-            await model.retirement()
-        except ModelUnavailable as refusal:
-            raise BadInput(str(refusal)) from None
+        await model.prove()
+
+
+async def _check_model(usual: str, _value: str, settings: Settings) -> None:
+    try:
+        for name in named_models(usual.partition(":")[0], settings) or [usual]:
+            await prove_model(name, settings)
+    except (PassingFault, WorkspaceNeeded):
+        raise
+    except ModelError as refusal:
+        raise BadInput(str(refusal)) from None
+
+
+async def _check_contact(contact: str, _settings: Settings) -> None:
+    if not re.search(r"\S@\S+\.\w|https?://\S+\.\w", contact):
+        raise BadInput("Give an e-mail address, or a site's whole address with its https://.")
 
 
 async def _check_tavily(key: str, settings: Settings) -> None:
@@ -80,4 +97,22 @@ STEPS = (
         "A key from https://app.tavily.com adds web search to Wikipedia and arXiv. Checking it takes one credit.",
         _check_tavily,
     ),
+    Step(
+        "Wikipedia",
+        "SYLLABOT_CONTACT",
+        "Your e-mail address or site. Wikipedia allows 200 requests a minute to a program that names one, and\n"
+        "10 to others, which keeps a class waiting. Sites that the bot reads will see it.",
+        _check_contact,
+        secret=False,
+        accepted="It is noted.",
+    ),
+)
+# Asked for only when Anthropic says that the key needs it.
+WORKSPACE = Step(
+    "Anthropic workspace",
+    "ANTHROPIC_WORKSPACE_ID",
+    "This key belongs to no single workspace, so Anthropic needs to be told which one pays. Its ID starts with\n"
+    "wrkspc_, and is under Settings, Workspaces in the Claude Console.",
+    partial(_check_model, ANTHROPIC_MODELS[0]),
+    secret=False,
 )

@@ -46,6 +46,17 @@ class ModelUnavailable(ModelError):
     """The key, the credit or the model itself has stopped working. Only the operator can mend that."""
 
 
+class WorkspaceNeeded(ModelUnavailable):
+    """The Anthropic key may act in several workspaces, and none of them is named."""
+
+
+class Declined(ModelError):
+    """The model, or a filter in front of it, refused this text. Another model may not."""
+
+    def __init__(self, message: str = "it declined to write this.") -> None:
+        super().__init__(message)
+
+
 class PassingFault(ModelError):
     """Worth another attempt, no sooner than `wait` seconds from now."""
 
@@ -54,8 +65,19 @@ class PassingFault(ModelError):
         self.wait = wait
 
 
+class RateLimited(PassingFault):
+    """The account has asked for too much, so its other calls should wait too."""
+
+
 class OptionRefused(ModelError):
     """The server refused an optional parameter, which the backend will not send again."""
+
+
+class EffortRefused(OptionRefused):
+    def __init__(self, *, must_reason: bool) -> None:
+        """`must_reason` says that the next request asks for little reasoning, in place of none."""
+        super().__init__("it does not take this setting for its reasoning.")
+        self.must_reason = must_reason
 
 
 class Backend(Protocol):
@@ -71,6 +93,6 @@ class Backend(Protocol):
         """Pieces of the reply, and last its `Ending`. Raises `ModelError`, or one of the kinds above."""
 
     async def retirement(self) -> date | None:
-        """Ask, free of charge, whether the model can be used, and return the day it goes away."""
+        """Ask, free of charge, for the day the model goes away. Raises only on evidence that it is unusable."""
 
     async def aclose(self) -> None: ...

@@ -4,9 +4,10 @@ import asyncio
 import hashlib
 import json
 import random
+import time
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
@@ -16,10 +17,13 @@ from syllabot.domain.errors import ModelError
 from syllabot.domain.runs import DataSource, Step
 from syllabot.models.backend import (
     Backend,
+    Declined,
+    EffortRefused,
     Ending,
     ModelUnavailable,
     OptionRefused,
     PassingFault,
+    RateLimited,
     Request,
     Stop,
     Usage,
@@ -28,13 +32,24 @@ from syllabot.models.prices import Listing, cost_of, estimate_tokens
 from syllabot.models.profile import Profile
 from syllabot.models.replies import BadReply, Shape, parse, parse_so_far, without_reasoning
 from syllabot.models.schema import wire_schema
+from syllabot.models.throttle import Throttle
 from syllabot.models.turns import GaveWay, Turns
 from syllabot.prompts import Prompt, render
 from syllabot.run import Run
 from syllabot.settings.models import StatedPrice
 
 RETRIES = 2
+RATE_LIMIT_RETRIES = 15  # the throttle needs several to find the pace, and they cost nothing
 REASONING_TOKENS = 4000  # extra room for a model that turns out to reason whatever it is told
+_PROOF_USD = 0.004  # for an attempt, so that a proof and its repair stay under a cent
+
+
+class Proof(BaseModel):
+    answer: int
+
+
+class _OutOfRoom(ModelError):
+    """The reply was cut short even after its repair."""
 
 
 @dataclass
@@ -48,7 +63,10 @@ class _Call:
     streamed: bool
     key: str = ""
     seconds_left: float = 0.0
+    ceiling: int | None = None  # on output tokens, reasoning included
+    began: float = field(default_factory=time.monotonic)
     retries: int = 0
+    rate_limits: int = 0
     repaired: bool = False
     shown: bool = False  # the caller has been handed some of the reply
     text: str = ""  # of the latest attempt
@@ -67,6 +85,8 @@ class ChatModel:
     deadline_seconds: float
     retry_seconds: float
     price: StatedPrice | Listing | None = None
+    throttle: Throttle = field(default_factory=Throttle)
+    fallback: "ChatModel | None" = None  # is asked what this model declines
 
     def __post_init__(self) -> None:
         # The pause is long enough to bridge the gap between two calls of one lesson.
@@ -122,8 +142,23 @@ class ChatModel:
         except ModelError as error:
             raise self._named(error) from None
 
+    async def prove(self) -> None:
+        """Make one tiny request of the kind that lessons make, streamed and with a schema."""
+        call = _Call(Run(), render("models/proof"), Proof, max_tokens=30, streamed=True)
+        costs = {tokens: cost_of(Usage(200, tokens), self.price).usd for tokens in (600, 300, 150, 60)}
+        call.ceiling = next((tokens for tokens, usd in costs.items() if usd <= _PROOF_USD), call.max_tokens)
+        try:
+            async with asyncio.timeout(self.deadline_seconds / 4):
+                async for _ in self._growing_reply(call):
+                    pass
+        except TimeoutError:
+            raise PassingFault(f"{self.name}: {self.backend.endpoint} did not answer in time.") from None
+        except _OutOfRoom:
+            if not self._reasons:  # a model that was still reasoning at so low a ceiling has done no wrong
+                raise
+
     async def retirement(self) -> date | None:
-        """Check the key and the model free of charge. Returns the day the provider will withdraw it."""
+        """The day the provider will withdraw the model, asked free of charge. A dead key raises too."""
         try:
             async with asyncio.timeout(min(self.deadline_seconds, 15)):
                 return await self.backend.retirement()
@@ -134,6 +169,8 @@ class ChatModel:
 
     async def aclose(self) -> None:
         await self.backend.aclose()
+        if self.fallback:
+            await self.fallback.aclose()
 
     async def _growing_reply(self, call: _Call) -> AsyncGenerator[str, None]:
         """The text so far, until some attempt leaves a usable reply in `call.text`."""
@@ -142,11 +179,22 @@ class ChatModel:
         if (paid := call.run.replay(call.key)) is not None:
             call.text = paid
             return
+        for model in filter(None, (self, self.fallback)):
+            try:
+                async with aclosing(model._in_turn(call)) as texts:
+                    async for text in texts:
+                        yield text
+                return
+            except Declined:
+                if model is self.fallback or not self.fallback or (call.shown and not call.shape):
+                    raise
+
+    async def _in_turn(self, call: _Call) -> AsyncGenerator[str, None]:
         await self.warm()
         while True:
             call.seconds_left = self.deadline_seconds
             with suppress(GaveWay):
-                async with self._turns.take(), aclosing(self._attempts(call)) as texts:
+                async with self._turns.take(), self.throttle.slots, aclosing(self._attempts(call)) as texts:
                     async for text in texts:
                         if self.backend.endpoint is None and not call.shown:  # embedded: free to begin again
                             self._turns.give_way()
@@ -157,16 +205,28 @@ class ChatModel:
         while True:
             quietly = call.shown  # a second attempt's beginning would contradict the first's
             try:
+                sent_at = await self.throttle.wait(call.began, self.deadline_seconds)
+            except PassingFault as fault:
+                raise self._named(fault) from None
+            try:
                 async with aclosing(self._attempt(call)) as texts:
                     async for text in texts:
+                        self.throttle.served()
                         if not quietly:
                             yield text
                 return
             except (ModelError, BadReply) as fault:
+                if isinstance(fault, RateLimited) and self._can_sit_out(fault):
+                    self.throttle.refused(sent_at, fault.wait)
                 await self._recover(call, fault)
+
+    def _can_sit_out(self, fault: RateLimited) -> bool:
+        return fault.wait <= self.deadline_seconds / 2
 
     async def _recover(self, call: _Call, fault: ModelError | BadReply) -> None:
         """Get `call` ready for another attempt, or raise."""
+        if isinstance(fault, EffortRefused):
+            self._reasons = fault.must_reason
         if call.seconds_left > 0 and (call.shape or not call.shown):
             if isinstance(fault, OptionRefused):
                 return
@@ -176,7 +236,11 @@ class ChatModel:
                 repair = render("models/repair", prompt=call.prompt, fault=fault, json=bool(call.shape))
                 call.prompt = replace(repair, name=call.prompt.name)
                 return
-            if isinstance(fault, PassingFault) and call.retries < RETRIES:
+            if isinstance(fault, RateLimited):
+                call.rate_limits += 1
+                if call.rate_limits <= RATE_LIMIT_RETRIES and self._can_sit_out(fault):
+                    return  # the throttle does the waiting
+            elif isinstance(fault, PassingFault) and call.retries < RETRIES:
                 wait = max(fault.wait, self.retry_seconds * 3**call.retries * random.uniform(0.5, 1.5))
                 if wait < call.seconds_left / 2:
                     call.retries += 1
@@ -187,10 +251,13 @@ class ChatModel:
 
     def _named(self, fault: ModelError | BadReply) -> ModelError:
         if isinstance(fault, BadReply):
-            return ModelError(f"{self.name}: its reply {fault}. Try again, or choose a stronger model.")
-        if isinstance(fault, ModelUnavailable):
-            return ModelUnavailable(f"{self.name}: {fault}")
-        return ModelError(f"{self.name}: {fault}{' Try again later.' * isinstance(fault, PassingFault)}")
+            kind = _OutOfRoom if Stop.CUT_SHORT in fault.args else ModelError
+            return kind(f"{self.name}: its reply {fault}. Try again, or choose a stronger model.")
+        if isinstance(fault, ModelUnavailable | Declined):
+            return type(fault)(f"{self.name}: {fault}")
+        if isinstance(fault, PassingFault):
+            return PassingFault(f"{self.name}: {fault} Try again later.")
+        return ModelError(f"{self.name}: {fault}")
 
     def _request(self, call: _Call) -> tuple[Request, int]:
         """The next attempt's request, and an estimate of its input tokens."""
@@ -202,7 +269,7 @@ class ChatModel:
                 f"a job of about {tokens:,} tokens does not fit its context of "
                 f"{self.profile.context_tokens:,}. If the model has more room, say so in SYLLABOT_CONTEXT_TOKENS."
             )
-        limit = min(call.max_tokens + REASONING_TOKENS * self._reasons, room)
+        limit = min(call.max_tokens + REASONING_TOKENS * self._reasons, call.ceiling or room, room)
         request = Request(call.prompt.system, call.prompt.user, limit, schema, call.streamed)
         return request, tokens + (estimate_tokens(json.dumps(schema)) if schema else 0)
 
@@ -233,7 +300,8 @@ class ChatModel:
                 raise
             finally:
                 # A whole reply that we gave up on may still be written and billed, so its reserve stands.
-                if ending.usage or call.text or call.streamed:
+                # So does that of a reply whose room all went on reasoning that we never saw.
+                if ending.usage or call.text or (call.streamed and ending.stop is not Stop.CUT_SHORT):
                     self._charge(step, ending.usage or Usage(input_tokens, estimate_tokens(call.text)))
             self._accept(call, ending)
             step.request_key, step.reply = call.key, without_reasoning(call.text)
@@ -261,11 +329,12 @@ class ChatModel:
 
     def _accept(self, call: _Call, ending: Ending) -> None:
         reply = without_reasoning(call.text)
-        self._reasons |= ending.reasoned or reply != call.text.lstrip()
+        only_reasoned = ending.stop is Stop.CUT_SHORT and not reply
+        self._reasons |= ending.reasoned or only_reasoned or reply != call.text.lstrip()
         if ending.stop is Stop.BROKE_OFF:
             raise PassingFault(f"its reply {ending.stop}.")
         if ending.stop is Stop.REFUSED:
-            raise ModelError("it declined to write this.")
+            raise Declined
         if ending.stop is Stop.CUT_SHORT:
             raise BadReply(ending.stop)
         if not reply:

@@ -14,15 +14,21 @@ from syllabot.models.embedded_chat import EmbeddedBackend
 from syllabot.models.openai_chat import OpenAIBackend
 from syllabot.models.prices import look_up
 from syllabot.models.profile import EMBEDDED_VERIFIER, EMBEDDED_WRITER, choose_profile
+from syllabot.models.throttle import Throttle
 from syllabot.settings.models import ModelSettings
 
 # Each provider's small model, then the cheapest other one that is not about to be withdrawn.
 OPENAI_MODELS = ("openai:gpt-6-luna", "openai:gpt-6.1-terra")
 ANTHROPIC_MODELS = ("anthropic:claude-haiku-5-5", "anthropic:claude-sonnet-5-6")
+# Anthropic's models without the classifiers that refuse some harmless security, biology and mathematics.
+_VERIFIER_FALLBACKS = (*OPENAI_MODELS, "anthropic:claude-sonnet-5")
+_WRITER_FALLBACKS = (*OPENAI_MODELS, "anthropic:claude-haiku-4-5")
 _ALIAS = re.compile(r"(-\d{4}-?\d\d-?\d\d|[:-]latest)$")
 
 # An embedded model takes gigabytes, so whoever asks for it while it is in use gets the same one.
 _embedded: WeakValueDictionary[str, ChatModel] = WeakValueDictionary()
+# Rate limits are an account's, so its models share a throttle, whoever opens them.
+_throttles: WeakValueDictionary[tuple[object, ...], Throttle] = WeakValueDictionary()
 
 
 class Lineup(NamedTuple):
@@ -59,11 +65,47 @@ def choose_models(settings: ModelSettings) -> Lineup:
     )
 
 
-def open_chat_model(name: str, settings: ModelSettings) -> ChatModel:
+def choose_fallbacks(lineup: Lineup, settings: ModelSettings) -> dict[str, str]:
+    """For each model that has one, the model that is asked what it declines.
+
+    Whoever may write is kept apart from whoever may verify, and no provider is brought in unasked.
+    """
+    hosted = [name for name in lineup if not (name.startswith("local:") or _is_compatible(name, settings))]
+    providers = {name.partition(":")[0] for name in hosted} & {
+        name.partition(":")[0] for name in hosted_models(settings)
+    }
+
+    def usual(model: str, candidates: tuple[str, ...], other: str | None) -> str | None:
+        taken = (lineup.writer, lineup.verifier, other)
+        free = (name for name in candidates if not any(_same(name, used) for used in taken))
+        return next((name for name in free if model in hosted and name.partition(":")[0] in providers), None)
+
+    verifies = settings.verifier_fallback or usual(
+        lineup.verifier, _VERIFIER_FALLBACKS, settings.writer_fallback
+    )
+    writes = settings.writer_fallback or usual(lineup.writer, _WRITER_FALLBACKS, verifies)
+    if any(
+        _same(name, other)
+        for name in (lineup.writer, writes)
+        if name
+        for other in (lineup.verifier, verifies)
+    ):
+        raise BadInput(
+            "With these fallbacks one model could both write and verify. "
+            "Set SYLLABOT_WRITER_FALLBACK or SYLLABOT_VERIFIER_FALLBACK to another model."
+        )
+    plans = verifies if lineup.planner in hosted else None
+    chosen = {lineup.planner: plans, lineup.writer: writes, lineup.verifier: verifies}
+    return {model: fallback for model, fallback in chosen.items() if fallback and fallback != model}
+
+
+def open_chat_model(name: str, settings: ModelSettings, fallback: str | None = None) -> ChatModel:
     """Nothing is imported, downloaded or connected until the model is warmed or called."""
     if model := _embedded.get(name):
         return model
-    listing, backend = look_up(name), _backend(name, settings)
+    listing, backend = look_up(name, _account(name, settings)[0]), _backend(name, settings)
+    if settings.model_calls_at_once and not name.startswith("local:"):
+        backend.calls_at_once = settings.model_calls_at_once
     model = ChatModel(
         name,
         backend,
@@ -74,7 +116,21 @@ def open_chat_model(name: str, settings: ModelSettings) -> ChatModel:
     )
     if name.startswith("local:"):
         _embedded[name] = model
+    else:
+        model.throttle = _throttle(name, settings)
+        model.fallback = open_chat_model(fallback, settings) if fallback else None
     return model
+
+
+def _account(name: str, settings: ModelSettings) -> tuple[str | None, SecretStr | None]:
+    if name.startswith("openai:"):
+        return settings.openai_base_url, settings.openai_api_key
+    return settings.anthropic_base_url, settings.anthropic_api_key
+
+
+def _throttle(name: str, settings: ModelSettings) -> Throttle:
+    pace = (settings.model_calls_at_once, settings.model_retry_seconds * 0.4)
+    return _throttles.setdefault((name.partition(":")[0], *_account(name, settings), *pace), Throttle(*pace))
 
 
 def _named(settings: ModelSettings) -> list[str]:
@@ -87,10 +143,11 @@ def _backend(name: str, settings: ModelSettings) -> Backend:
         return EmbeddedBackend(model, settings)
     if provider == "openai":
         key = _key(name, settings.openai_api_key, settings.openai_base_url)
-        return OpenAIBackend(model, key, settings.openai_base_url, compatible=_is_compatible(name, settings))
+        compatible, hosted = _is_compatible(name, settings), bool(look_up(name, settings.openai_base_url))
+        return OpenAIBackend(model, key, settings.openai_base_url, compatible=compatible, hosted=hosted)
     if provider == "anthropic":
         key = _key(name, settings.anthropic_api_key, settings.anthropic_base_url)
-        return AnthropicBackend(model, key, settings.anthropic_base_url)
+        return AnthropicBackend(model, key, settings.anthropic_base_url, settings.anthropic_workspace_id)
     raise BadInput(f"{name} names no model. Write openai:MODEL, anthropic:MODEL or local:HUB_ID.")
 
 

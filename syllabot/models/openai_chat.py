@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import AsyncGenerator, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncGenerator, Iterator, Mapping
+from contextlib import aclosing, contextmanager
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from syllabot.models.backend import Ending, OptionRefused, Request, Stop, Usage
+from syllabot.domain.errors import ModelError
+from syllabot.models.backend import Declined, EffortRefused, Ending, OptionRefused, Request, Stop, Usage
 from syllabot.models.hosted import HostedBackend
 
 if TYPE_CHECKING:
@@ -22,20 +23,39 @@ _STOPS = {
 }
 # Reasoning is slow and billed. Each model takes some of these, and says so only by refusing the others.
 _LEAST_REASONING: tuple[dict[str, str], ...] = ({"reasoning_effort": "none"}, {"reasoning_effort": "low"}, {})
+# An account may log prompts unless told not to, and ours never repeat, so a cache would only cost its surcharge.
+_OPENAI_OPTIONS: dict[str, Any] = {"store": False, "prompt_cache_options": {"mode": "explicit"}}
+
+
+class _Sent(NamedTuple):
+    """What was known of the server when a request was made."""
+
+    compatible: bool
+    reasoning: int
+    schemas: bool
+    refused_options: frozenset[str]
+
+
+class _OutOfRoom(ModelError):
+    """OpenAI answers 400, and not `length`, when reasoning alone uses up the limit."""
 
 
 class OpenAIBackend(HostedBackend["AsyncOpenAI"]):
     key_variable = "OPENAI_API_KEY"
 
-    def __init__(self, model: str, key: str | None, base_url: str | None, *, compatible: bool) -> None:
-        """`compatible` is for a model that is not OpenAI's own, on Ollama, vLLM or the like."""
+    def __init__(
+        self, model: str, key: str | None, base_url: str | None, *, compatible: bool, hosted: bool = False
+    ) -> None:
+        """`compatible` is for a model that is not known as OpenAI's own, and `hosted` for one in a known cloud."""
         super().__init__(model, key, base_url or "https://api.openai.com/v1")
         self._compatible = compatible
         self._reasoning = 0
+        self._refused_options: frozenset[str] = frozenset()
         self._takes_schemas = True
-        if compatible:
+        self.hides_reasoning = not compatible
+        if compatible and not hosted:
             # Such a server is often one slow machine, which queues what it cannot run.
-            self.calls_at_once, self.deadline_seconds, self.hides_reasoning = 8, 600.0, False
+            self.calls_at_once, self.deadline_seconds = 8, 600.0
 
     def _connect(self) -> "AsyncOpenAI":
         # The SDK looks into httpx if it is in sys.modules. This waits for a thread that is halfway through loading it.
@@ -49,10 +69,20 @@ class OpenAIBackend(HostedBackend["AsyncOpenAI"]):
         return client
 
     async def generate(self, request: Request) -> AsyncGenerator[str | Ending, None]:
+        try:
+            async with aclosing(self._pieces(request)) as pieces:
+                async for piece in pieces:
+                    yield piece
+        except _OutOfRoom:
+            yield Ending(Stop.CUT_SHORT, reasoned=True)
+
+    async def _pieces(self, request: Request) -> AsyncGenerator[str | Ending, None]:
         completions = (await self._connected()).chat.completions
         with self._translated_errors():
             if not request.streamed:
                 whole = await completions.create(**self._parameters(request))
+                if error := getattr(whole, "error", None):
+                    raise self._refusal(_status_in(error), {}, error)
                 choice = whole.choices[0]
                 yield choice.message.content or ""
                 refused, reasoned = bool(choice.message.refusal), _has_reasoning(choice.message)
@@ -76,6 +106,10 @@ class OpenAIBackend(HostedBackend["AsyncOpenAI"]):
         parameters: dict[str, Any] = {"model": self._model, **_LEAST_REASONING[self._reasoning]}
         # OpenAI refuses the old name of the limit, and Ollama silently ignores the new one.
         parameters["max_tokens" if self._compatible else "max_completion_tokens"] = request.max_tokens
+        if not self._compatible:  # Gemini, for one, refuses what it does not know
+            parameters |= {
+                name: _OPENAI_OPTIONS[name] for name in _OPENAI_OPTIONS.keys() - self._refused_options
+            }
         if request.schema:
             schema = dict(request.schema)
             shape = {"name": schema.pop("title"), "strict": True, "schema": schema}
@@ -92,33 +126,67 @@ class OpenAIBackend(HostedBackend["AsyncOpenAI"]):
 
     async def retirement(self) -> date | None:
         client = await self._connected()
+        from openai import APIStatusError
+
         with self._translated_errors():
-            if not self._compatible:
+            try:
+                if self._compatible:
+                    # Only the key is tried. Listings name a file, a base model or a prefixed form, not ours.
+                    await client.models.list()
+                    return None
                 day = (await client.models.retrieve(self._model)).shutdown_date
-                return date.fromisoformat(day[:10]) if day else None
-            served = {model.id async for model in client.models.list()}  # vLLM can list, but not retrieve
-        if served.isdisjoint({self._model, f"{self._model}:latest"}):
-            raise self._refusal(404, {}, None)
-        return None
+            except APIStatusError as error:
+                no_listing = error.status_code in (404, 405, 501) and error.code != "model_not_found"
+                if no_listing or "api.model.read" in str(error.body):  # a key may chat and not list
+                    return None
+                raise
+            return date.fromisoformat(day[:10]) if day else None
 
     @contextmanager
     def _translated_errors(self) -> Iterator[None]:
-        from openai import APIStatusError
+        from openai import APIError, APIStatusError
 
-        reasoning, took_schemas = self._reasoning, self._takes_schemas
+        # Other calls may learn something while this one is under way.
+        sent = _Sent(self._compatible, self._reasoning, self._takes_schemas, self._refused_options)
         try:
             yield
+        except ModelError:
+            raise
         except APIStatusError as error:
-            about = str(error.body) if error.status_code in (400, 422) else ""
-            if _LEAST_REASONING[reasoning] and re.search("reasoning|think", about, re.IGNORECASE):
-                self._reasoning = max(self._reasoning, reasoning + 1)
-                raise OptionRefused("it does not take this reasoning effort.") from None
-            if self._compatible and took_schemas and re.search("response_format|json_schema", about):
-                self._takes_schemas = False
-                raise OptionRefused("it does not take a JSON schema.") from None
-            raise self._refusal(error.status_code, error.response.headers, error.body) from None
+            raise self._fault(sent, error.status_code, error.response.headers, error.body) from None
         except Exception as error:  # the SDK validates nothing, so a garbled reply can raise anything
+            if isinstance(error, APIError) and error.body:
+                raise self._refusal(_status_in(error.body), {}, error.body) from None
             raise self._unreachable(error) from None
+
+    def _fault(self, sent: _Sent, status: int, headers: Mapping[str, str], body: object) -> ModelError:
+        """If a parameter that we can do without was refused, later requests go without it."""
+        refusal = self._refusal(status, headers, body)
+        if status not in (400, 422) or isinstance(refusal, Declined):
+            return refusal
+        about = str(body)
+        if "output limit was reached" in about:
+            return _OutOfRoom()
+        if sent.compatible and re.search("use .max_completion_tokens", about, re.IGNORECASE):
+            self._compatible = False
+            return OptionRefused("it is OpenAI's model under another name.")
+        options = set() if sent.compatible else _OPENAI_OPTIONS.keys() - sent.refused_options
+        if refused := {name for name in options if re.search(rf"\b{name}\b", about)}:
+            self._refused_options |= refused
+            return OptionRefused(f"it does not take {' or '.join(refused)}.")
+        if _LEAST_REASONING[sent.reasoning] and re.search("reasoning|think", about, re.IGNORECASE):
+            self._reasoning = max(self._reasoning, sent.reasoning + 1)
+            return EffortRefused(must_reason=bool(_LEAST_REASONING[self._reasoning]))
+        if sent.compatible and sent.schemas and re.search("response_format|json_schema", about):
+            self._takes_schemas = False
+            return OptionRefused("it does not take a JSON schema.")
+        return refusal
+
+
+def _status_in(error: object) -> int:
+    """OpenRouter and llama.cpp give an HTTP status inside an error that arrives under a 200."""
+    code = error.get("code") if isinstance(error, dict) else None
+    return code if isinstance(code, int) else 200
 
 
 def _has_reasoning(message: object) -> bool:
@@ -130,10 +198,13 @@ def _ending(finish: str | None, reported: "CompletionUsage | None", refused: boo
     if not reported or not reported.prompt_tokens:
         return Ending(stop, None, reasoned)
     read, written = reported.prompt_tokens_details, reported.completion_tokens_details
+    visible = reported.completion_tokens or 0
+    # Gemini bills its thoughts as output, and counts them only in the total.
+    hidden = max((reported.total_tokens or 0) - reported.prompt_tokens - visible, 0)
     usage = Usage(
         reported.prompt_tokens,
-        reported.completion_tokens or 0,
+        visible + hidden,
         (read and read.cached_tokens) or 0,
         (read and read.cache_write_tokens) or 0,
     )
-    return Ending(stop, usage, reasoned or bool(written and written.reasoning_tokens))
+    return Ending(stop, usage, reasoned or bool(hidden or (written and written.reasoning_tokens)))

@@ -1,6 +1,7 @@
 """What tokens cost, by the operator's word or else the genai-prices catalogue."""
 
 from dataclasses import asdict, dataclass
+from typing import Any
 
 import genai_prices
 
@@ -23,17 +24,22 @@ class Listing:
     context_tokens: int
 
 
-def look_up(name: str) -> Listing | None:
+def look_up(name: str, base_url: str | None = None) -> Listing | None:
+    """The provider's own model, or else one of the host at `base_url`, such as OpenRouter."""
     provider, _, model = name.partition(":")
-    if provider == "local" or model.startswith("gpt-oss"):  # open weights cost what their server costs
+    if provider == "local":
         return None
+    # Open weights cost what their server costs.
+    own = None if model.startswith("gpt-oss") else _listing(model, provider_id=provider)
+    return own or (_listing(model, provider_api_url=base_url) if base_url else None)
+
+
+def _listing(model: str, **provider: Any) -> Listing | None:
     try:
-        listed = genai_prices.calc_price(
-            genai_prices.Usage(input_tokens=1), model, provider_id=provider
-        ).model
+        found = genai_prices.calc_price(genai_prices.Usage(input_tokens=1), model, **provider)
     except LookupError:
         return None
-    return Listing(provider, model, listed.context_window or 128_000)
+    return Listing(found.provider.id, model, found.model.context_window or 128_000)
 
 
 def cost_of(usage: Usage, price: StatedPrice | Listing | None) -> Cost:

@@ -30,6 +30,13 @@ def _stated_price(value: object) -> object:
     return StatedPrice(_model_name(found[1]), float(found[2]), float(found[3]))
 
 
+def _workspace_id(text: str) -> str:
+    if not re.fullmatch(r"wrkspc_\w+", text := text.strip(), re.ASCII):
+        raise ValueError("a workspace's ID starts with wrkspc_, and is not its name")
+    return text
+
+
+WorkspaceId = Annotated[str, AfterValidator(_workspace_id)]
 ModelName = Annotated[str, AfterValidator(_model_name)]
 
 
@@ -38,11 +45,15 @@ class ModelSettings(EmbeddedSettings):
     openai_base_url: WebAddress | None = Field(None, validation_alias="OPENAI_BASE_URL")
     anthropic_api_key: ApiKey | None = Field(None, validation_alias="ANTHROPIC_API_KEY")
     anthropic_base_url: WebAddress | None = Field(None, validation_alias="ANTHROPIC_BASE_URL")
+    anthropic_workspace_id: WorkspaceId | None = Field(None, validation_alias="ANTHROPIC_WORKSPACE_ID")
     writer: ModelName | None = None
     planner: ModelName | None = None
     verifier: ModelName | None = None
+    writer_fallback: ModelName | None = None
+    verifier_fallback: ModelName | None = None
     prices: CommaList[Annotated[StatedPrice, BeforeValidator(_stated_price)]] = ()
     small_models: CommaList[ModelName] = ()  # served models that need the embedded writer's small jobs
     context_tokens: int = Field(4096, ge=1024)  # of models not in the catalogue; Ollama's default
+    model_calls_at_once: int | None = Field(None, ge=1)  # to each provider
     model_deadline_seconds: float | None = Field(None, gt=0)
     model_retry_seconds: float = Field(0.5, ge=0)

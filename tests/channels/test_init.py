@@ -9,7 +9,7 @@ from syllabot.domain.errors import BadInput
 from syllabot.settings import load_settings
 from tests.standins import discord
 from tests.standins import telegram as telegram_standin
-from tests.standins.providers import ANTHROPIC_KEY, OPENAI_KEY
+from tests.standins.providers import ANTHROPIC_KEY, OPENAI_KEY, UNSCOPED_KEY, WORKSPACE, Fault
 from tests.standins.web import TAVILY_KEY
 
 TELEGRAM_TOKEN = telegram_standin.TOKEN
@@ -76,6 +76,43 @@ async def test_a_token_that_cannot_be_checked_is_kept_and_said_to_be_unchecked(i
     telegram.trouble = lambda call: 502
     assert "could not be checked" in await init(TELEGRAM_TOKEN)
     assert load_settings().telegram_bot_token
+
+
+async def test_a_key_for_any_workspace_is_followed_by_a_question_about_which(init):
+    printed = await init("", "", "", UNSCOPED_KEY, "Default", "wrkspc_01SomebodyElses", WORKSPACE)
+    assert (printed.count("✗"), printed.count("✓")) == (2, 1) and UNSCOPED_KEY not in printed
+    loaded = load_settings()
+    assert (loaded.anthropic_api_key.get_secret_value(), loaded.anthropic_workspace_id) == (
+        UNSCOPED_KEY,
+        WORKSPACE,
+    )
+    assert "✗" not in await init()
+
+
+async def test_such_a_key_is_not_kept_without_its_workspace(init):
+    assert "ANTHROPIC_WORKSPACE_ID" in await init("", "", "", UNSCOPED_KEY)
+    assert load_settings().anthropic_api_key is None
+
+
+async def test_a_key_is_proved_by_a_request_and_not_by_a_listing(init, providers):
+    providers.always(Fault(429, "You exceeded your current quota.", "insufficient_quota"), when="openai")
+    providers.always(Fault(503), when="anthropic")
+    printed = await init("", "", OPENAI_KEY, "", ANTHROPIC_KEY)
+    assert "out of credit" in printed and "could not be checked" in printed
+    assert (load_settings().openai_api_key, bool(load_settings().anthropic_api_key)) == (None, True)
+
+
+async def test_a_server_that_takes_no_key_is_proved_too(init, providers, monkeypatch, tmp_path):
+    monkeypatch.setenv("OPENAI_BASE_URL", providers.compatible("ollama")["openai_base_url"])
+    (tmp_path / ".env").write_text("SYLLABOT_WRITER=openai:qwen3:8b\nSYLLABOT_VERIFIER=openai:unpulled\n")
+    printed = await init()
+    assert "✓ openai:qwen3:8b works" in printed and "✗ openai:unpulled" in printed
+
+
+@pytest.mark.parametrize("contact", ["ada@example.org", "https://example.org/#bot", "Ada <ada@example.org>"])
+async def test_the_contact_for_wikipedia_is_asked_for_and_kept(init, contact):
+    printed = await init(*[""] * 5, "yes", "에이다@example.org", contact)
+    assert printed.count("✗") == 2 and load_settings().contact == contact
 
 
 async def test_with_nothing_typed_nothing_is_written(init, tmp_path):

@@ -148,7 +148,7 @@ async def test_an_unknown_server_streams_live_only_once_it_has_shown_where_its_r
 
 
 @pytest.mark.parametrize(
-    "fault", [Fault(429), DROP, Recorded("<html>Hello</html>", "text/html"), Recorded("{}")]
+    "fault", [Fault(500), DROP, Recorded("<html>Hello</html>", "text/html"), Recorded("{}")]
 )
 async def test_passing_faults_are_retried_twice(server, model, fault):
     server.always(fault)
@@ -244,12 +244,13 @@ async def test_a_hundred_calls_run_at_once(server, open_model):
     assert all(finding.supported for finding in await asyncio.gather(*(ask(model) for _ in range(100))))
 
 
-async def test_a_model_can_be_checked_free_of_charge(server, open_model, model, model_name):
+async def test_a_model_can_be_checked_free_of_charge(server, model, model_name):
     assert await model.retirement() is None
     server.retirements[model_name.partition(":")[2]] = "2027-04-01"
     assert await model.retirement() == date(2027, 4, 1)
+    server.models.clear()
     with pytest.raises(ModelUnavailable, match="no such model"):
-        await open_model(model_name.partition(":")[0] + ":misspelt").retirement()
+        await model.retirement()
     assert not server.calls
 
 

@@ -11,7 +11,7 @@ from syllabot.storage import outbox
 from syllabot.tutor.operations.alerts import watch, watch_models
 from syllabot.tutor.runs import recorded
 from tests.databases import on_both
-from tests.standins.providers import Fault
+from tests.standins.providers import UNSCOPED_KEY, Fault
 
 
 @pytest.fixture
@@ -78,6 +78,22 @@ async def test_a_retirement_is_announced_a_month_ahead(school, owner, providers)
     providers.retirements = {"gpt-6-luna": "2027-01-20", "claude-haiku-5-5": "2028-01-01"}
     (alert,) = await alerts(school, owner, watch_models)
     assert "openai:gpt-6-luna will be withdrawn on 2027-01-20" in alert
+
+
+@pytest.mark.parametrize("chore", [watch, watch_models])
+@pytest.mark.parametrize("overrides", [{"owners": "telegram:1", "anthropic_api_key": UNSCOPED_KEY}])
+async def test_a_key_that_needs_a_workspace_is_reported(school, owner, chore):
+    await school.student("tides")
+    (alert,) = await alerts(school, owner, chore)
+    assert "anthropic:claude-haiku-5-5 has stopped working" in alert
+
+
+@pytest.mark.parametrize(("server", "name"), [("gemini", "gemini-3.8-flash"), ("llamacpp", "qwen3")])
+async def test_the_periodic_check_is_free_and_no_listing_misleads_it(school, owner, providers, server, name):
+    served = providers.compatible(server) | {"writer": f"openai:{name}"}
+    school.tutor.settings = school.tutor.settings.model_copy(update=served)
+    assert await alerts(school, owner, watch_models) == []
+    assert not providers.calls
 
 
 async def test_late_lessons_are_one_message(school, tutor, owner, clock):

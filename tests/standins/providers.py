@@ -9,6 +9,7 @@ Replies that are not scripted come from the responders in `tests/standins/replie
 
 import asyncio
 import json
+import math
 import random
 import traceback
 from collections import Counter
@@ -17,10 +18,13 @@ from dataclasses import dataclass, field
 from aiohttp import web
 
 from syllabot.discovery import modules_in
-from tests.standins.providers_wire import Anthropic, OpenAI, Outcome, tokens
+from tests.standins.providers_compatible import COMPATIBLE
+from tests.standins.providers_wire import Anthropic, Fault, OpenAI, Outcome, tokens
 
 OPENAI_KEY = "sk-standin-openai-0123456789abcdef"
 ANTHROPIC_KEY = "sk-ant-standin-0123456789abcdef"
+UNSCOPED_KEY = "sk-ant-standin-for-any-workspace"  # which each request must then name
+WORKSPACE = "wrkspc_01StandIn"
 WRITER, VERIFIER = "openai:gpt-6-luna", "anthropic:claude-haiku-5-5"
 PRICES = {"openai": (0.15, 0.60), "anthropic": (1.0, 5.0)}  # simulated, per million tokens in and out
 FIRST_TOKEN_SECONDS, TOKENS_A_SECOND = 0.5, 100
@@ -54,6 +58,7 @@ class Call:
     reply: str = ""
     input_tokens: int = 0
     output_tokens: int = 0
+    cache_write_tokens: int = 0
 
     @property
     def usd(self):
@@ -71,14 +76,6 @@ class Call:
 class Reply:
     content: dict | str
     stop: str = "complete"  # or "cut_short", "refused"; in a stream also "ends_early", "overloaded", "hangs"
-
-
-@dataclass
-class Fault:
-    status: int = 503
-    message: str = "The server is overloaded."
-    code: str = "api_error"
-    retry_after: float | None = None
 
 
 @dataclass
@@ -101,6 +98,22 @@ class _Cue:
     lasting: bool
 
 
+def _workspace_fault(workspace):
+    if workspace is None:
+        said = "anthropic-workspace-id is required when authenticating with an identity-linked API key."
+        return Fault(400, said, "invalid_request_error")
+    if not workspace.startswith("wrkspc_"):
+        return Fault(
+            400, "anthropic-workspace-id header must be a valid workspace ID.", "invalid_request_error"
+        )
+    return None if workspace == WORKSPACE else Fault(404, "Not found", "not_found_error")
+
+
+@responder("Proof")
+def _proof(call):
+    return {"answer": 5}
+
+
 class Providers:
     def __init__(self, *, seed=0, timed=False, failure_rate=0.0):
         """`timed` makes a call take 0.5 s plus 1 s per 100 output tokens. Failures are 503s."""
@@ -109,6 +122,8 @@ class Providers:
         self.knobs = {}  # for responders, such as a verifier's pass rate
         self.models = {"gpt-6-luna", "gpt-6.1-terra", "claude-haiku-5-5", "claude-sonnet-5-6"}  # as listed
         self.retirements = {}  # model -> "2027-04-01"
+        self.least_gap = 0.0  # seconds between a provider's requests, as a new account's limit is enforced
+        self._admitted_at = {}
         self._cues, self._seen, self._mistakes = [], Counter(), []
         self._luck = random.Random(seed)
         modules_in("tests.standins.replies")
@@ -145,6 +160,10 @@ class Providers:
             "ANTHROPIC_BASE_URL": f"{self.url}/anthropic",
             "SYLLABOT_PRICES": ",".join(prices),
         } | ({} if self.timed else {"SYLLABOT_MODEL_RETRY_SECONDS": "0"})
+
+    def compatible(self, server):
+        """Keyword arguments for `Settings` that put one of `COMPATIBLE` in OpenAI's place."""
+        return {"openai_base_url": f"{self.url}/{server}/v1"}
 
     def script(self, *actions, when=None):
         """Answer the next matching calls with `actions`, one each.
@@ -194,24 +213,37 @@ class Providers:
 
     @staticmethod
     def _admit(request):
-        wire, key = (
-            (OpenAI, OPENAI_KEY) if request.match_info["provider"] == "openai" else (Anthropic, ANTHROPIC_KEY)
-        )
+        wire = {"openai": OpenAI, "anthropic": Anthropic, **COMPATIBLE}[request.match_info["provider"]]
         given = request.headers.get("Authorization", "").removeprefix("Bearer ")
-        refusal = Fault(401, f"Incorrect API key provided: {given}", "invalid_api_key")
-        return wire, None if given in (key, "none") else refusal
+        if wire is Anthropic and given == UNSCOPED_KEY:
+            return wire, _workspace_fault(request.headers.get("anthropic-workspace-id"))
+        key = ANTHROPIC_KEY if wire is Anthropic else OPENAI_KEY
+        return wire, None if given in (key, "none") else wire.wrong_key(given)
+
+    def _too_soon(self, wire, now):
+        wait = self._admitted_at.get(wire, -math.inf) + self.least_gap - now
+        if wait > 0 and self.least_gap:
+            # The real header is in whole seconds, for a gap of one.
+            return Fault(
+                429, "This request would exceed your rate limit.", "rate_limit_error", self.least_gap
+            )
+        self._admitted_at[wire] = now
+        return None
 
     @staticmethod
     def _refuse(wire, fault):
         headers = {} if fault.retry_after is None else {"Retry-After": str(fault.retry_after)}
-        return web.json_response(wire.error(fault.message, fault.code), status=fault.status, headers=headers)
+        return web.json_response(wire.error(fault), status=fault.status, headers=headers)
 
     async def _list_models(self, request):
         wire, refusal = self._admit(request)
         name = request.match_info.get("model")
-        if refusal or (name and name not in self.models):
-            return self._refuse(wire, refusal or Fault(404, f"No model {name}", "not_found_error"))
-        listed = {model: wire.model(model, self.retirements.get(model)) for model in sorted(self.models)}
+        models = wire.listed or self.models
+        if refusal and not wire.lists_to_anyone:
+            return self._refuse(wire, refusal)
+        if name and name not in models:
+            return self._refuse(wire, wire.unknown_model(name))
+        listed = {model: wire.model(model, self.retirements.get(model)) for model in sorted(models)}
         page = {"object": "list", "data": list(listed.values()), "has_more": False}
         return web.json_response(listed[name] if name else page)
 
@@ -226,8 +258,12 @@ class Providers:
         call = Call(wire.name, body["model"], system, user, schema, shape, limit, body, luck, self)
         self.calls.append(call)
         if objection := wire.objection(body):
-            refusal = Fault(400, objection, "invalid_request_error")
-        action = refusal or await self._action(call)
+            refusal = refusal or Fault(400, objection, "invalid_request_error")
+        if wire.served and call.model not in wire.served:
+            refusal = refusal or wire.unknown_model(call.model)
+        if wire.thinking_tokens(body) >= limit:
+            refusal = refusal or wire.out_of_room(body)
+        action = self._too_soon(wire, arrived) or refusal or await self._action(call)
         if action is HANG:
             await self._stopping.wait()
         if action is HANG or action is DROP:
@@ -248,10 +284,14 @@ class Providers:
         text, stop = reply.content, reply.stop
         if not isinstance(text, str):
             text = json.dumps(text, ensure_ascii=False, separators=(",", ":"))
-        if tokens(text) > call.max_tokens:
-            text, stop = text.encode()[: call.max_tokens * 4].decode(errors="ignore"), "cut_short"
-        call.reply, call.output_tokens = text, tokens(text)
-        outcome = Outcome(call.model, call.input_tokens, call.output_tokens, stop)
+        thought = min(wire.thinking_tokens(call.body), call.max_tokens)
+        if tokens(text) > (room := call.max_tokens - thought):
+            text, stop = text.encode()[: room * 4].decode(errors="ignore"), "cut_short"
+        call.reply, call.output_tokens = text, thought + tokens(text)
+        call.cache_write_tokens = wire.cache_write_tokens(call.body, call.input_tokens)
+        outcome = Outcome(
+            call.model, call.input_tokens, call.output_tokens, stop, thought, call.cache_write_tokens
+        )
 
         async def until_written(share):
             if self.timed:

@@ -3,6 +3,8 @@
 import json
 from dataclasses import dataclass
 
+_THOUGHT = {"type": "thinking", "thinking": "", "signature": "sig"}
+
 
 def tokens(data):
     return -(-len(data if isinstance(data, bytes) else data.encode()) // 4)
@@ -14,6 +16,16 @@ class Outcome:
     input_tokens: int
     output_tokens: int
     stop: str  # "complete", "cut_short" or "refused"
+    thinking_tokens: int = 0  # among `output_tokens`
+    cache_write_tokens: int = 0
+
+
+@dataclass
+class Fault:
+    status: int = 503
+    message: str = "The server is overloaded."
+    code: str = "api_error"
+    retry_after: float | None = None
 
 
 def _event(data, name=None):
@@ -34,8 +46,27 @@ def _loose_objects(schema):
     return any(map(_loose_objects, schema.values()))
 
 
-class OpenAI:
+class Wire:
+    served = None  # the names that a request may give, or None for any
+    listed = None  # None for `Providers.models`
+    lists_to_anyone = False
+
+    @staticmethod
+    def wrong_key(key):
+        return Fault(401, f"Incorrect API key provided: {key}", "invalid_api_key")
+
+    @staticmethod
+    def out_of_room(body):
+        """The error, if any, for a limit that thinking alone uses up."""
+
+    @staticmethod
+    def cache_write_tokens(body, input_tokens):
+        return 0
+
+
+class OpenAI(Wire):
     name = "openai"
+    must_reason = ("gpt-6-astra",)
 
     @staticmethod
     def read(body):
@@ -52,27 +83,58 @@ class OpenAI:
     def objection(body):
         if "max_tokens" in body and body["model"].startswith("gpt-"):
             return "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."
+        if "prompt_cache_options" in body and body["model"].startswith("gpt-4"):
+            return "prompt_cache_options is not supported on this model."
+        if "reasoning_effort" in body and body["model"].startswith("gpt-4"):
+            return "Unrecognized request argument supplied: reasoning_effort"
+        if body.get("reasoning_effort") == "none" and body["model"] in OpenAI.must_reason:
+            return "Unsupported value: 'reasoning_effort' does not support 'none' with this model."
         if _loose_objects(body.get("response_format")):
             return "Invalid schema: every object must require all its properties and allow no others."
         return None
 
     @staticmethod
-    def error(message, code):
-        return {"error": {"message": message, "type": code, "param": None, "code": code}}
+    def thinking_tokens(body):
+        if body["model"] not in OpenAI.must_reason:
+            return 0
+        return 100 if body.get("reasoning_effort") == "low" else 1000
+
+    @staticmethod
+    def out_of_room(body):
+        said = "Could not finish the message because max_tokens or model output limit was reached."
+        return Fault(400, f"{said} Please try again with higher max_tokens.", "invalid_request_error")
+
+    @staticmethod
+    def cache_write_tokens(body, input_tokens):
+        implicit = body.get("prompt_cache_options", {}).get("mode") != "explicit"
+        return input_tokens if implicit and body["model"].startswith("gpt-6") and input_tokens >= 1024 else 0
+
+    @staticmethod
+    def unknown_model(name):
+        return Fault(404, f"The model '{name}' does not exist", "model_not_found")
+
+    @staticmethod
+    def error(fault):
+        return {"error": {"message": fault.message, "type": fault.code, "param": None, "code": fault.code}}
 
     @staticmethod
     def model(name, retires):
         return {"id": name, "object": "model", "created": 1, "owned_by": "system", "shutdown_date": retires}
 
     @staticmethod
-    def _envelope(outcome, kind, choices, usage=False):
-        counts = {
+    def usage(outcome):
+        return {
             "prompt_tokens": outcome.input_tokens,
             "completion_tokens": outcome.output_tokens,
             "total_tokens": outcome.input_tokens + outcome.output_tokens,
+            "prompt_tokens_details": {"cache_write_tokens": outcome.cache_write_tokens},
+            "completion_tokens_details": {"reasoning_tokens": outcome.thinking_tokens},
         }
+
+    @classmethod
+    def _envelope(cls, outcome, kind, choices, usage=False):
         envelope = {"id": "chatcmpl-1", "object": kind, "created": 1, "model": outcome.model}
-        return envelope | {"choices": choices} | ({"usage": counts} if usage else {})
+        return envelope | {"choices": choices} | ({"usage": cls.usage(outcome)} if usage else {})
 
     @staticmethod
     def _choice(outcome, finished, **content):
@@ -108,11 +170,12 @@ class OpenAI:
 
     @classmethod
     def overload(cls):
-        return _event(cls.error("The server is overloaded.", "server_error"))
+        return _event(cls.error(Fault(code="server_error")))
 
 
-class Anthropic:
+class Anthropic(Wire):
     name = "anthropic"
+    always_thinks = ("claude-sonnet-5-6",)
 
     @staticmethod
     def read(body):
@@ -124,6 +187,8 @@ class Anthropic:
     def objection(body):
         if sampling := {"temperature", "top_p", "top_k"} & set(body):
             return f"{sampling.pop()}: Extra inputs are not permitted"
+        if body["model"] in Anthropic.always_thinks and (kind := body.get("thinking", {}).get("type")):
+            return None if kind == "adaptive" else f'"thinking.type.{kind}" is not supported for this model.'
         if not all(message["content"].strip() for message in body["messages"]):
             return "messages: text content blocks must be non-empty"
         if _loose_objects(body.get("output_config")):
@@ -131,8 +196,19 @@ class Anthropic:
         return None
 
     @staticmethod
-    def error(message, code):
-        return {"type": "error", "error": {"type": code, "message": message}, "request_id": "req_1"}
+    def thinking_tokens(body):
+        if body["model"] not in Anthropic.always_thinks:
+            return 0
+        return 40 if body.get("output_config", {}).get("effort") == "low" else 400
+
+    @staticmethod
+    def unknown_model(name):
+        return Fault(404, f"model: {name}", "not_found_error")
+
+    @staticmethod
+    def error(fault):
+        error = {"type": fault.code, "message": fault.message}
+        return {"type": "error", "error": error, "request_id": "req_1"}
 
     @staticmethod
     def model(name, retires):
@@ -157,7 +233,7 @@ class Anthropic:
             "type": "message",
             "role": "assistant",
             "model": outcome.model,
-            "content": [{"type": "text", "text": text}],
+            "content": [_THOUGHT] * bool(outcome.thinking_tokens) + [{"type": "text", "text": text}],
             "usage": {"input_tokens": outcome.input_tokens, "output_tokens": outcome.output_tokens},
         } | cls._stop(outcome)
 
@@ -169,19 +245,26 @@ class Anthropic:
     def opening(cls, outcome):
         usage = {"input_tokens": outcome.input_tokens, "output_tokens": 1}
         message = cls.whole(outcome, "") | {"content": [], "stop_reason": None, "usage": usage}
-        block = cls._typed("content_block_start", index=0, content_block={"type": "text", "text": ""})
-        return cls._typed("message_start", message=message) + block
+        events = cls._typed("message_start", message=message)
+        if outcome.thinking_tokens:
+            events += cls._typed("content_block_start", index=0, content_block=_THOUGHT)
+            events += cls._typed("content_block_stop", index=0)
+        return events + cls._of_text(outcome, "start", content_block={"type": "text", "text": ""})
+
+    @classmethod
+    def _of_text(cls, outcome, kind, **data):
+        return cls._typed(f"content_block_{kind}", index=int(bool(outcome.thinking_tokens)), **data)
 
     @classmethod
     def piece(cls, outcome, text):
-        return cls._typed("content_block_delta", index=0, delta={"type": "text_delta", "text": text})
+        return cls._of_text(outcome, "delta", delta={"type": "text_delta", "text": text})
 
     @classmethod
     def closing(cls, outcome):
         usage = {"output_tokens": outcome.output_tokens}
         delta = cls._typed("message_delta", delta=cls._stop(outcome), usage=usage)
-        return cls._typed("content_block_stop", index=0) + delta + cls._typed("message_stop")
+        return cls._of_text(outcome, "stop") + delta + cls._typed("message_stop")
 
     @classmethod
     def overload(cls):
-        return _event(cls.error("Overloaded", "overloaded_error"), "error")
+        return _event(cls.error(Fault(529, "Overloaded", "overloaded_error")), "error")

@@ -6,9 +6,9 @@ from syllabot.models.lineup import open_chat_model
 from syllabot.settings.models import ModelSettings
 
 
-def open_verifier(name: str, settings: ModelSettings) -> Verifier:
+def open_verifier(name: str, settings: ModelSettings, fallback: str | None = None) -> Verifier:
     """The verifier for `openai:MODEL`, `anthropic:MODEL` or `local:HUB_ID`. Nothing loads before use."""
     provider, _, hub_id = name.partition(":")
     if provider == "local":
         return EmbeddedVerifier(EntailmentModel(hub_id), EntailmentModel(MULTILINGUAL_MODEL))
-    return ChatVerifier(open_chat_model(name, settings))
+    return ChatVerifier(open_chat_model(name, settings, fallback))

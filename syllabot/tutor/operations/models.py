@@ -1,7 +1,7 @@
-"""Asking the providers, free of charge, whether the configured models can be used and for how long."""
+"""Asking the providers whether the configured models can be used and for how long."""
 
 import asyncio
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -22,14 +22,20 @@ class ModelHealth:
         return self.retires_on is not None and self.retires_on - today <= RETIREMENT_NOTICE
 
 
-async def hosted_models_health(settings: Settings) -> list[ModelHealth]:
+async def hosted_models_health(settings: Settings, *, prove: bool = False) -> list[ModelHealth]:
+    """It is free unless asked to `prove` each model by a request, which then has the last word."""
     names = [name for name in dict.fromkeys(choose_models(settings)) if not name.startswith("local:")]
-    return await asyncio.gather(*(_health(name, settings) for name in names))
+    return await asyncio.gather(*(_health(name, settings, prove) for name in names))
 
 
-async def _health(name: str, settings: Settings) -> ModelHealth:
+async def _health(name: str, settings: Settings, prove: bool) -> ModelHealth:
     async with aclosing(open_chat_model(name, settings)) as model:
         try:
-            return ModelHealth(name, retires_on=await model.retirement())
+            if not prove:
+                return ModelHealth(name, retires_on=await model.retirement())
+            await model.prove()
         except ModelError as error:
             return ModelHealth(name, error)
+        with suppress(ModelError):
+            return ModelHealth(name, retires_on=await model.retirement())
+        return ModelHealth(name)
