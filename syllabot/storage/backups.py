@@ -10,6 +10,7 @@ from sqlalchemy import URL, Connection, MetaData, Table, delete, exists, select,
 from sqlalchemy.schema import AddConstraint, DropConstraint
 
 from syllabot.domain.errors import BadInput, SyllabotError
+from syllabot.storage.backup_checks import add_checksum, require_whole
 from syllabot.storage.database import Database
 from syllabot.storage.schema import connected, forget_workflows, reshaping, revision_of, revisions, upgrade
 from syllabot.storage.sittings import Sitting, SittingState
@@ -35,12 +36,14 @@ def back_up(database: Database, file: Path) -> int:
                 f"There is nothing to back up in {database.url.database}. "
                 "Check SYLLABOT_HOME and SYLLABOT_DATABASE_URL."
             )
-        if database.is_sqlite:
-            snapshot(database.file(), file)
-        else:
-            with whole_or_absent(file) as draft, connected(_url(draft)) as target, target.begin():
-                upgrade(target, revision)
-                _copy(source, target)
+        with whole_or_absent(file) as draft:
+            if database.is_sqlite:
+                snapshot(database.file(), draft)
+            else:
+                with connected(_url(draft)) as target, target.begin():
+                    upgrade(target, revision)
+                    _copy(source, target)
+            add_checksum(draft)
     return file.stat().st_size
 
 
@@ -65,9 +68,10 @@ def _up_to_date(file: Path) -> Iterator[Connection]:
     """The backup in this release's schema. The file itself is never changed."""
     if not file.is_file():
         raise BadInput(f"There is no file at {file}. Check the path.")
+    require_whole(file)
     with connected(_url(file)) as backup:
         revision = revision_of(backup)
-        if revision is None or backup.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
+        if revision is None:
             raise SyllabotError(f"{file} is damaged, or is not Syllabot's. Use a sound backup.")
         if revision == revisions()[-1]:
             backup.exec_driver_sql("BEGIN")  # one moment of it, should it be a database in use

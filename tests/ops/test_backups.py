@@ -1,4 +1,5 @@
 import asyncio
+import random
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
@@ -16,7 +17,7 @@ from syllabot.storage.schema import reshaping, revisions, upgrade
 from syllabot.storage.table import Table
 from syllabot.storage.workers import beat
 from tests.databases import on_both
-from tests.ops.populate import populate
+from tests.ops.populate import KEPT, populate
 from tests.school import School
 
 LONG_AGO = datetime(2020, 1, 1, tzinfo=UTC)
@@ -113,3 +114,52 @@ async def test_bad_files_are_refused_and_nothing_is_overwritten(tutor, tmp_path)
         back_up(tutor.db, tmp_path / "absent" / "backup")
     with pytest.raises(SyllabotError, match="nothing to back up"):
         back_up(Database(f"sqlite:///{tmp_path}/unused.db"), tmp_path / "backup")
+
+
+def first_releases_backup(file):
+    """As 0.1.0 wrote them: with no checksum."""
+    with closing(sqlite3.connect(":memory:")) as connection:
+        connection.executescript((KEPT / "0003.sql").read_text("utf-8"))
+        connection.execute("VACUUM INTO ?", (str(file),))
+
+
+def assert_refused(damaged, tmp_path):
+    (tmp_path / "damaged").write_bytes(damaged)
+    with pytest.raises(SyllabotError, match="damaged"):
+        restore(tmp_path / "damaged", Database(f"sqlite:///{tmp_path}/new.db"), LONG_AGO)
+    assert not (tmp_path / "new.db").exists()
+
+
+@on_both
+async def test_any_damage_is_refused(school, tutor, tmp_path):
+    await populate(school)
+    back_up(tutor.db, tmp_path / "backup")
+    whole, rng = (tmp_path / "backup").read_bytes(), random.Random(0)
+    for lacking in (1, 2, 100, 1000, 4095, 4096):
+        assert_refused(whole[:-lacking], tmp_path)
+        assert_refused(whole[:-lacking] + b"\xff" * lacking, tmp_path)
+    assert_refused(whole + bytes(4096), tmp_path)
+    for at in (*range(100), *rng.sample(range(len(whole)), 100)):
+        assert_refused(whole[:at] + bytes([whole[at] ^ 1 << rng.randrange(8)]) + whole[at + 1 :], tmp_path)
+
+
+async def test_a_backup_with_no_checksum_restores_only_if_it_is_whole(tmp_path):
+    first_releases_backup(backup := tmp_path / "backup")
+    whole = backup.read_bytes()
+    for lacking in (*range(1, 1001), 4096):
+        assert_refused(whole[:-lacking], tmp_path)
+    in_a_lesson = whole.index(b'"claims":')
+    assert_refused(whole[:in_a_lesson] + bytes(8) + whole[in_a_lesson + 8 :], tmp_path)
+    assert_refused(whole[:-4096] + bytes(4096), tmp_path)
+
+    restore(backup, Database(f"sqlite:///{tmp_path}/new.db"), LONG_AGO)
+    with closing(sqlite3.connect(backup)) as old, closing(sqlite3.connect(tmp_path / "new.db")) as new:
+        lessons = "SELECT id, cards FROM lessons"
+        assert new.execute(lessons).fetchall() == old.execute(lessons).fetchall() != []
+
+
+async def test_the_database_file_itself_can_be_restored(school, tutor, tmp_path):
+    await school.person().send("/help")
+    restore(tutor.db.file(), Database(f"sqlite:///{tmp_path}/new.db"), LONG_AGO)
+    with closing(sqlite3.connect(tmp_path / "new.db")) as new:
+        assert new.execute("SELECT name FROM learners").fetchall() == [("Ada",)]
