@@ -2,6 +2,7 @@
 
 import html
 import io
+import re
 import sqlite3
 import zipfile
 import zlib
@@ -41,7 +42,7 @@ def anki_package(quizzes: Sequence[tuple[str | None, Quiz]], now: datetime) -> b
     """One deck a topic. A note is known by its question and passage, so importing again makes no copies."""
     decks: dict[str, genanki.Deck] = {}
     for topic, quiz in quizzes:
-        name = f"Syllabot::{(topic or _('Questions')).replace('::', ': :')}"
+        name = "Syllabot::" + _deck_name(topic or _("Questions"))
         decks.setdefault(name, genanki.Deck(zlib.crc32(name.encode()) + 2, name)).add_note(_note(quiz))
     # genanki's own writer would leave a copy of the deck in the temporary folder.
     with closing(sqlite3.connect(":memory:")) as collection:
@@ -54,6 +55,12 @@ def anki_package(quizzes: Sequence[tuple[str | None, Quiz]], now: datetime) -> b
         archive.writestr("collection.anki2", content)
         archive.writestr("media", "{}")
     return package.getvalue()
+
+
+def _deck_name(topic: str) -> str:
+    """Anki shows it as HTML in some places and as text in others, so look-alikes stand in for escapes."""
+    name = re.sub(r"&(?=#|\w+;)", "＆", " ".join(topic.split())).replace("<", "＜").replace(">", "＞")
+    return re.sub(":(?=:)", ": ", name.strip(":"))  # two colons would start a subdeck
 
 
 def _note(quiz: Quiz) -> genanki.Note:

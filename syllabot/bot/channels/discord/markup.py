@@ -22,6 +22,11 @@ _SPECIAL = re.compile(
     r"|[\\*_~|`\[\]<]|:(?=\w+:)",
     re.MULTILINE,
 )
+# A link's text takes no escapes, so one that would need any goes beside its address. Nor does Discord
+# mask a link behind an address or an emoji.
+_UNFIT_FOR_A_LINK = re.compile(
+    r"[\\*`\[\]<\n\u2600-\u27bf\U0001f000-\U0001faff]|\|\||~~|(?<![^\W_])_|_(?![^\W_])|:\w+:|://"
+)
 _REPEAT_MARK = "\t"  # Discord wants each of a message's buttons to have an id of its own
 
 
@@ -89,10 +94,9 @@ def _link(text: str, url: str) -> str:
     target = f"<{quote(url, safe=':/?#@!$&+,;=%~*', errors='replace')}>"  # the brackets prevent a preview
     if text == url:
         return target
-    if "://" in text or "\n" in text:  # Discord does not mask such a link
+    if _UNFIT_FOR_A_LINK.search(text) and not re.fullmatch(r"\[\d+\]", text):
         return f"{_escaped(text)} {target}"
-    is_citation = re.fullmatch(r"\[\d+\]", text)
-    return f"[{text if is_citation else _escaped(text)}]({target})"
+    return f"[{text}]({target})"
 
 
 def _escaped(text: str) -> str:
