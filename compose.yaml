@@ -7,6 +7,8 @@ x-syllabot: &syllabot
   init: true
   restart: unless-stopped
   stop_grace_period: 30s
+  extra_hosts:
+    - host.docker.internal:host-gateway  # for a model server on the host; Linux has no such name otherwise
   volumes:
     - data:/data
   depends_on:
@@ -25,8 +27,10 @@ services:
       SYLLABOT_CONSOLE: "1"
       SYLLABOT_CONSOLE_HOST: 0.0.0.0  # of the container; the port is published on the host's loopback only
       SYLLABOT_CONSOLE_PORT: "8765"
+      SYLLABOT_TELEGRAM_WEBHOOK_HOST: 0.0.0.0  # likewise, for the host's HTTPS proxy
     ports:
       - 127.0.0.1:8765:8765
+      - 127.0.0.1:${SYLLABOT_TELEGRAM_WEBHOOK_PORT:-8443}:${SYLLABOT_TELEGRAM_WEBHOOK_PORT:-8443}
     healthcheck:
       test: [CMD, python, -c, "from urllib.request import urlopen; urlopen('http://127.0.0.1:8765/health')"]
       start_period: 60s

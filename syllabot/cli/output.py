@@ -35,7 +35,9 @@ def finish(work: Coroutine[Any, Any, Outcome | None], as_json: bool = False) -> 
     gc.set_threshold(20_000, 20, 20)
     atexit.register(gc.freeze)
     try:
-        outcome = asyncio.run(work)
+        loop = asyncio.SelectorEventLoop if sys.platform == "win32" and _uses_postgresql() else None
+        with asyncio.Runner(loop_factory=loop) as runner:
+            outcome = runner.run(work)
     except Exception as error:
         expected = isinstance(error, SyllabotError)
         message = str(error) if expected else f"Syllabot failed unexpectedly: {type(error).__name__}"
@@ -58,3 +60,14 @@ def finish(work: Coroutine[Any, Any, Outcome | None], as_json: bool = False) -> 
     else:
         print(printable(outcome.text), file=sys.stdout if outcome.ok else sys.stderr)
     raise typer.Exit(0 if outcome.ok else 1)
+
+
+def _uses_postgresql() -> bool:
+    """Its driver refuses Windows's default event loop. SQLite keeps that one, which takes over 512 sockets."""
+    from syllabot.domain.errors import BadInput
+    from syllabot.settings import load_settings
+
+    try:
+        return load_settings().database.startswith("postgres")
+    except BadInput:  # the command says so itself, if it needs the settings
+        return False
