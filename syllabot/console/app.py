@@ -18,6 +18,7 @@ from syllabot.domain.errors import SyllabotError
 from syllabot.storage.database import UNAVAILABLE, explain
 from syllabot.storage.workers import workers_since
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.operations.tokens import how_to_mend, rejected_tokens
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -58,10 +59,15 @@ def console_app(tutor: Tutor, token: str) -> FastAPI:
 
 @_open_to_all.get("/health")
 async def health(tutor: TheTutor) -> Response:
-    """Open, as supervisors expect, so it tells nothing but whether lessons can go out."""
+    """Open, as supervisors expect, so it tells nothing but whether lessons can go out, and what to mend."""
     try:
         async with tutor.db.read() as session:
             workers = await session.scalar(workers_since(tutor.now() - tutor.settings.worker_timeout))
+            rejected = await rejected_tokens(session, tutor.settings)
+        if workers and rejected:
+            return JSONResponse(
+                {"status": "token rejected", "fix": " ".join(map(how_to_mend, rejected))}, 503
+            )
         status = "ok" if workers else "no worker"
     except UNAVAILABLE:
         status = "no database"

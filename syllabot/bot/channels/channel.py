@@ -30,6 +30,10 @@ class MustWait(Unavailable):
         self.seconds = seconds
 
 
+class TokenRejected(Unavailable):
+    """The platform no longer takes the bot's token. What is waiting can go once the operator has set another."""
+
+
 class Unconfirmed(ChannelError):
     """The request left, and no answer came."""
 

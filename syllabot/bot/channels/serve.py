@@ -2,17 +2,27 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from importlib import import_module
 from time import monotonic
+from typing import Any
 
+from syllabot.bot.channels.channel import ChannelError, TokenRejected
 from syllabot.bot.conversation import Conversation
 from syllabot.domain.errors import BadInput
 from syllabot.domain.people import Platform
+from syllabot.storage.database import UNAVAILABLE, explain
 from syllabot.storage.leases import Taken, lease
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.operations import tokens
 
 log = logging.getLogger(__name__)
 
+# A platform's service runs this once it has logged in, and gives it a call that needs the token.
+Watch = Callable[[Callable[[], Awaitable[object]]], Coroutine[Any, Any, None]]
+
+_CHECK_SECONDS = 30
 _STANDBY_SECONDS = 1
 _LONGEST_BACKOFF_SECONDS = 60
 
@@ -20,17 +30,13 @@ _LONGEST_BACKOFF_SECONDS = 60
 async def serve_chats(tutor: Tutor) -> None:
     """Receive and send until cancelled. Every worker may call this: one serves a platform, and the rest stand by.
 
-    Raises `BadInput` if no platform has a token that works.
+    Raises `BadInput` if no platform has a token that works at the start.
     """
-    tokens = {
-        Platform.TELEGRAM: tutor.settings.telegram_bot_token,
-        Platform.DISCORD: tutor.settings.discord_bot_token,
-    }
-    if not any(tokens.values()):
+    if not (platforms := tokens.platforms_in_use(tutor.settings)):
         raise BadInput("Set TELEGRAM_BOT_TOKEN or DISCORD_BOT_TOKEN. `syllabot init` shows you how.")
     conversation = Conversation(tutor)
     async with asyncio.TaskGroup() as group:
-        served = [group.create_task(_keep_up(conversation, name)) for name, token in tokens.items() if token]
+        served = [group.create_task(_keep_up(conversation, name)) for name in platforms]
     raise BadInput(" ".join(task.result() for task in served))
 
 
@@ -38,22 +44,59 @@ async def _keep_up(conversation: Conversation, platform: Platform) -> str:
     """Returns what the operator has to mend, once trying again is no use."""
     # Each library takes a while to load, and only those in use should take up memory.
     service = await asyncio.to_thread(import_module, f"syllabot.bot.channels.{platform}.service")
-    backoff = 0.25
+    tutor, backoff, has_worked = conversation.tutor, 0.25, False
+
+    async def watch(try_token: Callable[[], Awaitable[object]]) -> None:
+        nonlocal has_worked
+        has_worked = True
+        async with tutor.db.write() as session:
+            await tokens.record(session, platform, tutor.now(), rejected=False)
+        await _until_rejected(try_token)
+
     while True:
         started = monotonic()
         try:
-            async with lease(conversation.tutor.db, platform):
-                await service.serve(conversation)
+            async with lease(tutor.db, platform):
+                await service.serve(conversation, watch)
         except Taken:
             await asyncio.sleep(_STANDBY_SECONDS)
         except Exception as error:
             while isinstance(error, ExceptionGroup):
                 error = error.exceptions[0]
-            if isinstance(error, BadInput):
-                log.error("%s", error)
-                return str(error)
             was_up = monotonic() - started > _LONGEST_BACKOFF_SECONDS
             backoff = 0.25 if was_up else min(2 * backoff, _LONGEST_BACKOFF_SECONDS)
-            reason = conversation.tutor.settings.redact(f"{type(error).__name__}: {error}")
-            log.warning("%s is out of reach (%s). Trying again in %g s", platform.title(), reason, backoff)
+            if isinstance(error, BadInput | TokenRejected):
+                log.error("%s", tokens.how_to_mend(platform))
+                with suppress(*UNAVAILABLE):
+                    async with tutor.db.write() as session:
+                        await tokens.record(session, platform, tutor.now(), rejected=True)
+                # Once it has worked, the service stays up to say so on /health, and the refusal may yet pass.
+                if not has_worked:
+                    return str(error)
+            else:
+                reason = tutor.settings.redact(_reason(error))
+                log.warning(
+                    "%s is out of reach (%s). Trying again in %g s", platform.title(), reason, backoff
+                )
+                log.debug("The traceback for %s", platform.title(), exc_info=error)
             await asyncio.sleep(backoff)
+
+
+async def _until_rejected(try_token: Callable[[], Awaitable[object]]) -> None:
+    """A webhook or an idle gateway would never show that the token has been revoked."""
+    while True:
+        await asyncio.sleep(_CHECK_SECONDS)
+        try:
+            await try_token()
+        except TokenRejected:
+            raise
+        except ChannelError as error:
+            log.debug("The token could not be checked: %s", error)
+
+
+def _reason(error: Exception) -> str:
+    """Errors of other kinds may quote the message that they tripped over."""
+    if isinstance(error, UNAVAILABLE):
+        return explain(error)
+    name = type(error).__name__
+    return f"{name}: {error}" if isinstance(error, ChannelError | OSError) else name

@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from syllabot.domain.record import Record
 from syllabot.settings import Settings
+from syllabot.tutor.operations.tokens import how_to_mend
 from syllabot.tutor.operations.vitals import Vitals
 
 
@@ -37,6 +38,8 @@ def troubles(state: Vitals, settings: Settings) -> list[Finding]:
     found = [
         warning(name, f"A call failed in the last minutes: {said}") for name, said in state.broken.items()
     ]
+    if state.workers:  # otherwise the token may have been replaced since
+        found += [fault(platform.title(), how_to_mend(platform)) for platform in state.rejected_tokens]
     if not state.workers and (settings.telegram_bot_token or settings.discord_bot_token):
         found.append(warning("Service", "It is not running, so no lessons go out.", "Start `syllabot run`."))
     if state.cap_reached:

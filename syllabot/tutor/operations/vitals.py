@@ -7,6 +7,7 @@ from sqlalchemy import exists, func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.calendar import midnight
+from syllabot.domain.people import Platform
 from syllabot.domain.runs import RunStatus
 from syllabot.settings import Settings
 from syllabot.storage.outbox import Delivery, Outgoing
@@ -15,6 +16,7 @@ from syllabot.storage.sittings import PASSING_FAULTS, Occasion, Sitting, Sitting
 from syllabot.storage.spending import EVERYONE, Unit, spent
 from syllabot.storage.workers import workers_since
 from syllabot.tutor.daily.tick import CHAT_PLATFORMS
+from syllabot.tutor.operations.tokens import rejected_tokens
 
 LATE_AFTER = timedelta(minutes=15)
 _RECENT = timedelta(minutes=15)
@@ -33,6 +35,7 @@ class Vitals:
     waiting_messages: int
     oldest_waiting: datetime | None
     broken: dict[str, str]  # what each model or search service that needs the operator said
+    rejected_tokens: list[Platform]
 
     @property
     def late_lessons(self) -> int:
@@ -79,6 +82,7 @@ async def vitals(session: AsyncSession, settings: Settings, now: datetime) -> Vi
         waiting_messages=waiting,
         oldest_waiting=oldest,
         broken=await _broken(session, now),
+        rejected_tokens=await rejected_tokens(session, settings),
     )
 
 

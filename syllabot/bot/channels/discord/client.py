@@ -10,10 +10,12 @@ from discord.http import Route
 
 from syllabot.bot.channels import channel
 from syllabot.domain.errors import BadInput
+from syllabot.domain.people import Platform
 from syllabot.outbound import proxy_for, tls_context
 from syllabot.settings import Settings
+from syllabot.tutor.operations.tokens import REJECTED
 
-REJECTED = "Discord rejects DISCORD_BOT_TOKEN. Reset it in the developer portal, then run `syllabot init`."
+_REJECTED = REJECTED[Platform.DISCORD]
 _PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
@@ -43,12 +45,12 @@ class Client(discord.Client):
 
     async def log_in(self, token: str) -> None:
         if not token.isascii() or not token.isprintable():
-            raise BadInput(REJECTED)
+            raise BadInput(_REJECTED)
         with translated():
             try:
                 await self.login(token)
             except discord.LoginFailure:
-                raise BadInput(REJECTED) from None
+                raise BadInput(_REJECTED) from None
 
     @property
     def invite_link(self) -> str:
@@ -83,7 +85,9 @@ def _meaning(refusal: discord.HTTPException, in_thread: bool) -> channel.Channel
         return channel.MustWait(float(refusal.response.headers.get("Retry-After", 10)))
     if refusal.code == _INTERACTION_EXPIRED:  # a 401, though the bot's own token is sound
         return channel.Refused(said)
-    if refusal.status >= HTTPStatus.INTERNAL_SERVER_ERROR or refusal.status == HTTPStatus.UNAUTHORIZED:
+    if refusal.status == HTTPStatus.UNAUTHORIZED:
+        return channel.TokenRejected(_REJECTED)
+    if refusal.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
         return channel.Unavailable(f"HTTP {refusal.status}")
     if refusal.code == _UNKNOWN_MESSAGE:
         return channel.CannotEdit(said)

@@ -13,6 +13,7 @@ from syllabot.bot.channels.discord.commands import Descriptions, command_tree
 from syllabot.bot.channels.discord.receiver import Receiver
 from syllabot.bot.channels.pacing import Pacer
 from syllabot.bot.channels.sender import OutboxSender
+from syllabot.bot.channels.serve import Watch
 from syllabot.bot.conversation import Conversation
 
 log = logging.getLogger(__name__)
@@ -20,13 +21,14 @@ log = logging.getLogger(__name__)
 _RESYNC_SECONDS = 60
 
 
-async def serve(conversation: Conversation) -> None:
+async def serve(conversation: Conversation, watch: Watch) -> None:
     token = conversation.tutor.settings.discord_bot_token
     assert token
     async with Bot() as bot:
         await bot.log_in(token.get_secret_value())
         log.info("Discord is up. Add it to a server: %s", bot.invite_link)
         async with asyncio.TaskGroup() as group:
+            group.create_task(watch(bot.try_token))
             group.create_task(bot.work(conversation))
             await bot.connect()
             raise ConnectionError("the gateway closed")
@@ -47,6 +49,10 @@ class Bot(Client):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.component:
             self._events.put_nowait((interaction, ""))
+
+    async def try_token(self) -> None:
+        with translated():
+            await self.application_info()
 
     async def work(self, conversation: Conversation) -> None:
         """Answer and send until cancelled."""

@@ -14,8 +14,10 @@ from telegram.request import BaseRequest, RequestData
 from syllabot.bot.channels import channel
 from syllabot.domain.errors import BadInput
 from syllabot.domain.limits import FILE_BYTES
+from syllabot.domain.people import Platform
 from syllabot.outbound import proxy_for, tls_context
 from syllabot.settings import Settings
+from syllabot.tutor.operations.tokens import REJECTED
 
 # The library writes its token into logs and errors, so it gets this one, and `_Transport` has the real one.
 _PLACEHOLDER = "TOKEN"
@@ -30,14 +32,14 @@ _CANNOT_EDIT = (
 )
 _THREAD_CLOSED = ("thread not found", "topic_closed", "topic_deleted")
 _CLOSED = ("chat not found", "not enough rights to send text", "have no rights", "chat_write_forbidden")
-REJECTED = "Telegram rejects TELEGRAM_BOT_TOKEN. Copy it again from @BotFather, or run `syllabot init`."
+_REJECTED = REJECTED[Platform.TELEGRAM]
 
 
 @asynccontextmanager
 async def connect(token: str, api_url: str) -> AsyncIterator[Bot]:
     """Raises `BadInput` for a wrong token, and `ChannelError` if Telegram cannot be reached."""
     if not _TOKEN.fullmatch(token):
-        raise BadInput(REJECTED)
+        raise BadInput(_REJECTED)
     connector = aiohttp.TCPConnector(limit=256, ssl=tls_context())
     async with aiohttp.ClientSession(connector=connector, proxy=proxy_for(api_url)) as http:
         transport = _Transport(http, token)
@@ -48,11 +50,11 @@ async def connect(token: str, api_url: str) -> AsyncIterator[Bot]:
             request=transport,
             get_updates_request=transport,
         )
-        with translated():
-            try:
+        try:
+            with translated():
                 await bot.initialize()
-            except error.InvalidToken:
-                raise BadInput(REJECTED) from None
+        except channel.TokenRejected:
+            raise BadInput(_REJECTED) from None
         yield bot
 
 
@@ -67,6 +69,8 @@ def translated() -> Iterator[None]:
         yield
     except _Failed as failure:
         raise failure.fault from None
+    except error.InvalidToken:
+        raise channel.TokenRejected(_REJECTED) from None
     except error.ChatMigrated as moved:
         raise channel.Moved(str(moved.new_chat_id)) from None
     except error.Forbidden as refusal:

@@ -8,9 +8,10 @@ from typing import TypeVar
 
 from telegram import Bot, BotCommand, BotCommandScopeAllGroupChats, BotCommandScopeAllPrivateChats
 
-from syllabot.bot.channels.channel import ChannelError, MustWait
+from syllabot.bot.channels.channel import ChannelError, MustWait, TokenRejected
 from syllabot.bot.channels.pacing import Pacer
 from syllabot.bot.channels.sender import OutboxSender
+from syllabot.bot.channels.serve import Watch
 from syllabot.bot.channels.telegram.channel import TelegramChannel
 from syllabot.bot.channels.telegram.client import connect, translated
 from syllabot.bot.channels.telegram.receiver import WANTED_UPDATES, Receiver
@@ -28,7 +29,7 @@ _LONG_POLL_SECONDS = 25
 _LONGEST_BACKOFF_SECONDS = 15
 
 
-async def serve(conversation: Conversation) -> None:
+async def serve(conversation: Conversation, watch: Watch) -> None:
     settings = conversation.tutor.settings
     assert settings.telegram_bot_token
     async with connect(settings.telegram_bot_token.get_secret_value(), settings.telegram_api_url) as bot:
@@ -36,6 +37,7 @@ async def serve(conversation: Conversation) -> None:
         channel = TelegramChannel(bot, pacer, settings.telegram_chat_messages_per_second)
         log.info("Telegram is up: https://t.me/%s", bot.username)
         async with Receiver(conversation, channel) as receiver, asyncio.TaskGroup() as group:
+            group.create_task(watch(partial(_until_done, bot.get_me)))
             group.create_task(OutboxSender(conversation, channel).run())
             group.create_task(receiver.inbox.keep_saved())
             group.create_task(_publish_menus(bot))
@@ -93,6 +95,8 @@ async def _until_done(call: Callable[[], Awaitable[Result]]) -> Result:
         try:
             with translated():
                 return await call()
+        except TokenRejected:
+            raise
         except ChannelError as error:
             backoff = min(0.05 * 2 ** min(tries, 10), _LONGEST_BACKOFF_SECONDS)
             if tries >= 2:
