@@ -2,6 +2,8 @@
 
 import io
 import json
+import os
+import re
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -19,6 +21,8 @@ from syllabot.settings.sources import SourceSettings
 from syllabot.settings.tutor import TutorSettings
 
 _PREFIX = "SYLLABOT_"
+# What Kubernetes and Docker's links set for each service whose name starts with "syllabot".
+_INJECTED = re.compile(r".*_(?:SERVICE_(?:HOST|PORT(?:_\w+)?)|PORT_\d+_(?:TCP|UDP|SCTP)\w*|NAME|ENV_\w+)")
 
 
 class Settings(
@@ -36,6 +40,7 @@ class Settings(
 
 def load_settings() -> Settings:
     file = Path(".env")
+    _check_environment()
     try:
         encoding = encoding_of(file)
         if file.is_file():
@@ -58,7 +63,6 @@ def encoding_of(file: Path) -> str:
 
 def _check_lines(text: str) -> None:
     """A line that was passed over would leave a default in place of, say, the operator's spending cap."""
-    known = [_variable(str(field.validation_alias or name)) for name, field in Settings.model_fields.items()]
     for line in parse_stream(io.StringIO(text)):
         written = line.original.string
         number = line.original.line + written[: len(written) - len(written.lstrip())].count("\n")
@@ -66,11 +70,34 @@ def _check_lines(text: str) -> None:
         if line.error or (line.key and line.value is None):
             raise BadInput(f"Line {number} of .env is not NAME=value. Mend it, or start it with #.")
         name = (line.key or "").upper()
-        if name.startswith(_PREFIX) and name not in known:
-            names = [variable.removeprefix(_PREFIX) for variable in known]
-            for meant in get_close_matches(name.removeprefix(_PREFIX), names, n=1, cutoff=0.8):
-                hint = f"Did you mean {known[names.index(meant)]}?"
-                raise BadInput(f"Line {number} of .env sets {name}, which is no setting. {hint}")
+        if meant := _setting_meant_by(name):
+            raise BadInput(f"Line {number} of .env sets {name}, which is no setting. Did you mean {meant}?")
+
+
+def _check_environment() -> None:
+    """Unlike `.env`, it is shared with other programs, whose variables are left alone."""
+    variables = {name.upper(): value for name, value in os.environ.items() if value}
+    for name, value in variables.items():
+        if _INJECTED.fullmatch(name) or value.startswith(("tcp://", "udp://")):
+            continue
+        # A start-up script may have read NAME_FILE into NAME.
+        read_already = name.endswith("_FILE") and name.removesuffix("_FILE") in variables
+        is_field = name.removeprefix(_PREFIX).lower() in Settings.model_fields
+        if not (read_already or is_field) and (meant := _setting_meant_by(name)):
+            raise BadInput(f"The environment sets {name}, which is no setting. Did you mean {meant}?")
+
+
+def _setting_meant_by(name: str) -> str | None:
+    """None if the name is right, or is like no setting's."""
+    if not name.startswith(_PREFIX):
+        return None
+    known = [_variable(str(field.validation_alias or key)) for key, field in Settings.model_fields.items()]
+    by_stem = {variable.removeprefix(_PREFIX): variable for variable in known}
+    stem = name.removeprefix(_PREFIX)
+    similar = get_close_matches(stem, by_stem, n=1, cutoff=0.8)
+    if "BUDGET" in stem:  # a cap that is passed over costs money, so any name for one is caught
+        similar = similar or ["DAILY_BUDGET_USD"]
+    return by_stem[similar[0]] if similar and name not in known else None
 
 
 def _variable(field: str) -> str:

@@ -42,3 +42,41 @@ def test_a_line_that_would_be_passed_over_or_fail_later_is_named(load, line, mes
     with pytest.raises(BadInput, match=message) as refusal:
         load(f"{TEXT}\n".encode() + line)
     assert "secret" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("SYLLABOT_DAILY_BUDGET", "SYLLABOT_DAILY_BUDGET_USD"),
+        ("SYLLABOT_BUDGET", "BUDGET_USD"),
+        ("syllabot_owner", "SYLLABOT_OWNERS"),
+        ("SYLLABOT_DATABASE_URI", "SYLLABOT_DATABASE_URL"),
+    ],
+)
+def test_a_mistyped_name_in_the_environment_is_named_too(load, monkeypatch, name, meant):
+    monkeypatch.setenv(name, "secret")
+    with pytest.raises(
+        BadInput, match=rf"environment sets {name.upper()}.* Did you mean \w*{meant}"
+    ) as refusal:
+        load(b"")
+    assert "secret" not in str(refusal.value)
+
+
+def test_other_programs_variables_are_left_alone(load, monkeypatch):
+    others = {
+        "SYLLABOT_SHARED": "/data",
+        "SYLLABOT_VERSION": "1",
+        "SYLLABOT_SERVICE_HOST": "10.0.0.1",
+        "SYLLABOT_PORT": "tcp://10.0.0.1:80",
+        "SYLLABOT_CONSOLE_SERVICE_HOST": "10.0.0.1",
+        "SYLLABOT_CONSOLE_SERVICE_PORT": "80",
+        "SYLLABOT_CONSOLE_PORT_80_TCP_PORT": "80",
+        "SYLLABOT_TELEGRAM_WEBHOOK_SERVICE_PORT_HTTP": "80",
+        "SYLLABOT_DATABASE_PORT": "tcp://10.0.0.2:5432",
+        "SYLLABOT_CONTACT_FILE": "/run/secrets/contact",
+        "SYLLABOT_CONTACT": "zoe@example.org",
+        "SYLLABOT_DAILY_BUDGET": "",
+    }
+    for name, value in others.items():
+        monkeypatch.setenv(name, value)
+    assert load(b"").contact == "zoe@example.org"
