@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from datetime import time
 from typing import NamedTuple
 
-from syllabot.bot.phrases.times import read_time
+from syllabot.bot.phrases.times import ENGLISH_NUMBER, KOREAN_NUMBER, read_time
 from syllabot.bot.phrases.zones import read_zone
 
 # "at Noon" with a capital is more likely the end of a title.
 _SIGN_OF_A_TIME = re.compile(
     r"(?i:\bat \d\d?\b|\d\s*[ap]\.?m|\d:\d\d|\d\s*시)|\bat (?:noon|midnight)|오[전후] |매일 "
+    rf"|\bat (?:(?:a )?quarter|half|{ENGLISH_NUMBER})|{ENGLISH_NUMBER} (?:[ap]m\b|o['’]?clock)"
+    rf"|^(?:아침 |저녁 |밤 )?(?![일이삼사오육칠팔구십영]|[한두세네열]시$){KOREAN_NUMBER}"
 )
 _BARE_HOUR = re.compile(r"\d\d?(?:[.h]\d\d)?")  # and not a year
-_LONGEST_TIME, _LONGEST_ZONE = 7, 4  # words
+_LONGEST_TIME, _LONGEST_ZONE = 9, 4  # words
 
 
 class Subscription(NamedTuple):
