@@ -1,19 +1,19 @@
 """The one conversation behind every channel: find who is speaking, and hand their words to a feature."""
 
 import logging
-import re
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import datetime
-from difflib import get_close_matches
 
 from syllabot.bot.failures import explain
+from syllabot.bot.features.commands import COMMAND
 from syllabot.bot.features.link import announce_link
 from syllabot.bot.groups import room_for
 from syllabot.bot.incoming import Chat, Incoming
 from syllabot.bot.language import _, speaking
 from syllabot.bot.replies import Reply, reply
-from syllabot.bot.routes import NotAnAnswer, all_routes
+from syllabot.bot.routes import all_routes
+from syllabot.bot.shown_quizzes import ShownQuizzes
 from syllabot.bot.turn import Turn
 from syllabot.domain.errors import SyllabotError
 from syllabot.domain.people import Platform
@@ -22,30 +22,17 @@ from syllabot.storage.learners import Learner
 from syllabot.storage.outbox import Outgoing
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.people.access import admit, guest_behind
-from syllabot.tutor.people.linking import link, link_issuer, withdraw_code
+from syllabot.tutor.people.linking import link, withdraw_code
 from syllabot.tutor.people.preferences import expect
 
 log = logging.getLogger(__name__)
-
-_COMMAND = re.compile(r"/([^\W\d]+)(?:@\w+)?(?:\s+(.*))?", re.IGNORECASE | re.DOTALL)
-_NEVER_MIND = re.compile(
-    r"/?cancel|(?:never ?mind|no,? thanks|취소(?:해 ?줘|할게요?)?|그만|됐어요?)[.!]*", re.IGNORECASE
-)
-# What other bots call these. By spelling alone, /stop would be taken for /start.
-_ALSO_CALLED = {
-    "stop": "pause",
-    "quiz": "review",
-    "stats": "progress",
-    "streak": "progress",
-    "delete": "forget",
-}
 
 
 def _is_about_own_data(incoming: Incoming) -> bool:
     """All that a guest, met only in a group, may do in private."""
     if incoming.action is not None:
         return incoming.action.partition(":")[0] in ("forget", "unforget")
-    typed = _COMMAND.fullmatch(incoming.text.strip())
+    typed = COMMAND.fullmatch(incoming.own_words)
     return typed is not None and typed[1].lower() in ("export", "forget")
 
 
@@ -53,6 +40,7 @@ class Conversation:
     def __init__(self, tutor: Tutor) -> None:
         self.tutor = tutor
         self.routes = all_routes()
+        self.quizzes = ShownQuizzes()
         # This hour's strangers. Each hears one line, so that none can use up the bot's sending rate.
         self._turned_away: dict[datetime, set[tuple[Platform, str]]] = {}
 
@@ -67,7 +55,7 @@ class Conversation:
                 )
                 if learner:
                     language.enter_context(speaking(learner.language))
-                    turn, action = Turn(self.tutor, learner, incoming, chat), incoming.action
+                    turn, action = Turn(self.tutor, learner, incoming, chat, self.quizzes), incoming.action
                     await (self._words(turn) if action is None else self._tap(turn, action))
             except Exception as error:
                 if not isinstance(error, SyllabotError):
@@ -82,12 +70,15 @@ class Conversation:
         if learner is None:
             return None
         with speaking(learner.language):
-            return await self.routes.notices[outgoing.notice](self.tutor, learner, **outgoing.arguments)
+            notice = await self.routes.notices[outgoing.notice](self.tutor, learner, **outgoing.arguments)
+        if notice:
+            self.quizzes.note(learner.id, notice)
+        return notice
 
     async def _down_to_its_code(self, incoming: Incoming) -> Incoming:
         """People pass on the whole message that held a code. As a question, it would go to a search service."""
-        code = code_in(incoming.text)
-        if not code or incoming.in_group or _COMMAND.fullmatch(incoming.text.strip()):
+        code = code_in(incoming.own_words)
+        if not code or incoming.in_group or COMMAND.fullmatch(incoming.own_words):
             return incoming
         async with self.tutor.db.read() as session:
             return (
@@ -95,7 +86,7 @@ class Conversation:
             )
 
     async def _person_behind(self, incoming: Incoming, chat: Chat) -> Learner | None:
-        code = code_in(incoming.text)
+        code = code_in(incoming.own_words)
         learner = await admit(self.tutor, incoming.sender, incoming.address, code)
         if learner is None and _is_about_own_data(incoming):
             learner = await guest_behind(self.tutor, incoming.sender)
@@ -109,7 +100,9 @@ class Conversation:
                 _("Others could use that code, so I cancelled it. Link in direct messages only.")
             )
             return None
-        typed = _COMMAND.fullmatch(incoming.text.strip())
+        if incoming.forwarded:
+            return None
+        typed = COMMAND.fullmatch(incoming.own_words)
         command = self.routes.commands.get(typed[1].lower()) if typed else None
         if typed and command is None:
             return None  # most likely meant for another bot
@@ -121,6 +114,10 @@ class Conversation:
             await announce_link(Turn(self.tutor, linked, incoming, chat), linked)
         elif code:
             await chat.say(reply(_("That code is wrong, used or out of date. Please ask for a new one.")))
+        elif incoming.forwarded and code_in(incoming.text):
+            await chat.say(
+                reply(_("I take no code from a forwarded message. Copy it, and send it yourself."))
+            )
         elif (sender.platform, sender.user_id) not in self._turned_away.get(hour, ()):
             self._turned_away = {hour: self._turned_away.get(hour, set())}
             self._turned_away[hour].add((sender.platform, sender.user_id))
@@ -129,40 +126,16 @@ class Conversation:
             await chat.say(reply(refusal, rights if await guest_behind(self.tutor, sender) else None))
 
     async def _words(self, turn: Turn) -> None:
-        text = await self._meant(turn.incoming)
-        awaited, turn.learner.awaiting = turn.learner.awaiting, None
-        if awaited:
-            await expect(self.tutor, turn.learner.id, None)
-        until = turn.learner.awaiting_until
-        if until and until < self.tutor.now():
-            awaited = None
-        if awaited and _NEVER_MIND.fullmatch(text):
-            await turn.say(_("All right, never mind that."))
-            return
-        if command := _COMMAND.fullmatch(text):
-            if awaited == "zone" and not turn.learner.zone_chosen:
-                await expect(self.tutor, turn.learner.id, awaited)  # or their lessons would stay on UTC
-            await self._command(turn, command[1].lower(), command[2] or "")
-            return
-        for claims in () if turn.incoming.in_group else self.routes.claimants:
+        learner = turn.learner
+        if learner.awaiting:
+            await expect(self.tutor, learner.id, None)
+            lapsed = learner.awaiting_until and learner.awaiting_until < self.tutor.now()
+            turn.awaited, learner.awaiting = None if lapsed else learner.awaiting, None
+        for claims in self.routes.claimants.values():
             if await claims(turn):
                 return
-        if awaited in self.routes.awaited:
-            with suppress(NotAnAnswer):
-                await self.routes.awaited[awaited](turn, text)
-                return
-            await expect(self.tutor, turn.learner.id, awaited, until, turn.learner.awaiting_about)
-        if text and self.routes.on_question:
-            await self.routes.on_question(turn, text)
-        else:
-            await turn.say(_("I can't read that. /help shows what I can do."))
-
-    async def _meant(self, incoming: Incoming) -> str:
-        """A code on its own stands for the command that takes it."""
-        text = incoming.text.strip()
-        if incoming.in_group or (code := code_in(text)) != text.upper():
-            return text
-        return f"/link {code}" if await link_issuer(self.tutor, text.upper()) else "/start"
+        await turn.say(_("I can't read that. /help shows what I can do."))
+        await turn.keep_waiting()
 
     async def _tap(self, turn: Turn, action: str) -> None:
         verb, *parts = action.split(":")
@@ -172,18 +145,3 @@ class Conversation:
             await turn.refuse_tap()
         else:
             await tap.handle(turn, *arguments)
-
-    async def _command(self, turn: Turn, name: str, argument: str) -> None:
-        command = self.routes.commands.get(name)
-        if command and (command.in_private or turn.incoming.in_group):
-            await (command.handle(turn, argument) if command.takes else command.handle(turn))
-        elif command:
-            await turn.say(_("That one is for groups. Add me to a group, and send it there."))
-        elif similar := get_close_matches(
-            _ALSO_CALLED.get(name, name), [n for n, c in self.routes.commands.items() if c.in_private], n=1
-        ):
-            await turn.say(
-                _("I don't know /{typed}. Did you mean /{known}?").format(typed=name, known=similar[0])
-            )
-        else:
-            await turn.say(_("I don't know /{typed}. /help shows what I can do.").format(typed=name))

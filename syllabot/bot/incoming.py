@@ -37,7 +37,14 @@ class Incoming:
     message_id: str | None = None  # of the message that was tapped
     replied_to: Quoted | None = None
     upload: Upload | None = None
+    other_uploads: tuple[Upload, ...] = ()  # the rest of an album
     in_group: bool = False
+    forwarded: bool = False  # somebody else's words, which are never obeyed
+    text_withheld: bool = False  # it is meant for the bot, but the platform does not show it
+
+    @property
+    def own_words(self) -> str:
+        return "" if self.forwarded else self.text.strip()
 
 
 class Chat(Protocol):

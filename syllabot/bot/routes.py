@@ -21,6 +21,20 @@ Handler = TypeVar("Handler")
 
 MENU = ("start", "learn", "today", "review", "roadmap", "progress", "ideas", "settings", "help")
 
+# Who is offered a message, in this order, until one takes it. Each is a function marked with `Routes.claims`.
+MESSAGE_HANDLERS = (
+    "withheld_text",
+    "forwarded_message",  # before all that could obey it
+    "never_mind",
+    "typed_command",
+    "question_with_file",
+    "sent_material",  # files, links and long pastes
+    "small_talk_for_a_topic",
+    "typed_quiz_answer",  # while something else is awaited, only a letter
+    "awaited_answer",
+    "question",
+)
+
 
 class NotAnAnswer(Exception):
     """The learner typed something other than what they were asked for, so it is treated as a question."""
@@ -62,8 +76,7 @@ class Routes:
     taps: dict[str, Tap] = field(default_factory=dict)
     awaited: dict[str, OnText] = field(default_factory=dict)
     notices: dict[str, Renderer] = field(default_factory=dict)
-    claimants: list[Claimant] = field(default_factory=list)
-    on_question: OnText | None = None
+    claimants: dict[str, Claimant] = field(default_factory=dict)
 
     def command(
         self, name: str, summary: str, *, takes: str | None = None, **where: bool
@@ -84,14 +97,18 @@ class Routes:
         return _filing(self.notices, name, lambda render: render)
 
     def claims(self, claimant: Claimant) -> Claimant:
-        """Sees each private message that is no command, such as a file or a link, and says if it took it."""
-        self.claimants.append(claimant)
+        """Is offered private messages at its place in `MESSAGE_HANDLERS`, and says whether it took one."""
+
+        async def in_private(turn: Turn) -> bool:
+            return not turn.incoming.in_group and await claimant(turn)
+
+        self.claimants[claimant.__name__] = in_private
         return claimant
 
-    def question(self, handle: OnText) -> OnText:
-        """Takes whatever is left."""
-        self.on_question = handle
-        return handle
+    def claims_anywhere(self, claimant: Claimant) -> Claimant:
+        """As `claims`, and in groups too."""
+        self.claimants[claimant.__name__] = claimant
+        return claimant
 
 
 @cache
@@ -99,13 +116,14 @@ def all_routes() -> Routes:
     joined = Routes()
     for module in modules_in("syllabot.bot.features"):
         routes: Routes = module.routes
-        for table in ("commands", "taps", "awaited", "notices"):
+        for table in ("commands", "taps", "awaited", "notices", "claimants"):
             ours, theirs = getattr(joined, table), getattr(routes, table)
             if taken := ours.keys() & theirs.keys():
                 raise ValueError(f"{module.__name__} takes names that are in use: {taken}")
             ours.update(theirs)
-        joined.claimants += routes.claimants
-        joined.on_question = routes.on_question or joined.on_question
+    if misplaced := joined.claimants.keys() ^ set(MESSAGE_HANDLERS):
+        raise ValueError(f"MESSAGE_HANDLERS must list each message handler, and no other: {misplaced}")
+    joined.claimants = {name: joined.claimants[name] for name in MESSAGE_HANDLERS}
     return joined
 
 

@@ -1,9 +1,10 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 
 from syllabot.bot.incoming import Chat, Incoming
 from syllabot.bot.language import _
 from syllabot.bot.replies import Reply, reply
+from syllabot.bot.shown_quizzes import ShownQuizzes
 from syllabot.storage.courses import Enrolment, enrolments_of
 from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
@@ -21,6 +22,8 @@ class Turn:
     learner: Learner
     incoming: Incoming
     chat: Chat
+    quizzes: ShownQuizzes = field(default_factory=ShownQuizzes)
+    awaited: str | None = None  # what they had been asked to type. The message ends the wait.
 
     @property
     def minute(self) -> int:
@@ -36,16 +39,14 @@ class Turn:
             return await enrolments_of(session, self.learner.id)
 
     async def say(self, message: Reply | str) -> str:
-        return await self.chat.say(reply(message) if isinstance(message, str) else message)
+        return await self.chat.say(self._outgoing(message))
 
     async def show(self, message: Reply | str) -> None:
         """In place of the message that was tapped, or else as a new one."""
         if self.incoming.message_id is None:
             await self.say(message)
         else:
-            await self.chat.edit(
-                self.incoming.message_id, reply(message) if isinstance(message, str) else message
-            )
+            await self.chat.edit(self.incoming.message_id, self._outgoing(message))
 
     async def ask(self, awaited: str, message: Reply | str, *, lapses: bool = False) -> None:
         """Put a question whose typed answer goes to the `awaited` route.
@@ -62,5 +63,17 @@ class Turn:
         await expect(self.tutor, self.learner.id, awaited, self.tutor.now() + _ANSWER_WITHIN, row_id)
         await self.say(message)
 
+    async def keep_waiting(self) -> None:
+        """The message was no answer to what had been asked, so the next one may still be."""
+        if self.awaited:
+            learner = self.learner
+            await expect(self.tutor, learner.id, self.awaited, learner.awaiting_until, learner.awaiting_about)
+
     async def refuse_tap(self) -> None:
         await self.chat.whisper(_("That button is not yours, or no longer works. /today shows your lesson."))
+
+    def _outgoing(self, message: Reply | str) -> Reply:
+        if isinstance(message, str):
+            return reply(message)
+        self.quizzes.note(self.learner.id, message)
+        return message

@@ -5,6 +5,8 @@ from contextlib import suppress
 
 from syllabot.bot.language import N_, _
 from syllabot.bot.live_draft import LiveDraft
+from syllabot.bot.material import take_file
+from syllabot.bot.phrases.captions import is_question, points_at_a_file
 from syllabot.bot.replies import Reply, quote, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
@@ -16,6 +18,8 @@ from syllabot.domain.people import Role
 from syllabot.storage.asks import Ask, AskState
 from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.document_library import DocumentLibrary
+from syllabot.tutor.library import Library
 from syllabot.tutor.questions.answers import ask_of, cancel, quiz_round, start_thread
 from syllabot.tutor.questions.asking import AlreadyRetried, Taken, TooFast, answer, take_question
 from syllabot.tutor.questions.interrupted import outcome_told
@@ -26,10 +30,27 @@ routes = Routes()
 _ECHOED_CHARACTERS = 200
 
 
-@routes.question
-async def question(turn: Turn, text: str) -> None:
-    quoted = turn.incoming.replied_to
-    await _ask(turn, text, quoted.text if quoted else None)
+@routes.claims_anywhere
+async def question(turn: Turn) -> bool:
+    text, quoted = turn.incoming.text.strip(), turn.incoming.replied_to
+    if text:
+        await _ask(turn, text, quoted.text if quoted else None)
+    return bool(text)
+
+
+@routes.claims
+async def question_with_file(turn: Turn) -> bool:
+    """The file is added as any other, and the question in its caption is answered from it."""
+    text, upload = turn.incoming.own_words, turn.incoming.upload
+    if upload is None or not is_question(text):
+        return False
+    documents = [source for source in await take_file(turn, upload) if source.article_id]
+    if documents:
+        titles = ", ".join(source.title for source in documents)
+        await _ask(turn, text, titles, library=await DocumentLibrary.of(turn.tutor, documents))
+    elif not points_at_a_file(text):  # or it cannot be answered, and they have been told why
+        await _ask(turn, text, None)
+    return True
 
 
 @routes.command(
@@ -113,7 +134,9 @@ async def late_outcome(tutor: Tutor, learner: Learner, ask_id: int, cause: str) 
     return failure_page(ask_id, cause)
 
 
-async def _ask(turn: Turn, text: str, replied_to: str | None, retries: Ask | None = None) -> None:
+async def _ask(
+    turn: Turn, text: str, replied_to: str | None, retries: Ask | None = None, library: Library | None = None
+) -> None:
     tutor, incoming = turn.tutor, turn.incoming
     try:
         taken = await take_question(
@@ -131,16 +154,16 @@ async def _ask(turn: Turn, text: str, replied_to: str | None, retries: Ask | Non
         return
     if retries:
         await _take_out(turn, incoming.message_id)
-    await _answer(turn, taken)
+    await _answer(turn, taken, library)
     await outcome_told(tutor, taken.ask.id)
 
 
-async def _answer(turn: Turn, taken: Taken) -> None:
+async def _answer(turn: Turn, taken: Taken, library: Library | None) -> None:
     tutor, ask_id = turn.tutor, taken.ask.id
     draft = LiveDraft(turn, ask_id)
     try:
         async with draft:
-            result = await answer(tutor, taken, draft.show)
+            result = await answer(tutor, taken, draft.show, (library, turn.learner.id) if library else None)
     except Exception as error:
         if not isinstance(error, SyllabotError):
             log.exception("A question could not be answered")

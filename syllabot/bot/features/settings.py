@@ -3,10 +3,12 @@
 import asyncio
 from datetime import time
 
+from syllabot.bot.features.typed_answers import mark_typed_answer
 from syllabot.bot.language import N_, _, speaking
 from syllabot.bot.phrases.languages import language_label, read_language
+from syllabot.bot.phrases.small_talk import is_small_talk
 from syllabot.bot.phrases.times import read_time
-from syllabot.bot.phrases.zones import is_zone, read_zone
+from syllabot.bot.phrases.zones import find_zones, is_zone
 from syllabot.bot.replies import button, lines, reply
 from syllabot.bot.routes import NotAnAnswer, Routes
 from syllabot.bot.turn import Turn
@@ -49,8 +51,10 @@ async def ask_for_zone(turn: Turn) -> None:
 
 @routes.typed("zone")
 async def zone_typed(turn: Turn, text: str) -> None:
-    zones = await asyncio.to_thread(read_zone, text)
-    if len(zones) == 1:
+    zones, doubtful = await asyncio.to_thread(find_zones, text)
+    if doubtful and is_small_talk(text):  # "hi" is not Hawaii
+        zones = []
+    if len(zones) == 1 and not doubtful:
         await set_zone(turn, zones[0])
     elif zones:
         now = turn.tutor.now()
@@ -59,9 +63,12 @@ async def zone_typed(turn: Turn, text: str) -> None:
             [button(f"{zone} · {now.astimezone(zone_named(zone)):%H:%M}", "zone", zone.replace(":", "."))]
             for zone in zones[:5]
         ]
-        await turn.ask(
-            "zone", reply(_("Which one? You can also type a large city near you."), buttons=choices)
+        question = (
+            _("Which one? You can also type a large city near you.")
+            if len(zones) > 1
+            else _("Is this your time? Tap it if so, or type a large city near you.")
         )
+        await turn.ask("zone", reply(question, buttons=choices))
     else:
         await _ask_again(
             turn, "zone", text, _("I don't know that place. Try a large city near you, or UTC+9.")
@@ -133,6 +140,8 @@ async def _offer_times(turn: Turn, question: str, times: tuple[time, ...]) -> No
 
 
 async def _ask_again(turn: Turn, awaited: str, text: str, hint: str) -> None:
+    if await mark_typed_answer(turn):
+        return
     if text.endswith(("?", "？")) or len(text.split()) > 4:
         raise NotAnAnswer
     await turn.ask(awaited, hint)

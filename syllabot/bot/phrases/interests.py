@@ -12,11 +12,20 @@ _WISH_AFTER = re.compile(
     r"(?:에 ?(?:대해서?|대하여|관해서?)|를|(?P<particle>을))? "
     r"(?:(?:배우고|공부하고|알고) ?싶(?:어요?|습니다|다)|(?:가르쳐|알려) ?(?:줘요?|주세요))\W*$"
 )
+# Not in "Hello Kitty" or "Hello, World".
+_GREETING = re.compile(
+    r"(?:hi|hello|hey|안녕(?:하세요)?)(?: there)?(?:(?P<pause>[,.!]+|(?<=하세요)) | )(?!world\W*$)",
+    re.IGNORECASE,
+)
 _FIRST_SYLLABLE, _FINALS = ord("가"), 28
 
 
 def read_interest(text: str) -> str:
     text = " ".join(text.split())
+    if (greeting := _GREETING.match(text)) and (
+        greeting["pause"] is not None or _WISH_BEFORE.match(text, greeting.end())
+    ):
+        text = text[greeting.end() :]
     if wish := _WISH_BEFORE.match(text):
         subject = re.sub(r"(?:,? please)?[.!]*$", "", text[wish.end() :], flags=re.IGNORECASE)
         return re.sub(r"^the (?=[A-Z])", "The ", re.sub(r"^to ", "how to ", subject)) or text

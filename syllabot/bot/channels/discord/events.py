@@ -13,34 +13,35 @@ from syllabot.domain.errors import SourceError
 from syllabot.domain.people import Address, Platform, Sender
 
 
-def read_message(message: discord.Message, bot_id: int) -> list[Incoming]:
-    """One for each attachment, or else one; none for what is not meant for the bot."""
+def read_message(message: discord.Message, bot_id: int) -> Incoming | None:
+    """None for what is not meant for the bot."""
     in_group = message.guild is not None
+    # The mention picker also offers the role that Discord makes for the bot, under the same name.
+    role = message.guild.self_role if message.guild else None
+    by_role = role is not None and role in message.role_mentions
     # In a server, Discord shows the bot only what mentions it, as a reply does unless its ping is switched off.
-    if (
-        message.author.bot
-        or message.is_system()
-        or (in_group and all(u.id != bot_id for u in message.mentions))
-    ):
-        return []
-    text = re.sub(rf"<@!?{bot_id}>[,:]? ?", "", message.content).strip()
+    by_name = any(user.id == bot_id for user in message.mentions)
+    if message.author.bot or message.is_system() or (in_group and not (by_name or by_role)):
+        return None
+    forward = next(iter(message.message_snapshots), None)
+    mention = rf"!?{bot_id}|&{role.id}" if role else rf"!?{bot_id}"
+    text = re.sub(rf"<@(?:{mention})>[,:]? ?", "", (forward or message).content).strip()
     earlier, quoted = message.reference and message.reference.resolved, None
-    if isinstance(earlier, discord.Message) and earlier.author.id == bot_id:
+    if not forward and isinstance(earlier, discord.Message) and earlier.author.id == bot_id:
         shown = earlier.content or "\n".join(embed.description or "" for embed in earlier.embeds)
         quoted = Quoted(str(earlier.id), shown)
-    sender, address = _sender(message.author, "en"), address_of(message.channel.id, message.channel)
-    uploads = [] if in_group else [_upload(attachment) for attachment in message.attachments]
-    return [
-        Incoming(
-            sender,
-            address,
-            text if position == 0 else "",
-            replied_to=quoted,
-            upload=upload,
-            in_group=in_group,
-        )
-        for position, upload in enumerate([*uploads] or [None])
-    ]
+    uploads = [] if in_group else [_upload(attachment) for attachment in (forward or message).attachments]
+    return Incoming(
+        _sender(message.author, "en"),
+        address_of(message.channel.id, message.channel),
+        text,
+        replied_to=quoted,
+        upload=next(iter(uploads), None),
+        other_uploads=tuple(uploads[1:]),
+        in_group=in_group,
+        forwarded=forward is not None,
+        text_withheld=by_role and not message.content,
+    )
 
 
 def read_interaction(interaction: discord.Interaction, command: str = "") -> Incoming:

@@ -38,7 +38,7 @@ class Receiver:
 
     def message(self, message: discord.Message) -> None:
         assert self._channel.client.user
-        for incoming in events.read_message(message, self._channel.client.user.id):
+        if incoming := events.read_message(message, self._channel.client.user.id):
             self._turns.start(_speaker(incoming), partial(self._answer_message, message, incoming))
 
     def interaction(self, interaction: discord.Interaction, command: str) -> None:

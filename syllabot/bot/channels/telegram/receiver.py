@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from collections.abc import Hashable
 from functools import partial
 
 from telegram import ChatMember, ChatMemberUpdated, Update
@@ -10,6 +11,7 @@ from syllabot.bot.channels.telegram import updates
 from syllabot.bot.channels.telegram.channel import TelegramChannel
 from syllabot.bot.channels.telegram.chat import TelegramChat
 from syllabot.bot.channels.telegram.inbox import Inbox
+from syllabot.bot.channels.telegram.parts import Parts
 from syllabot.bot.channels.turns import Turns
 from syllabot.bot.conversation import Conversation
 from syllabot.tutor.people import reach
@@ -22,6 +24,7 @@ class Receiver:
     def __init__(self, conversation: Conversation, channel: TelegramChannel) -> None:
         self._conversation, self._tutor, self._channel = conversation, conversation.tutor, channel
         self.inbox, self._turns = Inbox(conversation.tutor), Turns()
+        self._unfinished: dict[Hashable, Parts] = {}
 
     async def __aenter__(self) -> "Receiver":
         for key, content in (await self.inbox.load()).items():
@@ -40,29 +43,41 @@ class Receiver:
     def _start(self, key: str, update: Update) -> None:
         chat, user = update.effective_chat, update.effective_user
         speaker = (chat and chat.id, user and user.id, update.callback_query is None)
-        if not self._turns.start(speaker, partial(self._handle, key, update)):
+        if (parts := self._unfinished.pop(speaker, None)) is None or not parts.take(key, update):
+            parts = Parts(key, update)
+            if not self._turns.start(speaker, partial(self._handle, speaker, parts)):
+                self._answered(parts)
+                return
+        if parts.may_go_on:
+            self._unfinished[speaker] = parts
+
+    def _answered(self, parts: Parts) -> None:
+        for key in parts.keys:
             self.inbox.answered(key)
 
-    async def _handle(self, key: str, update: Update) -> None:
-        message = update.message
+    async def _handle(self, speaker: Hashable, parts: Parts) -> None:
+        await parts.complete()
+        if self._unfinished.get(speaker) is parts:
+            del self._unfinished[speaker]
+        update, message = parts.first, parts.first.message
         if update.my_chat_member:
             await self._membership_changed(update.my_chat_member)
         elif message and message.migrate_to_chat_id:
             await reach.move(self._tutor, updates.address_of(message), str(message.migrate_to_chat_id))
         else:
-            await self._converse(key, update)
-        self.inbox.answered(key)
+            await self._converse(parts)
+        self._answered(parts)
 
-    async def _converse(self, key: str, update: Update) -> None:
-        incoming = None
+    async def _converse(self, parts: Parts) -> None:
+        update, incoming = parts.first, None
         if update.callback_query:
             incoming = updates.read_tap(update.callback_query)
-        elif update.message:
-            incoming = updates.read_message(update.message, self._channel.bot)
+        elif parts.messages:
+            incoming = updates.read_message(parts.messages, self._channel.bot)
         if incoming is None:
             return
         # From its first reply on, a turn that is cut short is its feature's to finish, and is not begun again.
-        chat = TelegramChat(self._channel, update, incoming, partial(self.inbox.answered, key))
+        chat = TelegramChat(self._channel, update, incoming, partial(self._answered, parts))
         if incoming.action is None:
             await reach.reopen(self._tutor, incoming.address)
             await self._conversation.handle(incoming, chat)

@@ -1,11 +1,13 @@
 """Telegram's updates as the conversation's `Incoming`."""
 
 import re
+from collections.abc import Sequence
 
 from telegram import Bot, CallbackQuery, Chat, Document, Message, User
 
 from syllabot.bot.channels.channel import ChannelError
 from syllabot.bot.channels.telegram.client import translated
+from syllabot.bot.channels.telegram.parts import whole_text
 from syllabot.bot.incoming import Incoming, Quoted, Upload
 from syllabot.bot.language import language_code
 from syllabot.bot.routes import all_routes
@@ -15,11 +17,12 @@ from syllabot.domain.people import Address, Platform, Sender
 _COMMAND = re.compile(r"/(\w+)(?:@(\w+))?")
 
 
-def read_message(message: Message, bot: Bot) -> Incoming | None:
-    """None for what is not meant for the bot."""
+def read_message(parts: Sequence[Message], bot: Bot) -> Incoming | None:
+    """One message, or the parts of an album or a long paste. None for what is not meant for the bot."""
+    message = parts[0]
     if message.from_user is None or (message.from_user.is_bot and not from_anonymous_admin(message)):
         return None
-    text = message.text or message.caption or ""
+    text = whole_text(parts)
     if message.is_automatic_forward or not (text or message.effective_attachment or message.location):
         return None
     earlier, quoted = message.reply_to_message, None
@@ -32,13 +35,16 @@ def read_message(message: Message, bot: Bot) -> Incoming | None:
         text = unmentioned.strip()
         if not _is_for_the_bot(text, bot, addressed=bool(mentions or quoted)):
             return None
+    uploads = [_upload(part.document) for part in parts if part.document]
     return Incoming(
         _sender(message.from_user),
         address_of(message),
         text,
         replied_to=quoted,
-        upload=_upload(message.document) if message.document else None,
+        upload=next(iter(uploads), None),
+        other_uploads=tuple(uploads[1:]),
         in_group=in_group,
+        forwarded=message.forward_origin is not None,
     )
 
 

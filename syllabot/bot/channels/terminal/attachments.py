@@ -6,9 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from syllabot.bot.incoming import Upload
+from syllabot.bot.phrases.captions import is_question
 from syllabot.domain.faults import Fault, Unusable
 
 _COMMAND = re.compile(r"/(?:sources(?: add)?|learn) +", re.IGNORECASE)
+_END_OF_A_PATH = re.compile(r"(?P<suffix>\.\w+['\"]?)[:,]? +")
+_LONGEST_PATH = 1024
 
 
 def attachment(line: str) -> Upload | None:
@@ -22,6 +25,16 @@ def attachment(line: str) -> Upload | None:
             if path.suffix and path.is_file():
                 return _upload(path)
     return None
+
+
+def attachment_with_question(line: str) -> tuple[Upload | None, str]:
+    """The file that the line names, with any question after its path. Otherwise no file, and the line."""
+    if upload := attachment(line):
+        return upload, ""
+    for end in _END_OF_A_PATH.finditer(line[:_LONGEST_PATH]):
+        if is_question(question := line[end.end() :]) and (upload := attachment(line[: end.end("suffix")])):
+            return upload, question
+    return None, line
 
 
 def _upload(path: Path) -> Upload:

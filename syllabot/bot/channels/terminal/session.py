@@ -4,17 +4,20 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from string import ascii_uppercase
 
 from rich.console import Console
 
 from syllabot.bot.channels.sender import OutboxSender
-from syllabot.bot.channels.terminal.attachments import attachment
+from syllabot.bot.channels.terminal.attachments import attachment_with_question
 from syllabot.bot.channels.terminal.chat import TerminalChat
 from syllabot.bot.channels.terminal.keyboard import Prompt
 from syllabot.bot.channels.terminal.screen import Screen
 from syllabot.bot.conversation import Conversation
 from syllabot.bot.incoming import Incoming
 from syllabot.bot.language import _, speaking
+from syllabot.bot.phrases.choices import options_holding
+from syllabot.bot.shown_quizzes import ANSWER_VERB
 from syllabot.cancelling import cancel_all
 from syllabot.domain.errors import SyllabotError
 from syllabot.domain.people import Address, Platform, Sender
@@ -24,6 +27,8 @@ from syllabot.tutor.daily.tick import reopen_interrupted, tick
 from syllabot.tutor.idea_days import push_ideas
 from syllabot.tutor.own.polling import start_polling
 from syllabot.tutor.questions.interrupted import apologise_for_interrupted
+from syllabot.tutor.study.open_quizzes import shown_options
+from syllabot.tutor.study.quizzes import standing_in
 
 log = logging.getLogger(__name__)
 
@@ -86,20 +91,37 @@ class Session:
         language, was_asked = await self._standing()
         # After a question such as "At what hour?", 8 is an answer and not an older message's button.
         key = self._screen.keypad.find(line, latest_only=was_asked)
-        self._screen.note(f"› {key.button.label if key else line}", "bold green")
+        options = await self._options_with(line) if line.isdigit() else []
+        unclear = key is not None and options not in ([], [key.button.label])
+        self._screen.note(f"› {key.button.label if key and not unclear else line}", "bold green")
         with speaking(language):
-            if key:
+            if unclear:
+                hint = _(
+                    "{number} could be a button or an answer. Type a letter, or [{number}] for the button."
+                )
+                self._screen.note(hint.format(number=line))
+            elif key:
                 tap = Incoming(
                     self._sender, self._address, action=key.button.action, message_id=key.message_id
                 )
                 await self._handle(tap)
-            elif line.isdigit() and not was_asked:
+            elif line.isdigit() and not was_asked and not options:
                 self._screen.note(_("No button has that number."))
             else:
-                upload = await asyncio.to_thread(attachment, line)
-                await self._handle(
-                    Incoming(self._sender, self._address, "" if upload else line, upload=upload)
-                )
+                upload, text = await asyncio.to_thread(attachment_with_question, line)
+                await self._handle(Incoming(self._sender, self._address, text, upload=upload))
+
+    async def _options_with(self, number: str) -> list[str]:
+        """The letters of the open question's options that hold this number, while its buttons are on show."""
+        actions = (key.button.action.split(":") for row in self._screen.keypad.rows for key in row)
+        round_id = next((int(parts[1]) for parts in actions if parts[0] == ANSWER_VERB), None)
+        if round_id is None:
+            return []
+        async with self._tutor.db.read() as session:
+            learner = await learner_behind(session, self._sender.platform, self._sender.user_id)
+            standing = await standing_in(session, round_id, learner.id) if learner else None
+        options = shown_options(standing.next_question) if standing and standing.next_question else []
+        return [ascii_uppercase[shown] for shown in options_holding(number, options)]
 
     async def _standing(self) -> tuple[str, bool]:
         """The learner's language, and whether they have been asked to type something."""

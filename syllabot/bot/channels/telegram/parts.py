@@ -1,0 +1,75 @@
+"""Telegram delivers an album, or a paste over its limit, as several messages. Here they become one again."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from telegram import Message, Update
+from telegram.constants import MessageLimit
+
+_LIMIT = MessageLimit.MAX_TEXT_LENGTH
+# Telegram's apps cut at the limit, or at a break in the text as early as half of it, and trim each part.
+_SHORTEST_PART = _LIMIT // 2 - 48
+_GAP_SECONDS = 2.0  # parts may arrive more than a second apart
+_LARGEST_ALBUM = 10
+_BARE_COMMAND = re.compile(r"/\w+(?:@\w+)?")
+
+
+class Parts:
+    """An update and those that continue it. Only an album or a very long text waits for any."""
+
+    def __init__(self, key: str, update: Update) -> None:
+        self.first, self.keys = update, [key]
+        self.messages = [update.message] if update.message else []
+        self.may_go_on = self._is_unfinished()
+        self._arrived = asyncio.Event()
+
+    def take(self, key: str, update: Update) -> bool:
+        """Whether the sender's next update is the next part. Any other ends the wait."""
+        self._arrived.set()
+        if not (self.may_go_on and update.message and _continues(self.messages[-1], update.message)):
+            self.may_go_on = False
+            return False
+        self.keys.append(key)
+        self.messages.append(update.message)
+        self.may_go_on = self._is_unfinished()
+        return True
+
+    async def complete(self) -> None:
+        with suppress(TimeoutError):
+            while self.may_go_on:
+                self._arrived.clear()
+                await asyncio.wait_for(self._arrived.wait(), _GAP_SECONDS)
+        self.may_go_on = False
+
+    def _is_unfinished(self) -> bool:
+        if not self.messages:
+            return False
+        last = self.messages[-1]
+        return len(self.messages) < _LARGEST_ALBUM if last.media_group_id else _size(last) >= _SHORTEST_PART
+
+
+def whole_text(parts: Sequence[Message]) -> str:
+    """A part that fills the limit was cut wherever that fell, and a shorter one at a space or a line's end."""
+    pieces = [(part.text or part.caption or "", "" if _size(part) >= _LIMIT else "\n") for part in parts]
+    return "".join(text + joint for text, joint in pieces if text).removesuffix("\n")
+
+
+def _continues(last: Message, message: Message) -> bool:
+    if last.media_group_id:
+        return message.media_group_id == last.media_group_id
+    return (
+        message.text is not None
+        and not _BARE_COMMAND.fullmatch(message.text)
+        and _size(last) + _size(message) >= 2 * _SHORTEST_PART  # or there would have been no need to cut
+        and (message.forward_origin is None) == (last.forward_origin is None)
+        and message.message_thread_id == last.message_thread_id
+        # After an outage, messages that were written hours apart arrive together.
+        and (message.date - last.date).total_seconds() <= 2 * _GAP_SECONDS
+    )
+
+
+def _size(message: Message) -> int:
+    """In UTF-16 code units, as Telegram counts."""
+    return len((message.text or "").encode("utf-16-le", "surrogatepass")) // 2
