@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from functools import partial
 from textwrap import shorten
 
@@ -64,7 +65,9 @@ async def take_text(turn: Turn, text: str) -> None:
     opening = text.strip().partition("\n")[0][: 2 * _PASTES_TITLE].lstrip("# ").replace("/", " ")
     title = shorten(opening, _PASTES_TITLE, placeholder="…").lstrip("….") or _("Pasted text")
     data = text.encode(errors="replace")
-    await _take(turn, title, partial(add_file, turn.tutor, turn.learner.id, f"{title}.txt", data))
+    why = _("A question can have up to {limit:,} characters, so I took this as a document.")
+    note = why.format(limit=QUESTION_CHARACTERS) if len(text) > QUESTION_CHARACTERS else None
+    await _take(turn, title, partial(add_file, turn.tutor, turn.learner.id, f"{title}.txt", data), note)
 
 
 async def _add_upload(turn: Turn, upload: Upload, progress: Progress) -> Added:
@@ -131,7 +134,9 @@ def _address(word: str) -> str:
     return f"https://{word}" if re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?(/|\?|$)", word) else word
 
 
-async def _take(turn: Turn, name: str, add: Callable[[Progress], Awaitable[Added]]) -> list[OwnSource]:
+async def _take(
+    turn: Turn, name: str, add: Callable[[Progress], Awaitable[Added]], note: str | None = None
+) -> list[OwnSource]:
     """One message shows the progress, and then what came of it."""
     heading = bold(name[:100])
     message_id = await turn.say(reply(lines(heading, _("Reading…")), silent=True))
@@ -146,5 +151,6 @@ async def _take(turn: Turn, name: str, add: Callable[[Progress], Awaitable[Added
     if view is None or importing:
         await turn.chat.delete(message_id)  # the import reports through the outbox, and so outlives a restart
     else:
-        await turn.chat.edit(message_id, views.source_details(view, added=True))
+        details = views.source_details(view, added=True)
+        await turn.chat.edit(message_id, replace(details, spans=reply(note, details.spans).spans))
     return [source]
