@@ -137,11 +137,13 @@ async def test_cards_files_and_many_buttons(tutor, command):
 
 
 async def test_a_question_in_a_thread_is_answered_there_with_what_it_replies_to(tutor, monkeypatch):
-    async def answer(turn, text):
+    async def answer(turn):
+        text = turn.incoming.text
         quoted = turn.incoming.replied_to
         await turn.say(f"{text} after {quoted and quoted.text}")
+        return True
 
-    monkeypatch.setattr(all_routes(), "on_question", answer)
+    monkeypatch.setitem(all_routes().claimants, "question", answer)
     async with running_discord(tutor) as server:
         ada = in_a_channel(server)
         server.env.backend.create_thread(ada.channel.id, "aside", ada.user.id)
