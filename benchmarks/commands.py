@@ -86,8 +86,8 @@ class _Walk:
         self._school, self._meter = school, Meter(school, worst)
         self._jobs, school.tutor.jobs, self._ordered = school.tutor.jobs, self, []
         self._offered, self._pressed = {}, {}
-        deliver = school.deliver
-        school.deliver = lambda row: self._meter.record(f"notice {row.notice}", deliver(row))
+        render = school.conversation.render
+        school.conversation.render = lambda row: self._meter.record(f"notice {row.notice}", render(row))
 
     async def start(self, *job, **how):
         self._ordered.append(partial(self._jobs.start, *job, **how))

@@ -4,7 +4,7 @@ import asyncio
 import time
 import uuid
 from collections import defaultdict, deque
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from datetime import UTC, datetime
@@ -37,20 +37,29 @@ class Run:
         earlier: Iterable[Step] = (),
         *,
         scheduled: bool = False,
+        check: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
-        """`earlier` holds the steps of the same run from before a restart."""
+        """`earlier` holds the steps of the same run from before a restart.
+
+        `check` is awaited before anything goes to a model or a service, and raises to stop the run.
+        """
+        self._check = check
         self.id = run_id or uuid.uuid4().hex[:16]
         self.scheduled = scheduled  # nobody is waiting, so its cost matters more than its speed
         self.status = RunStatus.RUNNING
         self.steps = list(earlier)
         self._ledger = ledger
         self._paid_replies: defaultdict[str, deque[str]] = defaultdict(deque)
-        for step in self.steps:
+        self.reuse(self.steps)
+
+    def reuse(self, steps: Iterable[Step]) -> None:
+        """Answer a request that these steps paid for with the reply that they got."""
+        for step in steps:
             if step.request_key and step.reply is not None:
                 self._paid_replies[step.request_key].append(step.reply)
 
     def replay(self, request_key: str) -> str | None:
-        """The reply that this request got before a restart, if any. Each is handed out once."""
+        """The reply that this request got before a restart or a failure, if any. Each is handed out once."""
         replies = self._paid_replies.get(request_key)
         return replies.popleft() if replies else None
 
@@ -68,6 +77,8 @@ class Run:
 
         The step is charged all of `reserve` unless the caller sets its real `cost`.
         """
+        if self._check and (reserve or endpoint):
+            await self._check()
         if reserve and self._ledger:
             await self._ledger.reserve(reserve)
         step = Step(

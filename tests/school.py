@@ -7,20 +7,23 @@ assert "chapter 2" in ada.cards.text
 """
 
 import re
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import func, select
 
+from syllabot.bot.channels.channel import CannotEdit
+from syllabot.bot.channels.sender import OutboxSender
 from syllabot.bot.conversation import Conversation
 from syllabot.bot.incoming import Incoming, Quoted
 from syllabot.bot.replies import Reply
 from syllabot.domain.people import Address, Platform, Sender
 from syllabot.storage.learners import Learner, learner_behind
-from syllabot.storage.outbox import Outgoing
+from syllabot.storage.outbox import Delivery, Outgoing
 from syllabot.storage.sittings import Sitting, SittingState
-from syllabot.tutor.daily.tick import tick
+from syllabot.tutor.daily.tick import CHAT_PLATFORMS, tick
 from tests.standins.replies.lesson import WRONG
 
 _ids = count(1000)
@@ -68,6 +71,41 @@ class ListChat:
 
     async def delete(self, message_id):
         self.messages[:] = [message for message in self.messages if message.id != message_id]
+
+
+class ListChannel:
+    """A platform for the real sender, with no limits of length or rate."""
+
+    def __init__(self, school, platform):
+        self.school, self.platform = school, platform
+
+    def split(self, reply):
+        return [reply]
+
+    def paced(self, address, haste):
+        return nullcontext()
+
+    async def send(self, address, part, nonce):
+        chat = self._reach(address)
+        async with self.school.tutor.db.read() as session:
+            notice = await session.scalar(select(Outgoing.notice).filter_by(key=nonce.rpartition(":")[0]))
+        message_id = await chat.say(part)
+        chat.messages[-1].notice = notice
+        return message_id
+
+    async def edit(self, address, message_id, part):
+        chat = self._reach(address)
+        if not any(message.id == message_id for message in chat.messages):
+            raise CannotEdit("the message is gone")
+        await chat.edit(message_id, part)
+
+    async def delete(self, address, message_id):
+        await self._reach(address).delete(message_id)
+
+    def _reach(self, address):
+        if self.school.send_fault:
+            raise self.school.send_fault
+        return self.school.chat(address.platform, address.chat_id, address.thread_id)
 
 
 class Person:
@@ -145,7 +183,8 @@ class School:
     def __init__(self, tutor, clock):
         self.tutor, self.clock = tutor, clock
         self.conversation = Conversation(tutor)
-        self.new_chat, self._chats, self._slots = ListChat, {}, {}
+        self.new_chat, self._chats = ListChat, {}
+        self.send_fault = None  # the error that every send from the outbox meets
 
     def chat(self, platform=Platform.TELEGRAM, chat_id=None, thread_id=None):
         address = Address(platform=platform, chat_id=chat_id or str(next(_ids)), thread_id=thread_id)
@@ -172,46 +211,40 @@ class School:
         return person
 
     async def settle(self):
-        """Let jobs finish, and hand over what is due in the outbox."""
+        """Let jobs finish, and send what is due in the outbox."""
         await self.tutor.jobs.finish()
-        due = select(Outgoing).where(Outgoing.due_at <= self.clock()).order_by(Outgoing.id)
-        async with self.tutor.db.read() as session:
-            rows = (await session.scalars(due.where(Outgoing.message_id.is_(None)))).all()
-        for row in rows:
-            message_id = await self.deliver(row)
-            async with self.tutor.db.write() as session:
-                if message_id is None:
-                    await session.execute(delete(Outgoing).where(Outgoing.id == row.id))
-                elif stored := await session.get(Outgoing, row.id):
-                    stored.message_id = message_id
+        await self.send_outbox()
 
-    async def tick(self):
+    async def send_outbox(self):
+        waiting = select(Outgoing.platform).where(Outgoing.state == Delivery.WAITING).distinct()
+        async with self.tutor.db.read() as session:
+            platforms = list(await session.scalars(waiting))
+        for platform in platforms:
+            await OutboxSender(self.conversation, ListChannel(self, platform)).drain()
+
+    async def tick(self, *, wait=True):
         await tick(self.tutor)
-        await self.settle()
+        if wait:
+            await self.settle()
 
     async def wait(self, **span):
         """Let time pass with the service up, ticking whenever something is due."""
         end = self.clock.now + timedelta(**span)
         waiting = Sitting.state.in_((SittingState.WANTED, SittingState.READY))
+        unsent = select(func.min(Outgoing.try_at)).where(Outgoing.state == Delivery.WAITING)
+        await self.tick()
         while self.clock.now < end:
             async with self.tutor.db.read() as session:
                 due = [
-                    await session.scalar(select(func.min(Learner.prepare_at))),
-                    await session.scalar(select(func.min(Sitting.act_at)).where(waiting)),
+                    await session.scalar(
+                        select(func.min(Learner.prepare_at)).where(Learner.platform.in_(CHAT_PLATFORMS))
+                    ),
+                    await session.scalar(
+                        select(func.min(Sitting.act_at)).where(waiting, Sitting.platform.in_(CHAT_PLATFORMS))
+                    ),
                 ]
+                if at := await session.scalar(unsent):
+                    # A platform that is down is tried every two minutes, which would take long to play out.
+                    due.append(max(at, self.clock.now + timedelta(hours=3)) if self.send_fault else at)
             self.clock.now = max(min([end, *filter(None, due)]), self.clock.now + timedelta(seconds=1))
             await self.tick()
-
-    async def deliver(self, row):
-        reply = await self.conversation.render(row)
-        if reply is None:
-            return None
-        chat = self.chat(row.platform, row.chat_id, row.thread_id)
-        if row.slot in self._slots:
-            await chat.edit(self._slots[row.slot], reply)
-            return self._slots[row.slot]
-        message_id = await chat.say(reply)
-        chat.messages[-1].notice = row.notice
-        if row.slot:
-            self._slots[row.slot] = message_id
-        return message_id

@@ -2,6 +2,8 @@
 
 from syllabot.bot.language import N_, _
 from syllabot.domain import errors
+from syllabot.domain.budget import CAPS_BY_CAUSE, LearnerTokenCapReached, LearnerUsdCapReached
+from syllabot.domain.lesson import NO_MATERIAL
 
 _EXPLANATIONS = {
     errors.ModelError.cause: N_("The language model gave me no usable reply. Please try again in a moment."),
@@ -19,15 +21,22 @@ _EXPLANATIONS = {
     errors.PolicyBlocked.cause: N_("I can't help with that one."),
     errors.OverBudget.cause: N_("Today's spending cap is reached. It resets at midnight UTC."),
     errors.OverQuota.cause: N_("You have used today's searched questions. You get more at your midnight."),
+    errors.Erased.cause: N_("I stopped that, because it used something that you have erased."),
 }
+_OWN_CAP = N_("Today's spending cap for one learner is reached. It resets at midnight UTC.")
 _ANY_OTHER = N_("Something went wrong on my side, and nothing of yours is lost. Please try again.")
 
 
-def explain_cause(cause: str) -> str:
-    return _(_EXPLANATIONS.get(cause, _ANY_OTHER))
+def explain_cause(cause: str, to_owner: bool = False) -> str:
+    if cap := CAPS_BY_CAUSE.get(cause):
+        own = cap in (LearnerUsdCapReached, LearnerTokenCapReached)
+        reached = _(_OWN_CAP if own else _EXPLANATIONS[errors.OverBudget.cause])
+        remedy = _("You can raise it with {setting}, and a restart.").format(setting=cap.setting)
+        return f"{reached} {remedy}" if to_owner else reached
+    return _(_EXPLANATIONS.get(errors.Insufficient.cause if cause in NO_MATERIAL else cause, _ANY_OTHER))
 
 
-def explain(error: Exception) -> str:
+def explain(error: Exception, to_owner: bool = False) -> str:
     match error:
         case errors.TooLong(limit=limit):
             return _("That is over my limit of {limit:,} characters. Please shorten it.").format(limit=limit)
@@ -40,5 +49,5 @@ def explain(error: Exception) -> str:
                 "You have brought me into {limit} groups, my limit. Ask my owner to set this one up."
             ).format(limit=limit)
         case errors.SyllabotError(cause=cause):
-            return explain_cause(cause)
+            return explain_cause(cause, to_owner)
     return _(_ANY_OTHER)

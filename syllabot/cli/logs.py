@@ -75,6 +75,21 @@ class _OnceAMinute(logging.Filter):
         return is_new
 
 
+def _trace(error: BaseException, *, with_messages: bool) -> str:
+    """An error's message often repeats the value at fault, which may be a learner's text."""
+    if with_messages:
+        return "".join(traceback.format_exception(error))
+    lines, waiting, seen = [], [error], set()
+    while waiting:
+        if id(each := waiting.pop()) not in seen:
+            seen.add(id(each))
+            reason = f": {each.strerror}" if isinstance(each, OSError) and each.strerror else ""
+            lines += [*traceback.format_tb(each.__traceback__), f"{type(each).__name__}{reason}\n"]
+            waiting += filter(None, [each.__cause__ or each.__context__])
+            waiting += each.exceptions if isinstance(each, BaseExceptionGroup) else ()
+    return "".join(lines) + "SYLLABOT_LOG_LEVEL=DEBUG adds the errors' messages."
+
+
 def start_logging(settings: Settings) -> None:
     def redacted_record(*args: Any, **kwargs: Any) -> logging.LogRecord:
         record = logging.LogRecord(*args, **kwargs)
@@ -86,7 +101,7 @@ def start_logging(settings: Settings) -> None:
         if isinstance(error, UNAVAILABLE):
             message = f"{message}: {explain(error)}"
         if error and (settings.log_level == "DEBUG" or not isinstance(error, UNAVAILABLE)):
-            record.exc_text = settings.redact("".join(traceback.format_exception(error)))
+            record.exc_text = settings.redact(_trace(error, with_messages=settings.log_level == "DEBUG"))
         record.msg, record.args, record.exc_info = settings.redact(message), (), None
         return record
 

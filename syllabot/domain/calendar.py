@@ -4,6 +4,7 @@ from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
 DAY = timedelta(days=1)
+CLOCK_DRIFT = timedelta(minutes=10)  # a stored time further ahead than this was read from a wrong clock
 _SHORTEST_LEAD = timedelta(minutes=45)
 _LEAD_SPREAD_MINUTES = 90
 

@@ -60,6 +60,16 @@ class OverQuota(SyllabotError):
     cause = "quota"
 
 
+class Erased(SyllabotError):
+    """The learner has erased what the work was using."""
+
+    status = RunStatus.CANCELLED
+    cause = "erased"
+
+    def __init__(self) -> None:
+        super().__init__("The work was stopped, because what it used has been erased.")
+
+
 class TooLong(BadInput):
     def __init__(self, what: str, limit: int) -> None:
         super().__init__(f"The {what} is longer than the limit of {limit:,} characters. Shorten it.")

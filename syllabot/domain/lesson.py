@@ -9,7 +9,29 @@ from syllabot.domain.record import Record
 
 
 class Exhausted(Insufficient):
-    """The sources answered, but hold nothing more for this chapter. It is time for the next one."""
+    """The sources answered, but hold nothing more for this chapter."""
+
+
+class NothingFound(Exhausted):
+    cause = "nothing_found"
+
+
+class AllMuted(Exhausted):
+    cause = "muted"
+
+
+class AllSeen(Exhausted):
+    cause = "seen"
+
+
+class ExhaustedInOutage(Exhausted):
+    """The sources that answered hold nothing more, and another was failing."""
+
+    cause = SourceError.cause
+
+
+# The causes for which a course waits at its chapter, until it gets material or the learner steers it.
+NO_MATERIAL = (Insufficient.cause, NothingFound.cause, AllMuted.cause, AllSeen.cause)
 
 
 class SourcesDown(Insufficient):

@@ -32,6 +32,8 @@ class Streak(Record):
 
     def extended(self, at: datetime, zone: str, days_off: Set[int]) -> "Streak":
         day = local_date(at, zone)
+        if self.last_at and self.last_at > at + DAY:  # the clock has been set back since
+            return self.model_copy(update={"last_day": day, "last_at": at, "zone": zone})
         if day <= self.last_day:
             return self.model_copy(update={"last_at": at, "zone": zone})
         kept = self.as_of(at, zone, days_off)

@@ -41,6 +41,7 @@ class Enrolment(Table):
     active: Mapped[bool] = mapped_column(default=True)
     own_course: Mapped[Course | None] = mapped_column(Stored(Course))  # as revised at the learner's wish
     finished: Mapped[bool] = mapped_column(default=False)
+    stalled: Mapped[bool] = mapped_column(default=False)  # its chapter has no material to teach from
     keeps_up: Mapped[bool] = mapped_column(default=False)  # once finished, with what is new on the subject
     done: Mapped[frozenset[str]] = mapped_column(Stored(frozenset[str]), default=frozenset())  # titles
     chapter: Mapped[int] = mapped_column(default=0)

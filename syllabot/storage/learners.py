@@ -56,6 +56,7 @@ class Learner(Addressed, Table):
     held_wish: Mapped[str | None]  # a change of plan, while they say which course it is for
     next_lesson_on: Mapped[date | None]
     prepare_at: Mapped[datetime | None] = mapped_column(index=True)
+    planned_at: Mapped[datetime | None] = mapped_column(index=True)  # when those two were last set
     joined_at: Mapped[datetime]
     last_seen_at: Mapped[datetime]
     recapped_on: Mapped[date | None]

@@ -15,6 +15,7 @@ from syllabot.storage.table import Stored, Table, part_of, upsert
 
 _SHARED_FOR = timedelta(days=30)
 _NEWS_SHARED_FOR = timedelta(days=1)
+_NEWS_KEPT_FOR = timedelta(days=7)
 _INCOMPLETE_SHARED_FOR = timedelta(hours=1)  # an outage may have cut it short, and may be over
 
 
@@ -32,6 +33,7 @@ class LessonRow(Table):
     level: Mapped[int]
     language: Mapped[str]
     run_id: Mapped[str]
+    made_from: Mapped[str | None] = mapped_column(index=True)  # a digest of its enrolment and its inputs
     cards: Mapped[tuple[Card, ...]] = mapped_column(Stored(tuple[Card, ...]))
     marks: Mapped[frozenset[str]] = mapped_column(Stored(frozenset[str]))
     failed_sources: Mapped[tuple[str, ...]] = mapped_column(Stored(tuple[str, ...]))
@@ -110,6 +112,22 @@ async def shared_lesson(
         .limit(20)
     )
     return next((lesson for lesson in candidates if not any_known(lesson.marks, assignment.seen)), None)
+
+
+async def kept_lesson(
+    session: AsyncSession, made_from: str, assignment: Assignment, now: datetime
+) -> LessonRow | None:
+    """A lesson that was paid for on exactly these inputs, and that the learner has not had."""
+    candidates = await session.scalars(
+        select(LessonRow)
+        .where(
+            LessonRow.made_from == made_from,
+            ~LessonRow.recent | (LessonRow.created_at >= now - _NEWS_KEPT_FOR),
+        )
+        .order_by(LessonRow.id.desc())
+        .limit(3)
+    )
+    return next((row for row in candidates if row.marks and not any_known(row.marks, assignment.seen)), None)
 
 
 async def quizzes_of(session: AsyncSession, lesson_id: int) -> list[QuizRow]:

@@ -41,6 +41,7 @@ class Outgoing(Addressed, Table):
     arguments: Mapped[Arguments] = mapped_column(Stored(Arguments))
     slot: Mapped[str | None] = mapped_column(index=True)
     replaces: Mapped[str | None]
+    delivers: Mapped[int | None] = mapped_column(index=True)  # the sitting that has arrived when this has
     urgent: Mapped[bool]
     state: Mapped[Delivery] = mapped_column(default=Delivery.WAITING)
     due_at: Mapped[datetime]
@@ -64,6 +65,7 @@ async def post(
     slot: str | None = None,
     replaces: str | None = None,
     urgent: bool = False,
+    delivers: int | None = None,
 ) -> None:
     """Queue a notice, once per `key`. A chat's notices arrive in the order in which they were posted.
 
@@ -82,12 +84,17 @@ async def post(
                 "slot": slot,
                 "replaces": replaces,
                 "urgent": urgent,
+                "delivers": delivers,
                 "due_at": due_at,
                 "try_at": due_at,
                 **address.model_dump(),
             }
         ],
     )
+
+
+async def was_posted(session: AsyncSession, key: str) -> bool:
+    return bool(await session.scalar(select(exists().where(Outgoing.key == key))))
 
 
 @cache

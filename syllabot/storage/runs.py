@@ -6,8 +6,10 @@ from sqlalchemy import ColumnElement, Index, func, select, text
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column, validates
 
-from syllabot.domain.runs import RunStatus, Step
+from syllabot.domain.runs import DataSource, RunStatus, Step
 from syllabot.storage.table import Stored, Table, part_of
+
+_INTERRUPTED_READ = 30  # more than a day of tries
 
 
 class RunRow(Table):
@@ -52,6 +54,28 @@ async def steps_of(session: AsyncSession, run_id: str) -> list[Step]:
     return list(
         await session.scalars(select(StepRow.body).where(StepRow.run_id == run_id).order_by(StepRow.id))
     )
+
+
+async def steps_of_interrupted(
+    session: AsyncSession, kind: str, learner_id: int, subject: str, but: str
+) -> list[Step]:
+    """The steps of the latest runs on a subject, back to the last that no outage, cap or restart cut short.
+
+    One that failed on the replies themselves is left out, since they would fail it again.
+    """
+    same = (RunRow.learner_id == learner_id, RunRow.kind == kind, RunRow.subject == subject, RunRow.id != but)
+    found: list[Step] = []
+    for row in await latest_runs(session, _INTERRUPTED_READ, *same):
+        if row.status.succeeded:
+            break
+        steps = await steps_of(session, row.id)
+        outage = any(not step.ok and step.data_source is not DataSource.LOCAL for step in steps)
+        if not (outage or row.status in (RunStatus.OVER_BUDGET, RunStatus.CANCELLED, RunStatus.RUNNING)):
+            break
+        if row.status is RunStatus.INSUFFICIENT and any(step.step == "lesson/card-checked" for step in steps):
+            break
+        found += steps
+    return found
 
 
 async def latest_runs(

@@ -1,16 +1,20 @@
-"""A sitting is one lesson owed to one learner, from the wish for it until it is handed to the outbox."""
+"""A sitting is one lesson owed to one learner, from the wish for it until it has arrived."""
 
 from datetime import date, datetime
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, Index, func, or_, select
+from sqlalchemy import ColumnElement, Index, exists, func, or_, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from syllabot.domain.calendar import CLOCK_DRIFT
 from syllabot.domain.difficulty import Change
 from syllabot.domain.errors import ModelError, SourceError, SyllabotError
+from syllabot.domain.lesson import NO_MATERIAL
 from syllabot.storage.courses import Enrolment
 from syllabot.storage.learners import Addressed
+from syllabot.storage.lessons import LessonRow
+from syllabot.storage.outbox import Outgoing
 from syllabot.storage.table import Table, part_of, refers_to
 
 # Failures that are worth another try.
@@ -21,7 +25,7 @@ class SittingState(StrEnum):
     WANTED = "wanted"  # its job starts at `act_at`
     MAKING = "making"
     READY = "ready"  # released at `act_at`, with its lesson or with the reason why there is none
-    RELEASED = "released"
+    RELEASED = "released"  # handed to the outbox at `act_at`
 
 
 class Occasion(StrEnum):
@@ -35,7 +39,7 @@ class Sitting(Addressed, Table):
     __table_args__ = (
         Index(None, "state", "act_at"),
         Index(None, "learner_id", "local_date"),
-        Index(None, "learner_id", "state"),
+        Index(None, "learner_id", "state", "delivered_at"),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -46,6 +50,7 @@ class Sitting(Addressed, Table):
     local_date: Mapped[date]
     act_at: Mapped[datetime]
     send_at: Mapped[datetime]
+    delivered_at: Mapped[datetime | None]
     tries: Mapped[int] = mapped_column(default=0)
     lesson_id: Mapped[int | None] = refers_to("lessons")
     reviews_only: Mapped[bool] = mapped_column(default=False)  # a day for which no lesson is made
@@ -65,9 +70,17 @@ class Sitting(Addressed, Table):
         """Names the one message that shows its progress."""
         return f"sitting:{self.id}"
 
+    def key_of(self, notice: str) -> str:
+        """The outbox key by which each of its notices is posted once a day at most."""
+        return f"{self.slot}:{self.local_date}:{notice}"
+
 
 # Listed, since "not released" could not use an index.
 UNDER_WAY = or_(*(Sitting.state == state for state in SittingState if state is not SittingState.RELEASED))
+PREPARED_AHEAD = (UNDER_WAY, Sitting.occasion == Occasion.SCHEDULED)
+_RELEASED = Sitting.state == SittingState.RELEASED
+UNDELIVERED = _RELEASED & Sitting.delivered_at.is_(None) & Sitting.lesson_id.is_not(None)
+IN_THE_OUTBOX = exists().where(Outgoing.delivers == Sitting.id, Outgoing.finished_at.is_(None))
 
 
 async def sittings_of(
@@ -77,9 +90,48 @@ async def sittings_of(
     return list(await session.scalars(chosen.order_by(Sitting.id)))
 
 
-async def last_lesson_date(session: AsyncSession, learner_id: int) -> date | None:
-    """The latest local date that has had its sitting, or has one on its way."""
-    counts = UNDER_WAY | Sitting.lesson_id.is_not(None) | Sitting.reviews_only
-    return await session.scalar(
-        select(func.max(Sitting.local_date)).where(Sitting.learner_id == learner_id, counts)
+async def lost_lessons(session: AsyncSession, learner_id: int) -> list[Sitting]:
+    """Those whose lesson did not arrive, and that the outbox has given up."""
+    return await sittings_of(session, learner_id, UNDELIVERED, ~IN_THE_OUTBOX)
+
+
+async def last_lesson_date(session: AsyncSession, learner_id: int, now: datetime) -> date | None:
+    """The local date of the latest lesson that has arrived or is being sent, or of a day of reviews alone.
+
+    Latest means by id, so that one dated by a wrong clock is soon outdated.
+    """
+    sent = Sitting.lesson_id.is_not(None) & (Sitting.delivered_at.is_not(None) | IN_THE_OUTBOX)
+    served = (_RELEASED, sent | Sitting.reviews_only, Sitting.act_at <= now + CLOCK_DRIFT)
+    dates = select(Sitting.local_date).where(Sitting.learner_id == learner_id, *served)
+    return await session.scalar(dates.order_by(Sitting.id.desc()).limit(1))
+
+
+async def has_had_chapter(session: AsyncSession, enrolment_id: int, title: str) -> bool:
+    """Whether a lesson on this chapter was ever delivered."""
+    had = (Sitting.enrolment_id == enrolment_id, Sitting.delivered_at.is_not(None))
+    on_chapter = (LessonRow.id == Sitting.lesson_id, LessonRow.chapter_title == title, ~LessonRow.recent)
+    return bool(await session.scalar(select(exists().where(*had, *on_chapter))))
+
+
+async def days_reached_after(session: AsyncSession, learner_id: int, day: date) -> int:
+    """The later days on which the learner got what they were due, and no outage of ours came between."""
+    no_outage = Sitting.failure.is_(None) | Sitting.failure.not_in(PASSING_FAULTS)
+    return await _days_after(session, learner_id, day, Sitting.delivered_at.is_not(None) & no_outage)
+
+
+async def days_stalled_after(session: AsyncSession, learner_id: int, day: date) -> int:
+    """The later days, since the last lesson, on which there was no material for one."""
+    taught = select(func.max(Sitting.local_date)).where(
+        Sitting.learner_id == learner_id, Sitting.lesson_id.is_not(None)
+    )
+    since = max(day, await session.scalar(taught) or day)
+    stalled = Sitting.delivered_at.is_not(None) & Sitting.failure.in_(NO_MATERIAL)
+    return await _days_after(session, learner_id, since, stalled)
+
+
+async def _days_after(session: AsyncSession, learner_id: int, day: date, which: ColumnElement[bool]) -> int:
+    days = select(func.count(Sitting.local_date.distinct()))
+    return (
+        await session.scalar(days.where(Sitting.learner_id == learner_id, Sitting.local_date > day, which))
+        or 0
     )

@@ -15,6 +15,7 @@ from syllabot.sources.catalog import Catalog
 from syllabot.storage.books import Books
 from syllabot.storage.database import Database
 from syllabot.tutor.library import Library
+from syllabot.tutor.stopping import OpenRuns
 
 if TYPE_CHECKING:
     from syllabot.sources.trends.scout import Scout
@@ -59,6 +60,7 @@ class Tutor:
     now: Callable[[], datetime]
     library: Library = field(init=False)
     jobs: Runner = field(init=False)
+    open_runs: OpenRuns = field(default_factory=OpenRuns)
     _locks: WeakValueDictionary[Hashable, asyncio.Lock] = field(default_factory=WeakValueDictionary)
 
     @cached_property

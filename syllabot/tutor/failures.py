@@ -26,7 +26,8 @@ def failure_noted(run_id: str) -> Iterator[Failure]:
     try:
         yield failure
     except SyllabotError as error:
-        log.info("Run %s came to nothing: %s", run_id, error)
+        # Its message may name what the learner is studying.
+        log.info("Run %s came to nothing (%s). `syllabot runs %s` says why", run_id, error.cause, run_id)
         failure.error = error
     except UNAVAILABLE:
         raise  # the step is tried again, and resumes the same run

@@ -11,8 +11,8 @@ from syllabot.storage.ideas import IdeaDays, IdeaOrder
 from syllabot.storage.learners import Learner, locked
 from syllabot.storage.sittings import Occasion
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.daily.silence import rests
 from syllabot.tutor.daily.tick import CHAT_PLATFORMS
-from syllabot.tutor.daily.timetable import rests
 from syllabot.tutor.ideas import MAKE_IDEAS, new_order
 
 
@@ -57,7 +57,8 @@ async def _order_if_due(tutor: Tutor, learner_id: int, now: datetime) -> None:
         # Worked out afresh, since the learner's zone or hour may have changed. Missed days make one push.
         if days.next_on and moment(days.next_on, learner.lesson_time, learner.zone) <= now:
             days.last_sent_on = learner.today(now)
-            if not (learner.paused or await rests(session, learner, days.last_sent_on, now)):
+            # A push that is late by days follows our own absence, which says nothing of their silence.
+            if not await rests(session, learner, days.next_on, now, now):
                 session.add(new_order(learner_id, learner.address, Wish(), Occasion.SCHEDULED))
         _plan(days, learner, now)
 

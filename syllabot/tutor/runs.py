@@ -6,11 +6,12 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from sqlalchemy import update
+from sqlalchemy import select, update
 
-from syllabot.domain.errors import SyllabotError
+from syllabot.domain.errors import Erased, SyllabotError
 from syllabot.domain.runs import RunStatus, Step
 from syllabot.run import Run, current_run_id
+from syllabot.storage.learners import Learner
 from syllabot.storage.runs import RunRow, steps_of
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.ledger import StoredLedger
@@ -37,6 +38,10 @@ async def recorded(
         if row := await session.get(RunRow, run_id):
             row.status, row.error = RunStatus.RUNNING, None
             earlier = await steps_of(session, run_id)
+        elif learner_id and not await session.get(
+            Learner, learner_id, with_for_update={"key_share": True, "read": True}
+        ):
+            raise Erased
         else:
             row = RunRow(id=run_id, kind=kind, subject=subject, learner_id=learner_id, started_at=tutor.now())
             session.add(row)
@@ -45,7 +50,8 @@ async def recorded(
     outer_run_id, started, error = current_run_id.get(), time.monotonic(), None
     current_run_id.set(run_id)
     try:
-        yield run
+        async with tutor.open_runs.stoppable(run_id, learner_id):
+            yield run
     except asyncio.CancelledError:
         run.status = RunStatus.CANCELLED
         raise
@@ -65,7 +71,15 @@ async def recorded(
 
 def resumed(tutor: Tutor, row: RunRow, earlier: list[Step], *, scheduled: bool = False) -> Run:
     """Add steps to a stored run without changing how it ended."""
-    return Run(StoredLedger(tutor, row.id, row.learner_id, scheduled), row.id, earlier, scheduled=scheduled)
+
+    async def check() -> None:
+        """Whatever erases a learner's text erases their runs with it, in whichever process they are working."""
+        async with tutor.db.read() as session:
+            if await session.scalar(select(RunRow.id).where(RunRow.id == row.id)) is None:
+                raise Erased
+
+    ledger = StoredLedger(tutor, row.id, row.learner_id, scheduled)
+    return Run(ledger, row.id, earlier, scheduled=scheduled, check=check if row.learner_id else None)
 
 
 async def _close(tutor: Tutor, run: Run, error: str | None, seconds: float) -> None:

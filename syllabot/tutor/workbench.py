@@ -25,9 +25,9 @@ from syllabot.storage.sittings import Occasion, Sitting, SittingState
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.course.courses import enrol, stop_following
 from syllabot.tutor.daily.assignments import commission, sources_for
+from syllabot.tutor.daily.delivery import shown_to_learner
 from syllabot.tutor.daily.release import release
-from syllabot.tutor.daily.teaching import afresh, leave_chapter, plan_topic
-from syllabot.tutor.daily.timetable import replan
+from syllabot.tutor.daily.teaching import afresh, leave_chapter, may_leave_chapter, plan_topic
 from syllabot.tutor.runs import recorded
 
 _KIND = "lesson"
@@ -47,7 +47,7 @@ class Workbench:
     saved: Lesson | None = None
 
     async def collect(self, query: str | None) -> list[Stretch]:
-        """Best first. If the chapter's own search finds nothing new, the course moves on."""
+        """Best first. If the own search of a chapter that was taught finds nothing new, the course moves on."""
         async with self._step() as run:
             assignment = self.assignment
             if query:
@@ -59,7 +59,12 @@ class Workbench:
             try:
                 stretches, self.failed_sources = await collect(run, self.tutor.staff, sources, assignment)
             except Exhausted as error:
-                if query or self.offered or assignment.recent:
+                if (
+                    query
+                    or self.offered
+                    or assignment.recent
+                    or not await may_leave_chapter(self.tutor, self.enrolment)
+                ):
                     raise
                 await leave_chapter(self.tutor, self.enrolment)
                 raise Exhausted(f"{error} The course has moved on: start a new run.") from None
@@ -94,7 +99,9 @@ class Workbench:
         if self.saved is None:
             async with self._step():
                 lesson = assemble(self._taught(), self.quizzes, self.assignment, self.failed_sources)
-                await release(self.tutor, await self._keep(lesson))
+                sitting = await self._keep(lesson)
+                await release(self.tutor, sitting.id)
+                await shown_to_learner(self.tutor, sitting)  # by the agent, which gets it from this call
                 self.saved = lesson
         assert self.saved
         return self.saved
@@ -116,7 +123,7 @@ class Workbench:
             raise BadInput("This run has no verified card yet. Summarize an article first.")
         return [(self.offered[stretch_id], card) for stretch_id, card in self.cards.items()]
 
-    async def _keep(self, lesson: Lesson) -> int:
+    async def _keep(self, lesson: Lesson) -> Sitting:
         """Returns a sitting that is ready to be released."""
         enrolment, now = self.enrolment, self.tutor.now()
         async with self.tutor.db.write() as session:
@@ -132,8 +139,7 @@ class Workbench:
             sitting.address = learner.address
             sitting.local_date, sitting.act_at, sitting.send_at = learner.today(now), now, now
             session.add(sitting)
-            await replan(session, learner, now)
-        return sitting.id
+        return sitting
 
     @asynccontextmanager
     async def _step(self, *, even_if_saved: bool = False) -> AsyncIterator[Run]:
@@ -159,7 +165,7 @@ async def open_workbench(tutor: Tutor, learner_id: int, interest: str) -> Workbe
             enrolment = await leave_chapter(tutor, enrolment)
         if enrolment.course is None or not enrolment.has_more:
             raise Insufficient("This course is finished. Name another topic.")
-        assignment, _, guidance = await commission(tutor, enrolment, enrolment.course)
+        assignment, _, guidance, _ = await commission(tutor, enrolment, enrolment.course)
         await guidance.record(run, personal=True)
         run.status = RunStatus.PARTIAL
     async with tutor.db.read() as session:

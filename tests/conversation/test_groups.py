@@ -185,7 +185,7 @@ async def test_an_admin_changes_zone_and_language_and_anyone_sees_the_lesson_aga
 async def test_a_lesson_that_failed_is_tried_again_with_study(school, group, admin, web):
     find, web.find = web.find, lambda service, query: []
     failure = (await admin.send("/study tides"))[-1]
-    assert "with /study" in failure.text and not failure.buttons
+    assert "with /study" in failure.text and list(failure.buttons) == ["Skip this chapter"]
     web.find = find
     school.tutor.catalog.forget_searches()
     for _ in range(2):

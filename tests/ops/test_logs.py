@@ -64,3 +64,19 @@ def test_a_repeated_warning_is_written_once_a_minute(capsys):
         with time_machine.travel(second, tick=False):
             logging.getLogger("dbos.example").warning("%s. Retrying in %d s", said, second)
     assert [line.split()[3] for line in capsys.readouterr().err.splitlines()] == ["down.", "slow.", "down."]
+
+
+@pytest.mark.parametrize(("level", "shown"), [("info", False), ("debug", True)])
+def test_an_errors_message_is_logged_only_when_debugging(capsys, level, shown):
+    start_logging(Settings(log_level=level))
+    interest = "my illness"
+    try:
+        try:
+            {}[interest]
+        except KeyError as error:
+            raise ExceptionGroup("lesson", [ValueError(interest), OSError(28, "No space left")]) from error
+    except ExceptionGroup:
+        logging.getLogger("syllabot.example").exception("It failed")
+    written = capsys.readouterr().err
+    assert (interest in written) == shown
+    assert all(part in written for part in ("KeyError", "ValueError", "No space left", "test_logs.py"))

@@ -16,7 +16,7 @@ from syllabot.agent.staff import Staff
 from syllabot.agent.wording import LARGER_MODEL, is_in_language
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.errors import ModelError, UnsupportedLanguage
-from syllabot.domain.lesson import Assignment, Exhausted
+from syllabot.domain.lesson import AllMuted, AllSeen, Assignment, ExhaustedInOutage, NothingFound
 from syllabot.prompts import render
 from syllabot.run import Run
 from syllabot.sources.source import Query, Source
@@ -81,8 +81,14 @@ async def collect(
             f"The model {staff.writer.name} teaches from English text only. {LARGER_MODEL}"
         )
     # One source that is always down must not hold a course still, nor an outage skip a chapter.
-    if findings.by_source and (not findings.failed or found.skipped["already seen"]):
-        raise Exhausted(f"The sources hold nothing new on “{assignment.chapter.title}”.")
+    nothing_new = f"The sources hold nothing new on “{assignment.chapter.title}”."
+    if findings.failed and found.skipped["already seen"]:
+        raise ExhaustedInOutage(nothing_new)
+    if findings.by_source and not findings.failed:
+        kind = (
+            AllMuted if found.skipped["muted"] else AllSeen if found.skipped["already seen"] else NothingFound
+        )
+        raise kind(nothing_new)
     raise findings.nothing_on(assignment.chapter.title)
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from sqlalchemy import update
+from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.bot.channels.channel import (
     Channel,
@@ -24,6 +25,7 @@ from syllabot.cancelling import cancel_all
 from syllabot.storage import outbox
 from syllabot.storage.database import UNAVAILABLE
 from syllabot.storage.outbox import Delivery, Outgoing
+from syllabot.tutor.daily.delivery import mark_delivered, mark_refused
 from syllabot.tutor.people import reach
 
 log = logging.getLogger(__name__)
@@ -39,6 +41,11 @@ _GRACE_SECONDS = 2
 
 class _NotOurs(Exception):
     """The row was sent, withdrawn or taken since it was read."""
+
+
+class _Stale(Exception):
+    def __init__(self) -> None:
+        super().__init__("over a day late")
 
 
 class OutboxSender:
@@ -140,7 +147,7 @@ class _Attempt:
             await reach.close(
                 self._tutor, row.address.model_copy(update={"thread_id": thread_id}), str(error)
             )
-        except Refused as error:
+        except (Refused, _Stale) as error:
             await self._record(Delivery.FAILED, error)
         except Exception as error:
             log.exception("Notice %s (%s) could not be put into words", row.id, row.notice)
@@ -152,7 +159,7 @@ class _Attempt:
         if row.unconfirmed >= MOST_UNCONFIRMED:
             return Delivery.UNKNOWN
         if now - row.due_at > STALE_AFTER:
-            raise Refused("over a day late")
+            raise _Stale
         async with self._tutor.db.read() as session:
             sharing = await outbox.in_slot(session, row)
         if any(other.id > row.id and other.due_at <= now for other in sharing):
@@ -192,10 +199,19 @@ class _Attempt:
             finished_at=None if state in (Delivery.WAITING, Delivery.SENDING) else now,
             message_id=" ".join(self._posting.message_ids) or None,
         )
+
+        async def store(session: AsyncSession) -> None:
+            # The learner's row is locked first, as in every other transaction.
+            if row.delivers and state is Delivery.SENT:
+                await mark_delivered(session, row.delivers, now)
+            elif row.delivers and state is Delivery.FAILED and not isinstance(error, _Stale):
+                await mark_refused(session, row.delivers, now)
+            await session.execute(outcome.where(*as_left))
+
         # A claimed row holds up its chat, so its outcome has to outlast a database outage.
         while True:
             try:
-                await self._tutor.db.write_briefly(lambda session: session.execute(outcome.where(*as_left)))
+                await self._tutor.db.write_briefly(store)
                 return
             except Exception as fault:
                 log.warning("The outcome of notice %s is not stored yet: %s", row.id, type(fault).__name__)

@@ -6,6 +6,7 @@ from syllabot.bot.turn import Turn
 from syllabot.bot.views.cards import card_page, source_page
 from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.daily.delivery import shown_to_learner
 from syllabot.tutor.study.bookmarks import bookmark
 from syllabot.tutor.study.readings import Reading, reading_of
 
@@ -40,6 +41,7 @@ async def tapped_reading(turn: Turn, sitting_id: int, position: int) -> Reading 
     """The lesson that holds the tapped card. If the card is not the sender's, they are told."""
     reading = await reading_of(turn.tutor, turn.learner.id, sitting_id)
     if reading and position < len(reading.lesson.cards):
+        await shown_to_learner(turn.tutor, reading.sitting)
         return reading
     await turn.refuse_tap()
     return None

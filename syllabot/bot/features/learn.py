@@ -1,26 +1,25 @@
 """Starting a course, and getting a lesson without waiting for the morning."""
 
-from syllabot.bot.failures import explain_cause
 from syllabot.bot.features.quiz import current_page
 from syllabot.bot.features.review import review_more
 from syllabot.bot.features.settings import ask_for_zone
 from syllabot.bot.language import N_, _
 from syllabot.bot.material import take_material
 from syllabot.bot.phrases.interests import read_interest
-from syllabot.bot.replies import Reply, bold, button, lines, reply
+from syllabot.bot.replies import Reply, bold, lines, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.bot.views.cards import card_page
 from syllabot.bot.views.roadmap import background_buttons
 from syllabot.domain.course import names_something
-from syllabot.domain.errors import Insufficient, PolicyBlocked
 from syllabot.domain.lesson import Stage
 from syllabot.domain.people import Role
 from syllabot.storage.learners import Learner
-from syllabot.storage.sittings import Sitting, SittingState
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.course.courses import enrol, order_now
-from syllabot.tutor.daily.making import begin_making
+from syllabot.tutor.course.courses import enrol
+from syllabot.tutor.daily.delivery import shown_to_learner
+from syllabot.tutor.daily.making import set_going
+from syllabot.tutor.daily.ordering import order_now
 from syllabot.tutor.study.readings import Reading, is_first_lesson, reading_of, todays_reading
 
 routes = Routes()
@@ -77,6 +76,7 @@ async def show_today(turn: Turn) -> None:
 async def send_lesson(turn: Turn, reading: Reading) -> None:
     """With its quiz where it was left."""
     await turn.say(card_page(reading, 0))
+    await shown_to_learner(turn.tutor, reading.sitting)
     if reading.round_id and (quiz := await current_page(turn.tutor, turn.learner, reading.round_id)):
         await turn.say(quiz)
 
@@ -87,9 +87,7 @@ async def lesson_now(turn: Turn, enrolment_id: int) -> None:
     sitting = await order_now(turn.tutor, turn.learner.id, turn.incoming.address, enrolment_id or None)
     if sitting is None:
         await turn.say(_("You have no course under way. Start one with /learn and an interest."))
-    elif sitting.state is SittingState.WANTED:
-        await begin_making(turn.tutor, sitting)
-    else:
+    elif not await set_going(turn.tutor, sitting):
         await turn.say(_("That lesson is already on its way."))
 
 
@@ -115,28 +113,4 @@ async def made(tutor: Tutor, learner: Learner, sitting_id: int) -> Reply | None:
         _("How much of this do you know already?"),
         buttons=[background_buttons(enrolment.id)],
         silent=True,
-    )
-
-
-@routes.notice("no_lesson")
-async def no_lesson(tutor: Tutor, learner: Learner, sitting_id: int) -> Reply | None:
-    async with tutor.db.read() as session:
-        sitting = await session.get(Sitting, sitting_id)
-    if sitting is None or sitting.failure is None:
-        return None
-    if sitting.failure == PolicyBlocked.cause:
-        return reply(explain_cause(sitting.failure))
-    enrolment = sitting.enrolment
-    if enrolment.keeps_up and sitting.failure == Insufficient.cause:
-        return reply(_("I found nothing new on {topic} today.").format(topic=enrolment.title))
-    missed = bold(_("No lesson on {topic} this time").format(topic=enrolment.title))
-    if learner.role is Role.ROOM:
-        retry = _("An admin can try again, or choose another topic, with /study.")
-        # Its usual advice is to send a file, which a group cannot.
-        thin = sitting.failure == Insufficient.cause
-        cause = _("I found too little that I could check.") if thin else explain_cause(sitting.failure)
-        return reply(lines(missed, cause), retry)
-    return reply(
-        lines(missed, explain_cause(sitting.failure)),
-        buttons=[[button(_("Try again"), "lesson", enrolment.id)] if enrolment.active else []],
     )

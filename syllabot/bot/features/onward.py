@@ -36,10 +36,12 @@ async def recap(tutor: Tutor, learner: Learner, enrolment_id: int) -> Reply | No
         keeping_up = _("Stop the daily news") if enrolment.keeps_up else _("Keep up with what is new")
         choices.insert(0, button(_("Go deeper"), "deeper", enrolment_id))
         choices.append(button(keeping_up, "keepup", enrolment_id, int(not enrolment.keeps_up)))
+    if course.chapters_done < len(course.chapters) and not enrolment.is_digest:
+        choices.insert(0, button(_("Take it up again"), "reopen", enrolment_id))
     return reply(
         title,
         lines(
-            covered.format(chapters=len(course.chapters), concepts=len(ranked)),
+            covered.format(chapters=course.chapters_done, concepts=len(ranked)),
             _("Strongest: {concepts}").format(concepts=", ".join(ranked[::-1][:named])) if named else None,
             _("Worth another look: {concepts}").format(concepts=", ".join(ranked[:named])) if named else None,
         ),

@@ -15,9 +15,8 @@ from syllabot.bot.routes import NotAnAnswer, Routes
 from syllabot.bot.turn import Turn
 from syllabot.domain.course import names_something
 from syllabot.storage.learners import Learner
-from syllabot.storage.sittings import SittingState
-from syllabot.tutor.course.courses import order_now
-from syllabot.tutor.daily.making import begin_making
+from syllabot.tutor.daily.making import set_going
+from syllabot.tutor.daily.ordering import order_now
 from syllabot.tutor.people.preferences import changing
 from syllabot.tutor.people.rooms import erase_room, subscribe
 from syllabot.tutor.study.readings import missed_last_lesson, todays_reading
@@ -57,8 +56,8 @@ async def study(turn: Turn, text: str) -> None:
         taught = await todays_reading(tutor, room)
         if taught is None or taught.sitting.enrolment_id != enrolment.id:
             sitting = await order_now(tutor, room.id, room.address, enrolment.id)
-            if sitting and sitting.state is SittingState.WANTED:
-                await begin_making(tutor, sitting)
+            if sitting:
+                await set_going(tutor, sitting)
 
 
 async def _confirm(turn: Turn, topic: str) -> None:

@@ -35,7 +35,12 @@ def place_in(enrolment: Enrolment) -> str:
     if enrolment.finished:
         return _("Finished, and keeping up with what is new") if enrolment.keeps_up else _("Finished")
     chapters = enrolment.course.chapters
-    return _("Chapter {number} of {count}: {title}").format(
+    place = (
+        _("Waiting for material at chapter {number} of {count}: {title}")
+        if enrolment.stalled
+        else _("Chapter {number} of {count}: {title}")
+    )
+    return place.format(
         number=enrolment.chapter + 1, count=len(chapters), title=chapters[enrolment.chapter].title
     )
 

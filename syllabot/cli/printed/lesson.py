@@ -13,8 +13,9 @@ from syllabot.domain.lesson import Card, Quiz
 from syllabot.storage.courses import Topic
 from syllabot.storage.lessons import quizzes_of
 from syllabot.storage.sittings import Occasion
-from syllabot.tutor.course.courses import enrol, order_now
+from syllabot.tutor.course.courses import enrol
 from syllabot.tutor.daily.making import MAKE_LESSON
+from syllabot.tutor.daily.ordering import order_now
 from syllabot.tutor.study.readings import reading_of
 
 

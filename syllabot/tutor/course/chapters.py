@@ -13,7 +13,7 @@ from syllabot.tutor.daily.timetable import remake
 
 
 def turn_to(enrolment: Enrolment, chapter: int) -> None:
-    enrolment.chapter, enrolment.finished = chapter, False
+    enrolment.chapter, enrolment.finished, enrolment.stalled = chapter, False, False
     enrolment.lessons_on_chapter = enrolment.misses_on_chapter = 0
     if enrolment.change is Change.SIMPLER:
         enrolment.change = None

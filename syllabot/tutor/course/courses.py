@@ -9,14 +9,12 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from syllabot.domain import limits
 from syllabot.domain.course import names_something
 from syllabot.domain.errors import BadInput, TooLong, TooManyTopics
-from syllabot.domain.people import Address, Platform
-from syllabot.storage.courses import Enrolment, Topic, enrolment_of, enrolments_of
+from syllabot.storage.courses import Enrolment, Topic, enrolments_of
 from syllabot.storage.learners import Learner, locked
 from syllabot.storage.own_sources import sources_of
-from syllabot.storage.sittings import UNDER_WAY, Occasion, Sitting, sittings_of
 from syllabot.storage.table import upsert
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.daily.timetable import next_in_turn, replan
+from syllabot.tutor.daily.timetable import remake
 
 
 async def enrol(tutor: Tutor, learner_id: int, interest: str, locations: tuple[str, ...] = ()) -> Enrolment:
@@ -42,42 +40,6 @@ async def enrol(tutor: Tutor, learner_id: int, interest: str, locations: tuple[s
     return enrolment
 
 
-async def order_now(
-    tutor: Tutor,
-    learner_id: int,
-    address: Address,
-    enrolment_id: int | None,
-    occasion: Occasion = Occasion.ASKED,
-) -> Sitting | None:
-    """Order a lesson on this enrolment, or on the one whose turn it is. Asking twice orders one."""
-    now = tutor.now()
-    async with tutor.db.write() as session:
-        learner = await locked(session, learner_id)
-        if enrolment_id:
-            enrolment = await enrolment_of(session, learner_id, enrolment_id)
-        else:
-            enrolment = next_in_turn(await enrolments_of(session, learner_id))
-        if enrolment is None:
-            return None
-        same = (Sitting.enrolment_id == enrolment.id, Sitting.occasion == occasion)
-        # One that was left half made in a terminal waits for that terminal to be opened again.
-        alive = (Sitting.platform != Platform.TERMINAL) | (Sitting.platform == address.platform)
-        if ordered := await sittings_of(session, learner_id, UNDER_WAY, alive, *same):
-            return ordered[0]
-        sitting = Sitting(
-            learner_id=learner_id,
-            enrolment=enrolment,
-            occasion=occasion,
-            local_date=learner.today(now),
-            act_at=now,
-            send_at=now,
-        )
-        sitting.address = address
-        session.add(sitting)
-        await replan(session, learner, now)
-    return sitting
-
-
 async def stop_following(tutor: Tutor, learner_id: int, enrolment_id: int) -> Enrolment | None:
     """Progress is kept, so typing the same interest again carries on."""
     async with tutor.db.write() as session:
@@ -86,7 +48,7 @@ async def stop_following(tutor: Tutor, learner_id: int, enrolment_id: int) -> En
         if enrolment is None or enrolment.learner_id != learner_id:
             return None
         enrolment.active = False
-        await replan(session, learner, tutor.now())
+        await remake(session, learner, enrolment, tutor.now())
     return enrolment
 
 

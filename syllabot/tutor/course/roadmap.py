@@ -51,6 +51,17 @@ async def jump(tutor: Tutor, learner_id: int, enrolment_id: int, position: int, 
     return bool(title)
 
 
+async def take_up_again(tutor: Tutor, learner_id: int, enrolment_id: int) -> bool:
+    """Go to the first chapter that is not done in a finished course. False if there is none."""
+    async with steering(tutor, learner_id, enrolment_id) as enrolment:
+        if enrolment is None or enrolment.course is None or enrolment.is_digest:
+            return False
+        first = next_chapter(enrolment.course.chapters, 0, enrolment.done)
+        if first is not None and enrolment.finished:
+            turn_to(enrolment, first)
+    return first is not None
+
+
 async def choose_level(tutor: Tutor, learner_id: int, enrolment_id: int, level: Level) -> Enrolment | None:
     async with steering(tutor, learner_id, enrolment_id) as enrolment:
         if enrolment:
@@ -111,7 +122,7 @@ def _check_length(wish: str) -> None:
 
 def _adopt(enrolment: Enrolment, course: Course) -> None:
     same = next((p for p, chapter in enumerate(course.chapters) if enrolment.is_on(chapter.title)), None)
-    enrolment.own_course = course
+    enrolment.own_course, enrolment.stalled = course, False
     if same is None:
         turn_to(enrolment, next_chapter(course.chapters, 0, enrolment.done) or 0)
     else:

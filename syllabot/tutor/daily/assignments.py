@@ -1,5 +1,7 @@
 """What to ask the writer for: all that is known of the learner, and the sources open to them."""
 
+import hashlib
+import json
 from typing import NamedTuple
 
 from syllabot.domain.course import Course
@@ -9,6 +11,7 @@ from syllabot.storage.courses import Enrolment, last_reflections
 from syllabot.storage.feedback import latest_wishes
 from syllabot.storage.learners import Learner
 from syllabot.storage.lessons import seen_by
+from syllabot.storage.own_sources import attached_to
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.daily.adapting import adapted
 from syllabot.tutor.improve.guidance import Guidance, guidance_for
@@ -19,6 +22,7 @@ class Commission(NamedTuple):
     assignment: Assignment
     owner_id: int | None  # set when anything personal goes in, so that nothing made from it is shared
     guidance: Guidance
+    digest: str  # the same for as long as a lesson made from this still fits its learner
 
 
 async def sources_for(tutor: Tutor, enrolment: Enrolment) -> list[Source]:
@@ -35,6 +39,7 @@ async def commission(tutor: Tutor, enrolment: Enrolment, course: Course) -> Comm
     guidance = await guidance_for(tutor, "cards", "quizzes", "queries", learner_id=enrolment.learner_id)
     async with tutor.db.read() as session:
         learner = await session.get_one(Learner, enrolment.learner_id)
+        attached = sorted(source.id for source in await attached_to(session, enrolment.id))
         wishes = await latest_wishes(session, learner.id)
         tailored = enrolment.needs_own_lesson or enrolment.topic.owner_id or guidance.personal
         owner_id = learner.id if tailored or wishes or own.sources or own.muted_sites else None
@@ -49,4 +54,13 @@ async def commission(tutor: Tutor, enrolment: Enrolment, course: Course) -> Comm
             reflections=await last_reflections(session, enrolment.topic_id, owner_id),
             learnings=guidance.texts,
         )
-    return Commission(await adapted(tutor, learner, enrolment, assignment), owner_id, guidance)
+    assignment = await adapted(tutor, learner, enrolment, assignment)
+    # Advice and history move on by themselves, and do not outdate a lesson. The learner's own corrections do.
+    wanted = assignment.model_dump(mode="json", exclude={"seen", "reflections", "learnings", "muted_sites"})
+    corrections = sorted(
+        each.id for chosen in guidance.by_skill.values() for each in chosen if not each.shared
+    )
+    inputs = [enrolment.id, wanted, sorted(own.muted_sites), attached, corrections]
+    return Commission(
+        assignment, owner_id, guidance, hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:32]
+    )

@@ -15,13 +15,12 @@ from syllabot.domain.runs import RunStatus
 from syllabot.run import Run
 from syllabot.storage.courses import Enrolment, Topic
 from syllabot.storage.learners import locked
-from syllabot.storage.lessons import LessonRow, keep_lesson, shared_lesson
+from syllabot.storage.lessons import LessonRow, keep_lesson, kept_lesson, shared_lesson
+from syllabot.storage.sittings import has_had_chapter
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.course.chapters import finish_chapter
 from syllabot.tutor.daily.assignments import commission, sources_for
 from syllabot.tutor.improve.guidance import advice_for
-
-_MOST_CHAPTERS_PASSED_OVER = 3  # in one go, so that thin sources cannot use up a whole course unseen
 
 
 async def teach(tutor: Tutor, run: Run, enrolment: Enrolment, on_stage: OnStage) -> LessonRow | None:
@@ -36,16 +35,14 @@ async def teach(tutor: Tutor, run: Run, enrolment: Enrolment, on_stage: OnStage)
         return await _lesson_on_chapter(tutor, run, enrolment, enrolment.course, on_stage)
     if not enrolment.finished and enrolment.lessons_on_chapter >= MOST_LESSONS_PER_CHAPTER:
         enrolment = await leave_chapter(tutor, enrolment)
-    passed_over = 0
     while enrolment.course and not enrolment.finished:
         try:
             return await _lesson_on_chapter(tutor, run, enrolment, enrolment.course, on_stage)
         except Exhausted:
+            if not await may_leave_chapter(tutor, enrolment):
+                raise
             await run.note("chapter ran out of sources", decision=True, chapter=enrolment.chapter + 1)
             enrolment = await leave_chapter(tutor, enrolment)
-            passed_over += 1
-            if passed_over == _MOST_CHAPTERS_PASSED_OVER and not enrolment.finished:
-                raise
     return None
 
 
@@ -83,8 +80,6 @@ async def _plan_and_begin(
     try:
         await plan_topic(tutor, run, enrolment, begin)
         return await first_lessons[-1] if first_lessons else None
-    except Exhausted:
-        return None
     finally:
         await cancel_all(first_lessons)
 
@@ -92,9 +87,14 @@ async def _plan_and_begin(
 async def _lesson_on_chapter(
     tutor: Tutor, run: Run, enrolment: Enrolment, course: Course, on_stage: OnStage
 ) -> LessonRow:
-    assignment, owner_id, guidance = await commission(tutor, enrolment, course)
+    assignment, owner_id, guidance, digest = await commission(tutor, enrolment, course)
     place = (enrolment.topic_id, enrolment.chapter, assignment.level, assignment.language, owner_id)
     async with tutor.one_at_a_time(place):
+        async with tutor.db.read() as session:
+            kept = await kept_lesson(session, digest, assignment, tutor.now())
+        if kept:
+            await run.note("kept lesson", made_by_run=kept.run_id)
+            return kept
         if owner_id is None:
             async with tutor.db.read() as session:
                 shared = await shared_lesson(
@@ -104,9 +104,8 @@ async def _lesson_on_chapter(
                 await run.note("shared lesson", made_by_run=shared.run_id)
                 return shared
         await guidance.record(run, personal=owner_id is not None)
-        lesson = await make_lesson(
-            run, tutor.staff, await sources_for(tutor, enrolment), assignment, on_stage=on_stage
-        )
+        sources = await sources_for(tutor, enrolment)
+        lesson = await make_lesson(run, tutor.staff, sources, assignment, on_stage=on_stage)
         run.status = RunStatus.OK if lesson.complete else RunStatus.PARTIAL
         row = LessonRow(
             topic_id=enrolment.topic_id,
@@ -114,6 +113,7 @@ async def _lesson_on_chapter(
             owner_id=enrolment.learner_id if any(a.private for a in lesson.articles) else owner_id,
             chapter=enrolment.chapter,
             run_id=run.id,
+            made_from=digest,
             created_at=tutor.now(),
         )
         async with tutor.db.write() as session:
@@ -124,6 +124,14 @@ async def _lesson_on_chapter(
 async def afresh(tutor: Tutor, enrolment: Enrolment) -> Enrolment:
     async with tutor.db.read() as session:
         return await session.get_one(Enrolment, enrolment.id)
+
+
+async def may_leave_chapter(tutor: Tutor, enrolment: Enrolment) -> bool:
+    """Only a chapter that was taught or skipped is left when its sources run out. At any other, the course waits."""
+    assert enrolment.course
+    title = enrolment.course.chapters[enrolment.chapter].title
+    async with tutor.db.read() as session:
+        return title in enrolment.done or await has_had_chapter(session, enrolment.id, title)
 
 
 async def leave_chapter(tutor: Tutor, enrolment: Enrolment) -> Enrolment:

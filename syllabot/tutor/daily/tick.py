@@ -10,14 +10,15 @@ from contextlib import asynccontextmanager
 from more_itertools import map_reduce, roundrobin
 from sqlalchemy import select, update
 
+from syllabot.domain.calendar import CLOCK_DRIFT
 from syllabot.domain.people import Platform
 from syllabot.storage.database import UNAVAILABLE
 from syllabot.storage.learners import Learner, locked
 from syllabot.storage.sittings import Sitting, SittingState
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.daily.making import begin_making
-from syllabot.tutor.daily.release import release
-from syllabot.tutor.daily.timetable import order_next_day
+from syllabot.tutor.daily.clock import bring_back
+from syllabot.tutor.daily.making import set_going
+from syllabot.tutor.daily.ordering import order_next_day
 
 log = logging.getLogger(__name__)
 
@@ -28,11 +29,16 @@ async def tick(tutor: Tutor, platforms: tuple[Platform, ...] = CHAT_PLATFORMS) -
     """The terminal ticks for its own learner while it is open; the service ticks for everyone else."""
     now = tutor.now()
     async with tutor.db.read() as session:
-        due = select(Learner.id).where(Learner.prepare_at <= now, Learner.platform.in_(platforms))
-        learner_ids = (await session.scalars(due.order_by(Learner.prepare_at))).all()
-    for learner_id in learner_ids:
+        ours = select(Learner.id).where(Learner.platform.in_(platforms))
+        due = (
+            await session.scalars(ours.where(Learner.prepare_at <= now).order_by(Learner.prepare_at))
+        ).all()
+        ahead = (await session.scalars(ours.where(Learner.planned_at > now + CLOCK_DRIFT))).all()
+    for learner_id in dict.fromkeys([*due, *ahead]):
         async with _alone(f"learner {learner_id}"), tutor.db.write() as session:
             learner = await locked(session, learner_id)
+            if learner.planned_at and learner.planned_at > tutor.now() + CLOCK_DRIFT:
+                await bring_back(session, learner, now)
             if learner.prepare_at and learner.prepare_at <= now:
                 await order_next_day(session, learner, now)
 
@@ -42,10 +48,7 @@ async def tick(tutor: Tutor, platforms: tuple[Platform, ...] = CHAT_PLATFORMS) -
         sittings = (await session.scalars(actionable.order_by(Sitting.act_at))).all()
     for sitting in _each_chapter_first(sittings):
         async with _alone(f"sitting {sitting.id}"):
-            if sitting.state is SittingState.WANTED:
-                await begin_making(tutor, sitting)
-            else:
-                await release(tutor, sitting.id)
+            await set_going(tutor, sitting)
 
 
 async def reopen_interrupted(tutor: Tutor, platform: Platform) -> None:

@@ -4,11 +4,12 @@ from sqlalchemy import delete, exists, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.course import Chapter, Course
+from syllabot.domain.runs import RunStatus
 from syllabot.storage.articles import ArticleRow
-from syllabot.storage.courses import Enrolment, ReflectionRow, Topic, enrolments_of
+from syllabot.storage.courses import Enrolment, ReflectionRow, Topic, enrolment_of, enrolments_of
 from syllabot.storage.erasure import owe_scrub
 from syllabot.storage.learners import locked
-from syllabot.storage.lessons import LessonRow
+from syllabot.storage.lessons import Cited, LessonRow
 from syllabot.storage.own_sources import (
     Attachment,
     MutedSite,
@@ -22,7 +23,7 @@ from syllabot.storage.sittings import UNDER_WAY, Sitting, sittings_of
 from syllabot.storage.table import upsert
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.course.courses import enrol
-from syllabot.tutor.daily.timetable import replan
+from syllabot.tutor.daily.timetable import remake, replan
 
 
 def is_built_from(enrolment: Enrolment, source: OwnSource) -> bool:
@@ -48,12 +49,13 @@ async def set_attached(
     """False unless both the source and the course are this learner's."""
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
-        followed = [enrolment.id for enrolment in await enrolments_of(session, learner_id)]
-        if enrolment_id not in followed or not await owned_source(session, learner_id, source_id):
+        enrolment = await enrolment_of(session, learner_id, enrolment_id)
+        if enrolment is None or not await owned_source(session, learner_id, source_id):
             return False
         pair = {"enrolment_id": enrolment_id, "source_id": source_id}
         if attached:
             await session.execute(upsert(session, Attachment).values(pair).on_conflict_do_nothing())
+            enrolment.stalled = False
         else:
             await session.execute(delete(Attachment).filter_by(**pair))
         await replan(session, learner, tutor.now())
@@ -62,31 +64,44 @@ async def set_attached(
 
 async def remove(tutor: Tutor, learner_id: int, source_id: int) -> OwnSource | None:
     """Erase a source and its text, and stop the course that was built from it. Past lessons stay."""
+    using = select(Attachment.enrolment_id).where(Attachment.source_id == source_id)
+    async with tutor.db.read() as session:
+        if await owned_source(session, learner_id, source_id) is None:
+            return None
+        unrelated = await sittings_of(session, learner_id, UNDER_WAY, Sitting.enrolment_id.not_in(using))
+    spared = [sitting.run_id for sitting in unrelated]
+    await tutor.open_runs.stop(learner_id, but=spared)
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
         if (source := await owned_source(session, learner_id, source_id)) is None:
             return None
+        in_use = set(await session.scalars(using))
         for enrolment in await enrolments_of(session, learner_id):
             enrolment.active = not is_built_from(enrolment, source)
+            if enrolment.id in in_use or not enrolment.active:
+                await remake(session, learner, enrolment, tutor.now())
+        await _erase_what_models_wrote(session, learner_id, in_use, spared)
         feeds = (await session.scalars(feed_ids([source_id]))).all()
-        in_use = await session.scalar(select(Attachment.id).where(Attachment.source_id == source_id).limit(1))
         await session.execute(delete(OwnSource).where(OwnSource.id == source_id))
         await session.execute(delete(ArticleRow).where(ArticleRow.id == source.article_id))
         await drop_unfollowed(session, feeds)
-        if in_use:
-            await replan(session, learner, tutor.now())
-        await _erase_what_models_wrote(session, learner_id)
         owe_scrub(tutor.db)
     return source
 
 
-async def _erase_what_models_wrote(session: AsyncSession, learner_id: int) -> None:
-    """All that the learner has not been shown. Any of it may repeat the source, at first or second hand."""
-    coming = [sitting.run_id for sitting in await sittings_of(session, learner_id, UNDER_WAY)]
-    unsent = (~exists().where(Sitting.lesson_id == LessonRow.id), LessonRow.run_id.not_in(coming))
-    await session.execute(delete(LessonRow).where(LessonRow.owner_id == learner_id, *unsent))
+async def _erase_what_models_wrote(
+    session: AsyncSession, learner_id: int, enrolment_ids: set[int], spared_runs: list[str]
+) -> None:
+    """All that the learner has not been shown, and that may repeat the source at first or second hand."""
+    topics = select(Enrolment.topic_id).where(Enrolment.id.in_(enrolment_ids))
+    private = select(Cited.lesson_id).join(ArticleRow).where(ArticleRow.owner_id == learner_id)
+    unsent = (~exists().where(Sitting.lesson_id == LessonRow.id), LessonRow.run_id.not_in(spared_runs))
+    touched = LessonRow.topic_id.in_(topics) | LessonRow.id.in_(private)
+    await session.execute(delete(LessonRow).where(LessonRow.owner_id == learner_id, touched, *unsent))
     await session.execute(delete(ReflectionRow).where(ReflectionRow.owner_id == learner_id))
-    await session.execute(delete(RunRow).where(RunRow.learner_id == learner_id))
+    # A finished run may be from when its course still had the source.
+    at_work = RunRow.id.in_(spared_runs) & (RunRow.status == RunStatus.RUNNING)
+    await session.execute(delete(RunRow).where(RunRow.learner_id == learner_id, ~at_work))
 
 
 async def mute(tutor: Tutor, learner_id: int, site: str) -> None:
@@ -99,6 +114,11 @@ async def mute(tutor: Tutor, learner_id: int, site: str) -> None:
 
 async def unmute(tutor: Tutor, learner_id: int, muted_id: int) -> None:
     async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
         await session.execute(
             delete(MutedSite).where(MutedSite.id == muted_id, MutedSite.learner_id == learner_id)
         )
+        for enrolment in await enrolments_of(session, learner_id):
+            if enrolment.stalled:
+                enrolment.stalled = False
+                await remake(session, learner, enrolment, tutor.now())

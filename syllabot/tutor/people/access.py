@@ -12,7 +12,7 @@ from syllabot.storage.asks import Ask
 from syllabot.storage.codes import Purpose
 from syllabot.storage.learners import Account, Learner, learner_behind, locked
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.daily.timetable import wake
+from syllabot.tutor.daily.silence import wake
 
 log = logging.getLogger(__name__)
 
@@ -133,7 +133,7 @@ def _is_listed(tutor: Tutor, who: Sender | Account) -> bool:
 
 
 async def _seen(tutor: Tutor, learner: Learner) -> Learner:
-    if tutor.now() - learner.last_seen_at < _SEEN_PRECISION and not learner.dormant:
+    if abs(tutor.now() - learner.last_seen_at) < _SEEN_PRECISION and not learner.dormant:
         return learner
     async with tutor.db.write() as session:
         learner = await locked(session, learner.id)

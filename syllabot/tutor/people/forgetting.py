@@ -10,6 +10,7 @@ log = logging.getLogger(__name__)
 
 
 async def forget(tutor: Tutor, learner_id: int) -> None:
+    await tutor.open_runs.stop(learner_id)
     async with tutor.db.write() as session:
         await erase_learner(session, learner_id)
         owe_scrub(tutor.db)

@@ -8,7 +8,7 @@ from syllabot.storage.closed_chats import ClosedChat
 from syllabot.storage.learners import Learner, locked
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.daily.nudges import post_reminder
-from syllabot.tutor.daily.timetable import replan
+from syllabot.tutor.daily.timetable import replan, reschedule
 
 
 @asynccontextmanager
@@ -16,8 +16,10 @@ async def changing(tutor: Tutor, learner_id: int) -> AsyncIterator[Learner]:
     """Lend the learner's row for a change of settings, then bring their timetable in line."""
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
+        before = (learner.size, learner.language)
         yield learner
-        await replan(session, learner, tutor.now())
+        same_lessons = before == (learner.size, learner.language)
+        await (reschedule if same_lessons else replan)(session, learner, tutor.now())
 
 
 async def set_paused(tutor: Tutor, learner_id: int, paused: bool) -> Learner:
@@ -26,7 +28,7 @@ async def set_paused(tutor: Tutor, learner_id: int, paused: bool) -> Learner:
         learner = await locked(session, learner_id)
         learner.paused = paused
         await session.execute(delete(ClosedChat).where(ClosedChat.learner_id == learner_id))
-        await replan(session, learner, tutor.now())
+        await reschedule(session, learner, tutor.now())
     return learner
 
 

@@ -7,7 +7,7 @@ from syllabot.storage.closed_chats import ClosedChat
 from syllabot.storage.learners import Account, Addressed, Learner, locked
 from syllabot.storage.outbox import Delivery, Outgoing
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.daily.timetable import replan
+from syllabot.tutor.daily.timetable import reschedule
 
 
 async def close(tutor: Tutor, address: Address, reason: str) -> None:
@@ -18,7 +18,7 @@ async def close(tutor: Tutor, address: Address, reason: str) -> None:
             learner = await locked(session, learner_id)
             if not learner.paused:
                 learner.paused = True
-                await replan(session, learner, now)
+                await reschedule(session, learner, now)
                 await session.merge(ClosedChat(learner_id=learner_id, **address.model_dump()))
         owed = update(Outgoing).where(
             *_at(Outgoing, address), Outgoing.state.in_((Delivery.WAITING, Delivery.SENDING))
@@ -39,7 +39,7 @@ async def reopen(tutor: Tutor, address: Address) -> bool:
         async with tutor.db.write() as session:
             learner = await locked(session, learner_id)
             learner.paused = False
-            await replan(session, learner, tutor.now())
+            await reschedule(session, learner, tutor.now())
             await session.execute(delete(ClosedChat).where(ClosedChat.learner_id == learner_id))
     return bool(learner_ids)
 

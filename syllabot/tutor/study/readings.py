@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import exists, select
 
+from syllabot.domain.calendar import CLOCK_DRIFT
 from syllabot.domain.course import Course
 from syllabot.storage.bookmarks import Bookmark
 from syllabot.storage.learners import Learner
@@ -55,15 +56,16 @@ async def reading_of(tutor: Tutor, learner_id: int, sitting_id: int) -> Reading 
 
 async def todays_reading(tutor: Tutor, learner: Learner) -> Reading | None:
     async with tutor.db.read() as session:
-        latest = await session.scalar(
-            select(func.max(Sitting.id)).where(
-                Sitting.learner_id == learner.id,
-                Sitting.local_date >= learner.today(tutor.now()),
-                Sitting.state == SittingState.RELEASED,
-                Sitting.lesson_id.is_not(None),
-            )
+        taught = select(Sitting).where(
+            Sitting.learner_id == learner.id,
+            Sitting.state == SittingState.RELEASED,
+            Sitting.lesson_id.is_not(None),
+            Sitting.act_at <= tutor.now() + CLOCK_DRIFT,
         )
-    return await reading_of(tutor, learner.id, latest) if latest else None
+        latest = await session.scalar(taught.order_by(Sitting.id.desc()).limit(1))
+    if latest is None or latest.local_date < learner.today(tutor.now()):
+        return None
+    return await reading_of(tutor, learner.id, latest.id)
 
 
 async def missed_last_lesson(tutor: Tutor, learner_id: int) -> bool:

@@ -157,7 +157,7 @@ async def _verdict_on(tutor: Tutor, row: Report) -> Verdict | None:
             keyed = keyed_question(quiz, quiz.citation, objection)
             return (await tutor.staff.verifier.check_keys(run, [keyed], key_only=True))[0]
     except SyllabotError as error:
-        log.info("Report %d is left to the operator: %s", row.id, error)
+        log.info("Report %d is left to the operator (%s)", row.id, error.cause)
         return None
 
 
