@@ -9,7 +9,7 @@ from sqlalchemy.orm import Mapped, mapped_column, validates
 from syllabot.domain.runs import DataSource, RunStatus, Step
 from syllabot.storage.table import Stored, Table, part_of
 
-_INTERRUPTED_READ = 30  # more than a day of tries
+_INTERRUPTED_READ = 100  # a week of tries
 
 
 class RunRow(Table):

@@ -47,6 +47,7 @@ async def test_a_course_whose_only_site_is_muted_waits_and_says_so(school):
     await ada.take_quiz()
     sources = await ada.press("Show source", ada.cards)
     await ada.press(next(label for label in sources.buttons if "Mute" in label), sources)
+    await ada.press("Back to the card")
     await school.wait(days=4)
     reasons = [message for message in ada.messages if message.notice == "no_lesson"]
     assert len(reasons) == 4 and all("sites that you have muted" in reason.text for reason in reasons)
@@ -133,7 +134,7 @@ async def test_a_course_goes_on_from_what_was_delivered_and_pays_once(school, pr
     school.send_fault = None
     assert len(providers.calls) == paid
     await school.wait(days=2)
-    assert chapters_of(group) in ([1, 2, 3], [1, 2, 3, 4])
+    assert chapters_of(group) == [1, 2, 3, 4]
 
 
 async def test_a_lesson_that_a_closed_chat_refused_comes_when_it_opens(school, providers):

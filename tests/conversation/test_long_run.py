@@ -97,7 +97,8 @@ class Simulation:
             end = datetime.combine(day, time(hour), UTC) + timedelta(hours=SLOT_HOURS)
             self.change_the_weather()
             self.faults_on[day] |= self.faults
-            if hour >= 16 and "platform" in self.faults:
+            # Nobody can be reached that day, or a reason may be lost on the way, which is not sent again.
+            if "platform" in self.faults and (hour >= 16 or len(self.faults) > 1):
                 self.excuse(self.actors)
             # Lessons are prepared 46 to 48 minutes before the hour, so this often falls in between.
             await self.school.wait(

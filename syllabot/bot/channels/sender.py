@@ -25,7 +25,7 @@ from syllabot.cancelling import cancel_all
 from syllabot.storage import outbox
 from syllabot.storage.database import UNAVAILABLE
 from syllabot.storage.outbox import Delivery, Outgoing
-from syllabot.tutor.daily.delivery import mark_delivered, mark_refused
+from syllabot.tutor.daily.delivery import mark_delivered, mark_refused, mark_unconfirmed
 from syllabot.tutor.people import reach
 
 log = logging.getLogger(__name__)
@@ -204,6 +204,8 @@ class _Attempt:
             # The learner's row is locked first, as in every other transaction.
             if row.delivers and state is Delivery.SENT:
                 await mark_delivered(session, row.delivers, now)
+            elif row.delivers and state is Delivery.UNKNOWN:
+                await mark_unconfirmed(session, row.delivers, now)
             elif row.delivers and state is Delivery.FAILED and not isinstance(error, _Stale):
                 await mark_refused(session, row.delivers, now)
             await session.execute(outcome.where(*as_left))

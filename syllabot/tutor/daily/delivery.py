@@ -1,6 +1,6 @@
 """What becomes of a lesson once it is in the outbox. It counts as taught only when it has arrived."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, delete, exists, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
@@ -20,6 +20,8 @@ from syllabot.tutor.context import Tutor
 from syllabot.tutor.course.chapters import finish_chapter
 from syllabot.tutor.daily.timetable import remake
 
+_RESEND_AFTER = timedelta(hours=3)
+
 
 async def mark_delivered(session: AsyncSession, sitting_id: int, now: datetime) -> None:
     """Record that a sitting's message arrived, and count its lesson as taught. Repeating it changes nothing."""
@@ -36,6 +38,16 @@ async def shown_to_learner(tutor: Tutor, sitting: Sitting) -> None:
     if sitting.delivered_at is None:
         async with tutor.db.write() as session:
             await mark_delivered(session, sitting.id, tutor.now())
+
+
+async def mark_unconfirmed(session: AsyncSession, sitting_id: int, now: datetime) -> None:
+    """Nobody knows whether this lesson arrived. It is sent again later that day, unless the learner opens it."""
+    sitting = await locked_own(session, Sitting, sitting_id)
+    if sitting is None or sitting.lesson_id is None:
+        return
+    learner, later = await session.get_one(Learner, sitting.learner_id), now + _RESEND_AFTER
+    if learner.prepare_at and learner.today(later) == sitting.local_date and later < learner.prepare_at:
+        learner.next_lesson_on, learner.prepare_at = sitting.local_date, later
 
 
 async def mark_refused(session: AsyncSession, sitting_id: int, now: datetime) -> None:
