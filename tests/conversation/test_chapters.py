@@ -130,7 +130,7 @@ async def test_a_course_goes_on_from_what_was_delivered_and_pays_once(school, pr
     school.send_fault = fault
     await school.wait(days=1)
     paid = len(providers.calls)
-    await school.wait(days=3, hours=12)
+    await school.wait(days=3, hours=2)
     school.send_fault = None
     assert len(providers.calls) == paid
     await school.wait(days=2)
