@@ -82,7 +82,7 @@ STEPS = (
         "OpenAI",
         "OPENAI_API_KEY",
         "A key from https://platform.openai.com/api-keys. With neither this nor Anthropic's, small models\n"
-        "run on this machine: free, but slower, plainer and in English only.",
+        "run on this machine: free, but slower, plainer and in only a few languages.",
         partial(_check_model, OPENAI_MODELS[0]),
     ),
     Step(
