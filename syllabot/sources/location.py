@@ -139,7 +139,9 @@ class Location:
                     return await read(where)
                 except Unusable as error:
                     name = site(where) or Path(where).name
-                    log.warning("Skipped %s: %s", name, error)
+                    # The name stays out of the log, since the folder may be one person's own notes.
+                    log.warning("A file or feed was skipped, and the run's trace names it: %s", error)
+                    log.debug("Skipped %s", name)
                     self._skipped[name] = str(error)
                     return None
 

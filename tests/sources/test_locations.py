@@ -144,3 +144,10 @@ async def test_a_reading_that_overruns_is_stopped_and_the_next_one_works():
         await Sandbox(seconds=0).read(book)
     assert len((await Sandbox().read(book, progress)).entries[0].page_starts) == 25
     assert heard == [(10, 25), (20, 25)]
+
+
+async def test_a_skipped_files_name_stays_out_of_the_log(catalog, tmp_path, caplog):
+    (tmp_path / "zanzibarite.pdf").write_bytes(b"%PDF-1.4 cut short")
+    (tmp_path / "tides.md").write_text(stories("tides", 1)[0].text)
+    await catalog.open(str(tmp_path))
+    assert "was skipped" in caplog.text and "zanzibarite" not in caplog.text
