@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from babel import Locale
+from babel import Locale, localedata
 from babel.core import get_global
 
 from syllabot.bot.language import TRANSLATED
@@ -121,10 +121,15 @@ def cities(towns: list[Town]) -> Iterator[str]:
             yield row(Kind.CITY, *where, [town["name"], *korean], names)
 
 
+def language_of(country: str) -> str:
+    return str(get_global("likely_subtags").get(f"und_{country}", "en")).partition("_")[0]
+
+
 def countries(towns: list[Town]) -> Iterator[str]:
-    spoken = [Locale(language) for language in (*TRANSLATED, "de", "es", "fr", "it", "ja", "pt", "ru", "zh")]
+    """Under no third language's name: Granada is Spanish for Grenada."""
     for (code,), within in grouped(towns, "countrycode").items():
-        names = [locale.territories.get(code, "") for locale in spoken]
+        languages = filter(localedata.exists, (*TRANSLATED, language_of(code)))
+        names = [Locale(language).territories.get(code, "") for language in languages]
         short = [re.sub(r" \(.*| SAR China| Islands$", "", name) for name in names]
         yield from rows_by_zone(Kind.COUNTRY, within, names + short, [code])
 
@@ -134,8 +139,7 @@ def regions(towns: list[Town], cldr: Path) -> Iterator[str]:
     for path in (cldr / "common/subdivisions").glob("*.xml"):
         for entry in ElementTree.parse(path).iter("subdivision"):
             code = entry.attrib["type"]
-            spoken_there = get_global("likely_subtags").get(f"und_{code[:2].upper()}", "").partition("_")[0]
-            if path.stem in (*TRANSLATED, spoken_there):
+            if path.stem in (*TRANSLATED, language_of(code[:2].upper())):
                 names_of[code] |= with_short_forms([entry.text or ""])
     codes = {
         (code[:2].upper(), search_key(name)): code for code in sorted(names_of) for name in names_of[code]

@@ -38,7 +38,7 @@ _FROM_THE_HOUR = (
 )
 _TIME = re.compile(
     rf"(?:(?P<before>{_PART})(?: at)?)?\s*(?P<hour>\d{{1,2}})"
-    rf"(?:\s*[:.,h시]?\s*(?:(?P<minute>\d\d|\d(?=\s*분))\s*분?|(?P<half>반))|\s*(?:h|시|o['’]?clock))?"
+    rf"(?:\s*[:.,h시]?\s*(?:(?P<minute>\d\d|\d(?=\s*분))\s*분?|(?P<half>반))|\s*(?:h|시|o['’ ]?clock))?"
     rf"\s*(?P<after>{_PART})?"
 )
 _NAMED = {"noon": time(12), "midday": time(12), "정오": time(12), "midnight": time(0), "자정": time(0)}

@@ -29,6 +29,7 @@ _PART_OF_A_PLACE = re.compile(
     r"^(?:the )?(?:(?:north|south)?[ -]?(?:east|west)?(?:ern)?|central|upstate|rural|greater)(?: of)? "
     r"| (?:[동서남북중]부|근처)$"
 )
+_KOREAN_ADDRESS = re.compile(r"([가-힣]+)(?: [가-힣]+[시군구읍면동])+")
 _RIVAL_SHARE = 0.08  # a namesake with this share of the largest's weight is worth a question
 _COUNTRYS_RIVAL_SHARE = 0.25
 _WELL_KNOWN = 100_000  # a smaller town may share its name with an island or a word that the table lacks
@@ -75,6 +76,8 @@ def _readings(phrase: str) -> Iterator[Zones]:
         # A village that the table lacks still has its region's clock.
         yield _likely(_containers(around[0]))._replace(doubtful=bool(_places(place)))
         yield _named(place)._replace(doubtful=True)
+    elif address := _KOREAN_ADDRESS.fullmatch(phrase):
+        yield _named(address[1])
     elif (whole := _PART_OF_A_PLACE.sub("", phrase)) != phrase:
         yield (
             _likely(_places(whole), share=0) if _containers(whole) else _named(whole)._replace(doubtful=True)
@@ -118,12 +121,12 @@ def _qualified(phrase: str) -> Zones:
         for name, around in ((left, right), (right, left)):
             if not (containers := _containers(around)):
                 continue
+            if listed := [zone for zone in _listed_zones(name) if zone in {c.zone for c in containers}]:
+                return Zones(listed)
             if within := [place for place in _places(name) if any(map(place.lies_in, containers))]:
                 # "CA" is California and Canada, and each has an Ontario.
                 in_two = len({place.country for place in within}) > 1
                 return Zones(_likely(within, _RIVAL_SHARE / 8 if in_two else _RIVAL_SHARE).names)
-            if listed := [zone for zone in _listed_zones(name) if zone in {c.zone for c in containers}]:
-                return Zones(listed)
     return Zones([])
 
 
