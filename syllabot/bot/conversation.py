@@ -16,7 +16,7 @@ from syllabot.bot.routes import all_routes
 from syllabot.bot.shown_quizzes import ShownQuizzes
 from syllabot.bot.turn import Turn
 from syllabot.domain.errors import SyllabotError
-from syllabot.domain.people import Platform
+from syllabot.domain.people import Platform, Role
 from syllabot.storage.codes import code_in, is_live
 from syllabot.storage.learners import Learner
 from syllabot.storage.outbox import Outgoing
@@ -46,6 +46,7 @@ class Conversation:
 
     async def handle(self, incoming: Incoming, chat: Chat) -> None:
         """Answer one message or tap. Whatever goes wrong is told to the sender, not raised."""
+        learner = None
         with ExitStack() as language:
             language.enter_context(speaking(incoming.sender.language))
             try:
@@ -61,7 +62,7 @@ class Conversation:
                 if not isinstance(error, SyllabotError):
                     log.exception("A message from %s could not be handled", incoming.sender.platform)
                 with suppress(Exception):
-                    await chat.say(reply(explain(error)))
+                    await chat.say(reply(explain(error, learner is not None and learner.role is Role.OWNER)))
 
     async def render(self, outgoing: Outgoing) -> Reply | None:
         """Put an outbox notice into its learner's words."""

@@ -7,6 +7,9 @@ from syllabot.domain.lesson import NO_MATERIAL
 
 _EXPLANATIONS = {
     errors.ModelError.cause: N_("The language model gave me no usable reply. Please try again in a moment."),
+    errors.Declined.cause: N_(
+        "The language model declined to write about this. Other words for it may help."
+    ),
     errors.SourceError.cause: N_(
         "I could not reach my sources, and I teach nothing without them. Try again later."
     ),

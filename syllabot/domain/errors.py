@@ -20,6 +20,15 @@ class ModelError(SyllabotError):
     cause = "model"
 
 
+class Declined(ModelError):
+    """The model or its provider's filter will not write this. Asking it again changes nothing."""
+
+    cause = "declined"
+
+    def __init__(self, message: str = "it declined to write this.") -> None:
+        super().__init__(message)
+
+
 class SourceError(SyllabotError):
     """A source could not be reached or read."""
 

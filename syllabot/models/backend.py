@@ -50,13 +50,6 @@ class WorkspaceNeeded(ModelUnavailable):
     """The Anthropic key may act in several workspaces, and none of them is named."""
 
 
-class Declined(ModelError):
-    """The model, or a filter in front of it, refused this text. Another model may not."""
-
-    def __init__(self, message: str = "it declined to write this.") -> None:
-        super().__init__(message)
-
-
 class PassingFault(ModelError):
     """Worth another attempt, no sooner than `wait` seconds from now."""
 

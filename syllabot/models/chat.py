@@ -13,11 +13,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from syllabot.domain.errors import ModelError
+from syllabot.domain.errors import Declined, ModelError
 from syllabot.domain.runs import DataSource, Step
 from syllabot.models.backend import (
     Backend,
-    Declined,
     EffortRefused,
     Ending,
     ModelUnavailable,

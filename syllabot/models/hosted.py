@@ -8,8 +8,8 @@ from typing import Generic, Protocol, TypeVar
 from urllib.parse import urlsplit
 
 from syllabot.domain.certificates import CERTIFICATE_FIX, lacks_authority
-from syllabot.domain.errors import ModelError
-from syllabot.models.backend import Declined, ModelUnavailable, PassingFault, RateLimited
+from syllabot.domain.errors import Declined, ModelError
+from syllabot.models.backend import ModelUnavailable, PassingFault, RateLimited
 
 _NO_CREDIT = re.compile(r"insufficient_quota|credit balance|billing_|usage limits", re.IGNORECASE)
 _FLAGGED = re.compile(r"content_filter|invalid_prompt|flagged", re.IGNORECASE)

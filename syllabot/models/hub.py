@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import subprocess
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -98,17 +99,19 @@ def cached(hub_id: str, files: Sequence[str]) -> Path | None:
 async def fetch_in_a_child(*job: str) -> None:
     """Runs a job of `hub_worker`. A thread could not be stopped, so Ctrl-C would have to wait for gigabytes."""
     async with _downloads.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
-        child = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "syllabot.models.hub_worker", *job),
-            stdin=asyncio.subprocess.PIPE,
-            stdout=asyncio.subprocess.PIPE,
+        # The loop that PostgreSQL needs on Windows has no subprocesses of its own.
+        child = subprocess.Popen(  # noqa: ASYNC220
+            (sys.executable, "-P", "-m", "syllabot.models.hub_worker", *job),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
             start_new_session=True,
         )
         assert child.stdin and child.stdout
         try:
-            fault = (await child.stdout.read()).decode(errors="replace").strip()
+            fault = (await asyncio.to_thread(child.stdout.read)).decode(errors="replace").strip()
         finally:
             child.stdin.close()
-            await child.wait()
+            await asyncio.to_thread(child.wait)
+            child.stdout.close()
     if fault:
         raise ModelError(fault)

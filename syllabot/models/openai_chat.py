@@ -7,8 +7,8 @@ from contextlib import aclosing, contextmanager
 from datetime import date
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from syllabot.domain.errors import ModelError
-from syllabot.models.backend import Declined, EffortRefused, Ending, OptionRefused, Request, Stop, Usage
+from syllabot.domain.errors import Declined, ModelError
+from syllabot.models.backend import EffortRefused, Ending, OptionRefused, Request, Stop, Usage
 from syllabot.models.hosted import HostedBackend
 
 if TYPE_CHECKING:

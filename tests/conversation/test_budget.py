@@ -77,3 +77,11 @@ async def test_a_call_cancelled_while_it_reserves_costs_nothing(tutor):
         await run.note("after")
         await run.note("and after that")
     assert call.cancelled() and await spent_today(tutor) == 0
+
+
+@pytest.mark.parametrize("overrides", [{"learner_budget_usd": 0.00001, "owners": ["telegram:1"]}])
+@pytest.mark.parametrize("request_", ["/learn tides", "Why are there two tides a day?", "/feedback slower"])
+async def test_a_refusal_names_the_cap_and_to_an_owner_its_setting(school, request_):
+    for user_id, told in (("1", True), ("2", False)):
+        said = " ".join(message.text for message in await school.person(user_id=user_id).send(request_))
+        assert "cap for one learner" in said and ("SYLLABOT_LEARNER_BUDGET_USD" in said) == told

@@ -160,3 +160,12 @@ async def test_our_absence_is_not_their_silence(school, ada, providers, absent):
     providers.reset()
     await school.wait(days=2)
     assert len(arrivals(ada)) >= 2 and not any(message.notice == "dormant" for message in ada.messages)
+
+
+async def test_a_refusal_is_told_and_not_tried_all_day(school, ada, providers):
+    providers.always(Fault(400, "content_policy_violation: content_filter"), when="CardDraft")
+    await school.wait(hours=22)
+    asked = len(providers.calls)
+    await school.wait(hours=12)
+    assert any("declined to write" in message.text for message in ada.messages)
+    assert len(providers.calls) == asked

@@ -140,3 +140,8 @@ async def test_a_question_in_russian_reaches_the_russian_edition(school, web):
     ada = await school.student("tides")
     await ada.send("Что такое фотосинтез?")
     assert {request.edition for request in web.requests if "фотосинтез" in request.query} == {"ru"}
+
+
+async def test_a_question_in_german_reaches_the_german_edition(school, web):
+    await (await school.student("Gezeiten", language="de")).send("Was ist Photosynthese?")
+    assert next(r.edition for r in web.requests if "photosynthese" in r.query) == "de"

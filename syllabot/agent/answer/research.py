@@ -10,7 +10,6 @@ from more_itertools import interleave_longest, unique_everseen
 
 from syllabot.agent.answer.desk import Desk
 from syllabot.agent.answer.plan import Plan, clean_queries
-from syllabot.agent.wording import is_in_language
 from syllabot.cancelling import cancel_all
 from syllabot.domain.answers import Answer, Phase, Progress, Question, SearchRecord
 from syllabot.domain.articles import Article
@@ -136,7 +135,9 @@ class Research:
         """False if no query is left."""
         untried = [query for query in queries if self._remote and query not in self._web]
         for query in untried[:1]:
-            self._web[query] = asyncio.create_task(self._search_web(_query(query, dates)))
+            self._web[query] = asyncio.create_task(
+                self._search_web(_query(query, self._question.language, dates))
+            )
         return bool(untried)
 
     async def _until_the_web_has_something(self, plan: Plan) -> None:
@@ -169,8 +170,7 @@ class Research:
         return [passages[i] for i in (-scores).argsort(kind="stable")[:_PASSAGES_EACH]]
 
 
-def _query(text: str, dates: Dates | None) -> Query:
-    language = "ko" if is_in_language(text, "ko") else "en"
+def _query(text: str, language: str, dates: Dates | None) -> Query:
     since, until = dates or (None, None)
     return Query(text=text, language=language, since=since, until=until)
 

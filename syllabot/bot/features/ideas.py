@@ -13,6 +13,7 @@ from syllabot.bot.views.dates import weekday_name
 from syllabot.bot.views.ideas import gap_lines, idea_card, wish_line
 from syllabot.domain.errors import Insufficient, PolicyBlocked
 from syllabot.domain.ideas import NoTrends, Wish
+from syllabot.domain.people import Role
 from syllabot.storage.ideas import IdeaRow, ideas_of
 from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
@@ -72,7 +73,8 @@ async def briefing(tutor: Tutor, learner: Learner, order_id: int) -> Reply | Non
         return reply(explain_cause(cause))
     return reply(
         lines(
-            bold(_("No ideas this time")), _(_FAILURES[cause]) if cause in _FAILURES else explain_cause(cause)
+            bold(_("No ideas this time")),
+            _(_FAILURES[cause]) if cause in _FAILURES else explain_cause(cause, learner.role is Role.OWNER),
         ),
         gap_lines(order.gaps),
         buttons=[[button(_("Try again"), "idea_retry", order.id)]],

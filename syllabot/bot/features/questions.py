@@ -131,7 +131,7 @@ async def late_outcome(tutor: Tutor, learner: Learner, ask_id: int, cause: str) 
         return None
     if ask.answer:
         return answer_page(ask_id, ask.answer, in_group=learner.role is Role.ROOM)
-    return failure_page(ask_id, cause)
+    return failure_page(ask_id, cause, learner.role is Role.OWNER)
 
 
 async def _ask(
@@ -168,7 +168,8 @@ async def _answer(turn: Turn, taken: Taken, library: Library | None) -> None:
         if not isinstance(error, SyllabotError):
             log.exception("A question could not be answered")
         await _take_out(turn, draft.message_id)
-        await turn.say(failure_page(ask_id, getattr(error, "cause", SyllabotError.cause)))
+        cause = getattr(error, "cause", SyllabotError.cause)
+        await turn.say(failure_page(ask_id, cause, turn.learner.role is Role.OWNER))
         return
     if result is None:
         ended = await ask_of(tutor, turn.learner.id, ask_id)

@@ -9,7 +9,7 @@ from syllabot.bot.groups import entitled
 from syllabot.bot.language import N_, _, speaking
 from syllabot.bot.phrases.languages import language_label, read_language
 from syllabot.bot.phrases.subscriptions import read_subscription
-from syllabot.bot.phrases.zones import read_zone
+from syllabot.bot.phrases.zones import find_zones
 from syllabot.bot.replies import bold, button, code, lines, reply
 from syllabot.bot.routes import NotAnAnswer, Routes
 from syllabot.bot.turn import Turn
@@ -79,8 +79,8 @@ async def change_zone(turn: Turn, text: str) -> None:
         with suppress(NotAnAnswer):
             await (zone_typed(turn, text) if text else ask_for_zone(turn))
             return
-    zones = await asyncio.to_thread(read_zone, text)
-    if len(zones) == 1:
+    zones, doubtful = await asyncio.to_thread(find_zones, text)
+    if len(zones) == 1 and not doubtful:
         async with changing(turn.tutor, turn.learner.id) as room:
             room.zone = zones[0]
         await turn.say(_timetable(room))

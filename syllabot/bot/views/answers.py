@@ -19,7 +19,8 @@ from syllabot.bot.replies import (
 from syllabot.bot.views.citations import passage, source_link
 from syllabot.domain.answers import Answer, Phase, Progress
 from syllabot.domain.articles import Citation
-from syllabot.domain.errors import OverBudget, OverQuota, PolicyBlocked
+from syllabot.domain.budget import is_over_budget
+from syllabot.domain.errors import OverQuota, PolicyBlocked
 
 _PHASES = {
     Phase.SEARCHING: N_("Searching…"),
@@ -79,9 +80,9 @@ def _receipt(number: int, citation: Citation) -> list[Span]:
     return lines([bold(f"[{number}] "), source_link(citation)], passage(citation))
 
 
-def failure_page(ask_id: int, cause: str) -> Reply:
-    would_recur = cause in (PolicyBlocked.cause, OverQuota.cause, OverBudget.cause)
-    return reply(explain_cause(cause), buttons=[[] if would_recur else [retry_button(ask_id)]])
+def failure_page(ask_id: int, cause: str, to_owner: bool) -> Reply:
+    would_recur = cause in (PolicyBlocked.cause, OverQuota.cause) or is_over_budget(cause)
+    return reply(explain_cause(cause, to_owner), buttons=[[] if would_recur else [retry_button(ask_id)]])
 
 
 def retry_button(ask_id: int) -> Button:
