@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 from syllabot.cli.wiring import open_tutor
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.settings import Settings
-from syllabot.storage.articles import keep_articles, shelve
-from tests.channels.service import Service
-from tests.standins.providers import Providers
-from tests.standins.telegram import TelegramStandIn
-from tests.standins.web import BENCHMARK_DELAY, WebStandIn, stories
+from syllabot.storage.articles import save_articles, shelve
+from tests.bot.channels.service import Service
+from tests.fakes.providers import Providers
+from tests.fakes.telegram import FakeTelegram
+from tests.fakes.web import BENCHMARK_DELAY, FakeWeb, stories
 
 ANSWER_TOKENS = 488
 SECONDS_BETWEEN_SEEDS = 3
@@ -20,13 +20,13 @@ READING_SECONDS = 3
 
 
 async def measure(seeds=20):
-    async with Providers(timed=True) as providers, TelegramStandIn(rates=True) as telegram:
+    async with Providers(timed=True) as providers, FakeTelegram(rates=True) as telegram:
         providers.knobs["answer_tokens"] = ANSWER_TOKENS
-        with WebStandIn(delay=BENCHMARK_DELAY) as web, TemporaryDirectory() as home:
+        with FakeWeb(delay=BENCHMARK_DELAY) as web, TemporaryDirectory() as home:
             usual = {"home": home, "open_to_all": True, "embedder": "none"}
             settings = Settings(**providers.settings() | web.settings() | telegram.settings() | usual)
             async with open_tutor(settings) as tutor:
-                await tutor.staff.warm()
+                await tutor.models.warm()
                 service = Service(tutor)
                 service.start()
                 rows = await asyncio.gather(
@@ -64,7 +64,7 @@ async def _one_seed(service, telegram, web, seed):
 async def _stock_library(tutor, learner, found):
     articles = [Article(title=story.title, url="", text=story.text, kind=SourceKind.WEB) for story in found]
     async with tutor.db.write() as session:
-        await shelve(session, learner.id, await keep_articles(session, articles, learner.id))
+        await shelve(session, learner.id, await save_articles(session, articles, learner.id))
 
 
 async def _timed(telegram, user, text):

@@ -22,14 +22,14 @@ from sqlalchemy import func, select, text, update
 from benchmarks.chaos_people import Person, keep_acting
 from benchmarks.fleet import enrol_learners, environment_for, fleet, make_due, open_registrar, until
 from syllabot.storage.learners import Learner
-from syllabot.storage.lessons import QuizRow
-from syllabot.storage.rounds import Attempt
+from syllabot.storage.lesson_orders import LessonOrder, OrderState
+from syllabot.storage.lessons import ExerciseRow
+from syllabot.storage.quizzes import Attempt
 from syllabot.storage.runs import StepRow
-from syllabot.storage.sittings import Sitting, SittingState
+from tests.fakes.providers import Fault, Providers
+from tests.fakes.telegram import SENDS, FakeTelegram, Mishap
+from tests.fakes.web import BENCHMARK_DELAY, FakeWeb, Reply
 from tests.postgres import Postgres
-from tests.standins.providers import Fault, Providers
-from tests.standins.telegram import SENDS, Mishap, TelegramStandIn
-from tests.standins.web import BENCHMARK_DELAY, Reply, WebStandIn
 
 FAILING = 0.2
 SECONDS_A_KILL = 3
@@ -49,7 +49,7 @@ async def measure(learners=500, kills=50, topics=25, sqlite=1, postgres=1, seed=
     } | {f"{name}_{key}": value for name, found in results.items() for key, value in found.items()}
 
 
-class _UnreliableWeb(WebStandIn):
+class _UnreliableWeb(FakeWeb):
     failure_rate = 0
 
     def _answer(self, request):
@@ -61,7 +61,7 @@ async def _morning(server, learners, kills, topics, luck, patience):
     with TemporaryDirectory() as home, _UnreliableWeb() as web:
         async with (
             Providers() as providers,
-            TelegramStandIn(latency=0.1) as telegram,
+            FakeTelegram(latency=0.1) as telegram,
             open_registrar(home, url, providers, web) as tutor,
         ):
             people = [Person(telegram.user(), number) for number in range(learners)]
@@ -151,16 +151,18 @@ async def _losses_after_calm(tutor, people, patience):
     while True:
         await asyncio.sleep(2)
         async with tutor.db.write() as session:
-            waiting = update(Sitting).where(
-                Sitting.state == SittingState.WANTED, Sitting.act_at > tutor.now()
+            waiting = update(LessonOrder).where(
+                LessonOrder.state == OrderState.WANTED, LessonOrder.act_at > tutor.now()
             )
             await session.execute(waiting.values(act_at=tutor.now()))
         async with tutor.db.read() as session:
             graded = set(await session.scalars(select(Learner.chat_id).join(Attempt)))
-            quizzed = select(Sitting.chat_id).join(QuizRow, QuizRow.lesson_id == Sitting.lesson_id)
+            quizzed = select(LessonOrder.chat_id).join(
+                ExerciseRow, ExerciseRow.lesson_id == LessonOrder.lesson_id
+            )
             owed_a_quiz = set(await session.scalars(quizzed))
             unfinished = await session.scalar(
-                select(func.count()).where(Sitting.state == SittingState.MAKING)
+                select(func.count()).where(LessonOrder.state == OrderState.MAKING)
             )
         for person in people:
             person.act()

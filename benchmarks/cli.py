@@ -20,9 +20,9 @@ from benchmarks.fleet import environment_for
 from benchmarks.meter import LIMIT_MS, databases, owned_by_first
 from benchmarks.population import NOW, school_in
 from syllabot.discovery import modules_in
-from syllabot.domain.people import Platform
-from tests.standins.telegram import TelegramStandIn
-from tests.standins.web import stories
+from syllabot.domain.accounts import Platform
+from tests.fakes.telegram import FakeTelegram
+from tests.fakes.web import stories
 
 _ARGUMENTS = {
     "ask": "'What drives the tides?'",
@@ -77,7 +77,7 @@ async def measure(learners=100_000, days=730, verbose=False, restore_crowd=False
 
 
 def _commands():
-    """Services come last, since their chores change what the others would find."""
+    """Services come last, since their periodic tasks change what the others would find."""
 
     def below(path, command):
         if path and (command.invoke_without_command if hasattr(command, "commands") else True):
@@ -93,7 +93,7 @@ def _commands():
 
 async def _visit(database, but):
     with owned_by_first(database, Platform.TERMINAL) as (home, _):
-        async with school_in(home) as school, TelegramStandIn() as telegram:
+        async with school_in(home) as school, FakeTelegram() as telegram:
             names = await leave_things_to_decide(school.tutor)
             names["next_learning"] = names["learnings"] + 1
             names["page"] = school.web.page("/kelp", stories("kelp", 1)[0])

@@ -11,12 +11,12 @@ from benchmarks.meter import Meter, databases, figures, owned_by_first
 from benchmarks.population import school_in
 from benchmarks.rendering import RenderedChat, channel_of
 from syllabot.bot.routes import all_routes
-from syllabot.domain.people import Platform
+from syllabot.domain.accounts import Platform
 from syllabot.storage.courses import enrolments_of
-from syllabot.tutor.course.roadmap import chapter_tag, skip
-from tests.channels.service import eventually
-from tests.standins.providers import Fault, Reply
-from tests.standins.web import stories
+from syllabot.tutor.courses.roadmap import chapter_tag, skip
+from tests.bot.channels.service import eventually
+from tests.fakes.providers import Fault, Reply
+from tests.fakes.web import stories
 
 _WITH_ARGUMENTS = (
     "/history wrong",

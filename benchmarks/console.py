@@ -1,4 +1,4 @@
-"""Every page and form of the console, every MCP tool, and every periodic chore. `meter` has the method."""
+"""Every page and form of the console, every MCP tool, and every periodic periodic task. `meter` has the method."""
 
 import re
 
@@ -11,14 +11,14 @@ from benchmarks.population import school_in
 from syllabot.cli.wiring import terminal_learner
 from syllabot.console.app import console_app
 from syllabot.console.mcp_server import make_server
+from syllabot.domain.accounts import Platform
 from syllabot.domain.learnings import Insight, Origin
-from syllabot.domain.people import Platform
-from syllabot.scheduler.jobs import CHORES
+from syllabot.scheduler.jobs import PERIODIC_TASKS
 from syllabot.storage.learners import Learner
 from syllabot.storage.learnings import LearningRow, add_learnings
-from syllabot.storage.lessons import LessonRow, QuizRow
+from syllabot.storage.lessons import ExerciseRow, LessonRow
 from syllabot.storage.reports import Report
-from tests.ops.scenes import crown
+from tests.console.scenes import crown
 
 _TOKEN = "a-token-for-this-benchmark"
 _FILTERS = ("/runs?status=failed", "/runs?learner=1", "/runs?skip=5000", "/learners?name=nobody")
@@ -37,9 +37,9 @@ async def leave_things_to_decide(tutor):
     """A report, a champion and two corrections. Returns what pages and commands call these and other rows."""
     today = tutor.now().date()
     async with tutor.db.write() as session:
-        quiz_id = await session.scalar(select(func.max(QuizRow.id)))
+        exercise_id = await session.scalar(select(func.max(ExerciseRow.id)))
         session.add(
-            report := Report(learner_id=1, quiz_id=quiz_id, reported_at=tutor.now(), local_date=today)
+            report := Report(learner_id=1, exercise_id=exercise_id, reported_at=tutor.now(), local_date=today)
         )
         advice = [Insight(Origin.HUMAN_FEEDBACK, text) for text in ("Use shorter words.", "Give an example.")]
         add_learnings(session, "cards", advice, "a correction", today, learner_id=1)
@@ -59,8 +59,8 @@ async def _visit(database, worst):
         async with school_in(home, log_level="WARNING") as school:
             names, meter = await leave_things_to_decide(school.tutor), Meter(school, worst)
             await _pages(school, meter, names | {"decisions": f"correction-{names['learnings']}"})
-            for chore in CHORES:
-                await meter.record(f"chore {chore.work.__name__}", chore.work(school.tutor))
+            for periodic in PERIODIC_TASKS:
+                await meter.record(f"chore {periodic.work.__name__}", periodic.work(school.tutor))
                 await school.tutor.jobs.finish()
             return await _tools(school.tutor, meter)
 

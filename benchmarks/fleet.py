@@ -13,14 +13,14 @@ from itertools import islice, product
 from sqlalchemy import select
 
 from syllabot.cli.wiring import open_tutor
-from syllabot.domain.people import Address, Platform, Sender
+from syllabot.domain.accounts import Address, Platform, Sender
 from syllabot.run import Run
 from syllabot.settings import Settings
 from syllabot.storage.courses import Enrolment
 from syllabot.storage.learners import Learner
-from syllabot.tutor.course.courses import enrol
-from syllabot.tutor.daily.teaching import plan_topic
-from syllabot.tutor.people.access import admit
+from syllabot.tutor.accounts.access import admit
+from syllabot.tutor.courses.enrolment import enrol
+from syllabot.tutor.lessons.teaching import plan_topic
 
 _FIELDS = (
     "tides",

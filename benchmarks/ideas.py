@@ -6,10 +6,10 @@ import time
 
 from syllabot.cli.wiring import open_tutor
 from syllabot.settings import Settings
+from tests.fakes.providers import Providers
+from tests.fakes.trends import KEYS, FakeTrends
+from tests.fakes.web import BENCHMARK_DELAY
 from tests.school import Clock, School
-from tests.standins.providers import Providers
-from tests.standins.trends import KEYS, TrendsStandIn
-from tests.standins.web import BENCHMARK_DELAY
 
 
 async def measure(seeds=20):
@@ -19,7 +19,7 @@ async def measure(seeds=20):
 
 async def one_request(seed):
     """With a theme, which the guard must pass first, and with all five sources set up."""
-    with TrendsStandIn(seed=seed) as web, tempfile.TemporaryDirectory() as home:
+    with FakeTrends(seed=seed) as web, tempfile.TemporaryDirectory() as home:
         async with Providers(seed=seed) as providers:
             own = {"home": home, "database_url": None, "open_to_all": True, "embedder": "none"}
             settings, clock = Settings(**providers.settings() | web.settings() | KEYS | own), Clock()

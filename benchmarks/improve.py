@@ -8,10 +8,10 @@ from benchmarks.lesson import fresh_school
 from syllabot.storage.champions import ContestRow
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.runs import RunRow, StepRow
-from syllabot.tutor.improve.cycle import start_cycles
-from tests.standins.providers import Providers
-from tests.standins.replies.verify import BENCHMARK_RATES
-from tests.standins.trends import TrendsStandIn
+from syllabot.tutor.improvement.cycle import start_cycles
+from tests.fakes.providers import Providers
+from tests.fakes.replies.verify import BENCHMARK_RATES
+from tests.fakes.trends import FakeTrends
 
 TOPICS = """investing astronomy nutrition philosophy networking genetics architecture chess geology statistics
 linguistics photography robotics gardening economics cryptography sailing painting weather ecology"""
@@ -19,7 +19,7 @@ TOPICS = TOPICS.split()
 
 
 async def measure(days=30, topics=20, seed=0):
-    with TrendsStandIn(seed=seed) as web:
+    with FakeTrends(seed=seed) as web:
         async with (
             Providers(seed=seed) as providers,
             fresh_school(**providers.settings(), **web.settings(), embedder="none") as school,

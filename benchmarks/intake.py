@@ -1,7 +1,7 @@
 """A 500-page PDF and an OPML file of 1,000 feeds, sent in chat while another learner taps.
 
 Each is also taken in at a tenth of its size. Feeds have 20 entries and answer after 0.8 s. Memory is the
-peak of this process, stand-ins included, and its reading processes together.
+peak of this process, fakes included, and its reading processes together.
 """
 
 import asyncio
@@ -17,11 +17,11 @@ import psutil
 from syllabot.bot.incoming import Upload
 from syllabot.cli.wiring import open_tutor
 from syllabot.settings import Settings
-from syllabot.tutor.own.polling import start_polling, usual_interval
+from syllabot.tutor.sources.polling import start_polling, usual_interval
+from tests.fakes.providers import Providers
+from tests.fakes.web import BENCHMARK_DELAY, FakeWeb, stories
+from tests.fakes.web_documents import opml, pdf
 from tests.school import Clock, School
-from tests.standins.providers import Providers
-from tests.standins.web import BENCHMARK_DELAY, WebStandIn, stories
-from tests.standins.web_documents import opml, pdf
 
 ENTRIES = 20
 
@@ -29,7 +29,7 @@ ENTRIES = 20
 async def measure(pages=500, feeds=1000):
     figures = {}
     async with Providers() as providers:
-        with WebStandIn() as web, tempfile.TemporaryDirectory() as home:
+        with FakeWeb() as web, tempfile.TemporaryDirectory() as home:
             given = providers.settings() | web.settings()
             settings = Settings(**given, home=home, open_to_all=True, embedder="none")
             async with open_tutor(settings, clock := Clock()) as tutor:

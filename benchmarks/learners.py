@@ -14,11 +14,11 @@ from sqlalchemy import select
 from syllabot.cli.wiring import open_tutor
 from syllabot.domain.pacing import Size
 from syllabot.settings import Settings
-from syllabot.storage.lessons import LessonRow, QuizRow
-from syllabot.storage.sittings import Sitting, SittingState
+from syllabot.storage.lesson_orders import LessonOrder, OrderState
+from syllabot.storage.lessons import ExerciseRow, LessonRow
+from tests.fakes.providers import Providers
+from tests.fakes.web import FakeWeb
 from tests.school import Clock, School, letter
-from tests.standins.providers import Providers
-from tests.standins.web import WebStandIn
 
 ABILITIES = {"weak": 2.5, "strong": 5.5}
 FIRST_HALF_LIFE_DAYS = 15
@@ -28,7 +28,7 @@ SETTLED_FROM_DAY = 30
 async def measure(days=90, seed=0, keenness=0.3):
     """`keenness` is the share of days on which a learner goes on with /review until the bot stops them."""
     async with Providers(seed=seed) as providers:
-        with WebStandIn(seed=seed) as web, TemporaryDirectory() as home:
+        with FakeWeb(seed=seed) as web, TemporaryDirectory() as home:
             usual = {"home": home, "open_to_all": True, "embedder": "none"}
             settings = Settings(**providers.settings(), **web.settings(), **usual)
             async with open_tutor(settings, clock := Clock()) as tutor:
@@ -87,7 +87,7 @@ class Difficulties:
 
     async def of(self, question):
         if question not in self._known:
-            unread = select(QuizRow).where(QuizRow.id > self._last_id).order_by(QuizRow.id)
+            unread = select(ExerciseRow).where(ExerciseRow.id > self._last_id).order_by(ExerciseRow.id)
             async with self._tutor.db.read() as session:
                 for row in await session.scalars(unread):
                     self._known[row.body.question], self._last_id = row.body.difficulty, row.id
@@ -135,8 +135,10 @@ class Pupil:
 
 
 async def _repeated_articles(tutor):
-    taught = select(Sitting.learner_id, LessonRow.cards).join(LessonRow, LessonRow.id == Sitting.lesson_id)
+    taught = select(LessonOrder.learner_id, LessonRow.cards).join(
+        LessonRow, LessonRow.id == LessonOrder.lesson_id
+    )
     async with tutor.db.read() as session:
-        lessons = await session.execute(taught.where(Sitting.state == SittingState.RELEASED))
+        lessons = await session.execute(taught.where(LessonOrder.state == OrderState.RELEASED))
         times = Counter((learner, card.source.article_id) for learner, cards in lessons for card in cards)
     return sum(count - 1 for count in times.values())

@@ -12,21 +12,21 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import select, update
 
-from syllabot.agent.lesson.plan import plan_course
+from syllabot.agent.courses.plan import plan_course
 from syllabot.cli.wiring import open_tutor
 from syllabot.models.hub import cpu_count
 from syllabot.run import Run
 from syllabot.settings import Settings
 from syllabot.storage.courses import Topic
-from syllabot.storage.lessons import LessonRow, quizzes_of
+from syllabot.storage.lesson_orders import LessonOrder
+from syllabot.storage.lessons import LessonRow, exercises_of
 from syllabot.storage.outbox import Outgoing
-from syllabot.storage.sittings import Sitting
-from syllabot.tutor.course.courses import enrol, order_now
-from syllabot.tutor.daily.making import begin_making
+from syllabot.tutor.courses.enrolment import enrol, order_now
+from syllabot.tutor.lessons.making import begin_making
+from tests.fakes.providers import Providers
+from tests.fakes.replies.verify import BENCHMARK_RATES
+from tests.fakes.web import BENCHMARK_DELAY, FakeWeb
 from tests.school import Clock, School
-from tests.standins.providers import Providers
-from tests.standins.replies.verify import BENCHMARK_RATES
-from tests.standins.web import BENCHMARK_DELAY, WebStandIn
 
 ARTICLES, QUIZZES = 3, 5
 NEW, SINGLE, *FIVE = (
@@ -78,9 +78,9 @@ async def until_cards(tutor, learner_id, count):
     arrived = time.monotonic()
     await jobs
     async with tutor.db.read() as session:
-        theirs = select(LessonRow).join(Sitting).where(Sitting.learner_id == learner_id)
+        theirs = select(LessonRow).join(LessonOrder).where(LessonOrder.learner_id == learner_id)
         lessons = (await session.scalars(theirs)).all()
-        return arrived, [(len(row.cards), len(await quizzes_of(session, row.id))) for row in lessons]
+        return arrived, [(len(row.cards), len(await exercises_of(session, row.id))) for row in lessons]
 
 
 def _trials(seeds, at_once):
@@ -95,18 +95,18 @@ def _trials(seeds, at_once):
 
 
 async def _trial(seed):
-    with WebStandIn(delay=BENCHMARK_DELAY, seed=seed) as web:
+    with FakeWeb(delay=BENCHMARK_DELAY, seed=seed) as web:
         async with (
             Providers(seed=seed, timed=True) as providers,
             fresh_school(**providers.settings(), **web.settings(), embedder="none") as school,
         ):
             providers.knobs.update(BENCHMARK_RATES)
-            await school.tutor.staff.warm()
+            await school.tutor.models.warm()
             providers.timed = False
             single, five = await asyncio.gather(_planned(school, [SINGLE]), _planned(school, FIVE))
             providers.timed = True
             providers.calls.clear()
-            lesson_s, quizzes = await _day(school.tutor, *single)
+            lesson_s, exercises = await _day(school.tutor, *single)
             lesson_usd = providers.usd
             five_topics_s, _ = await _day(school.tutor, *five)
             newcomer, started = school.person(), time.monotonic()
@@ -117,7 +117,7 @@ async def _trial(seed):
         "five_topics_s": five_topics_s,
         "first_card_s": arrived - started if lessons else math.inf,
         "lesson_usd": lesson_usd,
-        "quiz_usd": lesson_usd / quizzes if quizzes else math.inf,
+        "quiz_usd": lesson_usd / exercises if exercises else math.inf,
     }
 
 
@@ -129,7 +129,7 @@ async def _planned(school, interests):
 
     async def follow(interest):
         enrolment = await enrol(tutor, learner.id, interest)
-        course = await plan_course(Run(), tutor.staff, tutor.catalog.public(), interest, "en")
+        course = await plan_course(Run(), tutor.models, tutor.catalog.public(), interest, "en")
         async with tutor.db.write() as session:
             await session.execute(update(Topic).where(Topic.id == enrolment.topic_id).values(course=course))
         return enrolment
@@ -144,4 +144,4 @@ async def _day(tutor, learner, enrolments):
         await begin_making(tutor, await order_now(tutor, learner.id, learner.address, enrolment.id))
     arrived, sizes = await until_cards(tutor, learner.id, len(enrolments))
     complete = sizes == [(ARTICLES, QUIZZES)] * len(enrolments)
-    return arrived - started if complete else math.inf, sum(quizzes for _, quizzes in sizes)
+    return arrived - started if complete else math.inf, sum(exercises for _, exercises in sizes)

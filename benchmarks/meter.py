@@ -17,7 +17,7 @@ from sqlalchemy import event
 from benchmarks.population import data_folder, population, user_id
 from benchmarks.veteran import veteran
 from syllabot.cli.wiring import TERMINAL
-from syllabot.domain.people import Platform
+from syllabot.domain.accounts import Platform
 
 LIMIT_MS, FILE_LIMIT_MS, STALL_LIMIT_MS = 100, 1000, 50
 _STEPS_AT_ONCE = 1000
@@ -27,7 +27,7 @@ class Cost(NamedTuple):
     ms: float
     stall_ms: float = 0
     steps: int = 0
-    needs_model: bool = False  # then `ms` also holds the stand-ins' work, and has no limit
+    needs_model: bool = False  # then `ms` also holds the fakes' work, and has no limit
 
 
 async def databases(learners, days):

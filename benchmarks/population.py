@@ -22,19 +22,19 @@ from sqlalchemy.schema import CreateIndex, CreateTable
 
 from syllabot.cli.wiring import open_tutor
 from syllabot.discovery import modules_in
+from syllabot.domain.accounts import Platform
 from syllabot.domain.learnings import Insight, Origin
-from syllabot.domain.people import Platform
 from syllabot.run import Run
 from syllabot.settings import Settings
 from syllabot.storage.learners import Account
 from syllabot.storage.learnings import add_learnings
+from syllabot.storage.quizzes import Attempt
 from syllabot.storage.reports import Report
-from syllabot.storage.rounds import Attempt
 from syllabot.storage.runs import RunRow, StepRow
 from syllabot.storage.table import Table
+from tests.fakes.providers import Providers
+from tests.fakes.trends import KEYS, FakeTrends
 from tests.school import Clock, School, letter
-from tests.standins.providers import Providers
-from tests.standins.trends import KEYS, TrendsStandIn
 
 NOW = datetime(2027, 1, 8, 12, tzinfo=UTC)
 NEXT_LESSON = datetime(2027, 1, 9, 8, tzinfo=UTC)
@@ -110,7 +110,7 @@ async def built_once(name, build):
 
 @asynccontextmanager
 async def school_in(home, **settings):
-    """At `NOW`, with its stand-ins as `providers` and `web`."""
+    """At `NOW`, with its fakes as `providers` and `web`."""
     own = {
         "home": home,
         "database_url": None,
@@ -118,7 +118,7 @@ async def school_in(home, **settings):
         "embedder": "none",
         "daily_budget_usd": 1000,
     }
-    with TrendsStandIn() as web:
+    with FakeTrends() as web:
         async with Providers() as providers:
             chosen = Settings(**providers.settings() | web.settings() | KEYS | own | settings)
             async with open_tutor(chosen, clock := Clock(NOW)) as tutor:
@@ -149,7 +149,12 @@ async def _live_five_days(school):
     async with school.tutor.db.write() as session:
         last = await session.scalar(select(Attempt).order_by(Attempt.id.desc()).limit(1))
         session.add(
-            Report(learner_id=last.learner_id, quiz_id=last.quiz_id, reported_at=NOW, local_date=NOW.date())
+            Report(
+                learner_id=last.learner_id,
+                exercise_id=last.exercise_id,
+                reported_at=NOW,
+                local_date=NOW.date(),
+            )
         )
         correction = Insight(Origin.HUMAN_FEEDBACK, "Use shorter sentences.")
         add_learnings(session, "cards", [correction], "a correction", NOW.date(), last.learner_id)

@@ -12,10 +12,10 @@ from syllabot.bot.channels.replying import Replying
 from syllabot.bot.channels.telegram.channel import TelegramChannel
 from syllabot.bot.channels.telegram.client import connect
 from syllabot.bot.channels.terminal.screen import Screen
-from syllabot.domain.people import Address, Platform
+from syllabot.domain.accounts import Address, Platform
+from tests.fakes import discord
+from tests.fakes.telegram import FakeTelegram
 from tests.school import ListChat
-from tests.standins import discord
-from tests.standins.telegram import TelegramStandIn
 
 _UNLIMITED = 10**6
 
@@ -36,16 +36,16 @@ class RenderedChat(ListChat):
 
 @asynccontextmanager
 async def channel_of(platform, home):
-    """The stand-ins run in this process, so their work counts as the program's."""
+    """The fakes run in this process, so their work counts as the program's."""
     if platform is Platform.TERMINAL:
         yield Screen(Console(file=io.StringIO(), force_terminal=True), home / "files")
     elif platform is Platform.DISCORD:
-        async with discord.DiscordStandIn() as server, Client() as client:
+        async with discord.FakeDiscord() as server, Client() as client:
             discord.aim_at(server.url)
             await client.log_in(discord.TOKEN)
             yield DiscordChannel(client, Pacer(_UNLIMITED))
     else:
-        async with TelegramStandIn(rates=False) as server:
+        async with FakeTelegram(rates=False) as server:
             server.user(user_id=1)
             token, url = (server.settings()[name] for name in ("telegram_bot_token", "telegram_api_url"))
             async with connect(token, url) as bot:

@@ -12,9 +12,9 @@ from benchmarks.population import ACTIVE, NEXT_LESSON, NOW, data_folder, populat
 from benchmarks.stage import percentile, running_service
 from syllabot.cli.wiring import open_tutor
 from syllabot.settings import Settings
-from syllabot.tutor.daily.tick import tick
-from tests.standins.providers import Providers
-from tests.standins.telegram import EDITS, SENDS, TelegramStandIn
+from syllabot.tutor.tick import tick
+from tests.fakes.providers import Providers
+from tests.fakes.telegram import EDITS, SENDS, FakeTelegram
 
 LIMIT_A_SECOND = 30
 LATENCY_SECONDS = 0.1
@@ -26,7 +26,7 @@ async def measure(learners=100_000, due=1500):
     with data_folder(await population(learners)) as home:
         with closing(sqlite3.connect(home / "syllabot.db")) as db, db:
             db.execute("DELETE FROM sittings WHERE state = 'READY' AND learner_id > ?", (due,))
-        async with Providers() as providers, TelegramStandIn(latency=LATENCY_SECONDS) as telegram:
+        async with Providers() as providers, FakeTelegram(latency=LATENCY_SECONDS) as telegram:
             tick_seconds = await _idle_tick(Settings(**providers.settings(), home=home, database_url=None))
             rushed = [telegram.user(user_id=user_id(n)) for n in range(1, due + 1)]
             variables = providers.env() | telegram.env() | {"SYLLABOT_OFFLINE": "1"}

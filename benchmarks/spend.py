@@ -15,14 +15,14 @@ from sqlalchemy import func, select
 from benchmarks.improve import TOPICS
 from benchmarks.learners import ABILITIES, Difficulties, Pupil
 from benchmarks.lesson import fresh_school
+from syllabot.storage.lesson_orders import LessonOrder, OrderState
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.runs import RunRow, StepRow
-from syllabot.storage.sittings import Sitting, SittingState
 from syllabot.storage.spending import EVERYONE, Spend, Unit
-from syllabot.tutor.improve.cycle import start_cycles
-from tests.standins.providers import Providers
-from tests.standins.replies.verify import BENCHMARK_RATES
-from tests.standins.web import WebStandIn
+from syllabot.tutor.improvement.cycle import start_cycles
+from tests.fakes.providers import Providers
+from tests.fakes.replies.verify import BENCHMARK_RATES
+from tests.fakes.web import FakeWeb
 
 DILIGENCE = 0.8
 
@@ -30,7 +30,7 @@ DILIGENCE = 0.8
 async def measure(learners=1000, topics=20, days=5, cap=1000, seed=0):
     """`days` counts those after the first. With `cap=2`, the default, `went_without` says whom it stops."""
     chance = random.Random(seed)
-    with WebStandIn(seed=seed) as web:
+    with FakeWeb(seed=seed) as web:
         async with (
             Providers(seed=seed) as providers,
             fresh_school(
@@ -62,11 +62,13 @@ async def measure(learners=1000, topics=20, days=5, cap=1000, seed=0):
 async def _figures(tutor, learners):
     overall = (Spend.payer == EVERYONE, Spend.unit == Unit.USD)
     by_kind = select(RunRow.kind, func.sum(StepRow.usd)).join(StepRow).group_by(RunRow.kind)
-    released = select(Sitting.lesson_id, Sitting.failure).where(Sitting.state == SittingState.RELEASED)
+    released = select(LessonOrder.lesson_id, LessonOrder.failure).where(
+        LessonOrder.state == OrderState.RELEASED
+    )
     async with tutor.db.read() as session:
         daily = (await session.scalars(select(Spend.total).where(*overall).order_by(Spend.day))).all()
         kinds = dict((await session.execute(by_kind)).all())
-        sittings = (await session.execute(released)).all()
+        orders = (await session.execute(released)).all()
         made = (await session.execute(select(LessonRow.owner_id, LessonRow.level, LessonRow.complete))).all()
     daily = daily[
         :-1
@@ -76,10 +78,10 @@ async def _figures(tutor, learners):
         "dearest_day_usd": round(max(daily), 2),
         "daily_usd": " ".join(f"{usd:.2f}" for usd in daily),
         **{f"{kind.replace(' ', '_')}_usd": round(usd, 2) for kind, usd in kinds.items()},
-        "lessons_sent": sum(lesson_id is not None for lesson_id, _ in sittings),
+        "lessons_sent": sum(lesson_id is not None for lesson_id, _ in orders),
         "shared_lessons_made": sum(row.owner_id is None for row in made),
         "personal_lessons_made": sum(row.owner_id is not None for row in made),
         "incomplete_lessons_made": sum(not row.complete for row in made),
         "made_by_level": " ".join(str(n) for _, n in sorted(Counter(row.level for row in made).items())),
-        "went_without": sum(failure is not None for _, failure in sittings),
+        "went_without": sum(failure is not None for _, failure in orders),
     }

@@ -1,4 +1,4 @@
-"""`syllabot run` as a child process, with its clock set, talking to stand-ins that run in the benchmark's."""
+"""`syllabot run` as a child process, with its clock set, talking to fakes that run in the benchmark's."""
 
 import asyncio
 import math

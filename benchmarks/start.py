@@ -11,21 +11,19 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from benchmarks.fleet import environment_for, until
-from tests.standins.discord import TOKEN as DISCORD_TOKEN
-from tests.standins.discord import DiscordStandIn
-from tests.standins.providers import Providers
-from tests.standins.telegram import TelegramStandIn
+from tests.fakes.discord import TOKEN as DISCORD_TOKEN
+from tests.fakes.discord import FakeDiscord
+from tests.fakes.providers import Providers
+from tests.fakes.telegram import FakeTelegram
 
-# discord.py has no setting for its address, so the child is pointed at the stand-in before it starts.
-_RUN = (
-    "import sys; from tests.standins.discord import aim_at; aim_at(sys.argv.pop()); import syllabot.__main__"
-)
+# discord.py has no setting for its address, so the child is pointed at the fake before it starts.
+_RUN = "import sys; from tests.fakes.discord import aim_at; aim_at(sys.argv.pop()); import syllabot.__main__"
 
 
 async def measure(repeats=15, rest_seconds=20):
     help_s = median(_help_seconds() for _ in range(repeats))
     with TemporaryDirectory() as home:
-        async with Providers() as providers, TelegramStandIn() as telegram, DiscordStandIn() as discord:
+        async with Providers() as providers, FakeTelegram() as telegram, FakeDiscord() as discord:
             own = {
                 "DISCORD_BOT_TOKEN": DISCORD_TOKEN,
                 "PYTHONPATH": os.pathsep.join(sys.path),

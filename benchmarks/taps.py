@@ -9,11 +9,11 @@ from itertools import count
 
 from benchmarks.population import NOW, data_folder, population, user_id
 from benchmarks.stage import percentile, running_service
-from tests.standins import discord
-from tests.standins.providers import Providers
-from tests.standins.replies.verify import BENCHMARK_RATES
-from tests.standins.telegram import EDITS, TelegramStandIn
-from tests.standins.web import BENCHMARK_DELAY, WebStandIn
+from tests.fakes import discord
+from tests.fakes.providers import Providers
+from tests.fakes.replies.verify import BENCHMARK_RATES
+from tests.fakes.telegram import EDITS, FakeTelegram
+from tests.fakes.web import BENCHMARK_DELAY, FakeWeb
 
 TAPS_A_QUIZ = 5
 TAPS_A_SECOND = 100
@@ -24,11 +24,11 @@ async def measure(learners=100_000, alone=300, seconds=12):
     """The load lasts `seconds`, through the planning, drafting and checking of most of the lessons."""
     database = await population(learners)
     gc.disable()  # in the emulators' process, whose pauses would be timed as the service's
-    with data_folder(database) as home, WebStandIn(delay=BENCHMARK_DELAY) as web:
+    with data_folder(database) as home, FakeWeb(delay=BENCHMARK_DELAY) as web:
         async with (
             Providers(timed=True) as providers,
-            TelegramStandIn(rates=False) as telegram,
-            discord.DiscordStandIn() as gateway,
+            FakeTelegram(rates=False) as telegram,
+            discord.FakeDiscord() as gateway,
         ):
             providers.knobs.update(BENCHMARK_RATES)
             variables = providers.env() | web.environment() | telegram.env()
@@ -71,7 +71,7 @@ class Crowd:
 
     async def tap_alone(self, taps):
         delays = []
-        for user in await self._with_quizzes(taps // TAPS_A_QUIZ):
+        for user in await self._with_exercises(taps // TAPS_A_QUIZ):
             for _ in range(TAPS_A_QUIZ):
                 delays.append(await self._tap(user))
                 await asyncio.sleep(0.02)
@@ -79,7 +79,7 @@ class Crowd:
 
     async def tap_under_load(self, seconds, lessons):
         """Taps keep to their timetable. One that a slow answer holds back is timed from when it was due."""
-        users = await self._with_quizzes(seconds * TAPS_A_SECOND // TAPS_A_QUIZ)
+        users = await self._with_exercises(seconds * TAPS_A_SECOND // TAPS_A_QUIZ)
         making, start = self.start_lessons(lessons), time.monotonic()
 
         async def take_quiz(position, user):
@@ -99,7 +99,7 @@ class Crowd:
     def _someone(self):
         return self._telegram.user(user_id=user_id(next(self.learner_ids)))
 
-    async def _with_quizzes(self, how_many):
+    async def _with_exercises(self, how_many):
         users = [self._someone() for _ in range(how_many)]
         for user in users:
             user.send("/today")
@@ -125,10 +125,10 @@ async def _tap_on_discord(gateway, home, crowd, taps):
     with closing(sqlite3.connect(home / "syllabot.db")) as db:
         for _ in range(taps // TAPS_A_QUIZ):
             learner_id = next(crowd.learner_ids)
-            (round_id,) = db.execute(
+            (quiz_id,) = db.execute(
                 "SELECT max(id) FROM rounds WHERE learner_id = ?", (learner_id,)
             ).fetchone()
-            action = f"answer:{round_id}:0:0"
+            action = f"answer:{quiz_id}:0:0"
             for _ in range(TAPS_A_QUIZ):
                 sent = time.monotonic()
                 response = await gateway.tap(user_id(learner_id), action)

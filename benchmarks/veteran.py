@@ -4,19 +4,19 @@ import random
 from datetime import timedelta
 from itertools import cycle
 
-from sqlalchemy import insert, select
+from sqlalchemy import insert, inspect, select
 
 from benchmarks.population import NOW, built_once, school_in, user_id
 from syllabot.storage.articles import ArticleRow, Shelved
-from syllabot.storage.asks import Ask
 from syllabot.storage.courses import enrolments_of
 from syllabot.storage.learners import locked
-from syllabot.storage.lessons import Cited, LessonRow, QuizRow, mark_seen
+from syllabot.storage.lesson_orders import LessonOrder
+from syllabot.storage.lessons import Cited, ExerciseRow, LessonRow, mark_seen
 from syllabot.storage.outbox import Delivery, Outgoing
-from syllabot.storage.rounds import Attempt, Question, Round
+from syllabot.storage.questions import Ask
+from syllabot.storage.quizzes import Attempt, Quiz, QuizItem
 from syllabot.storage.runs import RunRow, StepRow
-from syllabot.storage.sittings import Sitting
-from syllabot.tutor.study.records import quizzes_tried_by, rebuild
+from syllabot.tutor.exercises.attempts import exercises_tried_by, rebuild
 
 NEW_A_DAY, REVIEWS_A_DAY = 5, 14
 SUCCESS = 0.85
@@ -33,7 +33,7 @@ async def veteran(days=730):
             async with school.tutor.db.write() as session:
                 await _add_history(session, 1, days, school.tutor.settings.trace_days)
                 await rebuild(
-                    session, await locked(session, 1), (await session.scalars(quizzes_tried_by(1))).all()
+                    session, await locked(session, 1), (await session.scalars(exercises_tried_by(1))).all()
                 )
             await school.tutor.library.prepare(1)
 
@@ -44,15 +44,21 @@ async def _add_history(session, learner_id, days, traced_days):
     """Each day before today gets a lesson, its quiz, reviews of random earlier questions, and a question asked."""
 
     async def rows_of(table, *conditions):
-        return [row._asdict() for row in await session.execute(select(table.__table__).where(*conditions))]
+        return [
+            row._asdict()
+            for row in await session.execute(
+                select(*(column.class_attribute for column in inspect(table).column_attrs)).where(*conditions)
+            )
+        ]
 
     async def add(table, *rows):
         fresh = [{name: value for name, value in row.items() if name != "id"} for row in rows]
         return sorted(await session.scalars(insert(table).returning(table.id), fresh))
 
-    chance, quiz_ids, courses = random.Random(0), [], cycle(await enrolments_of(session, learner_id))
-    lesson, quiz, sitting, ask, article, notice = [
-        (await rows_of(table))[0] for table in (LessonRow, QuizRow, Sitting, Ask, ArticleRow, Outgoing)
+    chance, exercise_ids, courses = random.Random(0), [], cycle(await enrolments_of(session, learner_id))
+    lesson, quiz, order, ask, article, notice = [
+        (await rows_of(table))[0]
+        for table in (LessonRow, ExerciseRow, LessonOrder, Ask, ArticleRow, Outgoing)
     ]
     (run,) = await rows_of(RunRow, RunRow.id == lesson["run_id"])
     steps = await rows_of(StepRow, StepRow.run_id == run["id"])
@@ -66,21 +72,21 @@ async def _add_history(session, learner_id, days, traced_days):
         for article_id in await add(ArticleRow, *read):
             session.add(Cited(lesson_id=lesson_id, article_id=article_id))
             session.add(Shelved(learner_id=learner_id, article_id=article_id))
-        await mark_seen(session, learner_id, (f"{mark}{ago}" for mark in lesson["marks"]))
+        await mark_seen(session, learner_id, (f"{mark}{ago}" for mark in lesson["fingerprints"]))
         taught = {"lesson_id": lesson_id, "enrolment_id": course.id, "local_date": at.date()}
-        (sitting_id,) = await add(Sitting, sitting | taught)
-        (round_id,) = await add(Round, {"learner_id": learner_id, "sitting_id": sitting_id})
-        reviewed = chance.sample(quiz_ids, min(REVIEWS_A_DAY, len(quiz_ids)))
+        (order_id,) = await add(LessonOrder, order | taught)
+        (quiz_id,) = await add(Quiz, {"learner_id": learner_id, "order_id": order_id})
+        reviewed = chance.sample(exercise_ids, min(REVIEWS_A_DAY, len(exercise_ids)))
         bodies = (_reworded(quiz["body"], chance) for _ in range(NEW_A_DAY))
-        new = await add(QuizRow, *({"lesson_id": lesson_id, "body": body} for body in bodies))
-        quiz_ids += new
-        asked = [{"quiz_id": quiz_id, "review": quiz_id in reviewed} for quiz_id in new + reviewed]
-        question_ids = await add(
-            Question, *(q | {"round_id": round_id, "order": (0, 1, 2, 3)} for q in asked)
-        )
+        new = await add(ExerciseRow, *({"lesson_id": lesson_id, "body": body} for body in bodies))
+        exercise_ids += new
+        asked = [
+            {"exercise_id": exercise_id, "review": exercise_id in reviewed} for exercise_id in new + reviewed
+        ]
+        question_ids = await add(QuizItem, *(q | {"quiz_id": quiz_id, "order": (0, 1, 2, 3)} for q in asked))
         when = {"learner_id": learner_id, "answered_at": at, "local_date": at.date(), "choice": 0}
         attempts = [
-            when | {"question_id": id_, "quiz_id": q["quiz_id"], "correct": chance.random() < SUCCESS}
+            when | {"question_id": id_, "exercise_id": q["exercise_id"], "correct": chance.random() < SUCCESS}
             for id_, q in zip(question_ids, asked, strict=True)
         ]
         await add(Attempt, *attempts)

@@ -14,11 +14,11 @@ import psutil
 from sqlalchemy import func, select, text
 
 from benchmarks.fleet import enrol_learners, environment_for, fleet, make_due, open_registrar
-from syllabot.storage.sittings import Sitting, SittingState
+from syllabot.storage.lesson_orders import LessonOrder, OrderState
+from tests.fakes.providers import Providers
+from tests.fakes.replies.verify import BENCHMARK_RATES
+from tests.fakes.web import BENCHMARK_DELAY, FakeWeb
 from tests.postgres import Postgres
-from tests.standins.providers import Providers
-from tests.standins.replies.verify import BENCHMARK_RATES
-from tests.standins.web import BENCHMARK_DELAY, WebStandIn
 
 _SIZE = text("SELECT pg_database_size(current_database())")
 
@@ -47,7 +47,7 @@ async def measure(lessons=18, sharers=200):
 
 
 async def _clear(url, workers, learners, topics, at_once):
-    with TemporaryDirectory() as home, WebStandIn() as web:
+    with TemporaryDirectory() as home, FakeWeb() as web:
         async with Providers() as providers, open_registrar(home, url, providers, web) as tutor:
             await enrol_learners(tutor, range(100, 100 + learners), topics)
             providers.timed, web.delay = True, BENCHMARK_DELAY
@@ -72,7 +72,7 @@ async def _meters(tutor, processes):
 
 
 async def _until_released(tutor, learners):
-    released = select(func.count(Sitting.lesson_id)).where(Sitting.state == SittingState.RELEASED)
+    released = select(func.count(LessonOrder.lesson_id)).where(LessonOrder.state == OrderState.RELEASED)
     async with asyncio.timeout(30 * learners):
         while True:
             async with tutor.db.read() as session:

@@ -5,11 +5,14 @@ from hypothesis import settings as hypothesis_settings
 
 from syllabot.cli.wiring import open_tutor
 from syllabot.settings import Settings
+from tests.fakes.providers import Providers
+from tests.fakes.web import FakeWeb
 from tests.school import Clock, School
-from tests.standins.providers import Providers
-from tests.standins.web import WebStandIn
 
-pytest_plugins = ["tests.databases"]
+pytest_plugins = [
+    "tests.databases",
+    *(f"tests.fixtures.{name}" for name in ("lessons", "questions", "sources", "writer")),
+]
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60
@@ -47,7 +50,7 @@ async def providers():
 
 @pytest.fixture
 def web():
-    with WebStandIn() as running:
+    with FakeWeb() as running:
         yield running
 
 

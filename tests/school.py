@@ -19,12 +19,12 @@ from syllabot.bot.channels.sender import OutboxSender
 from syllabot.bot.conversation import Conversation
 from syllabot.bot.incoming import Incoming, Quoted
 from syllabot.bot.replies import Reply
-from syllabot.domain.people import Address, Platform, Sender
+from syllabot.domain.accounts import Address, Platform, Sender
 from syllabot.storage.learners import Learner, learner_behind
+from syllabot.storage.lesson_orders import LessonOrder, OrderState
 from syllabot.storage.outbox import Delivery, Outgoing
-from syllabot.storage.sittings import Sitting, SittingState
-from syllabot.tutor.daily.tick import CHAT_PLATFORMS, tick
-from tests.standins.replies.lesson import WRONG
+from syllabot.tutor.tick import CHAT_PLATFORMS, tick
+from tests.fakes.replies.lesson import WRONG
 
 _ids = count(1000)
 
@@ -56,7 +56,7 @@ class Message:
 class ListChat:
     def __init__(self, clock, address):
         self.clock, self.address = clock, address
-        self.messages, self.whispers, self.drafts = [], [], []
+        self.messages, self.private_replies, self.drafts = [], [], []
 
     async def say(self, reply):
         self.messages.append(Message(str(next(_ids)), reply, self.clock()))
@@ -82,7 +82,7 @@ class ListChannel:
     def split(self, reply):
         return [reply]
 
-    def paced(self, address, haste):
+    def paced(self, address, priority):
         return nullcontext()
 
     async def send(self, address, part, nonce):
@@ -113,11 +113,11 @@ class Person:
 
     def __init__(self, school, sender, chat, *, in_group=False, admin=False):
         self.school, self.sender, self.chat, self.in_group, self.admin = school, sender, chat, in_group, admin
-        self.messages, self.whispers = chat.messages, []
+        self.messages, self.private_replies = chat.messages, []
         self.say, self.edit, self.draft, self.delete = chat.say, chat.edit, chat.draft, chat.delete
 
-    async def whisper(self, text):
-        self.whispers.append(text)
+    async def send_private(self, text):
+        self.private_replies.append(text)
 
     async def sender_is_admin(self):
         return self.admin
@@ -174,7 +174,7 @@ class Person:
 
 
 def letter(message, *, right):
-    """The stand-in writer starts each wrong option the same way."""
+    """The fake writer starts each wrong option the same way."""
     options = re.findall(r"^([A-D])  (.+)$", message.text, re.MULTILINE)[-4:]
     return next(letter for letter, text in options if text.startswith(WRONG) != right)
 
@@ -230,7 +230,7 @@ class School:
     async def wait(self, **span):
         """Let time pass with the service up, ticking whenever something is due."""
         end = self.clock.now + timedelta(**span)
-        waiting = Sitting.state.in_((SittingState.WANTED, SittingState.READY))
+        waiting = LessonOrder.state.in_((OrderState.WANTED, OrderState.READY))
         unsent = select(func.min(Outgoing.try_at)).where(Outgoing.state == Delivery.WAITING)
         await self.tick()
         while self.clock.now < end:
@@ -240,7 +240,9 @@ class School:
                         select(func.min(Learner.prepare_at)).where(Learner.platform.in_(CHAT_PLATFORMS))
                     ),
                     await session.scalar(
-                        select(func.min(Sitting.act_at)).where(waiting, Sitting.platform.in_(CHAT_PLATFORMS))
+                        select(func.min(LessonOrder.act_at)).where(
+                            waiting, LessonOrder.platform.in_(CHAT_PLATFORMS)
+                        )
                     ),
                 ]
                 if at := await session.scalar(unsent):

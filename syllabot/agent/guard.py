@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from syllabot.agent.guard_patterns import blatant_override, decoded_runs, request_for_help
-from syllabot.agent.staff import Staff
+from syllabot.agent.models import Models
 from syllabot.agent.verify.wording import is_english
 from syllabot.domain.errors import PolicyBlocked
 from syllabot.prompts import render
@@ -26,23 +26,23 @@ class Label(BaseModel):
     request: Literal["harmless", "criminal"]
 
 
-async def screen(run: Run, staff: Staff, text: str) -> None:
+async def screen(run: Run, models: Models, text: str) -> None:
     """Raise `PolicyBlocked` unless `text` may be acted on, or `ModelError` if the guard cannot tell."""
     await refuse_blatant(run, text)
-    if staff.planner.profile.small_jobs:
-        await _screen_with_a_small_model(run, staff, text)
+    if models.planner.profile.small_jobs:
+        await _screen_with_a_small_model(run, models, text)
         return
-    screening = await staff.planner.ask(run, render("guard", text=text), Screening, max_tokens=30)
+    screening = await models.planner.ask(run, render("guard", text=text), Screening, max_tokens=30)
     await enforce(run, screening.verdict)
 
 
-async def _screen_with_a_small_model(run: Run, staff: Staff, text: str) -> None:
+async def _screen_with_a_small_model(run: Run, models: Models, text: str) -> None:
     """It is slow and sees through no disguise, so code undoes base64 and spares it plain questions of fact."""
     for reading in (text, *decoded_runs(text)):
         await refuse_blatant(run, reading)
         # Code knows what a request for help looks like only in English.
         if request := request_for_help(reading) if is_english(reading) else reading[:_MOST_CHARACTERS]:
-            label = await staff.planner.ask(run, render("guard_small", text=request), Label, max_tokens=20)
+            label = await models.planner.ask(run, render("guard_small", text=request), Label, max_tokens=20)
             await enforce(run, "harm" if label.request == "criminal" else "pass")
 
 

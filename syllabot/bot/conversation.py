@@ -6,24 +6,24 @@ from dataclasses import replace
 from datetime import datetime
 
 from syllabot.bot.failures import explain
+from syllabot.bot.features.accounts.link import announce_link
 from syllabot.bot.features.commands import COMMAND
-from syllabot.bot.features.link import announce_link
-from syllabot.bot.groups import room_for
+from syllabot.bot.group_access import group_for
 from syllabot.bot.incoming import Chat, Incoming
 from syllabot.bot.language import _, speaking
 from syllabot.bot.replies import Reply, reply
 from syllabot.bot.routes import all_routes
 from syllabot.bot.shown_quizzes import ShownQuizzes
 from syllabot.bot.turn import Turn
+from syllabot.domain.accounts import Platform, Role
 from syllabot.domain.errors import SyllabotError
-from syllabot.domain.people import Platform, Role
 from syllabot.storage.codes import code_in, is_live
 from syllabot.storage.learners import Learner
 from syllabot.storage.outbox import Outgoing
+from syllabot.tutor.accounts.access import admit, guest_behind
+from syllabot.tutor.accounts.linking import link, withdraw_code
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.people.access import admit, guest_behind
-from syllabot.tutor.people.linking import link, withdraw_code
-from syllabot.tutor.people.preferences import expect
+from syllabot.tutor.schedule.preferences import expect
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +51,7 @@ class Conversation:
             language.enter_context(speaking(incoming.sender.language))
             try:
                 incoming = await self._down_to_its_code(incoming)
-                learner = await (self._room_behind if incoming.in_group else self._person_behind)(
+                learner = await (self._group_behind if incoming.in_group else self._person_behind)(
                     incoming, chat
                 )
                 if learner:
@@ -70,11 +70,12 @@ class Conversation:
             learner = await session.get(Learner, outgoing.learner_id)
         if learner is None:
             return None
+        shape, render = self.routes.notices[outgoing.notice]
         with speaking(learner.language):
-            notice = await self.routes.notices[outgoing.notice](self.tutor, learner, **outgoing.arguments)
-        if notice:
-            self.quizzes.note(learner.id, notice)
-        return notice
+            message = await render(self.tutor, learner, shape.model_validate(outgoing.arguments))
+        if message:
+            self.quizzes.note(learner.id, message)
+        return message
 
     async def _down_to_its_code(self, incoming: Incoming) -> Incoming:
         """People pass on the whole message that held a code. As a question, it would go to a search service."""
@@ -95,9 +96,9 @@ class Conversation:
             await self._meet_stranger(incoming, chat, code)
         return learner
 
-    async def _room_behind(self, incoming: Incoming, chat: Chat) -> Learner | None:
+    async def _group_behind(self, incoming: Incoming, chat: Chat) -> Learner | None:
         if (code := code_in(incoming.text)) and await withdraw_code(self.tutor, code):
-            await chat.whisper(
+            await chat.send_private(
                 _("Others could use that code, so I cancelled it. Link in direct messages only.")
             )
             return None
@@ -107,7 +108,7 @@ class Conversation:
         command = self.routes.commands.get(typed[1].lower()) if typed else None
         if typed and command is None:
             return None  # most likely meant for another bot
-        return await room_for(self.tutor, incoming, chat, command)
+        return await group_for(self.tutor, incoming, chat, command)
 
     async def _meet_stranger(self, incoming: Incoming, chat: Chat, code: str | None) -> None:
         sender, hour = incoming.sender, self.tutor.now().replace(minute=0, second=0, microsecond=0)
@@ -132,7 +133,7 @@ class Conversation:
             await expect(self.tutor, learner.id, None)
             lapsed = learner.awaiting_until and learner.awaiting_until < self.tutor.now()
             turn.awaited, learner.awaiting = None if lapsed else learner.awaiting, None
-        for claims in self.routes.claimants.values():
+        for claims in self.routes.message_handlers.values():
             if await claims(turn):
                 return
         await turn.say(_("I can't read that. /help shows what I can do."))

@@ -3,7 +3,7 @@
 from syllabot.bot.language import N_, _
 from syllabot.domain import errors
 from syllabot.domain.budget import CAPS_BY_CAUSE, LearnerTokenCapReached, LearnerUsdCapReached
-from syllabot.domain.lesson import NO_MATERIAL
+from syllabot.domain.lessons import NO_MATERIAL
 
 _EXPLANATIONS = {
     errors.ModelError.cause: N_("The language model gave me no usable reply. Please try again in a moment."),
@@ -47,7 +47,7 @@ def explain(error: Exception, to_owner: bool = False) -> str:
             return _("You follow {limit} topics, which is my limit. Stop one in /topics first.").format(
                 limit=limit
             )
-        case errors.TooManyRooms(limit=limit):
+        case errors.TooManyGroups(limit=limit):
             return _(
                 "You have brought me into {limit} groups, my limit. Ask my owner to set this one up."
             ).format(limit=limit)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from syllabot.bot.replies import Reply
-from syllabot.domain.people import Address, Sender
+from syllabot.domain.accounts import Address, Sender
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Chat(Protocol):
 
     async def delete(self, message_id: str) -> None: ...
 
-    async def whisper(self, text: str) -> None:
+    async def send_private(self, text: str) -> None:
         """Up to 200 characters for the sender alone: a toast, or an ephemeral reply."""
 
     async def sender_is_admin(self) -> bool:

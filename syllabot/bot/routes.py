@@ -4,19 +4,21 @@ import inspect
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import Concatenate, TypeVar
+from typing import Any, Concatenate, TypeVar
 
 from syllabot.bot.replies import Reply
 from syllabot.bot.turn import Turn
-from syllabot.discovery import modules_in
+from syllabot.discovery import modules_under
+from syllabot.domain.notices import Notice
 from syllabot.storage.learners import Learner
 from syllabot.storage.table import LARGEST_ID
 from syllabot.tutor.context import Tutor
 
 OnText = Callable[[Turn, str], Awaitable[None]]
-Claimant = Callable[[Turn], Awaitable[bool]]
+MessageHandler = Callable[[Turn], Awaitable[bool]]
 OnTurn = Callable[Concatenate[Turn, ...], Awaitable[None]]
-Renderer = Callable[Concatenate[Tutor, Learner, ...], Awaitable[Reply | None]]
+SomeNotice = TypeVar("SomeNotice", bound=Notice)
+Renderer = Callable[[Tutor, Learner, SomeNotice], Awaitable[Reply | None]]
 Handler = TypeVar("Handler")
 
 MENU = ("start", "learn", "today", "review", "roadmap", "progress", "ideas", "settings", "help")
@@ -48,7 +50,7 @@ class Command:
     in_private: bool = True
     in_groups: bool = False
     any_member: bool = False  # in a group, a command otherwise takes an admin who has access
-    opens_room: bool = False  # it acts on the very thread where it is typed
+    opens_group: bool = False  # it acts on the very thread where it is typed
 
 
 @dataclass(frozen=True)
@@ -75,8 +77,8 @@ class Routes:
     commands: dict[str, Command] = field(default_factory=dict)
     taps: dict[str, Tap] = field(default_factory=dict)
     awaited: dict[str, OnText] = field(default_factory=dict)
-    notices: dict[str, Renderer] = field(default_factory=dict)
-    claimants: dict[str, Claimant] = field(default_factory=dict)
+    notices: dict[str, tuple[type[Notice], Renderer[Any]]] = field(default_factory=dict)
+    message_handlers: dict[str, MessageHandler] = field(default_factory=dict)
 
     def command(
         self, name: str, summary: str, *, takes: str | None = None, **where: bool
@@ -92,38 +94,38 @@ class Routes:
         """Takes the text that follows `Turn.ask`."""
         return _filing(self.awaited, awaited, lambda handle: handle)
 
-    def notice(self, name: str) -> Callable[[Renderer], Renderer]:
+    def notice(self, shape: type[SomeNotice]) -> Callable[[Renderer[SomeNotice]], Renderer[SomeNotice]]:
         """Puts an outbox notice into words when it is sent. None means that nothing is left to say."""
-        return _filing(self.notices, name, lambda render: render)
+        return _filing(self.notices, shape.kind, lambda render: (shape, render))
 
-    def claims(self, claimant: Claimant) -> Claimant:
+    def message_handler(self, handler: MessageHandler) -> MessageHandler:
         """Is offered private messages at its place in `MESSAGE_HANDLERS`, and says whether it took one."""
 
         async def in_private(turn: Turn) -> bool:
-            return not turn.incoming.in_group and await claimant(turn)
+            return not turn.incoming.in_group and await handler(turn)
 
-        self.claimants[claimant.__name__] = in_private
-        return claimant
+        self.message_handlers[handler.__name__] = in_private
+        return handler
 
-    def claims_anywhere(self, claimant: Claimant) -> Claimant:
+    def message_handler_in_groups(self, handler: MessageHandler) -> MessageHandler:
         """As `claims`, and in groups too."""
-        self.claimants[claimant.__name__] = claimant
-        return claimant
+        self.message_handlers[handler.__name__] = handler
+        return handler
 
 
 @cache
 def all_routes() -> Routes:
     joined = Routes()
-    for module in modules_in("syllabot.bot.features"):
-        routes: Routes = module.routes
-        for table in ("commands", "taps", "awaited", "notices", "claimants"):
+    for module in modules_under("syllabot.bot.features"):
+        routes: Routes = getattr(module, "routes", Routes())  # a module of views has none
+        for table in ("commands", "taps", "awaited", "notices", "message_handlers"):
             ours, theirs = getattr(joined, table), getattr(routes, table)
             if taken := ours.keys() & theirs.keys():
                 raise ValueError(f"{module.__name__} takes names that are in use: {taken}")
             ours.update(theirs)
-    if misplaced := joined.claimants.keys() ^ set(MESSAGE_HANDLERS):
+    if misplaced := joined.message_handlers.keys() ^ set(MESSAGE_HANDLERS):
         raise ValueError(f"MESSAGE_HANDLERS must list each message handler, and no other: {misplaced}")
-    joined.claimants = {name: joined.claimants[name] for name in MESSAGE_HANDLERS}
+    joined.message_handlers = {name: joined.message_handlers[name] for name in MESSAGE_HANDLERS}
     return joined
 
 

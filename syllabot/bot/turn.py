@@ -8,7 +8,7 @@ from syllabot.bot.shown_quizzes import ShownQuizzes
 from syllabot.storage.courses import Enrolment, enrolments_of
 from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.people.preferences import expect
+from syllabot.tutor.schedule.preferences import expect
 
 _ANSWER_WITHIN = timedelta(minutes=15)
 _CONFIRM_WITHIN_MINUTES = 15  # so that a stray tap on an old message cannot erase anything
@@ -70,7 +70,9 @@ class Turn:
             await expect(self.tutor, learner.id, self.awaited, learner.awaiting_until, learner.awaiting_about)
 
     async def refuse_tap(self) -> None:
-        await self.chat.whisper(_("That button is not yours, or no longer works. /today shows your lesson."))
+        await self.chat.send_private(
+            _("That button is not yours, or no longer works. /today shows your lesson.")
+        )
 
     def _outgoing(self, message: Reply | str) -> Reply:
         if isinstance(message, str):

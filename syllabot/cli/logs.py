@@ -56,7 +56,7 @@ class _ToStandardError(logging.Handler):
 
 
 class _OnceAMinute(logging.Filter):
-    """In an outage, every thread and chore repeats the same complaint each second."""
+    """In an outage, every thread and periodic task repeats the same complaint each second."""
 
     def __init__(self) -> None:
         super().__init__()

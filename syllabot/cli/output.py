@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from syllabot.domain.printable import printable
+from syllabot.text.printable import printable
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Locations = Annotated[
@@ -19,13 +19,13 @@ Locations = Annotated[
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CommandResult:
     data: dict[str, Any]
     text: str
     ok: bool = True
 
 
-def finish(work: Coroutine[Any, Any, Outcome | None], as_json: bool = False) -> None:
+def finish(work: Coroutine[Any, Any, CommandResult | None], as_json: bool = False) -> None:
     """Do a command's work, print what came of it, and exit with 0, 1, or 2 for a wrong call."""
     import asyncio
 

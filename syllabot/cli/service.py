@@ -11,8 +11,8 @@ from syllabot.cli.wiring import open_tutor
 from syllabot.domain.errors import BadInput
 from syllabot.scheduler.worker import working
 from syllabot.settings import load_settings
+from syllabot.tutor.accounts.access import claim_code, demote_unlisted_owners
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.people.access import claim_code, demote_unlisted_owners
 
 log = logging.getLogger(__name__)
 
@@ -65,7 +65,7 @@ async def _chats(tutor: Tutor) -> None:
 
 async def _warm(tutor: Tutor) -> None:
     try:
-        await tutor.staff.warm()
+        await tutor.models.warm()
     except Exception as error:  # reviews and taps need no model, so the service carries on
         log.warning("A model is not ready, and will be tried again when it is needed: %s", error)
     gc.freeze()  # the libraries are loaded for good, and need not be searched for garbage again

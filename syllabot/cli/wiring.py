@@ -7,18 +7,18 @@ from pathlib import Path
 
 from tzlocal import get_localzone_name
 
-from syllabot.agent.staff import hire
+from syllabot.agent.models import load_models
 from syllabot.cli.database import open_database
+from syllabot.domain.accounts import Address, Platform, Sender
 from syllabot.domain.errors import BadInput
-from syllabot.domain.people import Address, Platform, Sender
 from syllabot.models.embedding import open_embedder
 from syllabot.settings import Settings, load_settings
 from syllabot.sources.catalog import Catalog
 from syllabot.storage.learners import Learner
 from syllabot.storage.schema import expire_upgrade_backups, migrate
+from syllabot.tutor.accounts.access import admit
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.library import Library
-from syllabot.tutor.people.access import admit
 from syllabot.tutor.tasks import Tasks
 
 TERMINAL = Address(platform=Platform.TERMINAL, chat_id="local")
@@ -34,9 +34,9 @@ async def open_tutor(
         database = await stack.enter_async_context(open_database(settings))
         await migrate(database)
         expire_upgrade_backups(database, before=now() - timedelta(days=settings.backup_days))
-        tutor = Tutor(settings, database, hire(settings), Catalog(settings), now)
-        stack.push_async_callback(tutor.books.aclose)
-        stack.push_async_callback(tutor.staff.aclose)
+        tutor = Tutor(settings, database, load_models(settings), Catalog(settings), now)
+        stack.push_async_callback(tutor.usage_writer.aclose)
+        stack.push_async_callback(tutor.models.aclose)
         stack.push_async_callback(tutor.catalog.aclose)
         tutor.library = Library(database, open_embedder(settings))
         stack.push_async_callback(tutor.library.aclose)

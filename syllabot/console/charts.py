@@ -22,7 +22,7 @@ class Columns(NamedTuple):
     limit_height: float | None
 
 
-class Point(NamedTuple):
+class ChartPoint(NamedTuple):
     label: str
     share: float
     x: float
@@ -35,7 +35,7 @@ class Bar(NamedTuple):
     width: float
 
 
-class Stretch(NamedTuple):
+class TimelineBar(NamedTuple):
     step: Step
     left: float
     width: float
@@ -55,10 +55,10 @@ def columns(values: dict[str, float], limit: float | None = None) -> Columns:
     return Columns(drawn, shown_limit and 100 * shown_limit / top)
 
 
-def line(shares: dict[str, float | None]) -> list[Point]:
+def line(shares: dict[str, float | None]) -> list[ChartPoint]:
     """Days with nothing to measure have no point."""
     return [
-        Point(label, share, x=100 * (position + 0.5) / len(shares), y=100 * (1 - share))
+        ChartPoint(label, share, x=100 * (position + 0.5) / len(shares), y=100 * (1 - share))
         for position, (label, share) in enumerate(shares.items())
         if share is not None
     ]
@@ -69,13 +69,13 @@ def bars(values: dict[str, float]) -> list[Bar]:
     return [Bar(label, value, 100 * value / top) for label, value in values.items()]
 
 
-def timeline(steps: Sequence[Step]) -> list[Stretch]:
+def timeline(steps: Sequence[Step]) -> list[TimelineBar]:
     if not steps:
         return []
     start = min(step.fetched_at for step in steps)
     end = max(step.fetched_at + timedelta(seconds=step.seconds) for step in steps)
     scale = 99.4 / ((end - start).total_seconds() or 1.0)  # the rest keeps an instant step visible
     return [
-        Stretch(step, (step.fetched_at - start).total_seconds() * scale, max(step.seconds * scale, 0.6))
+        TimelineBar(step, (step.fetched_at - start).total_seconds() * scale, max(step.seconds * scale, 0.6))
         for step in sorted(steps, key=lambda step: step.fetched_at)
     ]

@@ -3,8 +3,8 @@
 from pydantic import BaseModel, JsonValue
 
 from syllabot.domain.articles import SourceKind
-from syllabot.domain.course import Chapter, Level
-from syllabot.domain.lesson import ClaimRole, Reflection
+from syllabot.domain.courses import Chapter, Level
+from syllabot.domain.lessons import ClaimRole, Reflection
 from syllabot.domain.runs import RunStatus
 
 

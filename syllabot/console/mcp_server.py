@@ -11,15 +11,15 @@ from pydantic import Field
 
 from syllabot.console import mcp_results as results
 from syllabot.domain import limits
-from syllabot.domain.answers import Answer
 from syllabot.domain.errors import BadInput, SyllabotError
-from syllabot.domain.lesson import Reflection
+from syllabot.domain.lessons import Reflection
+from syllabot.domain.questions import Answer
 from syllabot.storage.courses import enrolments_of
 from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.lessons.lesson_session import LessonSession, open_lesson_session
+from syllabot.tutor.progress.summary import Progress, progress_of
 from syllabot.tutor.questions.asking import answer, take_question
-from syllabot.tutor.study.progress import Progress, progress_of
-from syllabot.tutor.workbench import Workbench, open_workbench
 
 OPEN_RUNS = 32  # the oldest is forgotten to make room
 
@@ -37,7 +37,7 @@ class Tools:
     def __init__(self, tutor: Tutor, learner: Callable[[], Awaitable[Learner]]) -> None:
         """`learner` is asked each time, as /link may move them while the server runs."""
         self._tutor, self._learner = tutor, learner
-        self._runs: dict[str, Workbench] = {}
+        self._runs: dict[str, LessonSession] = {}
 
     async def get_active_topics(self) -> list[results.ActiveTopic]:
         """The topics that the learner follows, and the chapter that each has reached."""
@@ -56,18 +56,18 @@ class Tools:
 
     async def get_collection_plan(self, topic: Phrase) -> results.CollectionPlan:
         """Start a run on the topic's next lesson. A new topic is followed, and its course planned, first."""
-        bench = await open_workbench(self._tutor, (await self._learner()).id, topic)
+        bench = await open_lesson_session(self._tutor, (await self._learner()).id, topic)
         self._runs[bench.run_id] = bench
         if len(self._runs) > OPEN_RUNS:
             del self._runs[next(iter(self._runs))]
-        wanted = bench.assignment
+        wanted = bench.spec
         return results.CollectionPlan(
             run_id=bench.run_id,
             chapter=wanted.chapter,
             level=wanted.level,
             language=wanted.language,
             cards_wanted=wanted.articles,
-            quizzes_wanted=wanted.quizzes,
+            quizzes_wanted=wanted.exercises,
             reflections=wanted.reflections,
         )
 
@@ -76,14 +76,14 @@ class Tools:
         bench = self._bench(run_id)
         found = [
             results.FoundArticle(
-                article_id=stretch.id,
-                title=stretch.article.title,
-                section=stretch.heading,
-                publisher=stretch.article.publisher,
-                kind=stretch.article.kind,
-                characters=len(stretch.passage.text),
+                article_id=chunk.id,
+                title=chunk.article.title,
+                section=chunk.heading,
+                publisher=chunk.article.publisher,
+                kind=chunk.article.kind,
+                characters=len(chunk.passage.text),
             )
-            for stretch in await bench.collect(query)
+            for chunk in await bench.collect(query)
         ]
         return results.Collected(articles=found, failed_sources=bench.failed_sources)
 
@@ -94,13 +94,13 @@ class Tools:
 
     async def generate_quizzes(self, run_id: str) -> list[results.VerifiedQuiz]:
         """Write and verify the lesson's quizzes, on the articles that have a card. `answer` counts from 0."""
-        quizzes = await self._bench(run_id).write_quizzes()
-        return [results.VerifiedQuiz.model_validate(quiz, from_attributes=True) for quiz in quizzes]
+        exercises = await self._bench(run_id).write_exercises()
+        return [results.VerifiedQuiz.model_validate(exercise, from_attributes=True) for exercise in exercises]
 
     async def save_content(self, run_id: str) -> results.Saved:
         """Store the run's verified cards and quizzes, and send them to the learner."""
         lesson = await self._bench(run_id).save()
-        return results.Saved(cards=len(lesson.cards), quizzes=len(lesson.quizzes), complete=lesson.complete)
+        return results.Saved(cards=len(lesson.cards), quizzes=len(lesson.exercises), complete=lesson.complete)
 
     async def save_reflection(self, run_id: str, went_badly: Note, try_next: Note) -> Reflection:
         """Leave a note for this learner's next runs on the topic. The run's figures are added to it."""
@@ -123,7 +123,7 @@ class Tools:
         """The learner's streak, XP, reviews ahead, and mastery of each chapter."""
         return await progress_of(self._tutor, await self._learner())
 
-    def _bench(self, run_id: str) -> Workbench:
+    def _bench(self, run_id: str) -> LessonSession:
         if bench := self._runs.get(run_id):
             return bench
         raise BadInput("No open run has that id. Start one with get_collection_plan.")

@@ -19,7 +19,7 @@ class SourceKind(StrEnum):
 
 
 class Article(Record):
-    """Text from a real source. Quotes are always verbatim stretches of `text`."""
+    """Text from a real source. Quotes are always verbatim chunks of `text`."""
 
     title: str
     url: str

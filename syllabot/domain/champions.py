@@ -50,7 +50,7 @@ def with_effort(outcome: Outcome, challenger: Work, champion: Work) -> Outcome:
     return outcome
 
 
-class Standing(Record):
+class ChampionState(Record):
     champion: int | None = None  # the id of its work
     defences: int = 0  # in a row
     replacements: int = 0  # in a row
@@ -76,30 +76,30 @@ class Standing(Record):
             return Task.COMPARE
         return Task.CHALLENGE if rested >= (WEEK if self.stable else 1) else None
 
-    def seen(self, today: date, *, used: bool) -> "Standing":
+    def seen(self, today: date, *, used: bool) -> "ChampionState":
         """Note whether the skill had a real output. A champion that goes a month without one expires."""
         used_on = today if used else self.used_on
         if self.champion is not None and (today - used_on).days >= MONTH:
             return self.vacated()
         return self._with(used_on=used_on)
 
-    def vacated(self) -> "Standing":
-        return Standing(restarts=self.restarts, contested_on=self.contested_on, used_on=self.used_on)
+    def vacated(self) -> "ChampionState":
+        return ChampionState(restarts=self.restarts, contested_on=self.contested_on, used_on=self.used_on)
 
-    def founded(self, champion: int, today: date) -> "Standing":
-        return Standing(
+    def founded(self, champion: int, today: date) -> "ChampionState":
+        return ChampionState(
             champion=champion, restarts=self.restarts, contested_on=today, compared_on=today, used_on=today
         )
 
-    def passed(self, today: date) -> "Standing":
+    def passed(self, today: date) -> "ChampionState":
         """The day's task came to nothing, or waits for the operator. No streak changes."""
         return self._with(contested_on=today)
 
-    def defended(self, today: date) -> "Standing":
+    def defended(self, today: date) -> "ChampionState":
         defended = self._with(defences=self.defences + 1, replacements=0, contested_on=today)
         return defended._with(unsettled=self.unsettled and not defended.stable)
 
-    def replaced(self, champion: int, today: date) -> "Standing":
+    def replaced(self, champion: int, today: date) -> "ChampionState":
         crowned = self._with(
             champion=champion, defences=0, replacements=self.replacements + 1, contested_on=today
         )
@@ -110,27 +110,27 @@ class Standing(Record):
             return crowned._with(unsettled=True)
         return crowned._with(restarting=True, restarts=(*recent, today))
 
-    def compared(self, better: int | None, today: date) -> "Standing":
+    def compared(self, better: int | None, today: date) -> "ChampionState":
         """After the quarterly look at expert work, which may have led to a better champion."""
         compared = self._with(compared_on=today, contested_on=today)
         return compared if better is None else compared._with(champion=better, defences=0)
 
-    def ruled(self, winner: int | None, daily: bool, today: date) -> "Standing":
+    def ruled(self, winner: int | None, daily: bool, today: date) -> "ChampionState":
         """The operator has settled a dispute. Only that of a `daily` challenge adds to a streak."""
         if not daily:
             return self if winner is None else self._with(champion=winner, defences=0)
         ruled = self.defended(today) if winner is None else self.replaced(winner, today)
         return ruled._with(contested_on=self.contested_on)
 
-    def restarted(self) -> "Standing":
+    def restarted(self) -> "ChampionState":
         """By the operator. The champion stays until its successor is crowned."""
         return self._with(restarting=True, unsettled=False, contested_on=date.min)
 
-    def _with(self, **changes: object) -> "Standing":
+    def _with(self, **changes: object) -> "ChampionState":
         return self.model_copy(update=changes)
 
 
-class Result(StrEnum):
+class ContestResult(StrEnum):
     CROWNED = "crowned"
     DEFENDED = "defended"
     NOT_IMPROVED = "not improved"  # it lost, and so did its redos
@@ -150,12 +150,12 @@ class Contest(Record):
     expert_level: bool | None = None  # another model's view, where no such work was found
 
     @property
-    def result(self) -> Result:
+    def result(self) -> ContestResult:
         if self.outcome is Outcome.DISPUTED:
-            return Result.WAITING
+            return ContestResult.WAITING
         if self.outcome is Outcome.WON or self.task is Task.FOUND:
-            return Result.CROWNED
-        return Result.NOT_IMPROVED if self.attempts > REDOS else Result.DEFENDED
+            return ContestResult.CROWNED
+        return ContestResult.NOT_IMPROVED if self.attempts > REDOS else ContestResult.DEFENDED
 
 
 def allowance_left(days: Sequence[tuple[float, float]], share: float, least: float) -> float:

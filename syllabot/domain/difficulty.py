@@ -6,7 +6,7 @@ carry on from there.
 
 from enum import IntEnum, StrEnum
 
-from syllabot.domain.course import Level
+from syllabot.domain.courses import Level
 
 TARGET_SUCCESS = 0.85
 EXTRA_QUESTIONS_AT_THE_TOP = 2

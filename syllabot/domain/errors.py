@@ -91,7 +91,7 @@ class TooManyTopics(BadInput):
         self.limit = limit
 
 
-class TooManyRooms(BadInput):
+class TooManyGroups(BadInput):
     def __init__(self, limit: int) -> None:
         super().__init__(f"A member can bring the tutor into {limit} groups at most. The owner has no limit.")
         self.limit = limit

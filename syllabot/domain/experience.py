@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from math import isqrt
 
-from syllabot.domain.memory import Memory
+from syllabot.domain.reviews import Memory
 from syllabot.domain.streaks import MILESTONES, Streak
 
 XP_FOR_NEW = 10

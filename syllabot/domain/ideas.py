@@ -24,16 +24,16 @@ class Lean(StrEnum):
         raise BadInput(f"Ideas cannot lean to “{word}”. Choose technology or culture.")
 
 
-class Effort(StrEnum):
+class ProjectEffort(StrEnum):
     DAY = "1day"
     WEEKEND = "weekend"
     WEEK = "1week"
 
-    def exceeds(self, limit: "Effort | None") -> bool:
-        return limit is not None and list(Effort).index(self) > list(Effort).index(limit)
+    def exceeds(self, limit: "ProjectEffort | None") -> bool:
+        return limit is not None and list(ProjectEffort).index(self) > list(ProjectEffort).index(limit)
 
     @classmethod
-    def named(cls, words: str) -> "Effort":
+    def named(cls, words: str) -> "ProjectEffort":
         unit = re.sub(r"^(?:1|one|a)|[\s_-]", "", words.strip().lower())
         for effort in cls:
             if effort.removeprefix("1") == unit:
@@ -91,7 +91,7 @@ class Novelty(Record):
 
 
 class Estimate(Record):
-    effort: Effort
+    effort: ProjectEffort
     stack: tuple[str, ...]
     first_steps: tuple[str, ...]
     risk: str
@@ -131,11 +131,11 @@ class Wish(Record):
 
     theme: str = ""  # the learner's own words: outside text
     lean: Lean | None = None
-    difficulty: Effort | None = None
+    difficulty: ProjectEffort | None = None
     exclude_existing: bool = False
 
 
-class Commission(Record):
+class IdeaSpec(Record):
     wish: Wish = Wish()
     language: str = "en"
     studies: tuple[Study, ...] = ()

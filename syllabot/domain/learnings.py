@@ -1,13 +1,11 @@
 """What Syllabot has learned about its craft. A learning never changes; its state follows from its history."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import date, timedelta
 from enum import StrEnum
-from functools import cached_property
 from typing import NamedTuple
 
 from syllabot.domain.record import Record
-from syllabot.domain.text import terms
 
 IN_A_PROMPT = 5
 LONGEST = 240  # characters
@@ -91,34 +89,6 @@ class Learning(Record):
     def rank(self) -> tuple[int, date, int]:
         vouched = self.has(Ruling.PROMOTE, Ruling.RESTORE)
         return max(_AUTHORITY.get(self.origin, 1), 2 * vouched), self._fresh_on, self.id
-
-    @cached_property
-    def keywords(self) -> frozenset[str]:
-        return frozenset(terms(self.text))
-
-    def resembles(self, other: "Learning") -> bool:
-        return self.skill == other.skill and 2 * len(self.keywords & other.keywords) > len(
-            self.keywords | other.keywords
-        )
-
-
-def for_prompt(active: Iterable[Learning]) -> list[Learning]:
-    """One skill's few that count most, with no point made twice. A learner's own come first."""
-    chosen: list[Learning] = []
-    for learning in sorted(active, key=lambda learning: (not learning.shared, learning.rank), reverse=True):
-        if len(chosen) < IN_A_PROMPT and not any(map(learning.resembles, chosen)):
-            chosen.append(learning)
-    return chosen
-
-
-def recurring(archived: Sequence[Learning], settled: Sequence[Learning]) -> list[Learning]:
-    """The latest wording of each point that keeps being learned, unless the operator has ruled on it."""
-    proposed: list[Learning] = []
-    for learning in sorted(archived, key=lambda learning: -learning.id):
-        known = any(map(learning.resembles, (*settled, *proposed)))
-        if not known and sum(map(learning.resembles, archived)) >= RECURRENCES:
-            proposed.append(learning)
-    return proposed
 
 
 class PassRate(NamedTuple):

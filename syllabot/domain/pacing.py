@@ -5,8 +5,8 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
-from syllabot.domain.calendar import DAY
-from syllabot.domain.course import Chapter
+from syllabot.domain.courses import Chapter
+from syllabot.domain.schedule import DAY
 
 PASS_MARK = 0.6
 MOST_LESSONS_PER_CHAPTER = 3

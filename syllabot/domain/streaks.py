@@ -3,8 +3,8 @@
 from collections.abc import Set
 from datetime import date, datetime
 
-from syllabot.domain.calendar import DAY, local_date
 from syllabot.domain.record import Record
+from syllabot.domain.schedule import DAY, local_date
 
 MILESTONES = (7, 30, 100, 365)
 DAYS_PER_FREEZE = 7

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from pydantic import JsonValue
 
-from syllabot.agent.answer.desk import Desk
-from syllabot.agent.answer.flow import answer_question
-from syllabot.domain.answers import Answer, Question
+from syllabot.agent.questions.context import AnswerContext
+from syllabot.agent.questions.flow import answer_question
 from syllabot.domain.errors import PolicyBlocked
+from syllabot.domain.questions import Answer, Question
 from syllabot.domain.runs import RunStatus
 from syllabot.evals.corpus import FILES, Corpus, QuestionRow, read_corpus
-from syllabot.evals.kind import Kind, Report, Trial, share
+from syllabot.evals.kind import EvalKind, EvalReport, Trial, share
 from syllabot.tutor.questions.asking import library_search
 from syllabot.tutor.scratch_library import scratch_library
 
@@ -20,15 +20,17 @@ BRIEF_WORDS = 60  # past this, an answer could hold the right words by holding e
 Judged = tuple[QuestionRow, tuple[RunStatus, Answer]]
 
 
-async def evaluate(trial: Trial, files: list[Path]) -> Report:
-    corpus, small = read_corpus(files), trial.staff.writer.profile.small_jobs
+async def evaluate(trial: Trial, files: list[Path]) -> EvalReport:
+    corpus, small = read_corpus(files), trial.models.writer.profile.small_jobs
     async with scratch_library(trial.settings, corpus.articles) as (library, reader):
-        desk = Desk(library_search(library, reader, patient=small), (), library.reranker, lambda _: None)
+        context = AnswerContext(
+            library_search(library, reader, patient=small), (), library.reranker, lambda _: None
+        )
 
         async def ask(row: QuestionRow) -> tuple[RunStatus, Answer]:
             question = Question(text=row.question, language=row.lang, today=datetime.now(UTC).date())
             try:
-                answer = await answer_question(trial.run, trial.staff, question, desk)
+                answer = await answer_question(trial.run, trial.models, question, context)
             except PolicyBlocked:
                 return RunStatus.POLICY_BLOCKED, Answer()
             return answer.status, answer
@@ -39,7 +41,7 @@ async def evaluate(trial: Trial, files: list[Path]) -> Report:
         for row, (status, answer) in judged
     ]
     labelled = any(row.answers or row.article_id is not None for row, _ in judged)
-    return Report(items=items, scores=_scores(corpus, judged) if labelled else {})
+    return EvalReport(items=items, scores=_scores(corpus, judged) if labelled else {})
 
 
 def _scores(corpus: Corpus, judged: list[Judged]) -> dict[str, JsonValue]:
@@ -67,4 +69,4 @@ def _scores(corpus: Corpus, judged: list[Judged]) -> dict[str, JsonValue]:
     }
 
 
-KIND = Kind(FILES, evaluate, least_files=2)
+KIND = EvalKind(FILES, evaluate, least_files=2)

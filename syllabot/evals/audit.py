@@ -4,21 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from syllabot.agent.evidence import grounds
-from syllabot.agent.improve.crafts import card_text
-from syllabot.agent.improve.judge import Panel
-from syllabot.agent.lesson.quizzes import keyed_question
-from syllabot.agent.staff import Staff
+from syllabot.agent.exercises.writer import keyed_question
+from syllabot.agent.improvement.generators import card_text
+from syllabot.agent.improvement.judge import Panel
+from syllabot.agent.models import Models
 from syllabot.agent.verify.contract import Statement, Verifier
 from syllabot.agent.verify.embedded import MULTILINGUAL_MODEL
 from syllabot.domain.champions import Outcome
-from syllabot.domain.lesson import Assignment, Lesson
+from syllabot.domain.lessons import Lesson, LessonSpec
 from syllabot.domain.record import Record
 from syllabot.domain.runs import Step
 from syllabot.evals.kind import Trial
 from syllabot.evals.same_inputs import Take
-from syllabot.models.lineup import hosted_models
+from syllabot.models.selection import hosted_models
 from syllabot.run import Run
+from syllabot.text.evidence import grounds
 
 
 class Made(NamedTuple):
@@ -52,19 +52,19 @@ class Auditor:
     verifier: Verifier
     panel: Panel
 
-    async def measure(self, made: Made, assignment: Assignment, baseline: Lesson) -> Measured:
+    async def measure(self, made: Made, spec: LessonSpec, baseline: Lesson) -> Measured:
         lesson = made.lesson
         audit = Take(self.run, borrows=True)
         claims = [claim for card in lesson.cards for claim in card.claims]
         statements = [Statement(text=claim.text, evidence=grounds(claim.citation)) for claim in claims]
-        questions = [keyed_question(quiz, quiz.citation) for quiz in lesson.quizzes]
+        questions = [keyed_question(exercise, exercise.citation) for exercise in lesson.exercises]
         on_claims = [v.accepted for v in await self.verifier.check_claims(audit, statements) if v.checked]
         on_keys = [
             v.accepted for v in await self.verifier.check_keys(audit, questions, key_only=True) if v.checked
         ]
         outcome = None
         if self.panel.can_decide and lesson is not baseline:
-            job = f"Teach “{assignment.chapter.title}”, a chapter of a course on {assignment.interest}."
+            job = f"Teach “{spec.chapter.title}”, a chapter of a course on {spec.interest}."
             ours, theirs = ("\n\n".join(map(card_text, one.cards)) for one in (lesson, baseline))
             outcome = (await self.panel.compare(audit, job, (), ours, theirs)).outcome
         calls = [
@@ -72,8 +72,8 @@ class Auditor:
         ]  # a search is paid for by the first arm alone
         return Measured(
             arm=made.arm,
-            topic=assignment.interest,
-            chapter=assignment.chapter.title,
+            topic=spec.interest,
+            chapter=spec.chapter.title,
             claims=len(claims),
             audited_claims=len(on_claims),
             unsupported_claims=on_claims.count(False),
@@ -87,10 +87,10 @@ class Auditor:
         )
 
 
-def auditor_name(trial: Trial, makers: Sequence[Staff]) -> str:
+def auditor_name(trial: Trial, makers: Sequence[Models]) -> str:
     """A model that had no hand in the lessons, if there is one. A verifier finds no fault in what it passed."""
-    involved = {member.name for staff in makers for member in (staff.writer, staff.verifier)}
-    verifier = trial.staff.verifier.name
+    involved = {member.name for models in makers for member in (models.writer, models.verifier)}
+    verifier = trial.models.verifier.name
     embedded = [f"local:{MULTILINGUAL_MODEL}"] if verifier.startswith("local:") else []
     judges = [name for name in trial.settings.judges if not name.startswith("local:")]
     return next(

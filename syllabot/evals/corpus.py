@@ -9,7 +9,7 @@ from syllabot.evals.rows import Row, read_rows
 FILES = "articles (id, title, url, text), then questions (id, question and, as labels, article_id, answers)"
 
 
-class ArticleRow(Row):
+class CorpusArticle(Row):
     text: str
     title: str = ""
     url: str = ""
@@ -36,7 +36,7 @@ class Corpus(NamedTuple):
 
 
 def read_corpus(files: list[Path]) -> Corpus:
-    rows = read_rows(files[0], ArticleRow)
+    rows = read_rows(files[0], CorpusArticle)
     articles = [
         Article(title=row.title, url=row.url, text=row.text, kind=SourceKind.DOCUMENT) for row in rows
     ]

@@ -9,17 +9,17 @@ from typing import Any
 
 from pydantic import Field
 
-from syllabot.agent.improve.judge import calibrated_panel, open_judges
-from syllabot.agent.lesson.collect import Ranking
-from syllabot.agent.lesson.make import make_lesson
-from syllabot.agent.lesson.plan import plan_course
-from syllabot.agent.lesson.rank import rank
-from syllabot.agent.lesson.reflect import reflect
-from syllabot.agent.staff import Staff
+from syllabot.agent.courses.plan import plan_course
+from syllabot.agent.improvement.judge import calibrated_panel, open_judges
+from syllabot.agent.lessons.collect import Ranking
+from syllabot.agent.lessons.make import make_lesson
+from syllabot.agent.lessons.reflect import reflect
+from syllabot.agent.models import Models
+from syllabot.agent.relevance import rank
 from syllabot.agent.verify.choose import open_verifier
-from syllabot.domain.course import Course
+from syllabot.domain.courses import Course
 from syllabot.domain.errors import Insufficient, ModelError
-from syllabot.domain.lesson import Assignment, Lesson
+from syllabot.domain.lessons import Lesson, LessonSpec
 from syllabot.domain.limits import INTEREST_CHARACTERS
 from syllabot.domain.record import Record
 from syllabot.evals.audit import Auditor, Made, Measured, auditor_name
@@ -27,12 +27,12 @@ from syllabot.evals.kind import Trial
 from syllabot.evals.rows import read_rows
 from syllabot.evals.same_inputs import FrozenSource, Take
 from syllabot.sources.source import Source
-from syllabot.tutor.improve.guidance import guidance_for
+from syllabot.tutor.improvement.guidance import guidance_for
 
 TOPIC_ROWS = "rows of topic and, if you like, source, lessons, language and learnings"
 
 
-class Topic(Record):
+class ExperimentTopic(Record):
     topic: str = Field(min_length=1, max_length=INTEREST_CHARACTERS)
     source: str | None = None  # a URL, or a path from the file's own folder
     lessons: int = Field(3, ge=1, le=12)
@@ -43,13 +43,13 @@ class Topic(Record):
 @dataclass(frozen=True)
 class Arm:
     name: str
-    staff: Staff
+    models: Models
     ranking: Ranking = rank
     reflects: bool = True
     learns: bool = True
 
 
-class Results(Record):
+class ExperimentResults(Record):
     lessons: list[list[Measured]]  # for each chapter, one per arm
     auditor: str
     judged: bool
@@ -58,7 +58,7 @@ class Results(Record):
 
 @dataclass
 class _Subject:
-    topic: Topic
+    topic: ExperimentTopic
     sources: Sequence[Source]
     learnings: dict[str, tuple[str, ...]]
     course: Course | None = None
@@ -76,50 +76,50 @@ class _Experiment:
         subject, position = place
         topic, run = subject.topic, self.trial.run
         subject.course = subject.course or await plan_course(
-            run, self.trial.staff, subject.sources, topic.topic, topic.language
+            run, self.trial.models, subject.sources, topic.topic, topic.language
         )
         if position >= len(subject.course.chapters):  # a short document makes a short course
             return []
         chapter = subject.course.chapters[position]
-        assignment = Assignment(
+        spec = LessonSpec(
             interest=topic.topic,
             chapter=chapter,
             language=topic.language,
             level=chapter.level,
             scholarly=subject.course.scholarly,
         )
-        made = [await self._lesson(arm, subject, assignment) for arm in self.arms]
-        return [await self.auditor.measure(one, assignment, baseline=made[0].lesson) for one in made]
+        made = [await self._lesson(arm, subject, spec) for arm in self.arms]
+        return [await self.auditor.measure(one, spec, baseline=made[0].lesson) for one in made]
 
-    async def _lesson(self, arm: Arm, subject: _Subject, assignment: Assignment) -> Made:
+    async def _lesson(self, arm: Arm, subject: _Subject, spec: LessonSpec) -> Made:
         inherited = subject.so_far.get(arm.name, {"learnings": subject.learnings if arm.learns else {}})
-        assignment = assignment.model_copy(update=inherited)
-        take, lesson = Take(self.trial.run, borrows=self.share_replies), Lesson(cards=(), quizzes=())
+        spec = spec.model_copy(update=inherited)
+        take, lesson = Take(self.trial.run, borrows=self.share_replies), Lesson(cards=(), exercises=())
         started = time.monotonic()
         with suppress(Insufficient, ModelError):
-            lesson = await make_lesson(take, arm.staff, subject.sources, assignment, ranking=arm.ranking)
+            lesson = await make_lesson(take, arm.models, subject.sources, spec, ranking=arm.ranking)
         seconds = time.monotonic() - started
-        reflections = (await reflect(take, arm.staff, assignment),) if arm.reflects else ()
+        reflections = (await reflect(take, arm.models, spec),) if arm.reflects else ()
         subject.so_far[arm.name] = inherited | {
-            "seen": assignment.seen | lesson.marks,
-            "reflections": (*reflections, *assignment.reflections)[:3],
+            "seen": spec.seen | lesson.fingerprints,
+            "reflections": (*reflections, *spec.reflections)[:3],
         }
         return Made(arm.name, lesson, take.steps, None if self.share_replies else seconds)
 
 
 async def run_experiment(
     trial: Trial, files: Sequence[Path], arms: Sequence[Arm], *, share_replies: bool
-) -> Results:
+) -> ExperimentResults:
     """With `share_replies`, arms get the same reply to the same prompt: cheaper and less noisy, but not timed."""
-    topics = [(path, topic) for path in files for topic in read_rows(path, Topic)]
+    topics = [(path, topic) for path in files for topic in read_rows(path, ExperimentTopic)]
     subjects = [await _subject(trial, path, topic) for path, topic in topics]
-    verifier = open_verifier(auditor_name(trial, [arm.staff for arm in arms]), trial.settings)
-    async with aclosing(verifier), open_judges(trial.settings, trial.staff) as judges:
+    verifier = open_verifier(auditor_name(trial, [arm.models for arm in arms]), trial.settings)
+    async with aclosing(verifier), open_judges(trial.settings, trial.models) as judges:
         panel = await calibrated_panel(trial.run, judges)
         experiment = _Experiment(trial, arms, Auditor(trial.run, verifier, panel), share_replies)
         places = [(subject, position) for subject in subjects for position in range(subject.topic.lessons)]
         done = await trial.each(places, experiment.chapter, at_once=1)
-    return Results(
+    return ExperimentResults(
         lessons=[measured for _, measured in done if measured],
         auditor=verifier.name,
         judged=panel.can_decide,
@@ -127,7 +127,7 @@ async def run_experiment(
     )
 
 
-async def _subject(trial: Trial, path: Path, topic: Topic) -> _Subject:
+async def _subject(trial: Trial, path: Path, topic: ExperimentTopic) -> _Subject:
     catalog, location = trial.tutor.catalog, topic.source
     sources = [await catalog.open(_beside(path, location))] if location else catalog.public()
     stored = (await guidance_for(trial.tutor, "cards", "quizzes", "queries")).texts

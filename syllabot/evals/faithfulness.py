@@ -8,9 +8,9 @@ from pydantic import JsonValue
 from syllabot.agent.verify.contract import Statement, Verdict
 from syllabot.agent.verify.wording import visible_fault
 from syllabot.domain.errors import ModelError
-from syllabot.domain.text import sentences
-from syllabot.evals.kind import Kind, Report, Trial, share
+from syllabot.evals.kind import EvalKind, EvalReport, Trial, share
 from syllabot.evals.rows import Row, read_rows
+from syllabot.text.sentences import sentences
 
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
 # "Here is a summary in 60 words:" speaks of itself, and claims nothing about the source.
@@ -28,7 +28,7 @@ class Summary(Row):
         return [Statement(text=claim, evidence=self.source) for claim in claims or [""]]
 
 
-async def evaluate(trial: Trial, files: list[Path]) -> Report:
+async def evaluate(trial: Trial, files: list[Path]) -> EvalReport:
     rows = [(path, row) for path in files for row in read_rows(path, Summary)]
     judged = await trial.each(rows, lambda placed: _judge(trial, placed[1]))
     labelled = [(path, row.faithful, v.accepted) for (path, row), v in judged if row.faithful is not None]
@@ -40,12 +40,12 @@ async def evaluate(trial: Trial, files: list[Path]) -> Report:
     items: list[dict[str, JsonValue]] = [
         {"id": row.id, "accepted": verdict.accepted, "reason": verdict.reason} for (_, row), verdict in judged
     ]
-    return Report(items=items, scores=scores)
+    return EvalReport(items=items, scores=scores)
 
 
 async def _judge(trial: Trial, row: Summary) -> Verdict:
     """One unsupported claim settles a row, so no more is checked than it takes to find it."""
-    verifier, statements = trial.staff.verifier, row.statements()
+    verifier, statements = trial.models.verifier, row.statements()
     if faulty := [statement for statement in statements if visible_fault(statement.text, row.source)]:
         statements = faulty[:1]
     # An embedded model is paid by the claim, and a hosted one by the copy of the source.
@@ -69,4 +69,4 @@ def _scores(outcomes: list[tuple[bool, bool]]) -> dict[str, JsonValue]:
     }
 
 
-KIND = Kind("rows of id, source, summary and, as a label, faithful", evaluate)
+KIND = EvalKind("rows of id, source, summary and, as a label, faithful", evaluate)

@@ -9,23 +9,23 @@ _Z = 1.96
 _STUDENT = {1: 12.71, 2: 4.30, 3: 3.18, 4: 2.78}  # by degrees of freedom; beyond these a formula is close
 
 
-class Estimate(NamedTuple):
+class Interval(NamedTuple):
     value: float
     low: float | None  # one lesson gives no interval, nor do lessons that all scored the same
     high: float | None
 
 
-def mean(values: Sequence[float], least: float = -math.inf) -> Estimate | None:
+def mean(values: Sequence[float], least: float = -math.inf) -> Interval | None:
     if not values:
         return None
     if math.isclose(min(values), max(values), abs_tol=1e-12):
-        return Estimate(values[0], None, None)
+        return Interval(values[0], None, None)
     freedom, centre = len(values) - 1, fmean(values)
     margin = _STUDENT.get(freedom, _Z + 2.4 / freedom + 3.3 / freedom**2) * stdev(values) / len(values) ** 0.5
-    return Estimate(centre, max(centre - margin, least), centre + margin)
+    return Interval(centre, max(centre - margin, least), centre + margin)
 
 
-def proportion(counts: Sequence[tuple[float, float]]) -> Estimate | None:
+def proportion(counts: Sequence[tuple[float, float]]) -> Interval | None:
     """Of each lesson's (hits, tries): Wilson's interval, widened where lessons differ more than by chance."""
     counts = [(hits, tries) for hits, tries in counts if tries]
     if not (total := sum(tries for _, tries in counts)):
@@ -35,7 +35,7 @@ def proportion(counts: Sequence[tuple[float, float]]) -> Estimate | None:
     margin = _Z * math.sqrt(share * (1 - share) / total + (_Z / (2 * total)) ** 2) / (1 + _Z**2 / total)
     spread = mean([(hits - share * tries) * len(counts) / total for hits, tries in counts])
     between = (spread and spread.high) or 0.0
-    return Estimate(
+    return Interval(
         share,
         max(min(centre - margin, share - between), 0.0),
         min(max(centre + margin, share + between), 1.0),

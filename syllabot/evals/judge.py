@@ -5,27 +5,27 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, JsonValue
 
-from syllabot.agent.improve.judge import calibrated_panel, open_judges
+from syllabot.agent.improvement.judge import calibrated_panel, open_judges
 from syllabot.domain.champions import Outcome
-from syllabot.evals.kind import Kind, Report, Trial, share
+from syllabot.evals.kind import EvalKind, EvalReport, Trial, share
 from syllabot.evals.rows import Row, read_rows
 
 _WINNERS = {Outcome.WON: "a", Outcome.LOST: "b"}
 
 
-class Pair(Row):
+class JudgedPair(Row):
     instruction: str
     output_a: str
     output_b: str
     preferred: Annotated[Literal["a", "b"], BeforeValidator(lambda label: str(label).lower())] | None = None
 
 
-async def evaluate(trial: Trial, files: list[Path]) -> Report:
-    pairs = [pair for path in files for pair in read_rows(path, Pair)]
-    async with open_judges(trial.settings, trial.staff) as judges:
+async def evaluate(trial: Trial, files: list[Path]) -> EvalReport:
+    pairs = [pair for path in files for pair in read_rows(path, JudgedPair)]
+    async with open_judges(trial.settings, trial.models) as judges:
         panel = await calibrated_panel(trial.run, judges)
 
-        async def pick(pair: Pair) -> str | None:
+        async def pick(pair: JudgedPair) -> str | None:
             judged = await panel.compare(trial.run, pair.instruction, (), pair.output_a, pair.output_b)
             return _WINNERS.get(judged.outcome)
 
@@ -39,7 +39,7 @@ async def evaluate(trial: Trial, files: list[Path]) -> Report:
         "right_where_decided": share([winner == label for label, winner in labelled if winner]),
     }
     items: list[dict[str, JsonValue]] = [{"id": pair.id, "winner": winner} for pair, winner in picks]
-    return Report(items=items, scores=scores if labelled else {})
+    return EvalReport(items=items, scores=scores if labelled else {})
 
 
-KIND = Kind("rows of id, instruction, output_a, output_b and, as a label, preferred", evaluate)
+KIND = EvalKind("rows of id, instruction, output_a, output_b and, as a label, preferred", evaluate)

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from pydantic import Field, JsonValue
 
-from syllabot.agent.staff import Staff
+from syllabot.agent.models import Models
 from syllabot.discovery import modules_in
 from syllabot.domain.errors import ModelError, OverBudget, SyllabotError
 from syllabot.domain.record import Record
@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 _FAILURES_IN_A_ROW = 5  # after which the model is taken to be down
 
 
-class Report(Record):
+class EvalReport(Record):
     items: list[dict[str, JsonValue]]
     scores: dict[str, JsonValue] = Field(default_factory=dict)  # empty where the rows have no labels
     table: str = Field("", exclude=True)  # printed in place of the scores
@@ -43,8 +43,8 @@ class Trial:
         return self.tutor.settings
 
     @property
-    def staff(self) -> Staff:
-        return self.tutor.staff
+    def models(self) -> Models:
+        return self.tutor.models
 
     async def each(
         self, rows: Sequence[Row], work: Callable[[Row], Awaitable[Result]], *, at_once: int = 8
@@ -72,13 +72,13 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Kind:
+class EvalKind:
     files: str  # for help and errors: "rows of id, source, summary"
-    evaluate: Callable[[Trial, list[Path]], Awaitable[Report]]
+    evaluate: Callable[[Trial, list[Path]], Awaitable[EvalReport]]
     least_files: int = 1
 
 
-def kinds() -> dict[str, Kind]:
+def kinds() -> dict[str, EvalKind]:
     modules = modules_in("syllabot.evals")
     return {module.__name__.rpartition(".")[2]: module.KIND for module in modules if hasattr(module, "KIND")}
 

@@ -3,10 +3,10 @@
 from contextlib import AsyncExitStack, aclosing
 from pathlib import Path
 
-from syllabot.agent.staff import hire
+from syllabot.agent.models import load_models
 from syllabot.domain.record import Record
 from syllabot.evals.experiment import TOPIC_ROWS, Arm, run_experiment
-from syllabot.evals.kind import Kind, Report, Trial
+from syllabot.evals.kind import EvalKind, EvalReport, Trial
 from syllabot.evals.rows import read_rows
 from syllabot.evals.tables import report
 from syllabot.settings.models import ModelName
@@ -17,18 +17,18 @@ class Pairing(Record):
     verifier: ModelName
 
 
-async def evaluate(trial: Trial, files: list[Path]) -> Report:
+async def evaluate(trial: Trial, files: list[Path]) -> EvalReport:
     *topics, pairings = files
     async with AsyncExitStack() as stack:
         arms = []
         for pairing in dict.fromkeys(read_rows(pairings, Pairing)):
-            staff = await stack.enter_async_context(
-                aclosing(hire(trial.settings.model_copy(update=dict(pairing))))
+            models = await stack.enter_async_context(
+                aclosing(load_models(trial.settings.model_copy(update=dict(pairing))))
             )
-            await staff.writer.warm()  # loading is no part of a lesson's time
-            await staff.verifier.warm()
-            arms.append(Arm(f"{pairing.writer} + {pairing.verifier}", staff))
+            await models.writer.warm()  # loading is no part of a lesson's time
+            await models.verifier.warm()
+            arms.append(Arm(f"{pairing.writer} + {pairing.verifier}", models))
         return report(await run_experiment(trial, topics, arms, share_replies=False))
 
 
-KIND = Kind(f"{TOPIC_ROWS}; then rows of writer and verifier", evaluate, least_files=2)
+KIND = EvalKind(f"{TOPIC_ROWS}; then rows of writer and verifier", evaluate, least_files=2)

@@ -7,11 +7,11 @@ from pydantic import Field, JsonValue, StrictInt, model_validator
 
 from syllabot.agent.verify.contract import KeyedQuestion, Verdict
 from syllabot.domain.errors import ModelError
-from syllabot.evals.kind import Kind, Report, Trial, share
+from syllabot.evals.kind import EvalKind, EvalReport, Trial, share
 from syllabot.evals.rows import Row, read_rows
 
 
-class Question(Row):
+class LabelledQuestion(Row):
     passage: str
     question: str
     options: tuple[str, ...] = Field(min_length=2, max_length=26)
@@ -32,17 +32,17 @@ class Question(Row):
         return self.key_is_right
 
 
-async def evaluate(trial: Trial, files: list[Path]) -> Report:
-    async def judge(row: Question) -> Verdict:
+async def evaluate(trial: Trial, files: list[Path]) -> EvalReport:
+    async def judge(row: LabelledQuestion) -> Verdict:
         keyed = KeyedQuestion(
             question=row.question, options=row.options, answer=row.answer, evidence=row.passage
         )
-        [verdict] = await trial.staff.verifier.check_keys(trial.run, [keyed], key_only=True)
+        [verdict] = await trial.models.verifier.check_keys(trial.run, [keyed], key_only=True)
         if not verdict.checked:
             raise ModelError(verdict.reason)
         return verdict
 
-    judged = await trial.each([row for path in files for row in read_rows(path, Question)], judge)
+    judged = await trial.each([row for path in files for row in read_rows(path, LabelledQuestion)], judge)
     right, wrong = ([v.accepted for row, v in judged if row.label is label] for label in (True, False))
     scores: dict[str, JsonValue] = {
         "labelled": len(right + wrong),
@@ -52,7 +52,7 @@ async def evaluate(trial: Trial, files: list[Path]) -> Report:
     items: list[dict[str, JsonValue]] = [
         {"id": row.id, "accepted": verdict.accepted, "reason": verdict.reason} for row, verdict in judged
     ]
-    return Report(items=items, scores=scores if right or wrong else {})
+    return EvalReport(items=items, scores=scores if right or wrong else {})
 
 
-KIND = Kind("rows of id, passage, question, options, answer and, as a label, key_is_right", evaluate)
+KIND = EvalKind("rows of id, passage, question, options, answer and, as a label, key_is_right", evaluate)

@@ -7,12 +7,12 @@ from pydantic import JsonValue
 
 from syllabot.domain.articles import Article
 from syllabot.evals.corpus import FILES, QuestionRow, read_corpus
-from syllabot.evals.kind import Kind, Report, Trial, share
+from syllabot.evals.kind import EvalKind, EvalReport, Trial, share
 from syllabot.run import Run
 from syllabot.tutor.scratch_library import scratch_library
 
 
-async def evaluate(trial: Trial, files: list[Path]) -> Report:
+async def evaluate(trial: Trial, files: list[Path]) -> EvalReport:
     corpus = read_corpus(files)
     async with scratch_library(trial.settings, corpus.articles) as (library, reader):
         await library.prepare(reader)
@@ -39,7 +39,7 @@ async def evaluate(trial: Trial, files: list[Path]) -> Report:
         {"id": row.id, "passages": [{"article_id": corpus.row_ids[p.id], "text": p.text} for p in passages]}
         for row, passages in found
     ]
-    return Report(items=items, scores=scores if everything else {})
+    return EvalReport(items=items, scores=scores if everything else {})
 
 
-KIND = Kind(FILES, evaluate, least_files=2)
+KIND = EvalKind(FILES, evaluate, least_files=2)

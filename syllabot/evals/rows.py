@@ -6,7 +6,7 @@ from pathlib import Path
 from syllabot.domain.errors import BadInput
 from syllabot.domain.limits import FILE_BYTES
 from syllabot.domain.record import Record
-from syllabot.domain.rows import BadRow, Shape, parse_rows
+from syllabot.text.json_rows import BadRow, Shape, parse_rows
 
 
 class Row(Record):

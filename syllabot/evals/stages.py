@@ -3,33 +3,33 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from syllabot.agent.lesson.rank import Harvest
-from syllabot.agent.lesson.stretches import cut
+from syllabot.agent.relevance import RankedChunks
 from syllabot.domain.articles import Article
-from syllabot.domain.lesson import Assignment
+from syllabot.domain.lessons import LessonSpec
 from syllabot.evals.experiment import TOPIC_ROWS, Arm, run_experiment
-from syllabot.evals.kind import Kind, Report, Trial
+from syllabot.evals.kind import EvalKind, EvalReport, Trial
 from syllabot.evals.tables import report
 from syllabot.evals.verification import unverified
+from syllabot.text.chunks import cut
 
 
-def as_found(articles: Sequence[Article], assignment: Assignment) -> Harvest:
+def as_found(articles: Sequence[Article], spec: LessonSpec) -> RankedChunks:
     """No ranking: whatever is new, in the order in which the sources gave it."""
-    stretches = {stretch.id: stretch for article in articles for stretch in cut(article)}
-    return Harvest([stretch for stretch in stretches.values() if not stretch.is_in(assignment.seen)])
+    chunks = {chunk.id: chunk for article in articles for chunk in cut(article)}
+    return RankedChunks([chunk for chunk in chunks.values() if not chunk.is_in(spec.seen)])
 
 
-async def evaluate(trial: Trial, files: list[Path]) -> Report:
-    staff = trial.staff
+async def evaluate(trial: Trial, files: list[Path]) -> EvalReport:
+    models = trial.models
     arms = [
-        Arm("everything", staff),
-        Arm("no reflection", staff, reflects=False),
-        Arm("no learnings", staff, learns=False),
-        Arm("no ranking", staff, ranking=as_found),
-        Arm("no verification", unverified(staff)),
+        Arm("everything", models),
+        Arm("no reflection", models, reflects=False),
+        Arm("no learnings", models, learns=False),
+        Arm("no ranking", models, ranking=as_found),
+        Arm("no verification", unverified(models)),
     ]
     results = await run_experiment(trial, files, arms, share_replies=True)
     return report(results, *([] if results.learnings else ["There were no learnings to switch off."]))
 
 
-KIND = Kind(TOPIC_ROWS, evaluate)
+KIND = EvalKind(TOPIC_ROWS, evaluate)

@@ -7,9 +7,9 @@ from pydantic import JsonValue
 
 from syllabot.domain.champions import Outcome
 from syllabot.evals.audit import Measured
-from syllabot.evals.experiment import Results
-from syllabot.evals.intervals import Estimate, mean, proportion
-from syllabot.evals.kind import Report
+from syllabot.evals.experiment import ExperimentResults
+from syllabot.evals.intervals import Interval, mean, proportion
+from syllabot.evals.kind import EvalReport
 
 
 class _Measure(NamedTuple):
@@ -18,12 +18,12 @@ class _Measure(NamedTuple):
     of: Callable[[Measured], float | None]
     out_of: Callable[[Measured], float] | None = None
 
-    def overall(self, lessons: Sequence[Measured]) -> Estimate | None:
+    def overall(self, lessons: Sequence[Measured]) -> Interval | None:
         if self.out_of:
             return proportion([(self.of(lesson) or 0, self.out_of(lesson)) for lesson in lessons])
         return mean([value for value in map(self.of, lessons) if value is not None], least=0)
 
-    def change(self, lessons: Sequence[Measured], baselines: Sequence[Measured]) -> Estimate | None:
+    def change(self, lessons: Sequence[Measured], baselines: Sequence[Measured]) -> Interval | None:
         """Chapter by chapter, which cancels out how hard each one is."""
         pairs = ((self.overall([a]), self.overall([b])) for a, b in zip(lessons, baselines, strict=True))
         return mean([ours.value - theirs.value for ours, theirs in pairs if ours and theirs])
@@ -46,12 +46,12 @@ _MEASURES = (
     _Measure("seconds", ".1f", lambda m: m.seconds),
 )
 
-_Rows = dict[str, dict[str, Estimate | None]]
+_Rows = dict[str, dict[str, Interval | None]]
 
 
-def report(results: Results, *remarks: str) -> Report:
+def report(results: ExperimentResults, *remarks: str) -> EvalReport:
     if not results.lessons:
-        return Report(items=[])
+        return EvalReport(items=[])
     first, *others = by_arm = list(zip(*results.lessons, strict=True))
     levels = {arm[0].arm: {m.name: m.overall(arm) for m in _MEASURES} for arm in by_arm}
     changes = {arm[0].arm: {m.name: m.change(arm, first) for m in _MEASURES} for arm in others}
@@ -67,7 +67,7 @@ def report(results: Results, *remarks: str) -> Report:
         *([] if results.judged else ["No judge passed calibration, so craft was not compared."]),
         *remarks,
     ]
-    return Report(
+    return EvalReport(
         items=[measured.model_dump(mode="json") for chapter in results.lessons for measured in chapter],
         scores={"auditor": results.auditor, "arms": _scores(levels), "changes": _scores(changes)},
         table="\n\n".join(paragraphs),
@@ -91,7 +91,7 @@ def _table(rows: _Rows, shown: Sequence[_Measure], sign: str) -> str:
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in cells)
 
 
-def _cell(estimate: Estimate | None, form: str) -> str:
+def _cell(estimate: Interval | None, form: str) -> str:
     if estimate is None:
         return ""
     value, low, high = estimate

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from syllabot.agent.staff import Staff
+from syllabot.agent.models import Models
 from syllabot.agent.verify.contract import KeyedQuestion, Statement, Verdict
 from syllabot.evals.experiment import TOPIC_ROWS, Arm, run_experiment
-from syllabot.evals.kind import Kind, Report, Trial
+from syllabot.evals.kind import EvalKind, EvalReport, Trial
 from syllabot.evals.tables import report
 from syllabot.run import Run
 
@@ -30,13 +30,13 @@ class _NoVerifier:
     async def aclose(self) -> None: ...
 
 
-def unverified(staff: Staff) -> Staff:
-    return replace(staff, verifier=_NoVerifier())
+def unverified(models: Models) -> Models:
+    return replace(models, verifier=_NoVerifier())
 
 
-async def evaluate(trial: Trial, files: list[Path]) -> Report:
-    arms = [Arm("before verification", unverified(trial.staff)), Arm("after verification", trial.staff)]
+async def evaluate(trial: Trial, files: list[Path]) -> EvalReport:
+    arms = [Arm("before verification", unverified(trial.models)), Arm("after verification", trial.models)]
     return report(await run_experiment(trial, files, arms, share_replies=True))
 
 
-KIND = Kind(TOPIC_ROWS, evaluate)
+KIND = EvalKind(TOPIC_ROWS, evaluate)

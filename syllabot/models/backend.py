@@ -50,7 +50,7 @@ class WorkspaceNeeded(ModelUnavailable):
     """The Anthropic key may act in several workspaces, and none of them is named."""
 
 
-class PassingFault(ModelError):
+class TransientError(ModelError):
     """Worth another attempt, no sooner than `wait` seconds from now."""
 
     def __init__(self, message: str, wait: float = 0.0) -> None:
@@ -58,7 +58,7 @@ class PassingFault(ModelError):
         self.wait = wait
 
 
-class RateLimited(PassingFault):
+class RateLimited(TransientError):
     """The account has asked for too much, so its other calls should wait too."""
 
 

@@ -21,18 +21,18 @@ from syllabot.models.backend import (
     Ending,
     ModelUnavailable,
     OptionRefused,
-    PassingFault,
     RateLimited,
     Request,
     Stop,
+    TransientError,
     Usage,
 )
+from syllabot.models.call_queue import CallQueue, GaveWay
 from syllabot.models.prices import Listing, cost_of, estimate_tokens
 from syllabot.models.profile import Profile
 from syllabot.models.replies import BadReply, Shape, parse, parse_so_far, without_reasoning
 from syllabot.models.schema import wire_schema
 from syllabot.models.throttle import Throttle
-from syllabot.models.turns import GaveWay, Turns
 from syllabot.prompts import Prompt, render
 from syllabot.run import Run
 from syllabot.settings.models import StatedPrice
@@ -89,7 +89,7 @@ class ChatModel:
 
     def __post_init__(self) -> None:
         # The pause is long enough to bridge the gap between two calls of one lesson.
-        self._turns = Turns(self.backend.calls_at_once, pause=self.deadline_seconds / 60)
+        self._turns = CallQueue(self.backend.calls_at_once, pause=self.deadline_seconds / 60)
         self._reasons = False
         self._streams_safely = self.backend.hides_reasoning
 
@@ -151,7 +151,7 @@ class ChatModel:
                 async for _ in self._growing_reply(call):
                     pass
         except TimeoutError:
-            raise PassingFault(f"{self.name}: {self.backend.endpoint} did not answer in time.") from None
+            raise TransientError(f"{self.name}: {self.backend.endpoint} did not answer in time.") from None
         except _OutOfRoom:
             if not self._reasons:  # a model that was still reasoning at so low a ceiling has done no wrong
                 raise
@@ -205,7 +205,7 @@ class ChatModel:
             quietly = call.shown  # a second attempt's beginning would contradict the first's
             try:
                 sent_at = await self.throttle.wait(call.began, self.deadline_seconds)
-            except PassingFault as fault:
+            except TransientError as fault:
                 raise self._named(fault) from None
             try:
                 async with aclosing(self._attempt(call)) as texts:
@@ -239,7 +239,7 @@ class ChatModel:
                 call.rate_limits += 1
                 if call.rate_limits <= RATE_LIMIT_RETRIES and self._can_sit_out(fault):
                     return  # the throttle does the waiting
-            elif isinstance(fault, PassingFault) and call.retries < RETRIES:
+            elif isinstance(fault, TransientError) and call.retries < RETRIES:
                 wait = max(fault.wait, self.retry_seconds * 3**call.retries * random.uniform(0.5, 1.5))
                 if wait < call.seconds_left / 2:
                     call.retries += 1
@@ -254,8 +254,8 @@ class ChatModel:
             return kind(f"{self.name}: its reply {fault}. Try again, or choose a stronger model.")
         if isinstance(fault, ModelUnavailable | Declined):
             return type(fault)(f"{self.name}: {fault}")
-        if isinstance(fault, PassingFault):
-            return PassingFault(f"{self.name}: {fault} Try again later.")
+        if isinstance(fault, TransientError):
+            return TransientError(f"{self.name}: {fault} Try again later.")
         return ModelError(f"{self.name}: {fault}")
 
     def _request(self, call: _Call) -> tuple[Request, int]:
@@ -292,7 +292,7 @@ class ChatModel:
                             call.text += piece
                             yield call.text
             except TimeoutError:
-                raise PassingFault("it did not answer in time.") from None
+                raise TransientError("it did not answer in time.") from None
             except ModelError as error:
                 step.detail["needs_operator"] = isinstance(error, ModelUnavailable)
                 ending = ending if call.text else Ending(Stop.BROKE_OFF, Usage(0, 0))  # errors are not billed
@@ -331,7 +331,7 @@ class ChatModel:
         only_reasoned = ending.stop is Stop.CUT_SHORT and not reply
         self._reasons |= ending.reasoned or only_reasoned or reply != call.text.lstrip()
         if ending.stop is Stop.BROKE_OFF:
-            raise PassingFault(f"its reply {ending.stop}.")
+            raise TransientError(f"its reply {ending.stop}.")
         if ending.stop is Stop.REFUSED:
             raise Declined
         if ending.stop is Stop.CUT_SHORT:

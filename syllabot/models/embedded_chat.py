@@ -11,7 +11,7 @@ from pathlib import Path
 from syllabot.cancelling import cancel_all
 from syllabot.domain.errors import ModelError
 from syllabot.models import gguf_files, hub
-from syllabot.models.backend import Ending, ModelUnavailable, PassingFault, Request
+from syllabot.models.backend import Ending, ModelUnavailable, Request, TransientError
 from syllabot.models.embedded_server import Server
 from syllabot.models.profile import slowness
 from syllabot.settings.models import ModelSettings
@@ -79,9 +79,9 @@ class EmbeddedBackend:
                 async with aclosing(reply):
                     async for piece in reply:
                         pieces.put_nowait(piece)
-            except PassingFault:
+            except TransientError:
                 await self._stop()  # dead or broken: the next attempt gets a new one
-                raise PassingFault("its process failed, perhaps for lack of memory.") from None
+                raise TransientError("its process failed, perhaps for lack of memory.") from None
 
     async def _running(self) -> Server:
         async with self._changing:

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from syllabot.models import embedded_worker, hub
-from syllabot.models.backend import ModelUnavailable, PassingFault
+from syllabot.models.backend import ModelUnavailable, TransientError
 from syllabot.models.openai_chat import OpenAIBackend
 from syllabot.settings.models import ModelSettings
 
@@ -102,7 +102,7 @@ async def _address_of(process: asyncio.subprocess.Process, model: Path) -> str:
     if (code := await process.wait()) == -signal.SIGILL:
         raise ModelUnavailable("this processor is too old for llama.cpp's wheel. Set a provider's key.")
     if code < 0 and not said:
-        raise PassingFault("its process ended while loading, perhaps for lack of memory.")
+        raise TransientError("its process ended while loading, perhaps for lack of memory.")
     reason = next((line for line in said if "error" in line.lower()), said[-1] if said else f"exit {code}")
     raise ModelUnavailable(
         f"{model} could not be loaded ({reason[-200:]}). "

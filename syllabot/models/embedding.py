@@ -7,9 +7,9 @@ from collections import OrderedDict
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from syllabot.domain.ranking import Floats
 from syllabot.models.hub import HubModel, has_local_extra
-from syllabot.settings.answers import AnswerSettings
+from syllabot.settings.questions import AnswerSettings
+from syllabot.text.ranking import Floats
 
 if TYPE_CHECKING:
     from syllabot.models.embedding_network import Bert

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Encoding, Truncation
 
-from syllabot.domain.ranking import Floats
 from syllabot.models.network import Weights, by_head, one_core, read_tokenizer, softmax
+from syllabot.text.ranking import Floats
 
 _WINDOW = 126  # sentence embedders are trained on texts of 128 tokens, two of them markers
 _MOST_WINDOWS = 4

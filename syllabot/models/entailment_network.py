@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from syllabot.domain.ranking import Floats
 from syllabot.models.network import Weights, by_head, gelu, one_core, softmax
+from syllabot.text.ranking import Floats
 
 # What this forward pass takes for granted, and every DeBERTa-v3 checkpoint has.
 _ARCHITECTURE = {"model_type": "deberta-v2", "share_att_key": True, "position_biased_input": False}

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from syllabot.domain.certificates import CERTIFICATE_FIX, lacks_authority
 from syllabot.domain.errors import Declined, ModelError
-from syllabot.models.backend import ModelUnavailable, PassingFault, RateLimited
+from syllabot.models.backend import ModelUnavailable, RateLimited, TransientError
 
 _NO_CREDIT = re.compile(r"insufficient_quota|credit balance|billing_|usage limits", re.IGNORECASE)
 _FLAGGED = re.compile(r"content_filter|invalid_prompt|flagged", re.IGNORECASE)
@@ -88,13 +88,13 @@ class HostedBackend(ABC, Generic[Client]):
             )
         # An error in the middle of a stream arrives under the stream's own 200.
         if status in (200, 408, 409) or status >= 500:
-            return PassingFault(f"{self.endpoint} is busy or down ({status}).", wait)
+            return TransientError(f"{self.endpoint} is busy or down ({status}).", wait)
         return ModelError(f"the request was refused ({status}): {said[:300]}")
 
     def _unreachable(self, error: Exception) -> ModelError:
         if lacks_authority(error):
             return ModelUnavailable(f"no CA certificate here vouches for {self.endpoint}. {CERTIFICATE_FIX}")
-        return PassingFault(f"{self.endpoint} gave no readable reply ({type(error).__name__}).")
+        return TransientError(f"{self.endpoint} gave no readable reply ({type(error).__name__}).")
 
 
 def _seconds_to_wait(headers: Mapping[str, str], said: str) -> float:

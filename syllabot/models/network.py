@@ -8,7 +8,7 @@ from safetensors import safe_open
 from threadpoolctl import ThreadpoolController
 from tokenizers import CompiledTokenizer, Tokenizer
 
-from syllabot.domain.ranking import Floats
+from syllabot.text.ranking import Floats
 
 
 class _OneCore:

@@ -36,7 +36,7 @@ class _Sent(NamedTuple):
     refused_options: frozenset[str]
 
 
-class _OutOfRoom(ModelError):
+class _LimitTooLow(ModelError):
     """OpenAI answers 400, and not `length`, when reasoning alone uses up the limit."""
 
 
@@ -73,7 +73,7 @@ class OpenAIBackend(HostedBackend["AsyncOpenAI"]):
             async with aclosing(self._pieces(request)) as pieces:
                 async for piece in pieces:
                     yield piece
-        except _OutOfRoom:
+        except _LimitTooLow:
             yield Ending(Stop.CUT_SHORT, reasoned=True)
 
     async def _pieces(self, request: Request) -> AsyncGenerator[str | Ending, None]:
@@ -166,7 +166,7 @@ class OpenAIBackend(HostedBackend["AsyncOpenAI"]):
             return refusal
         about = str(body)
         if "output limit was reached" in about:
-            return _OutOfRoom()
+            return _LimitTooLow()
         if sent.compatible and re.search("use .max_completion_tokens", about, re.IGNORECASE):
             self._compatible = False
             return OptionRefused("it is OpenAI's model under another name.")

@@ -5,7 +5,7 @@ import math
 import time
 from contextlib import nullcontext
 
-from syllabot.models.backend import PassingFault
+from syllabot.models.backend import TransientError
 
 _LONGEST_GAP = 4.0
 _FORGOTTEN_AFTER = 300.0
@@ -26,13 +26,13 @@ class Throttle:
     async def wait(self, began: float, patience: float) -> float:
         """Wait in line, and return the time of leaving it. Times are by `time.monotonic`.
 
-        A line that moves is worth any wait. Raises `PassingFault` once the provider has taken no call for
+        A line that moves is worth any wait. Raises `TransientError` once the provider has taken no call for
         `patience` seconds of the one that `began`.
         """
         async with self._line:
             while (now := time.monotonic()) < self._next_at:
                 if self._next_at - max(began, self._refusing_since) > patience:
-                    raise PassingFault("the account's rate limit is letting no call through.")
+                    raise TransientError("the account's rate limit is letting no call through.")
                 await asyncio.sleep(self._next_at - now)
             self._sent_since_slowed += 1
             # Gently at first, near the limit just found, and then faster, in case that limit has passed.

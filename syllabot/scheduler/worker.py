@@ -7,25 +7,25 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import timedelta
 
 from syllabot.domain.errors import SyllabotError
-from syllabot.scheduler.chores import ticking
 from syllabot.scheduler.heartbeat import Heartbeat
-from syllabot.scheduler.jobs import CHORES, JOBS
+from syllabot.scheduler.jobs import JOBS, PERIODIC_TASKS
+from syllabot.scheduler.timer import ticking
 from syllabot.scheduler.workflows import Workflows
 from syllabot.storage.database import UNAVAILABLE
-from syllabot.storage.leases import Taken, lease
-from syllabot.tutor.context import Chore, Tutor
+from syllabot.storage.leases import LeaseTaken, lease
+from syllabot.tutor.context import PeriodicTask, Tutor
 
 _BEATS_PER_TIMEOUT = 12
 
 
 @asynccontextmanager
 async def working(tutor: Tutor) -> AsyncIterator[None]:
-    """Run the tutor's jobs as workflows, and do its chores."""
+    """Run the tutor's jobs as workflows, and do its periodic tasks."""
     async with AsyncExitStack() as stack:
         if tutor.db.is_sqlite:
             try:
                 await stack.enter_async_context(lease(tutor.db, "worker"))
-            except Taken:
+            except LeaseTaken:
                 raise SyllabotError(
                     f"Syllabot is already running on {tutor.db.file()}. "
                     "Stop it first; several workers need PostgreSQL."
@@ -44,11 +44,11 @@ async def working(tutor: Tutor) -> AsyncIterator[None]:
         await heartbeat.beat(tutor)
         stack.push_async_callback(sign_off)
         await stack.enter_async_context(workflows.running())
-        own_chores = [
-            Chore(heartbeat.beat, pulse),
-            Chore(heartbeat.adopt_orphans, pulse),
-            Chore(workflows.revive, 2 * pulse),
-            Chore(workflows.purge, timedelta(hours=1)),
+        own_tasks = [
+            PeriodicTask(heartbeat.beat, pulse),
+            PeriodicTask(heartbeat.adopt_orphans, pulse),
+            PeriodicTask(workflows.revive, 2 * pulse),
+            PeriodicTask(workflows.purge, timedelta(hours=1)),
         ]
-        await stack.enter_async_context(ticking(tutor, [*CHORES, *own_chores]))
+        await stack.enter_async_context(ticking(tutor, [*PERIODIC_TASKS, *own_tasks]))
         yield

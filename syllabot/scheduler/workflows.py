@@ -14,7 +14,7 @@ from typing import Any
 from dbos import DBOS, DBOSPortableJSONSerializer, SetWorkflowID
 
 from syllabot.cancelling import cancel_all
-from syllabot.models.lineup import choose_models
+from syllabot.models.selection import choose_models
 from syllabot.storage.database import UNAVAILABLE, WORKFLOW_SCHEMA
 from syllabot.tutor.context import Job, Tutor
 

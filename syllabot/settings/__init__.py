@@ -11,12 +11,12 @@ from dotenv.parser import parse_stream
 from pydantic import ValidationError
 
 from syllabot.domain.errors import BadInput
-from syllabot.settings.answers import AnswerSettings
 from syllabot.settings.chat import ChatSettings
 from syllabot.settings.ideas import IdeaSettings
-from syllabot.settings.improve import ImproveSettings
+from syllabot.settings.improvement import ImproveSettings
 from syllabot.settings.models import ModelSettings
 from syllabot.settings.operation import OperationSettings
+from syllabot.settings.questions import AnswerSettings
 from syllabot.settings.sources import SourceSettings
 from syllabot.settings.tutor import TutorSettings
 

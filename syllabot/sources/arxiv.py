@@ -3,10 +3,10 @@ import re
 
 from syllabot.domain.articles import SourceKind
 from syllabot.domain.errors import SourceError
-from syllabot.domain.text import terms
 from syllabot.sources.readers.feeds import read_feed
 from syllabot.sources.service import KeylessService, Results
 from syllabot.sources.source import Query
+from syllabot.text.sentences import terms
 
 _MOST_KEYWORDS = 5  # all of them must match, so more would find nothing
 

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from syllabot.domain.articles import SourceKind
 from syllabot.domain.errors import SourceError
-from syllabot.domain.faults import Unusable
-from syllabot.domain.links import web_address
+from syllabot.domain.source_faults import Unusable
 from syllabot.settings.sources import SourceSettings
 from syllabot.sources.source import Source
+from syllabot.text.links import web_address
 
 if TYPE_CHECKING:
     from syllabot.sources.fetcher import Fetcher

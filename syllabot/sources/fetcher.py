@@ -10,13 +10,13 @@ from functools import partial
 import aiohttp
 from yarl import URL
 
-from syllabot.domain.faults import Fault, Unusable
 from syllabot.domain.limits import FILE_BYTES
-from syllabot.domain.links import is_on, web_address
+from syllabot.domain.source_faults import Fault, Unusable
 from syllabot.outbound import proxy_for, tls_context
 from syllabot.settings.sources import SourceSettings
 from syllabot.sources.addresses import REFUSED, public_socket
 from syllabot.sources.pacing import Pace, published_limits
+from syllabot.text.links import is_on, web_address
 
 Wait = Callable[[], Awaitable[object]]
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
-from syllabot.domain.faults import Fault, Unusable
-from syllabot.domain.genuine import SHORTEST_TEXT, impostor
 from syllabot.domain.limits import FILE_BYTES
-from syllabot.domain.links import arxiv_id, is_recording, site
-from syllabot.domain.reading import Entry, Format, Reading, Validators
+from syllabot.domain.source_faults import Fault, Unusable
+from syllabot.domain.sources import Entry, Format, ParsedSource, Validators
 from syllabot.sources.fetcher import Fetched, Fetcher, Wait
 from syllabot.sources.readers.formats import SUFFIXES, Payload
 from syllabot.sources.sandbox import Progress, Sandbox
+from syllabot.text.block_pages import SHORTEST_TEXT, impostor
+from syllabot.text.links import arxiv_id, is_recording, site
 
 _FRONT_PAGE = re.compile(r"(/(blog|news|posts|articles|en|ko|@[\w.-]+|channel/[\w-]+))?/?(index\.\w+)?")
 _USUAL_FEEDS = ("/feed", "/rss", "/feed.xml", "/index.xml", "/atom.xml")
@@ -24,7 +24,7 @@ _UNREADABLE_DOCUMENTS = {".doc", ".docx", ".odt", ".rtf", ".epub", ".ppt", ".ppt
 @dataclass(frozen=True)
 class Visit:
     url: str
-    reading: Reading
+    reading: ParsedSource
     validators: Validators
 
 
@@ -36,10 +36,10 @@ class Intake:
         self._arxiv_url = arxiv_url
         self._sandbox = Sandbox()
 
-    async def upload(self, name: str, data: bytes, progress: Progress | None = None) -> Reading:
+    async def upload(self, name: str, data: bytes, progress: Progress | None = None) -> ParsedSource:
         return genuine(await self._sandbox.read(Payload(data, "", name), progress))
 
-    async def file(self, path: Path) -> Reading:
+    async def file(self, path: Path) -> ParsedSource:
         """Whatever the file yields, unfiltered. Only for paths that the operator wrote."""
         return await self._sandbox.read(await asyncio.to_thread(_load, path))
 
@@ -86,7 +86,7 @@ class Intake:
 
     async def whole(self, entry: Entry, *, trusting: str = "") -> Entry:
         """A feed's entry with its full text, fetched if the feed gave only a teaser."""
-        from syllabot.domain.stories import is_about
+        from syllabot.text.fingerprints import is_about
 
         if entry.recording:
             raise Unusable(Fault.VIDEO)
@@ -115,7 +115,7 @@ class Intake:
         url = f"https://arxiv.org/abs/{paper}"
         known = {"title": abstract.title, "url": url, "published_at": abstract.published_at}
         entry = pdf.reading.entries[0].model_copy(update=known)
-        return Visit(url, Reading(format=Format.PDF, title=entry.title, entries=(entry,)), Validators())
+        return Visit(url, ParsedSource(format=Format.PDF, title=entry.title, entries=(entry,)), Validators())
 
     async def _from_arxiv(self, path: str, progress: Progress | None = None) -> Visit:
         fetched = await self._fetcher.get(f"{self._arxiv_url}/{path}", built_in=True, seconds=45)
@@ -131,7 +131,7 @@ class Intake:
         return Visit(fetched.url, await self._sandbox.read(payload, progress), validators)
 
 
-def genuine(reading: Reading) -> Reading:
+def genuine(reading: ParsedSource) -> ParsedSource:
     """The reading, unless it is a wall or an error page."""
     if fault := _wall(reading):
         raise Unusable(fault)
@@ -150,7 +150,7 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(found, key=lambda path: re.sub(r"\d+", lambda run: run[0].zfill(12), str(path).casefold()))
 
 
-def _wall(reading: Reading) -> Fault | None:
+def _wall(reading: ParsedSource) -> Fault | None:
     return impostor(reading.title, reading.entries[0].text) if reading.format is Format.PAGE else None
 
 

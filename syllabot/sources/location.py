@@ -10,14 +10,14 @@ from pathlib import Path
 
 from syllabot.cancelling import cancel_all
 from syllabot.domain.articles import Article, SourceKind
-from syllabot.domain.faults import Fault, Unusable
-from syllabot.domain.links import arxiv_id, site, web_address
-from syllabot.domain.reading import Entry, Format, Reading, Validators
 from syllabot.domain.runs import DataSource
-from syllabot.domain.text import KeywordIndex
+from syllabot.domain.source_faults import Fault, Unusable
+from syllabot.domain.sources import Entry, Format, ParsedSource, Validators
 from syllabot.run import Run
 from syllabot.sources.intake import Intake, Visit, files_in, genuine
 from syllabot.sources.source import Query
+from syllabot.text.links import arxiv_id, site, web_address
+from syllabot.text.sentences import KeywordIndex
 
 log = logging.getLogger(__name__)
 _FRESH_SECONDS = 900
@@ -40,7 +40,7 @@ class Location:
         self._intake = intake
         self._location = location
         self._feeds: dict[str, Visit] = {}
-        self._files: dict[str, tuple[int, Reading]] = {}
+        self._files: dict[str, tuple[int, ParsedSource]] = {}
         self._items: dict[Entry, _Item] = {}
         self._skipped: dict[str, str] = {}
         self._loading: asyncio.Task[tuple[list[_Item], KeywordIndex]] | None = None
@@ -96,7 +96,7 @@ class Location:
         self._fresh_until = time.monotonic() + _FRESH_SECONDS
         return shelf
 
-    async def _read(self) -> list[Reading]:
+    async def _read(self) -> list[ParsedSource]:
         if self._location in self._feeds:
             return [await self._feed(self._location)]
         if self._is_url:
@@ -112,7 +112,7 @@ class Location:
             return readings
         raise Unusable(Fault.EMPTY, "no PDF, Markdown, HTML or text file in the folder could be read")
 
-    async def _file(self, path: str) -> Reading:
+    async def _file(self, path: str) -> ParsedSource:
         try:
             changed_at = (await asyncio.to_thread(Path(path).stat)).st_mtime_ns
         except OSError:
@@ -121,7 +121,7 @@ class Location:
             self._files[path] = changed_at, genuine(await self._intake.file(Path(path)))
         return self._files[path][1]
 
-    async def _feed(self, url: str) -> Reading:
+    async def _feed(self, url: str) -> ParsedSource:
         last = self._feeds.get(url)
         address, known = (last.url, last.validators) if last else (url, Validators())
         if visit := await self._intake.poll(address, known, trusting=self._location) or last:
@@ -129,11 +129,13 @@ class Location:
             return visit.reading
         raise Unusable(Fault.NOT_A_FEED)
 
-    async def _each(self, read: Callable[[str], Awaitable[Reading]], places: Iterable[str]) -> list[Reading]:
+    async def _each(
+        self, read: Callable[[str], Awaitable[ParsedSource]], places: Iterable[str]
+    ) -> list[ParsedSource]:
         """One bad file or feed is named and does not stop the rest."""
         turns = asyncio.Semaphore(_AT_ONCE)
 
-        async def attempt(where: str) -> Reading | None:
+        async def attempt(where: str) -> ParsedSource | None:
             async with turns:
                 try:
                     return await read(where)
@@ -147,7 +149,7 @@ class Location:
 
         return [reading for reading in await asyncio.gather(*map(attempt, places)) if reading]
 
-    def _shelve(self, readings: list[Reading]) -> tuple[list[_Item], KeywordIndex]:
+    def _shelve(self, readings: list[ParsedSource]) -> tuple[list[_Item], KeywordIndex]:
         # Entries met before keep their first-seen time and their fetched text.
         self._items = {
             entry: self._items.get(entry) or self._new_item(reading, entry)
@@ -160,7 +162,7 @@ class Location:
         texts = [f"{item.article.title} {item.article.title} {item.article.text}" for item in items]
         return items, KeywordIndex(texts)
 
-    def _new_item(self, reading: Reading, entry: Entry) -> _Item:
+    def _new_item(self, reading: ParsedSource, entry: Entry) -> _Item:
         if reading.format is Format.FEED:
             entry = entry.dated(datetime.now(UTC))
             kind = SourceKind.PAPER if arxiv_id(entry.url) else SourceKind.FEED

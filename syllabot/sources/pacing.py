@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 
-from syllabot.domain.faults import Fault, Unusable
+from syllabot.domain.source_faults import Fault, Unusable
 from syllabot.settings.sources import SourceSettings
 
 _COURTESY_SECONDS = 0.05

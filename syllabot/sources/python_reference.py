@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.runs import DataSource
-from syllabot.domain.text import KeywordIndex, terms
 from syllabot.run import Run
 from syllabot.sources.readers.pydoc import sections
 from syllabot.sources.source import Query
+from syllabot.text.sentences import KeywordIndex, terms
 
 _NAME = re.compile(r"\bc?python ?(3[.\d]*)?(?![a-z])|파이썬\w*", re.IGNORECASE)
 _OTHER_SUBJECT = re.compile(
@@ -31,7 +31,7 @@ _TITLE_WEIGHT = 2.0
 _CLOSE = 0.55  # of the best score. Among such matches, the one that a course reaches first leads.
 
 
-class _Shelf(NamedTuple):
+class _Topics(NamedTuple):
     articles: list[Article]
     by_title: KeywordIndex
     by_text: KeywordIndex
@@ -82,7 +82,7 @@ def _find(query: Query) -> list[Article]:
 
 
 @cache
-def _shelf() -> _Shelf:
+def _shelf() -> _Topics:
     from pydoc_data.topics import topics
 
     guide = tomllib.loads(files(__package__).joinpath("python_reference.toml").read_text("utf-8"))
@@ -101,6 +101,6 @@ def _shelf() -> _Shelf:
                 labels.append(f"{section.title} {'' if position else everyday_words}")
     texts = [article.text for article in articles.values()]
     vocabulary = frozenset(terms(" ".join(labels + texts)))
-    return _Shelf(
+    return _Topics(
         list(articles.values()), KeywordIndex(labels), KeywordIndex(texts), vocabulary, guide["contents"]
     )

@@ -13,9 +13,9 @@ import threading
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from syllabot.domain.faults import Fault, Unusable
 from syllabot.domain.limits import FILE_BYTES
-from syllabot.domain.reading import Reading
+from syllabot.domain.source_faults import Fault, Unusable
+from syllabot.domain.sources import ParsedSource
 from syllabot.sources.readers.formats import Payload
 
 Progress = Callable[[int, int], Awaitable[None]]
@@ -52,7 +52,7 @@ class _Worker:
             pass
 
 
-class _Bench:
+class _Pool:
     """Idle workers wait here for a while, since starting one costs more than most readings."""
 
     def __init__(self) -> None:
@@ -80,7 +80,7 @@ class _Bench:
                 worker.stop()
 
 
-_bench = _Bench()
+_bench = _Pool()
 
 
 class Sandbox:
@@ -88,7 +88,7 @@ class Sandbox:
         self._seconds = seconds
         self._turns = asyncio.Semaphore(2)  # a long book leaves room for other work
 
-    async def read(self, payload: Payload, progress: Progress | None = None) -> Reading:
+    async def read(self, payload: Payload, progress: Progress | None = None) -> ParsedSource:
         """Raises `Unusable`. `progress` hears of a PDF's pages as they are read."""
         if len(payload.data) > FILE_BYTES:
             raise Unusable(Fault.TOO_LARGE)
@@ -102,7 +102,7 @@ class Sandbox:
             _bench.put(worker)
         if isinstance(reply, Unusable):
             raise reply
-        assert isinstance(reply, Reading)
+        assert isinstance(reply, ParsedSource)
         return reply
 
     async def _converse(self, worker: _Worker, payload: Payload, progress: Progress | None) -> object:

@@ -28,6 +28,6 @@ class Source(Protocol):
 
 
 @runtime_checkable
-class RateLimited(Protocol):
+class SourceBusy(Protocol):
     async def search_in_turn(self, run: Run, query: Query) -> list[Article]:
         """As `Source.search`, for work that can wait minutes for its turn. It keeps deadlines of its own."""

@@ -7,15 +7,15 @@ from pydantic import BaseModel, TypeAdapter
 from tavily import AsyncTavilyClient, errors
 
 from syllabot.domain.articles import Article, SourceKind
-from syllabot.domain.calendar import DAY
 from syllabot.domain.errors import SourceError
-from syllabot.domain.genuine import impostor
-from syllabot.domain.links import arxiv_id, is_on, is_recording, site, web_address
-from syllabot.domain.reading import read_date
 from syllabot.domain.runs import Cost, DataSource
+from syllabot.domain.schedule import DAY
+from syllabot.domain.sources import read_date
 from syllabot.run import FREE, Run
 from syllabot.sources.readers.markdown import running_text
 from syllabot.sources.source import Query
+from syllabot.text.block_pages import impostor
+from syllabot.text.links import arxiv_id, is_on, is_recording, site, web_address
 
 _LONGEST_QUERY = 400
 _MOST_RESULTS = 20

@@ -8,11 +8,11 @@ from pydantic import BaseModel, Field, ValidationError
 
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.errors import SourceError
-from syllabot.domain.genuine import SHORTEST_TEXT
-from syllabot.domain.text import terms
 from syllabot.sources.editions import editions
 from syllabot.sources.service import KeylessService, Results
 from syllabot.sources.source import Query
+from syllabot.text.block_pages import SHORTEST_TEXT
+from syllabot.text.sentences import terms
 
 _MOST_EXTRACTS = 20
 # Unlike the standard library's, this `\w` keeps the vowel signs of Hindi, Thai and Tamil in their words.

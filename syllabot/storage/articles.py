@@ -34,7 +34,7 @@ def article_key(content_id: str, owner_id: int | None) -> str:
     return f"{content_id}:{owner_id or ''}"
 
 
-async def keep_articles(session: AsyncSession, articles: Iterable[Article], learner_id: int) -> list[int]:
+async def save_articles(session: AsyncSession, articles: Iterable[Article], learner_id: int) -> list[int]:
     """Store what is new, private articles under `learner_id`, and return every article's row id."""
     rows = {}
     for article in articles:

@@ -12,8 +12,8 @@ from sqlalchemy.schema import AddConstraint, DropConstraint
 from syllabot.domain.errors import BadInput, SyllabotError
 from syllabot.storage.backup_checks import add_checksum, require_whole
 from syllabot.storage.database import Database
+from syllabot.storage.lesson_orders import LessonOrder, OrderState
 from syllabot.storage.schema import connected, forget_workflows, reshaping, revision_of, revisions, upgrade
-from syllabot.storage.sittings import Sitting, SittingState
 from syllabot.storage.snapshots import snapshot, whole_or_absent
 from syllabot.storage.table import Table as OwnTables
 from syllabot.storage.workers import Worker, workers_since
@@ -58,8 +58,8 @@ def restore(file: Path, database: Database, alive_since: datetime) -> None:
         _copy(source, target)
         target.execute(delete(Worker))
         # Their workflows stayed behind. Started again, their runs resume and pay for nothing twice.
-        interrupted = update(Sitting).where(Sitting.state == SittingState.MAKING)
-        target.execute(interrupted.values(state=SittingState.WANTED))
+        interrupted = update(LessonOrder).where(LessonOrder.state == OrderState.MAKING)
+        target.execute(interrupted.values(state=OrderState.WANTED))
         forget_workflows(database, target)
 
 

@@ -5,11 +5,11 @@ from syllabot.storage.table import Table, part_of
 
 
 class Bookmark(Table):
-    """A saved card. It belongs to the learner whose sitting it was."""
+    """A saved card. It belongs to the learner whose order it was."""
 
     __tablename__ = "bookmarks"
     __table_args__ = (UniqueConstraint("sitting_id", "position"),)
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    sitting_id: Mapped[int] = part_of("sittings", index=False)
+    order_id: Mapped[int] = part_of("sittings", column="sitting_id", index=False)
     position: Mapped[int]

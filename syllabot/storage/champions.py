@@ -7,7 +7,7 @@ from sqlalchemy import Index, UniqueConstraint, delete, func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
-from syllabot.domain.champions import Contest, Result, Standing
+from syllabot.domain.champions import ChampionState, Contest, ContestResult
 from syllabot.domain.learnings import PassRate
 from syllabot.domain.skills import Work
 from syllabot.storage.runs import RunRow
@@ -34,7 +34,7 @@ class StandingRow(Table):
 
     skill: Mapped[str] = mapped_column(primary_key=True)
     language: Mapped[str] = mapped_column(primary_key=True)
-    body: Mapped[Standing] = mapped_column(Stored(Standing))
+    body: Mapped[ChampionState] = mapped_column(Stored(ChampionState))
 
 
 class ContestRow(Table):
@@ -48,7 +48,7 @@ class ContestRow(Table):
     run_id: Mapped[str]
     challenger_id: Mapped[int] = part_of("works")
     holder_id: Mapped[int] = part_of("works")
-    result: Mapped[Result] = mapped_column(index=True)
+    result: Mapped[ContestResult] = mapped_column(index=True)
     body: Mapped[Contest] = mapped_column(Stored(Contest))
 
 
@@ -94,7 +94,7 @@ class Cycle(Table):
 
 
 async def locked_standing(session: AsyncSession, skill: str, language: str) -> StandingRow:
-    blank = {"skill": skill, "language": language, "body": Standing()}
+    blank = {"skill": skill, "language": language, "body": ChampionState()}
     await session.execute(upsert(session, StandingRow).values(blank).on_conflict_do_nothing())
     return await session.get_one(StandingRow, (skill, language), with_for_update=True)
 

@@ -4,9 +4,9 @@ from sqlalchemy import Index, UniqueConstraint, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from syllabot.domain.course import Course, Level
+from syllabot.domain.courses import Course, Level
 from syllabot.domain.difficulty import Change, is_past_the_scale
-from syllabot.domain.lesson import Reflection
+from syllabot.domain.lessons import Reflection
 from syllabot.storage.table import Stored, Table, part_of
 
 _REFLECTIONS_READ = 3

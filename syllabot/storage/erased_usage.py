@@ -24,7 +24,7 @@ def _payer(account: Account, day: date) -> int:
     return -1 - int.from_bytes(digest) % LARGEST_ID
 
 
-async def keep_usage(session: AsyncSession, learner_id: int) -> None:
+async def save_usage(session: AsyncSession, learner_id: int) -> None:
     """Call it before the learner is erased. They have just asked for that, so they were last seen today."""
     if not (learner := await session.get(Learner, learner_id)):
         return

@@ -4,16 +4,16 @@ from sqlalchemy import delete, exists, select, union
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.storage.articles import ArticleRow, Shelved
-from syllabot.storage.asks import Ask
-from syllabot.storage.belongings import asked_by
 from syllabot.storage.champions import erase_contests
 from syllabot.storage.courses import Enrolment, Topic
 from syllabot.storage.database import Database
-from syllabot.storage.erased_usage import keep_usage
+from syllabot.storage.erased_usage import save_usage
+from syllabot.storage.export import asked_by
 from syllabot.storage.learners import Learner
 from syllabot.storage.lessons import Cited, LessonRow
-from syllabot.storage.own_sources import OwnSource, Subscription, drop_unfollowed
+from syllabot.storage.questions import Ask
 from syllabot.storage.runs import RunRow
+from syllabot.storage.sources import OwnSource, Subscription, drop_unfollowed
 from syllabot.storage.spending import Spend
 
 # Rewriting a file of this size holds up other writers for about a second.
@@ -39,7 +39,7 @@ async def erase_learner(session: AsyncSession, learner_id: int) -> None:
     await session.execute(delete(RunRow).where(RunRow.id.in_(select(Ask.run_id).where(asked_by(learner_id)))))
     await session.execute(delete(Ask).where(asked_by(learner_id)))
     await erase_contests(session, topic_ids)
-    await keep_usage(session, learner_id)
+    await save_usage(session, learner_id)
     await session.execute(delete(Learner).where(Learner.id == learner_id))
     await session.execute(delete(Spend).where(Spend.payer == learner_id))
     await session.execute(delete(Topic).where(Topic.id.in_(topic_ids), ~shared))

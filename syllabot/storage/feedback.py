@@ -16,7 +16,7 @@ class Feedback(Table):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     learner_id: Mapped[int] = part_of("learners")
-    sitting_id: Mapped[int | None] = refers_to("sittings")
+    order_id: Mapped[int | None] = refers_to("sittings", column="sitting_id")
     rating: Mapped[int | None]
     text: Mapped[str | None]
     given_at: Mapped[datetime]

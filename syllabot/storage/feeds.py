@@ -8,10 +8,10 @@ from sqlalchemy import Index, UniqueConstraint, delete, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
-from syllabot.domain.faults import Fault
-from syllabot.domain.links import canonical
-from syllabot.domain.reading import Entry, FeedLink, Validators
+from syllabot.domain.source_faults import Fault
+from syllabot.domain.sources import Entry, FeedLink, Validators
 from syllabot.storage.table import Stored, Table, part_of, upsert
+from syllabot.text.links import canonical
 
 _GIST_CHARACTERS = 400
 _KEPT_AFTER_LEAVING = timedelta(days=90)
@@ -51,7 +51,7 @@ def key_of(entry: Entry) -> str:
     return hashlib.sha256("\n".join(name).encode()).hexdigest()[:20]
 
 
-async def keep_feeds(session: AsyncSession, links: Sequence[FeedLink], due_at: datetime) -> list[int]:
+async def save_feeds(session: AsyncSession, links: Sequence[FeedLink], due_at: datetime) -> list[int]:
     rows = [{"url": link.url, "due_at": due_at} for link in links]
     await session.execute(upsert(session, Feed).on_conflict_do_nothing(), rows)
     return list(await session.scalars(select(Feed.id).where(Feed.url.in_([link.url for link in links]))))

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from syllabot.domain.ideas import Gap, Idea, Wish
 from syllabot.storage.learners import Addressed
-from syllabot.storage.sittings import Occasion
+from syllabot.storage.lesson_orders import Trigger
 from syllabot.storage.table import Stored, Table, part_of
 
 
@@ -18,7 +18,7 @@ class IdeaOrder(Addressed, Table):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     learner_id: Mapped[int] = part_of("learners")
-    occasion: Mapped[Occasion]
+    trigger: Mapped[Trigger] = mapped_column("occasion")
     wish: Mapped[Wish] = mapped_column(Stored(Wish))
     run_id: Mapped[str]
     quota_date: Mapped[date | None]  # the day it was counted against, unless it was free

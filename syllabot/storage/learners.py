@@ -5,9 +5,9 @@ from sqlalchemy import Index, bindparam, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
-from syllabot.domain.calendar import local_date
+from syllabot.domain.accounts import Address, Platform, Role
 from syllabot.domain.pacing import Size
-from syllabot.domain.people import Address, Platform, Role
+from syllabot.domain.schedule import local_date
 from syllabot.domain.streaks import Streak
 from syllabot.storage.one_trip import no_trips
 from syllabot.storage.table import Stored, Table, part_of

@@ -17,13 +17,13 @@ _HEARTBEAT_SECONDS = 5
 _SERVER_PATIENCE = text("SET idle_session_timeout = '30s'")
 
 
-class Taken(Exception):
+class LeaseTaken(Exception):
     """Another process holds the lease."""
 
 
 @asynccontextmanager
 async def lease(db: Database, name: str) -> AsyncIterator[None]:
-    """Raises `Taken` at once if it is not free. If it is lost, the work inside is cancelled."""
+    """Raises `LeaseTaken` at once if it is not free. If it is lost, the work inside is cancelled."""
     async with _on_file(db, name) if db.is_sqlite else _on_server(db, name):
         yield
 
@@ -34,7 +34,7 @@ async def _on_file(db: Database, name: str) -> AsyncIterator[None]:
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        raise Taken from None
+        raise LeaseTaken from None
     try:
         yield
     finally:
@@ -46,11 +46,11 @@ async def _on_server(db: Database, name: str) -> AsyncIterator[None]:
     async with db.writer.connect() as connection:
         await connection.execution_options(isolation_level="AUTOCOMMIT")
         if not await connection.scalar(select(func.pg_try_advisory_lock(zlib.crc32(name.encode())))):
-            raise Taken
+            raise LeaseTaken
         try:
             await connection.execute(_SERVER_PATIENCE)
             async with asyncio.timeout(None) as expiry:
-                heartbeat = asyncio.create_task(_keep(connection, expiry))
+                heartbeat = asyncio.create_task(_save(connection, expiry))
                 try:
                     yield
                 finally:
@@ -59,7 +59,7 @@ async def _on_server(db: Database, name: str) -> AsyncIterator[None]:
             await connection.invalidate()  # closed, not pooled, so that the lock goes with it
 
 
-async def _keep(connection: AsyncConnection, expiry: asyncio.Timeout) -> None:
+async def _save(connection: AsyncConnection, expiry: asyncio.Timeout) -> None:
     clock = asyncio.get_running_loop().time
     while True:
         expiry.reschedule(clock() + 4 * _HEARTBEAT_SECONDS)

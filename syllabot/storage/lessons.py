@@ -7,11 +7,11 @@ from sqlalchemy import Index, exists, func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
-from syllabot.domain.lesson import Assignment, Card, Lesson, Quiz
+from syllabot.domain.lessons import Card, Exercise, Lesson, LessonSpec
 from syllabot.domain.pacing import Size
-from syllabot.domain.stories import any_known
-from syllabot.storage.articles import keep_articles, require_documents
+from syllabot.storage.articles import require_documents, save_articles
 from syllabot.storage.table import Stored, Table, part_of, upsert
+from syllabot.text.fingerprints import any_known
 
 _SHARED_FOR = timedelta(days=30)
 _NEWS_SHARED_FOR = timedelta(days=1)
@@ -35,13 +35,13 @@ class LessonRow(Table):
     run_id: Mapped[str]
     made_from: Mapped[str | None] = mapped_column(index=True)  # a digest of its enrolment and its inputs
     cards: Mapped[tuple[Card, ...]] = mapped_column(Stored(tuple[Card, ...]))
-    marks: Mapped[frozenset[str]] = mapped_column(Stored(frozenset[str]))
+    fingerprints: Mapped[frozenset[str]] = mapped_column("marks", Stored(frozenset[str]))
     failed_sources: Mapped[tuple[str, ...]] = mapped_column(Stored(tuple[str, ...]))
     complete: Mapped[bool]
     created_at: Mapped[datetime]
 
 
-class QuizRow(Table):
+class ExerciseRow(Table):
     __tablename__ = "quizzes"
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -49,7 +49,7 @@ class QuizRow(Table):
     owner_id: Mapped[int | None] = part_of("learners")  # for a quiz that belongs to no lesson
     origin_id: Mapped[int | None] = part_of("quizzes")  # set for a fresh question on a missed one's concept
     withdrawn: Mapped[bool] = mapped_column(default=False)
-    body: Mapped[Quiz] = mapped_column(Stored(Quiz))
+    body: Mapped[Exercise] = mapped_column(Stored(Exercise))
 
     @property
     def root_id(self) -> int:
@@ -69,28 +69,28 @@ class Seen(Table):
     __tablename__ = "seen"
 
     learner_id: Mapped[int] = part_of("learners", primary_key=True)
-    mark: Mapped[str] = mapped_column(primary_key=True)
+    fingerprint: Mapped[str] = mapped_column("mark", primary_key=True)
 
 
-async def keep_lesson(
-    session: AsyncSession, row: LessonRow, lesson: Lesson, assignment: Assignment, learner_id: int
+async def save_lesson(
+    session: AsyncSession, row: LessonRow, lesson: Lesson, spec: LessonSpec, learner_id: int
 ) -> None:
     """Fill `row`, which says where the lesson belongs, and store it with its quizzes and articles."""
-    row.level, row.language = assignment.level, assignment.language
-    row.cards, row.marks = lesson.cards, lesson.marks
+    row.level, row.language = spec.level, spec.language
+    row.cards, row.fingerprints = lesson.cards, lesson.fingerprints
     row.complete, row.failed_sources = lesson.complete, lesson.failed_sources
-    row.chapter_title, row.recent = assignment.chapter.title, assignment.recent
-    row.cards_asked = assignment.articles
+    row.chapter_title, row.recent = spec.chapter.title, spec.recent
+    row.cards_asked = spec.articles
     await require_documents(session, lesson.articles, learner_id)
-    article_ids = await keep_articles(session, lesson.articles, learner_id)
+    article_ids = await save_articles(session, lesson.articles, learner_id)
     session.add(row)
     await session.flush()
-    session.add_all(QuizRow(lesson_id=row.id, body=quiz) for quiz in lesson.quizzes)
+    session.add_all(ExerciseRow(lesson_id=row.id, body=exercise) for exercise in lesson.exercises)
     session.add_all(Cited(lesson_id=row.id, article_id=article_id) for article_id in article_ids)
 
 
 async def shared_lesson(
-    session: AsyncSession, topic_id: int, chapter: int, assignment: Assignment, now: datetime
+    session: AsyncSession, topic_id: int, chapter: int, spec: LessonSpec, now: datetime
 ) -> LessonRow | None:
     """A lesson already made for this place in the course, none of whose material the learner has had."""
     candidates = await session.scalars(
@@ -98,24 +98,24 @@ async def shared_lesson(
         .where(
             LessonRow.topic_id == topic_id,
             LessonRow.chapter == chapter,
-            LessonRow.level == assignment.level,
+            LessonRow.level == spec.level,
             LessonRow.owner_id.is_(None),
-            LessonRow.language == assignment.language,
-            LessonRow.recent == assignment.recent,
-            LessonRow.cards_asked == assignment.articles,
-            LessonRow.created_at >= now - (_NEWS_SHARED_FOR if assignment.recent else _SHARED_FOR),
+            LessonRow.language == spec.language,
+            LessonRow.recent == spec.recent,
+            LessonRow.cards_asked == spec.articles,
+            LessonRow.created_at >= now - (_NEWS_SHARED_FOR if spec.recent else _SHARED_FOR),
             LessonRow.complete | (LessonRow.created_at >= now - _INCOMPLETE_SHARED_FOR),
             # One that lost its whole quiz, as to an outage, is worth making again.
-            exists().where(QuizRow.lesson_id == LessonRow.id, ~QuizRow.withdrawn),
+            exists().where(ExerciseRow.lesson_id == LessonRow.id, ~ExerciseRow.withdrawn),
         )
         .order_by(LessonRow.complete.desc(), LessonRow.id)
         .limit(20)
     )
-    return next((lesson for lesson in candidates if not any_known(lesson.marks, assignment.seen)), None)
+    return next((lesson for lesson in candidates if not any_known(lesson.fingerprints, spec.seen)), None)
 
 
 async def kept_lesson(
-    session: AsyncSession, made_from: str, assignment: Assignment, now: datetime
+    session: AsyncSession, made_from: str, spec: LessonSpec, now: datetime
 ) -> LessonRow | None:
     """A lesson that was paid for on exactly these inputs, and that the learner has not had."""
     candidates = await session.scalars(
@@ -127,12 +127,14 @@ async def kept_lesson(
         .order_by(LessonRow.id.desc())
         .limit(3)
     )
-    return next((row for row in candidates if row.marks and not any_known(row.marks, assignment.seen)), None)
+    return next(
+        (row for row in candidates if row.fingerprints and not any_known(row.fingerprints, spec.seen)), None
+    )
 
 
-async def quizzes_of(session: AsyncSession, lesson_id: int) -> list[QuizRow]:
-    its_own = (QuizRow.lesson_id == lesson_id, QuizRow.origin_id.is_(None), ~QuizRow.withdrawn)
-    return list(await session.scalars(select(QuizRow).where(*its_own).order_by(QuizRow.id)))
+async def exercises_of(session: AsyncSession, lesson_id: int) -> list[ExerciseRow]:
+    its_own = (ExerciseRow.lesson_id == lesson_id, ExerciseRow.origin_id.is_(None), ~ExerciseRow.withdrawn)
+    return list(await session.scalars(select(ExerciseRow).where(*its_own).order_by(ExerciseRow.id)))
 
 
 async def articles_cited(session: AsyncSession, lesson_id: int) -> list[int]:
@@ -141,10 +143,10 @@ async def articles_cited(session: AsyncSession, lesson_id: int) -> list[int]:
 
 async def seen_by(session: AsyncSession, learner_id: int) -> frozenset[str]:
     """Fetched as one string, since two years leave tens of thousands."""
-    joined = select(func.aggregate_strings(Seen.mark, " ")).where(Seen.learner_id == learner_id)
+    joined = select(func.aggregate_strings(Seen.fingerprint, " ")).where(Seen.learner_id == learner_id)
     return frozenset((await session.scalar(joined) or "").split())
 
 
-async def mark_seen(session: AsyncSession, learner_id: int, marks: Iterable[str]) -> None:
-    if rows := [{"learner_id": learner_id, "mark": mark} for mark in marks]:
+async def mark_seen(session: AsyncSession, learner_id: int, fingerprints: Iterable[str]) -> None:
+    if rows := [{"learner_id": learner_id, "fingerprint": fingerprint} for fingerprint in fingerprints]:
         await session.execute(upsert(session, Seen).on_conflict_do_nothing(), rows)

@@ -9,7 +9,8 @@ from sqlalchemy import Index, Select, bindparam, exists, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
-from syllabot.domain.people import Address, Platform
+from syllabot.domain.accounts import Address, Platform
+from syllabot.domain.notices import Notice
 from syllabot.storage.database import POSTED
 from syllabot.storage.learners import Addressed
 from syllabot.storage.table import Stored, Table, part_of, upsert
@@ -37,11 +38,11 @@ class Outgoing(Addressed, Table):
     id: Mapped[int] = mapped_column(primary_key=True)
     key: Mapped[str] = mapped_column(unique=True)
     learner_id: Mapped[int] = part_of("learners")
-    notice: Mapped[str]
+    notice: Mapped[str]  # its `Notice.kind`
     arguments: Mapped[Arguments] = mapped_column(Stored(Arguments))
     slot: Mapped[str | None] = mapped_column(index=True)
     replaces: Mapped[str | None]
-    delivers: Mapped[int | None] = mapped_column(index=True)  # the sitting that has arrived when this has
+    delivers: Mapped[int | None] = mapped_column(index=True)  # the order that has arrived when this has
     urgent: Mapped[bool]
     state: Mapped[Delivery] = mapped_column(default=Delivery.WAITING)
     due_at: Mapped[datetime]
@@ -57,8 +58,7 @@ async def post(
     session: AsyncSession,
     learner_id: int,
     address: Address,
-    notice: str,
-    arguments: Arguments,
+    notice: Notice,
     *,
     key: str,
     due_at: datetime,
@@ -79,8 +79,8 @@ async def post(
             {
                 "key": key,
                 "learner_id": learner_id,
-                "notice": notice,
-                "arguments": arguments,
+                "notice": notice.kind,
+                "arguments": notice.model_dump(mode="json"),
                 "slot": slot,
                 "replaces": replaces,
                 "urgent": urgent,

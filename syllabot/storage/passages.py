@@ -8,9 +8,9 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
 from syllabot.domain.articles import Article
-from syllabot.domain.passages import Excerpt, Span, excerpt
 from syllabot.storage.articles import ArticleRow, Shelved
 from syllabot.storage.table import Stored, Table, part_of, upsert
+from syllabot.text.passages import Excerpt, Span, excerpt
 
 
 class PassageRow(Table):
@@ -75,7 +75,7 @@ async def not_indexed(session: AsyncSession, article_ids: Collection[int]) -> di
     return {row.id: row.body for row in await session.execute(query)}
 
 
-async def keep_passages(session: AsyncSession, passages: Sequence[tuple[int, Article, Span]]) -> None:
+async def save_passages(session: AsyncSession, passages: Sequence[tuple[int, Article, Span]]) -> None:
     rows = [
         {"article_id": article_id, "start": start, "text": article.text[start:end]}
         for article_id, article, (start, end) in passages
@@ -83,7 +83,7 @@ async def keep_passages(session: AsyncSession, passages: Sequence[tuple[int, Art
     await session.execute(upsert(session, PassageRow).on_conflict_do_nothing(), rows)
 
 
-async def keep_keywords(session: AsyncSession, articles: Sequence[tuple[int, Article, int, bytes]]) -> None:
+async def save_keywords(session: AsyncSession, articles: Sequence[tuple[int, Article, int, bytes]]) -> None:
     rows = [
         {
             "article_id": article_id,
@@ -134,7 +134,7 @@ async def cached_embedding(session: AsyncSession, key: str) -> bytes | None:
     return await session.scalar(select(PassageRow.embedding).where(PassageRow.embedding_key == key).limit(1))
 
 
-async def keep_embedding(session: AsyncSession, passage_id: int, key: str, embedding: bytes) -> None:
+async def save_embedding(session: AsyncSession, passage_id: int, key: str, embedding: bytes) -> None:
     await session.execute(
         update(PassageRow).where(PassageRow.id == passage_id).values(embedding_key=key, embedding=embedding)
     )

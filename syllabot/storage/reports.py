@@ -5,7 +5,7 @@ from datetime import date, datetime
 from sqlalchemy import UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from syllabot.storage.lessons import QuizRow
+from syllabot.storage.lessons import ExerciseRow
 from syllabot.storage.table import Table, part_of
 
 
@@ -15,7 +15,7 @@ class Report(Table):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     learner_id: Mapped[int] = part_of("learners", index=False)
-    quiz_id: Mapped[int] = part_of("quizzes")
+    exercise_id: Mapped[int] = part_of("quizzes", column="quiz_id")
     reported_at: Mapped[datetime]
     local_date: Mapped[date]
     reason: Mapped[str | None]  # the learner's own words
@@ -23,4 +23,4 @@ class Report(Table):
     finding: Mapped[str] = mapped_column(default="")
     decided: Mapped[bool] = mapped_column(default=False, index=True)  # by the operator
 
-    quiz: Mapped[QuizRow] = relationship(lazy="joined", innerjoin=True)
+    exercise: Mapped[ExerciseRow] = relationship(lazy="joined", innerjoin=True)

@@ -82,15 +82,17 @@ class Table(DeclarativeBase):
         cls.metadata.tables[cls.__tablename__].dialect_kwargs["sqlite_autoincrement"] = True
 
 
-def part_of(table: str, *, index: bool = True, primary_key: bool = False) -> MappedColumn[Any]:
+def part_of(
+    table: str, *, column: str | None = None, index: bool = True, primary_key: bool = False
+) -> MappedColumn[Any]:
     """A reference whose row is erased along with the row it points to."""
     reference = ForeignKey(f"{table}.id", ondelete="CASCADE")
-    return mapped_column(reference, index=index and not primary_key, primary_key=primary_key)
+    return mapped_column(reference, name=column, index=index and not primary_key, primary_key=primary_key)
 
 
-def refers_to(table: str) -> MappedColumn[Any]:
+def refers_to(table: str, *, column: str | None = None) -> MappedColumn[Any]:
     """A reference that is cleared when the row it points to is erased."""
-    return mapped_column(ForeignKey(f"{table}.id", ondelete="SET NULL"), index=True)
+    return mapped_column(ForeignKey(f"{table}.id", ondelete="SET NULL"), name=column, index=True)
 
 
 async def many(session: AsyncSession, query: Select[*Columns]) -> list[Row[*Columns]]:

@@ -8,12 +8,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 from weakref import WeakValueDictionary
 
-from syllabot.agent.staff import Staff
-from syllabot.models.turns import in_background
+from syllabot.agent.models import Models
+from syllabot.models.call_queue import in_background
 from syllabot.settings import Settings
 from syllabot.sources.catalog import Catalog
-from syllabot.storage.books import Books
 from syllabot.storage.database import Database
+from syllabot.storage.usage import UsageWriter
 from syllabot.tutor.library import Library
 from syllabot.tutor.stopping import OpenRuns
 
@@ -39,7 +39,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Chore:
+class PeriodicTask:
     """Quick, periodic work that any worker may do, several at once included. Slow work starts a `Job`."""
 
     work: Callable[["Tutor"], Awaitable[None]]
@@ -55,7 +55,7 @@ class Runner(Protocol):
 class Tutor:
     settings: Settings
     db: Database
-    staff: Staff
+    models: Models
     catalog: Catalog
     now: Callable[[], datetime]
     library: Library = field(init=False)
@@ -64,8 +64,8 @@ class Tutor:
     _locks: WeakValueDictionary[Hashable, asyncio.Lock] = field(default_factory=WeakValueDictionary)
 
     @cached_property
-    def books(self) -> Books:
-        return Books(self.db)
+    def usage_writer(self) -> UsageWriter:
+        return UsageWriter(self.db)
 
     @cached_property
     def scout(self) -> "Scout":

@@ -5,12 +5,12 @@ from functools import cached_property
 from sqlalchemy import select
 
 from syllabot.domain.articles import Article
-from syllabot.domain.passages import cut, excerpt
 from syllabot.domain.runs import DataSource
-from syllabot.domain.text import KeywordIndex
 from syllabot.run import Run
 from syllabot.storage.articles import ArticleRow
-from syllabot.storage.own_sources import OwnSource
+from syllabot.storage.sources import OwnSource
+from syllabot.text.passages import cut, excerpt
+from syllabot.text.sentences import KeywordIndex
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.library import RESULTS, Library
 

@@ -6,9 +6,9 @@ import time
 from syllabot.domain import budget
 from syllabot.domain.runs import Cost, Step
 from syllabot.run import FREE
-from syllabot.storage.books import Charge, Entry, Line, Refusal
 from syllabot.storage.runs import StepRow
 from syllabot.storage.spending import EVERYONE, Unit
+from syllabot.storage.usage import Charge, Line, Refusal, UsageEntry
 from syllabot.tutor.context import Tutor
 
 _OVERALL_CAPS = {Unit.USD: budget.DailyUsdCapReached, Unit.TOKENS: budget.DailyTokenCapReached}
@@ -39,10 +39,10 @@ class StoredLedger:
                 await self._wait_for_room(cost)
 
     async def _wait_for_room(self, cost: Cost) -> None:
-        staff, abandoned = self._tutor.staff, self._tutor.books.abandoned
+        models, abandoned = self._tutor.models, self._tutor.usage_writer.abandoned
         # An attempt takes half of its deadline at most, so by then all that is now in flight has settled.
         give_up_at = time.monotonic() + 0.6 * max(
-            staff.writer.deadline_seconds, staff.planner.deadline_seconds
+            models.writer.deadline_seconds, models.planner.deadline_seconds
         )
         least: dict[Line, float] = {}
         while refusals := await self._try_to_reserve(cost):
@@ -82,7 +82,7 @@ class StoredLedger:
         await asyncio.shield(self._enter(self._settlement(step.cost, reserved), row))
 
     def _enter(self, charges: list[Charge], step: StepRow | None = None) -> asyncio.Future[list[Refusal]]:
-        return self._tutor.books.enter(Entry(charges, self._scheduled, step))
+        return self._tutor.usage_writer.enter(UsageEntry(charges, self._scheduled, step))
 
     def _settlement(self, cost: Cost, reserved: Cost) -> list[Charge]:
         return self._charges(cost, reserved) + _in_flight(self._charges(FREE, reserved))

@@ -13,14 +13,14 @@ from sqlalchemy.exc import SQLAlchemyError
 from syllabot.cancelling import cancel_all
 from syllabot.domain.articles import Article
 from syllabot.domain.errors import ModelError, SourceError
-from syllabot.domain.passages import Span, cut
-from syllabot.domain.ranking import Floats, Keywords, best, postings
 from syllabot.domain.runs import DataSource
 from syllabot.models.embedding import Embedder
 from syllabot.models.reranking import Reranker
 from syllabot.run import Run
 from syllabot.storage import passages as store
 from syllabot.storage.database import Database
+from syllabot.text.passages import Span, cut
+from syllabot.text.ranking import Floats, Keywords, best, postings
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +50,7 @@ class _Index:
 
 
 @dataclass
-class _Shelf:
+class _CachedIndex:
     learner_id: int
     preparing: asyncio.Task[None] | None = None
     index: _Index = field(default_factory=_Index)
@@ -63,7 +63,7 @@ class Library:
     def __init__(self, database: Database, embedder: Embedder | None) -> None:
         self._database, self._embedder = database, embedder
         self.reranker = Reranker()
-        self._shelves: dict[int, _Shelf] = {}
+        self._shelves: dict[int, _CachedIndex] = {}
         self._tasks: set[asyncio.Task[object]] = set()
         self._one_at_a_time = asyncio.Lock()
 
@@ -107,16 +107,16 @@ class Library:
         task.add_done_callback(self._tasks.discard)
         return task
 
-    def _shelf(self, learner_id: int) -> _Shelf:
+    def _shelf(self, learner_id: int) -> _CachedIndex:
         """Those searched longest ago make room for it. They are quick to read again."""
         shelves = self._shelves
-        shelf = shelves[learner_id] = shelves.pop(learner_id, _Shelf(learner_id))
+        shelf = shelves[learner_id] = shelves.pop(learner_id, _CachedIndex(learner_id))
         held = sum(len(other.index.passage_ids) for other in shelves.values())
         while len(shelves) > 1 and (held > _PASSAGES_IN_MEMORY or len(shelves) > _LIBRARIES_IN_MEMORY):
             held -= len(shelves.pop(next(iter(shelves))).index.passage_ids)
         return shelf
 
-    async def _index(self, shelf: _Shelf) -> _Index:
+    async def _index(self, shelf: _CachedIndex) -> _Index:
         async with shelf.updating:
             async with self._database.read() as session:
                 extent = await store.extent_of(session, shelf.learner_id)
@@ -150,11 +150,11 @@ class Library:
         passages, keywords = await asyncio.to_thread(_analyse, articles)
         for batch in chunked(passages, _PASSAGES_AT_ONCE):
             async with self._database.write() as session:
-                await store.keep_passages(session, batch)
+                await store.save_passages(session, batch)
         async with self._database.write() as session:
-            await store.keep_keywords(session, keywords)
+            await store.save_keywords(session, keywords)
 
-    async def _prepare(self, shelf: _Shelf) -> None:
+    async def _prepare(self, shelf: _CachedIndex) -> None:
         try:
             while (index := await self._index(shelf)).embedded < len(index.passage_ids) and self._embedder:
                 await self._embed_some(index, self._embedder)
@@ -187,7 +187,7 @@ class Library:
                 embedding = await store.cached_embedding(session, key)
             embedding = embedding or (await embedder.embed(text)).astype(_STORED_VECTOR).tobytes()
             async with self._database.write() as session:
-                await store.keep_embedding(session, passage.id, key, embedding)
+                await store.save_embedding(session, passage.id, key, embedding)
         return embedding
 
 

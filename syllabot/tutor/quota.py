@@ -2,8 +2,8 @@ from datetime import date
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from syllabot.domain.accounts import Role
 from syllabot.domain.errors import OverQuota
-from syllabot.domain.people import Role
 from syllabot.storage import quota
 from syllabot.storage.erased_usage import used_before_erasure
 from syllabot.storage.learners import Learner

@@ -7,11 +7,11 @@ from tempfile import TemporaryDirectory
 from more_itertools import chunked
 from sqlalchemy import URL
 
+from syllabot.domain.accounts import Address, Platform, Role
 from syllabot.domain.articles import Article
-from syllabot.domain.people import Address, Platform, Role
 from syllabot.models.embedding import open_embedder
-from syllabot.settings.answers import AnswerSettings
-from syllabot.storage.articles import keep_articles, shelve
+from syllabot.settings.questions import AnswerSettings
+from syllabot.storage.articles import save_articles, shelve
 from syllabot.storage.database import Database
 from syllabot.storage.learners import Learner
 from syllabot.storage.table import Table
@@ -37,7 +37,7 @@ async def scratch_library(
             session.add(reader)
             await session.flush()
             for batch in chunked(articles, _AT_ONCE):
-                await shelve(session, reader.id, await keep_articles(session, batch, reader.id))
+                await shelve(session, reader.id, await save_articles(session, batch, reader.id))
         library = Library(database, open_embedder(settings))
         stack.push_async_callback(library.aclose)
         yield library, reader.id

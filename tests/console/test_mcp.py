@@ -14,7 +14,7 @@ from syllabot.storage.courses import ReflectionRow
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.outbox import Outgoing
 from syllabot.storage.runs import RunRow
-from tests.standins.replies import lesson as writer
+from tests.fakes.replies import lesson as writer
 
 
 class Agent:
@@ -53,14 +53,14 @@ async def test_the_sdks_own_client_drives_a_whole_lesson_over_stdio(tutor, provi
         found = await agent("collect_articles", **run)
         for article in found["articles"][: plan["cards_wanted"]]:
             card = await agent("summarize_article", **run, article_id=article["article_id"])
-        quizzes = await agent("generate_quizzes", **run)
+        exercises = await agent("generate_quizzes", **run)
         saved = [await agent("save_content", **run) for _ in range(2)]
         reflection = await agent("save_reflection", **run, went_badly="Nothing.", try_next="Prefer cases.")
         topics, progress = await agent("get_active_topics"), await agent("progress")
         answer = await agent("ask", question="What reduces errors in tides foundations?")
         tomorrow = await agent("get_collection_plan", topic="Tides")
 
-    assert len(names) == 9 and card["claims"] and len(quizzes) == 5
+    assert len(names) == 9 and card["claims"] and len(exercises) == 5
     assert "because it removes" not in json.dumps(found)
     assert saved == [{"cards": 3, "quizzes": 5, "complete": True}] * 2
     assert reflection["figures"]["cards_passed"] == 3 and tomorrow["reflections"] == [reflection]

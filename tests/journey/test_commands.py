@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.standins.web_prose import stories
+from tests.fakes.web_prose import stories
 
 
 @pytest.fixture

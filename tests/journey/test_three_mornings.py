@@ -6,10 +6,10 @@ import sys
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from tests.fakes.providers import ANTHROPIC_KEY, OPENAI_KEY
+from tests.fakes.replies.lesson import level_asked
+from tests.fakes.telegram import TOKEN, FakeTelegram, Mishap
 from tests.school import letter
-from tests.standins.providers import ANTHROPIC_KEY, OPENAI_KEY
-from tests.standins.replies.lesson import level_asked
-from tests.standins.telegram import TOKEN, Mishap, TelegramStandIn
 
 
 async def test_onboarding_a_push_a_tap_too_hard_a_kill_and_an_easier_lesson(providers, web, tmp_path):
@@ -48,7 +48,7 @@ async def test_onboarding_a_push_a_tap_too_hard_a_kill_and_an_easier_lesson(prov
     def level():
         return level_asked(providers.calls_for("CardDraft")[-1])
 
-    async with TelegramStandIn(rates=False) as telegram:
+    async with FakeTelegram(rates=False) as telegram:
         ada, stranger = telegram.user("Ada"), telegram.user("Eve")
 
         async with service_from("2027-01-04T15:00") as process:
@@ -74,14 +74,14 @@ async def test_onboarding_a_push_a_tap_too_hard_a_kill_and_an_easier_lesson(prov
             cards = await ada.expect("chapter 2 of")
         assert not cards.silent and "Question 1 of" not in ada.messages[-1].text
         telegram.trouble, rated_level = None, level()
-        written = len(providers.calls_for("CardDraft") + providers.calls_for("QuizDraft"))
+        written = len(providers.calls_for("CardDraft") + providers.calls_for("ExerciseDraft"))
 
         async with service_from("2027-01-05T08:05"):
             quiz = await ada.expect("Question 1 of")
             await take_quiz(quiz)
             await press("Too hard", then="easier")
         assert quiz.silent and "✅ Right" in quiz.text
-        assert len(providers.calls_for("CardDraft") + providers.calls_for("QuizDraft")) == written
+        assert len(providers.calls_for("CardDraft") + providers.calls_for("ExerciseDraft")) == written
         assert sum("chapter 2 of" in message.text for message in ada.messages) <= 2
 
         async with service_from("2027-01-06T07:59:59"):

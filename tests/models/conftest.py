@@ -1,8 +1,8 @@
 import pytest
 
-from syllabot.models.lineup import open_chat_model
+from syllabot.models.selection import open_chat_model
 from syllabot.settings.models import ModelSettings
-from tests.standins.providers import VERIFIER, WRITER, Providers
+from tests.fakes.providers import VERIFIER, WRITER, Providers
 
 
 @pytest.fixture

@@ -10,12 +10,12 @@ from pydantic import BaseModel
 
 from syllabot.domain.errors import ModelError, OverBudget
 from syllabot.models.backend import Ending, ModelUnavailable, Stop
+from syllabot.models.call_queue import in_background
 from syllabot.models.chat import ChatModel
 from syllabot.models.profile import Profile
-from syllabot.models.turns import in_background
 from syllabot.prompts import Prompt
 from syllabot.run import Run
-from tests.standins.providers import (
+from tests.fakes.providers import (
     ANTHROPIC_KEY,
     DROP,
     HANG,

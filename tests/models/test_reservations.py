@@ -12,9 +12,9 @@ from syllabot.domain.budget import DailyUsdCapReached, LearnerTokenCapReached, L
 from syllabot.domain.errors import OverQuota
 from syllabot.domain.runs import Cost, DataSource
 from syllabot.storage.spending import EVERYONE, Spend, Unit, spent
+from syllabot.tutor.accounts.forgetting import forget
 from syllabot.tutor.ledger import StoredLedger
 from syllabot.tutor.operations.pruning import prune
-from syllabot.tutor.people.forgetting import forget
 from syllabot.tutor.quota import take_quota
 from syllabot.tutor.runs import recorded
 from tests.databases import on_both
@@ -60,7 +60,7 @@ async def test_what_a_crash_left_reserved_is_waited_for_once_and_stays_charged(t
     outcomes = await asyncio.gather(*(call(tutor, Cost(usd=1)) for _ in range(5)), return_exceptions=True)
     assert {type(outcome) for outcome in outcomes} == {DailyUsdCapReached}
 
-    monkeypatch.setattr(tutor.staff.writer, "deadline_seconds", 600)
+    monkeypatch.setattr(tutor.models.writer, "deadline_seconds", 600)
     with pytest.raises(DailyUsdCapReached):
         await asyncio.wait_for(call(tutor, Cost(usd=1)), 10)
     await asyncio.gather(*(call(tutor, Cost(usd=0.4), Cost(usd=0.01)) for _ in range(3)))

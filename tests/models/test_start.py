@@ -4,7 +4,7 @@ import sys
 WARM_BESIDE_A_SLOW_IMPORT = """
 import asyncio, sys, threading, time
 import anthropic, openai
-from syllabot.agent.staff import hire
+from syllabot.agent.models import hire
 from syllabot.settings import Settings
 
 staff, begun = hire(Settings(openai_api_key="unused", anthropic_api_key="unused")), threading.Event()

@@ -1,4 +1,4 @@
-"""Each vendor's habits, as the stand-ins play them."""
+"""Each vendor's habits, as the fakes play them."""
 
 import asyncio
 import json
@@ -8,23 +8,15 @@ from contextlib import suppress
 import pytest
 
 from syllabot.agent.guard import screen
-from syllabot.agent.staff import hire
+from syllabot.agent.models import load_models
 from syllabot.agent.verify.contract import Statement
 from syllabot.domain.errors import BadInput, ModelError
 from syllabot.models.backend import ModelUnavailable
 from syllabot.prompts import Prompt
 from syllabot.run import Run
 from syllabot.settings.models import ModelSettings
+from tests.fakes.providers import UNSCOPED_KEY, VERIFIER, WORKSPACE, WRITER, Fault, Recorded, Reply
 from tests.models.test_calls import GOOD, PROMPT, Finding, ask, partials, streamed
-from tests.standins.providers import (
-    UNSCOPED_KEY,
-    VERIFIER,
-    WORKSPACE,
-    WRITER,
-    Fault,
-    Recorded,
-    Reply,
-)
 
 SONNET, MUST_REASON = "anthropic:claude-sonnet-5-6", "openai:gpt-6-astra"
 SERVED = [
@@ -39,16 +31,16 @@ REFUSAL = Reply("I can't.", "refused")
 
 
 @pytest.fixture
-async def staff_of(server):
+async def models_of(server):
     hired = []
 
-    def staff_of(**changes):
-        hired.append(hire(ModelSettings(**server.settings() | changes)))
+    def models_of(**changes):
+        hired.append(load_models(ModelSettings(**server.settings() | changes)))
         return hired[-1]
 
-    yield staff_of
-    for staff in hired:
-        await staff.aclose()
+    yield models_of
+    for models in hired:
+        await models.aclose()
 
 
 async def test_a_key_for_any_workspace_works_once_one_is_named(server, open_model):
@@ -74,9 +66,9 @@ async def test_a_model_that_always_thinks_is_asked_for_little_effort(server, ope
 
 
 @pytest.mark.parametrize("planner", [SONNET, MUST_REASON])
-async def test_the_guards_few_tokens_do_for_a_model_that_must_reason(server, staff_of, planner):
-    staff = staff_of(planner=planner)
-    await asyncio.gather(*(screen(Run(), staff, f"Teach me about tides, part {part}") for part in range(3)))
+async def test_the_guards_few_tokens_do_for_a_model_that_must_reason(server, models_of, planner):
+    models = models_of(planner=planner)
+    await asyncio.gather(*(screen(Run(), models, f"Teach me about tides, part {part}") for part in range(3)))
     assert len(server.calls_for(lambda call: call.status == 200)) == 3
 
 
@@ -198,23 +190,23 @@ async def test_a_model_that_ignores_the_schema_fails_its_proof(server, model):
 
 @pytest.mark.parametrize("keys", [{}, {"openai_api_key": None, "openai_base_url": None}])
 async def test_what_classifiers_refuse_goes_to_other_models_that_still_check_each_other(
-    server, staff_of, keys
+    server, models_of, keys
 ):
-    staff, run = staff_of(**keys), Run()
-    for name in (staff.writer.name, staff.verifier.name):
+    models, run = models_of(**keys), Run()
+    for name in (models.writer.name, models.verifier.name):
         server.always(REFUSAL, when=name.partition(":")[2])
     server.script(
-        GOOD, when=lambda call: call.shape == "Finding" and staff.writer.name[-8:] not in call.model
+        GOOD, when=lambda call: call.shape == "Finding" and models.writer.name[-8:] not in call.model
     )
-    assert (await ask(staff.writer, run)).supported
+    assert (await ask(models.writer, run)).supported
     claim = "Buffer overflows overwrite memory."
-    (verdict,) = await staff.verifier.check_claims(run, [Statement(text=claim, evidence=claim)])
+    (verdict,) = await models.verifier.check_claims(run, [Statement(text=claim, evidence=claim)])
     assert verdict.accepted
     wrote, checked = (step.tool for step in run.steps if step.ok and step.reply)
-    assert len({wrote, checked, staff.writer.name, staff.verifier.name}) == 4
+    assert len({wrote, checked, models.writer.name, models.verifier.name}) == 4
 
     paid = len(server.calls)
-    assert (await ask(staff.writer, Run(earlier=run.steps))).supported
+    assert (await ask(models.writer, Run(earlier=run.steps))).supported
     assert len(server.calls) == paid
 
 
@@ -227,25 +219,25 @@ async def test_what_classifiers_refuse_goes_to_other_models_that_still_check_eac
         Fault(403, "This model requires moderation. Your input was flagged."),
     ],
 )
-async def test_a_refusal_in_any_form_is_tried_once_on_each_model(server, staff_of, refusal):
+async def test_a_refusal_in_any_form_is_tried_once_on_each_model(server, models_of, refusal):
     server.always(refusal)
     with pytest.raises(ModelError, match="declined") as raised:
-        await partials(staff_of().writer)
+        await partials(models_of().writer)
     assert [call.model for call in server.calls] == ["gpt-6-luna", "claude-haiku-4-5"]
     assert not isinstance(raised.value, ModelUnavailable)
 
 
-async def test_text_that_has_been_shown_is_not_continued_by_another_model(server, staff_of):
+async def test_text_that_has_been_shown_is_not_continued_by_another_model(server, models_of):
     server.always(Reply("The moon", "refused"))
     with pytest.raises(ModelError, match="declined"):
-        await streamed(staff_of().planner)
+        await streamed(models_of().planner)
     assert len(server.calls) == 1
 
 
-async def test_a_refused_text_goes_to_no_provider_that_the_operator_left_out(server, staff_of):
+async def test_a_refused_text_goes_to_no_provider_that_the_operator_left_out(server, models_of):
     server.always(REFUSAL)
     with pytest.raises(ModelError, match="declined"):
-        await ask(staff_of(writer=WRITER, verifier="openai:gpt-6.1-terra").writer)
+        await ask(models_of(writer=WRITER, verifier="openai:gpt-6.1-terra").writer)
     assert not server.calls_for("anthropic")
 
 
@@ -257,9 +249,9 @@ async def test_a_refused_text_goes_to_no_provider_that_the_operator_left_out(ser
         {"writer_fallback": SONNET, "verifier_fallback": SONNET},
     ],
 )
-def test_a_fallback_that_would_check_its_own_work_is_refused(staff_of, named):
+def test_a_fallback_that_would_check_its_own_work_is_refused(models_of, named):
     with pytest.raises(BadInput, match="_FALLBACK"):
-        staff_of(**named)
+        models_of(**named)
 
 
 async def test_a_429_slows_all_of_a_providers_models_together_and_no_other_provider(server, open_model):

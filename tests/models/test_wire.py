@@ -1,4 +1,4 @@
-"""What we send, and what the stand-in answers, against the providers' own descriptions and recordings."""
+"""What we send, and what the fake answers, against the providers' own descriptions and recordings."""
 
 import json
 from enum import IntEnum
@@ -12,9 +12,9 @@ from syllabot.domain.errors import ModelError
 from syllabot.models.schema import wire_schema
 from syllabot.prompts import Prompt
 from syllabot.run import Run
+from tests.fakes.providers import VERIFIER, WRITER, Recorded
+from tests.fakes.providers_wire import Anthropic, OpenAI, Outcome
 from tests.shared_data import SHARED, needs_shared
-from tests.standins.providers import VERIFIER, WRITER, Recorded
-from tests.standins.providers_wire import Anthropic, OpenAI, Outcome
 
 PROMPT = Prompt("quiz", "Write a quiz.", "Tides.")
 OUTCOME = Outcome("model", 10, 2, "complete")

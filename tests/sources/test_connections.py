@@ -6,14 +6,14 @@ import pytest
 from syllabot import outbound
 from syllabot.bot.channels.channel import ChannelError
 from syllabot.bot.channels.checks import check_token
-from syllabot.domain.faults import Fault, Unusable
-from syllabot.domain.people import Platform
+from syllabot.domain.accounts import Platform
+from syllabot.domain.source_faults import Fault, Unusable
 from syllabot.run import Run
 from syllabot.settings import Settings
+from tests.fakes import discord, telegram
+from tests.fakes.web_tunnel import Tunnel
 from tests.sources.test_fetcher import fault_of
 from tests.sources.test_services import TIDES, named
-from tests.standins import discord, telegram
-from tests.standins.web_tunnel import Tunnel
 
 
 @pytest.fixture(autouse=True)
@@ -42,9 +42,7 @@ async def tunnel(web, tmp_path):
 async def test_a_bot_connects_without_the_systems_certificates(platform, trust, tmp_path, monkeypatch):
     on_telegram = platform is Platform.TELEGRAM
     server, token = (
-        (telegram.TelegramStandIn(), telegram.TOKEN)
-        if on_telegram
-        else (discord.DiscordStandIn(), discord.TOKEN)
+        (telegram.FakeTelegram(), telegram.TOKEN) if on_telegram else (discord.FakeDiscord(), discord.TOKEN)
     )
     async with server, Tunnel(server.url, tmp_path) as tunnel:
         discord.aim_at(tunnel.url, monkeypatch.setattr)

@@ -6,13 +6,13 @@ from ipaddress import ip_address
 
 import pytest
 
-from syllabot.domain.faults import Fault, Unusable
 from syllabot.domain.limits import FILE_BYTES
+from syllabot.domain.source_faults import Fault, Unusable
 from syllabot.settings import Settings
 from syllabot.sources.addresses import is_public
 from syllabot.sources.fetcher import MOST_REDIRECTS
 from syllabot.sources.pacing import Pace, published_limits
-from tests.standins.web import WebStandIn
+from tests.fakes.web import FakeWeb
 
 
 async def fault_of(fetching):
@@ -47,7 +47,7 @@ async def test_other_spellings_of_this_machine_are_refused_too(web, open_catalog
 
 
 async def test_every_hop_is_checked(web, catalog, tmp_path):
-    with WebStandIn() as inner:
+    with FakeWeb() as inner:
         hop = web.publish("/hop", "", status=302, headers={"Location": inner.publish("/secret", "secret")})
         assert await fault_of(catalog.fetcher.get(hop, trusting=hop)) is Fault.PRIVATE_ADDRESS
         assert not inner.requests
@@ -63,7 +63,7 @@ async def test_the_operators_connection_is_not_lent_to_a_stranger(web, open_cata
 
 
 async def test_a_token_does_not_follow_a_redirect_to_another_origin(web, open_catalog):
-    with WebStandIn() as other:
+    with FakeWeb() as other:
         hop = web.publish("/hop", "", status=301, headers={"Location": other.publish("/end", "end")})
         fetcher = open_catalog(private_hosts=f"{web.host},{other.host}").fetcher
         reply = await fetcher.get(hop, headers={"Authorization": "Bearer token"})

@@ -6,15 +6,15 @@ from datetime import UTC, date, datetime
 import pytest
 
 from syllabot.domain.errors import SourceError
-from syllabot.domain.faults import Fault, Unusable
 from syllabot.domain.limits import FILE_BYTES
-from syllabot.domain.reading import Format
+from syllabot.domain.source_faults import Fault, Unusable
+from syllabot.domain.sources import Format
 from syllabot.run import Run
 from syllabot.sources.readers.formats import Payload
 from syllabot.sources.sandbox import Sandbox
 from syllabot.sources.source import Query
-from tests.standins.web import Story, WebStandIn, stories
-from tests.standins.web_documents import opml, pdf
+from tests.fakes.web import FakeWeb, Story, stories
+from tests.fakes.web_documents import opml, pdf
 
 TIDES = stories("tides", 6)
 FILLER = "This may take a few seconds, and we are sorry for the trouble that it causes you today. " * 3
@@ -62,7 +62,7 @@ async def test_a_teaser_brings_its_article_and_skipped_entries_say_why(web, cata
 
 
 async def test_an_operators_feed_cannot_point_at_another_private_server(web, open_catalog):
-    with WebStandIn() as inner:
+    with FakeWeb() as inner:
         item = f"<item><title>Tides</title><link>{inner.page('/secret', TIDES[0])}</link></item>"
         url = web.publish("/feed", f'<rss version="2.0"><channel>{item}</channel></rss>')
         found = await search(await open_catalog(private_hosts=()).open(url))

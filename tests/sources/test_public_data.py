@@ -9,12 +9,12 @@ import pytest
 
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.errors import SourceError
-from syllabot.domain.stories import Story
 from syllabot.run import Run
 from syllabot.sources.intake import genuine
 from syllabot.sources.readers.formats import Payload, read
 from syllabot.sources.source import Query
-from syllabot.tutor.own.entries import as_articles, is_repeat
+from syllabot.text.fingerprints import Story
+from syllabot.tutor.sources.entries import as_articles, is_repeat
 from tests.shared_data import SHARED, needs_shared
 
 pytestmark = needs_shared
@@ -63,7 +63,7 @@ def test_different_articles_are_different_stories():
     for row in rows("corpus/articles.jsonl"):
         story = Story(Article(title=row["title"], url=row["url"], text=row["text"], kind=SourceKind.WEB))
         assert not story.is_in(seen), row["title"]
-        seen |= story.marks
+        seen |= story.fingerprints
 
 
 @pytest.fixture
@@ -109,4 +109,4 @@ def test_no_post_of_a_real_feed_is_taken_for_a_repeat():
         seen = frozenset()
         for article in reversed(as_articles(entries)):
             assert not is_repeat(article, seen), article.title
-            seen |= Story(article).marks
+            seen |= Story(article).fingerprints

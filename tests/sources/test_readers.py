@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from syllabot.domain.articles import SourceKind
-from syllabot.domain.faults import Fault, Unusable
 from syllabot.domain.limits import OPML_FEEDS
+from syllabot.domain.source_faults import Fault, Unusable
 from syllabot.sources.readers.formats import Payload, read
-from tests.standins.web import stories
-from tests.standins.web_documents import opml, pdf
+from tests.fakes.web import stories
+from tests.fakes.web_documents import opml, pdf
 
 TEXT = stories("tides", 1)[0].text
 NOTES = "---\ntitle: Café 물때\n---\n# Tides\n\nThe **moon** pulls\nthe [sea](https://x.example).\n"

@@ -8,7 +8,7 @@ from syllabot.domain.errors import OverBudget, SourceError
 from syllabot.domain.runs import DataSource
 from syllabot.run import Run
 from syllabot.sources.source import Query
-from tests.standins.web import TAVILY_KEY, Story, stories
+from tests.fakes.web import TAVILY_KEY, Story, stories
 
 TIDES = Query(text="ocean tides", limit=3)
 

@@ -5,15 +5,15 @@ import time
 
 import pytest
 
-from syllabot.agent.lesson.search import Findings, search
 from syllabot.domain.errors import SourceError
-from syllabot.domain.faults import Unusable
+from syllabot.domain.source_faults import Unusable
 from syllabot.run import Run
 from syllabot.sources import service
 from syllabot.sources.pacing import Pace
+from syllabot.sources.search import Findings, search
 from syllabot.sources.source import Query
+from tests.fakes.web import Story, stories
 from tests.sources.test_services import TIDES, named
-from tests.standins.web import Story, stories
 
 SHORT_MINUTE = 11  # seconds, and still longer than a question waits
 

@@ -7,14 +7,14 @@ from more_itertools import interleave_longest, take
 from pydantic import BaseModel, Field
 
 from syllabot.agent import wording
-from syllabot.agent.staff import Staff
+from syllabot.agent.models import Models
 from syllabot.agent.verify.contract import Statement
 from syllabot.agent.verify.unsourced import adds_facts
-from syllabot.domain.ideas import Commission, Concept, Lean, Trend
+from syllabot.domain.ideas import Concept, IdeaSpec, Lean, Trend
 from syllabot.domain.limits import INTEREST_CHARACTERS
-from syllabot.domain.text import KeywordIndex, terms
 from syllabot.prompts import render
 from syllabot.run import Run
+from syllabot.text.sentences import KeywordIndex, terms
 
 _TRENDS_SHOWN = 24
 _TITLES_SHOWN = 20
@@ -49,10 +49,10 @@ class ConceptDrafts(BaseModel):
     ideas: list[ConceptDraft] = Field(min_length=1)
 
 
-def shortlist(trends: Sequence[Trend], commission: Commission) -> list[Trend]:
+def shortlist(trends: Sequence[Trend], idea_spec: IdeaSpec) -> list[Trend]:
     """Each source in turn, with more room for the side it leans to, and what suits the theme first."""
-    wish = commission.wish
-    cited = {trend.url for concept in commission.offered for trend in concept.trends}
+    wish = idea_spec.wish
+    cited = {trend.url for concept in idea_spec.offered for trend in concept.trends}
     suits = dict(zip(trends, KeywordIndex([t.text for t in trends]).scores(wish.theme), strict=True))
     sources = dict.fromkeys(trend.source for trend in trends)
     charts = ([trend for trend in trends if trend.source == source] for source in sources)
@@ -64,22 +64,22 @@ def shortlist(trends: Sequence[Trend], commission: Commission) -> list[Trend]:
     return take(_TRENDS_SHOWN, interleave_longest(more[0::3], more[1::3], more[2::3], less))
 
 
-class Drafter:
+class ConceptWriter:
     """Remembers what it has written, so that no round repeats an earlier one or an earlier day."""
 
-    def __init__(self, run: Run, staff: Staff, commission: Commission, trends: Sequence[Trend]) -> None:
-        self._run, self._staff, self._commission, self._trends = run, staff, commission, trends
-        self._written = list(commission.offered)
+    def __init__(self, run: Run, models: Models, idea_spec: IdeaSpec, trends: Sequence[Trend]) -> None:
+        self._run, self._models, self._idea_spec, self._trends = run, models, idea_spec, trends
+        self._written = list(idea_spec.offered)
         self._sketches = 0
 
     async def fresh(self, count: int) -> list[Concept]:
         """Up to `count` new concepts."""
-        small = self._staff.writer.profile.small_jobs
+        small = self._models.writer.profile.small_jobs
         concepts = []
         for draft in [await self._sketch() for _ in range(count)] if small else await self._draft(count):
             concept = self._resolve(draft)
             fault = "it was offered or tried before" if concept.repeats(self._written) else None
-            if small and self._commission.language == "en" and _strays(concept):
+            if small and self._idea_spec.language == "en" and _strays(concept):
                 fault = "it has nothing to do with its trend"
             if await self._is_sound(concept, fault):
                 self._written.append(concept)
@@ -88,38 +88,38 @@ class Drafter:
 
     async def smaller(self, concept: Concept) -> list[Concept]:
         """The same concept with its scope cut, unless the rewrite is unusable."""
-        prompt = render("ideas/smaller", commission=self._commission, concept=concept)
-        proposal = await self._staff.writer.ask(self._run, prompt, Proposal, max_tokens=300)
+        prompt = render("ideas/smaller", idea_spec=self._idea_spec, concept=concept)
+        proposal = await self._models.writer.ask(self._run, prompt, Proposal, max_tokens=300)
         cut = concept.model_copy(update=_tidied(proposal))
-        repeated = "it was offered before" if cut.repeats(self._commission.offered) else None
+        repeated = "it was offered before" if cut.repeats(self._idea_spec.offered) else None
         return [cut] if await self._is_sound(cut, repeated) else []
 
     async def _draft(self, count: int) -> list[ConceptDraft]:
         prompt = render(
             "ideas/concepts",
-            commission=self._commission,
+            idea_spec=self._idea_spec,
             trends=self._trends,
             count=count,
             taken=[concept.title for concept in self._written[-_TITLES_SHOWN:]],
         )
-        return (await self._staff.writer.ask(self._run, prompt, ConceptDrafts, max_tokens=400 * count)).ideas
+        return (await self._models.writer.ask(self._run, prompt, ConceptDrafts, max_tokens=400 * count)).ideas
 
     async def _sketch(self) -> ConceptDraft:
         """A small model cannot choose or cite, so code deals it one trend and one chapter."""
-        commission, studies = self._commission, self._commission.studies
+        idea_spec, studies = self._idea_spec, self._idea_spec.studies
         trend, chapter = self._sketches % len(self._trends), self._sketches % max(len(studies), 1)
         self._sketches += 1
         skill = str(studies[chapter]) if studies else _FIRST_SKILL
         prompt = render(
             "ideas/sketch",
-            wish=commission.wish,
-            language=commission.language,
+            wish=idea_spec.wish,
+            language=idea_spec.language,
             trend=self._trends[trend],
             skill=skill,
         )
-        sketch = await self._staff.writer.ask(self._run, prompt, Sketch, max_tokens=200)
+        sketch = await self._models.writer.ask(self._run, prompt, Sketch, max_tokens=200)
         title = sketch.title.partition(": ")[0]
-        in_english = title if commission.language == "en" else self._trends[trend].title
+        in_english = title if idea_spec.language == "en" else self._trends[trend].title
         words = [word for word in re.findall(r"\b[^\W\d]{2,}\b", in_english) if terms(word)]
         return ConceptDraft(
             trends=[trend + 1],
@@ -136,13 +136,13 @@ class Drafter:
         cited = dict.fromkeys(draft.trends) if trends.keys() >= set(draft.trends) else {}
         return Concept(
             trends=tuple(trends[number] for number in cited)[:3],
-            practises=dict(enumerate(self._commission.studies, 1)).get(draft.chapter),
+            practises=dict(enumerate(self._idea_spec.studies, 1)).get(draft.chapter),
             why_now=wording.tidy(draft.why_now),
             **_tidied(draft),
         )
 
     async def _is_sound(self, concept: Concept, fault: str | None) -> bool:
-        if fault := _fault(concept, self._commission) or fault:
+        if fault := _fault(concept, self._idea_spec) or fault:
             await self._run.note("ideas/rejected", ok=False, title=concept.title, fault=fault)
         return not fault
 
@@ -157,10 +157,10 @@ def _strays(concept: Concept) -> bool:
     return subject.isdisjoint(terms(f"{concept.title} {concept.pitch}"))
 
 
-def _fault(concept: Concept, commission: Commission) -> str | None:
+def _fault(concept: Concept, idea_spec: IdeaSpec) -> str | None:
     rules = {
         "it cites no real trend": not concept.trends,
-        "it practises no real chapter": bool(commission.studies) and not concept.practises,
+        "it practises no real chapter": bool(idea_spec.studies) and not concept.practises,
         "a part of it is missing": not (concept.title and concept.keywords and concept.to_learn),
         "it holds a link": wording.has_link(f"{concept.title} {concept.to_learn}"),
         "it is too long": len(concept.title) > _LONGEST_TITLE
@@ -168,23 +168,23 @@ def _fault(concept: Concept, commission: Commission) -> str | None:
         or len(concept.to_learn) > INTEREST_CHARACTERS,
     }
     broken = (fault for fault, is_broken in rules.items() if is_broken)
-    return wording.fault(concept.pitch, commission.language) or next(broken, None)
+    return wording.fault(concept.pitch, idea_spec.language) or next(broken, None)
 
 
-async def checked_why_now(run: Run, staff: Staff, concept: Concept, language: str) -> str:
+async def checked_why_now(run: Run, models: Models, concept: Concept, language: str) -> str:
     """The one sentence of a concept that states facts, if its trends bear it out."""
     if wording.fault(concept.why_now, language):
         return ""
     statement = Statement(text=concept.why_now, evidence=_grounds(concept))
-    [verdict] = await staff.verifier.check_claims(run, [statement])
+    [verdict] = await models.verifier.check_claims(run, [statement])
     return concept.why_now if verdict.accepted else ""
 
 
-async def pitch_adds_facts(run: Run, staff: Staff, concept: Concept) -> bool:
+async def pitch_adds_facts(run: Run, models: Models, concept: Concept) -> bool:
     """A pitch proposes, and may state nothing that its trends do not. A small model cannot tell."""
     pitch = f"{concept.title}\n{concept.pitch}"
-    return not staff.planner.profile.small_jobs and await adds_facts(
-        run, staff.planner, pitch, _grounds(concept)
+    return not models.planner.profile.small_jobs and await adds_facts(
+        run, models.planner, pitch, _grounds(concept)
     )
 
 

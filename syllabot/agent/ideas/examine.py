@@ -8,20 +8,20 @@ from pydantic import BaseModel, Field
 
 from syllabot.agent import wording
 from syllabot.agent.ideas.concepts import checked_why_now, pitch_adds_facts
-from syllabot.agent.staff import Staff
+from syllabot.agent.models import Models
 from syllabot.domain.errors import ModelError
-from syllabot.domain.ideas import Concept, Effort, Estimate, Existence, Idea, Novelty, Project
-from syllabot.domain.text import terms
+from syllabot.domain.ideas import Concept, Estimate, Existence, Idea, Novelty, Project, ProjectEffort
 from syllabot.prompts import render
 from syllabot.run import Run
 from syllabot.sources.trends.scout import Scout
+from syllabot.text.sentences import terms
 
 _NEAREST = 3
 _SAME_PURPOSE = 0.5  # the share of a project's keywords that a concept has, where no model can judge
 _LONGEST_LINE = 300
 _LONGEST_NAME = 5  # words
 _STEP_NUMBER = re.compile(r"^(?:step )?\d[.):] ", re.IGNORECASE)  # the card numbers them itself
-_EFFORTS = {"day": Effort.DAY, "weekend": Effort.WEEKEND, "week": Effort.WEEK}
+_EFFORTS = {"day": ProjectEffort.DAY, "weekend": ProjectEffort.WEEKEND, "week": ProjectEffort.WEEK}
 
 
 class Comparison(BaseModel):
@@ -38,12 +38,12 @@ class Feasibility(BaseModel):
     effort: Literal["day", "weekend", "week"]
 
 
-async def examine(run: Run, staff: Staff, scout: Scout, concept: Concept, language: str) -> Idea | None:
+async def examine(run: Run, models: Models, scout: Scout, concept: Concept, language: str) -> Idea | None:
     """None if its pitch is unfounded. Raises `ModelError` if there is no estimate, and `OverBudget`."""
-    novelty = asyncio.create_task(_novelty(run, staff, scout, concept, language))
-    estimate = asyncio.create_task(_estimate(run, staff, concept, language))
-    why_now = asyncio.create_task(checked_why_now(run, staff, concept, language))
-    unfounded = asyncio.create_task(pitch_adds_facts(run, staff, concept))
+    novelty = asyncio.create_task(_novelty(run, models, scout, concept, language))
+    estimate = asyncio.create_task(_estimate(run, models, concept, language))
+    why_now = asyncio.create_task(checked_why_now(run, models, concept, language))
+    unfounded = asyncio.create_task(pitch_adds_facts(run, models, concept))
     # All of them finish before any error is raised, so that the trace holds each of them.
     await asyncio.gather(novelty, estimate, why_now, unfounded, return_exceptions=True)
     if unfounded.result():
@@ -52,14 +52,14 @@ async def examine(run: Run, staff: Staff, scout: Scout, concept: Concept, langua
     return Idea(**checked, novelty=novelty.result(), estimate=estimate.result())
 
 
-async def _novelty(run: Run, staff: Staff, scout: Scout, concept: Concept, language: str) -> Novelty:
+async def _novelty(run: Run, models: Models, scout: Scout, concept: Concept, language: str) -> Novelty:
     found = await scout.look_for(run, concept.keywords)
     if not found.projects:
         novelty = Novelty(status=Existence.NONE_FOUND if found.searched else Existence.NOT_CHECKED)
-    elif staff.planner.profile.small_jobs:
+    elif models.planner.profile.small_jobs:
         novelty = _by_keywords(concept, found.projects)
     else:
-        novelty = await _by_model(run, staff, concept, found.projects, language)
+        novelty = await _by_model(run, models, concept, found.projects, language)
     nearest = novelty.nearest[:_NEAREST]
     await run.note(
         "ideas/novelty", title=concept.title, status=novelty.status, nearest=[p.url for p in nearest]
@@ -70,11 +70,11 @@ async def _novelty(run: Run, staff: Staff, scout: Scout, concept: Concept, langu
 
 
 async def _by_model(
-    run: Run, staff: Staff, concept: Concept, projects: tuple[Project, ...], language: str
+    run: Run, models: Models, concept: Concept, projects: tuple[Project, ...], language: str
 ) -> Novelty:
     prompt = render("ideas/compare", concept=concept, projects=projects, language=language)
     try:
-        comparison = await staff.planner.ask(run, prompt, Comparison, max_tokens=250)
+        comparison = await models.planner.ask(run, prompt, Comparison, max_tokens=250)
     except ModelError:
         return Novelty(status=Existence.NOT_CHECKED, nearest=projects)
     numbered, difference = dict(enumerate(projects, 1)), wording.tidy(comparison.difference)
@@ -101,15 +101,15 @@ def _by_keywords(concept: Concept, projects: tuple[Project, ...]) -> Novelty:
     return Novelty(status=status, nearest=tuple(sorted(projects, key=shares.__getitem__, reverse=True)))
 
 
-async def _estimate(run: Run, staff: Staff, concept: Concept, language: str) -> Estimate:
+async def _estimate(run: Run, models: Models, concept: Concept, language: str) -> Estimate:
     # The judge is not told the learner's limit, which it would simply agree with.
     prompt = render("ideas/feasibility", concept=concept, language=language)
-    judged = await staff.planner.ask(run, prompt, Feasibility, max_tokens=500)
+    judged = await models.planner.ask(run, prompt, Feasibility, max_tokens=500)
     names = dict.fromkeys(map(wording.tidy, (judged.language, *judged.libraries)))
     stack = tuple(name for name in names if 0 < len(name.split()) <= _LONGEST_NAME)
     steps = tuple(_STEP_NUMBER.sub("", wording.tidy(step)) for step in judged.steps)
     risk = wording.tidy(judged.risk)
     # Tools have names such as Socket.io, so only a whole address counts as a link here.
     if not stack or any("://" in line or len(line) > _LONGEST_LINE for line in (*stack, *steps, risk)):
-        raise ModelError(f"{staff.planner.name} gave an estimate that cannot be shown. Try again.")
+        raise ModelError(f"{models.planner.name} gave an estimate that cannot be shown. Try again.")
     return Estimate(effort=_EFFORTS[judged.effort], stack=stack, first_steps=steps, risk=risk)

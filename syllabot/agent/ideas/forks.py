@@ -5,9 +5,9 @@ from typing import Generic, Literal, TypeVar
 
 from pydantic import BaseModel
 
-from syllabot.agent.staff import Staff
+from syllabot.agent.models import Models
 from syllabot.domain.errors import ModelError
-from syllabot.domain.ideas import Effort, Existence, Gap, Idea, Lean, Trend, Wish
+from syllabot.domain.ideas import Existence, Gap, Idea, Lean, ProjectEffort, Trend, Wish
 from syllabot.prompts import render
 from syllabot.run import Run
 
@@ -15,66 +15,66 @@ Action = TypeVar("Action", bound=str)
 Fate = Literal["keep", "generate_again", "cut_scope", "replace"]
 
 
-class Decision(BaseModel, Generic[Action]):
+class NextAction(BaseModel, Generic[Action]):
     reason: str
     action: Action
 
 
-class SourcesDecision(Decision[Literal["go_on", "stop"]]):
+class SourcesDecision(NextAction[Literal["go_on", "stop"]]):
     pass
 
 
-class SimilarDecision(Decision[Literal["keep", "generate_again"]]):
+class SimilarDecision(NextAction[Literal["keep", "generate_again"]]):
     pass
 
 
-class EffortDecision(Decision[Literal["cut_scope", "replace"]]):
+class EffortDecision(NextAction[Literal["cut_scope", "replace"]]):
     pass
 
 
 async def should_go_on(
-    run: Run, staff: Staff, wish: Wish, trends: Sequence[Trend], gaps: Sequence[Gap]
+    run: Run, models: Models, wish: Wish, trends: Sequence[Trend], gaps: Sequence[Gap]
 ) -> bool:
     usual = SourcesDecision(action="go_on", reason="the other sources gave trends to work from")
     counts = {lean: sum(trend.lean is lean for trend in trends) for lean in Lean}
-    return await _decide(run, staff, "sources_failed", usual, wish=wish, counts=counts, gaps=gaps) == "go_on"
+    return await _decide(run, models, "sources_failed", usual, wish=wish, counts=counts, gaps=gaps) == "go_on"
 
 
-async def fate_of(run: Run, staff: Staff, wish: Wish, idea: Idea) -> Fate:
+async def fate_of(run: Run, models: Models, wish: Wish, idea: Idea) -> Fate:
     """An idea that meets the wish is kept, with no decision."""
     if idea.novelty.status is Existence.SIMILAR:
         again = SimilarDecision(action="generate_again", reason="a similar project exists")
         if wish.exclude_existing:
             await _trace(run, "similar_exists", again, "the request", idea.title)
             return again.action
-        if await _decide(run, staff, "similar_exists", again, idea=idea) == "generate_again":
+        if await _decide(run, models, "similar_exists", again, idea=idea) == "generate_again":
             return "generate_again"
     if not idea.estimate.effort.exceeds(wish.difficulty):
         return "keep"
-    if idea.estimate.effort is Effort.WEEK and wish.difficulty is Effort.DAY:
+    if idea.estimate.effort is ProjectEffort.WEEK and wish.difficulty is ProjectEffort.DAY:
         usual = EffortDecision(action="replace", reason="it is far over the limit")
     else:
         usual = EffortDecision(action="cut_scope", reason="it is one step over the limit")
-    return await _decide(run, staff, "too_hard", usual, idea=idea, wish=wish)
+    return await _decide(run, models, "too_hard", usual, idea=idea, wish=wish)
 
 
 async def _decide(
-    run: Run, staff: Staff, fork: str, usual: Decision[Action], idea: Idea | None = None, **facts: object
+    run: Run, models: Models, fork: str, usual: NextAction[Action], idea: Idea | None = None, **facts: object
 ) -> Action:
     """`usual` stands when the model is too small to ask, or fails."""
     decision, by = usual, "the usual rule"
-    if not staff.planner.profile.small_jobs:
+    if not models.planner.profile.small_jobs:
         try:
             prompt = render(f"ideas/{fork}", idea=idea, **facts)
-            decision = await staff.planner.ask(run, prompt, type(usual), max_tokens=150)
-            by = staff.planner.name
+            decision = await models.planner.ask(run, prompt, type(usual), max_tokens=150)
+            by = models.planner.name
         except ModelError:
             by = "the usual rule, since the model failed"
     await _trace(run, fork, decision, by, idea.title if idea else None)
     return decision.action
 
 
-async def _trace(run: Run, fork: str, decision: Decision[Action], by: str, title: str | None) -> None:
+async def _trace(run: Run, fork: str, decision: NextAction[Action], by: str, title: str | None) -> None:
     await run.note(
         "ideas/decision",
         decision=True,

@@ -6,42 +6,44 @@ from dataclasses import dataclass, field
 from syllabot.agent.guard import screen
 from syllabot.agent.guard_patterns import blatant_override
 from syllabot.agent.ideas import forks
-from syllabot.agent.ideas.concepts import Drafter, shortlist
+from syllabot.agent.ideas.concepts import ConceptWriter, shortlist
 from syllabot.agent.ideas.examine import examine
-from syllabot.agent.staff import Staff
+from syllabot.agent.models import Models
 from syllabot.agent.wording import require_language
 from syllabot.domain.errors import Insufficient, ModelError, OverBudget
-from syllabot.domain.ideas import Briefing, Commission, Concept, Existence, Idea, NoTrends
+from syllabot.domain.ideas import Briefing, Concept, Existence, Idea, IdeaSpec, NoTrends
 from syllabot.run import Run
 from syllabot.sources.trends.scout import Scout
 
 ROUNDS = 3
 
 
-async def propose_ideas(run: Run, staff: Staff, scout: Scout, commission: Commission) -> Briefing:
+async def propose_ideas(run: Run, models: Models, scout: Scout, idea_spec: IdeaSpec) -> Briefing:
     """At least one idea, or a `SyllabotError` that says why there is none."""
-    require_language(staff.writer, commission.language)
-    if commission.wish.theme:
-        await screen(run, staff, commission.wish.theme)
+    require_language(models.writer, idea_spec.language)
+    if idea_spec.wish.theme:
+        await screen(run, models, idea_spec.wish.theme)
     found, gaps = await scout.scan(run)
-    trends = shortlist([trend for trend in found if not blatant_override(trend.text)], commission)
+    trends = shortlist([trend for trend in found if not blatant_override(trend.text)], idea_spec)
     failed = [gap for gap in gaps if gap.failed]
     if not trends:
         raise NoTrends("No source of trends is in reach, so there are no ideas.", gaps)
-    if failed and not await forks.should_go_on(run, staff, commission.wish, trends, failed):
+    if failed and not await forks.should_go_on(run, models, idea_spec.wish, trends, failed):
         raise NoTrends("Too few trends are in reach for this request. Try again later.", gaps)
-    ideas = await _Workshop(run, staff, scout, commission, Drafter(run, staff, commission, trends)).work()
-    complete = not failed and sum(not idea.best_so_far for idea in ideas) == commission.count
+    ideas = await _IdeaPipeline(
+        run, models, scout, idea_spec, ConceptWriter(run, models, idea_spec, trends)
+    ).work()
+    complete = not failed and sum(not idea.best_so_far for idea in ideas) == idea_spec.count
     return Briefing(ideas=tuple(ideas), gaps=tuple(gaps), complete=complete)
 
 
 @dataclass
-class _Workshop:
+class _IdeaPipeline:
     run: Run
-    staff: Staff
+    models: Models
     scout: Scout
-    commission: Commission
-    drafter: Drafter
+    idea_spec: IdeaSpec
+    drafter: ConceptWriter
     kept: list[Idea] = field(default_factory=list)
     set_aside: list[Idea] = field(default_factory=list)
     to_cut: list[Idea] = field(default_factory=list)
@@ -51,7 +53,7 @@ class _Workshop:
         try:
             for _ in range(ROUNDS):
                 await self._round()
-                if len(self.kept) == self.commission.count:
+                if len(self.kept) == self.idea_spec.count:
                     return self.kept
         except (ModelError, OverBudget) as error:
             if not (self.kept or self.set_aside):
@@ -66,7 +68,7 @@ class _Workshop:
     async def _round(self) -> None:
         to_cut, self.to_cut = self.to_cut, []
         concepts = [cut for idea in to_cut for cut in await self.drafter.smaller(_concept_of(idea))]
-        if wanted := self.commission.count - len(self.kept) - len(concepts):
+        if wanted := self.idea_spec.count - len(self.kept) - len(concepts):
             concepts += await self.drafter.fresh(wanted)
         outcomes = await asyncio.gather(*map(self._weigh, concepts), return_exceptions=True)
         for outcome in outcomes:
@@ -81,11 +83,11 @@ class _Workshop:
                 raise error
 
     async def _weigh(self, concept: Concept) -> tuple[Idea, forks.Fate] | None:
-        idea = await examine(self.run, self.staff, self.scout, concept, self.commission.language)
-        return (idea, await forks.fate_of(self.run, self.staff, self.commission.wish, idea)) if idea else None
+        idea = await examine(self.run, self.models, self.scout, concept, self.idea_spec.language)
+        return (idea, await forks.fate_of(self.run, self.models, self.idea_spec.wish, idea)) if idea else None
 
     def _best_so_far(self) -> list[Idea]:
-        limit = self.commission.wish.difficulty
+        limit = self.idea_spec.wish.difficulty
 
         def shortfalls(idea: Idea) -> int:
             return (idea.novelty.status is Existence.SIMILAR) + idea.estimate.effort.exceeds(limit)
@@ -95,7 +97,7 @@ class _Workshop:
         for idea in sorted(latest_first, key=shortfalls):
             if not idea.repeats(ideas):
                 ideas.append(idea.model_copy(update={"best_so_far": True}))
-        return ideas[: self.commission.count]
+        return ideas[: self.idea_spec.count]
 
 
 def _concept_of(idea: Idea) -> Concept:

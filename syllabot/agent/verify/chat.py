@@ -30,7 +30,7 @@ _CLAIM_FAULTS = {
     "contradicts": "it contradicts the source",
     "advert": "it advertises something or gives orders",
 }
-_QUIZ_FAULTS = {
+_EXERCISE_FAULTS = {
     "definition": "it asks for bare recall of a definition",
     "absurd": "one of its options is absurd",
 }
@@ -149,7 +149,7 @@ def _claim_verdict(words: list[str]) -> Verdict:
 def _key_verdict(question: KeyedQuestion, words: list[str], key_only: bool) -> Verdict:
     if not words:
         return _NO_VERDICT
-    letters = "".join(word for word in words if word not in _QUIZ_FAULTS).upper()
+    letters = "".join(word for word in words if word not in _EXERCISE_FAULTS).upper()
     key = ascii_uppercase[question.answer]
     if letters == "NONE":
         return rejected("the source supports none of its options")
@@ -157,5 +157,5 @@ def _key_verdict(question: KeyedQuestion, words: list[str], key_only: bool) -> V
         return rejected(
             "more than one option is right" if key in letters else "the verifier chose another option"
         )
-    fault = next((_QUIZ_FAULTS[word] for word in words if word in _QUIZ_FAULTS), None)
+    fault = next((_EXERCISE_FAULTS[word] for word in words if word in _EXERCISE_FAULTS), None)
     return rejected(fault) if fault and not key_only else ACCEPTED

@@ -2,7 +2,7 @@ from syllabot.agent.verify.chat import ChatVerifier
 from syllabot.agent.verify.contract import Verifier
 from syllabot.agent.verify.embedded import MULTILINGUAL_MODEL, EmbeddedVerifier
 from syllabot.models.entailment import EntailmentModel
-from syllabot.models.lineup import open_chat_model
+from syllabot.models.selection import open_chat_model
 from syllabot.settings.models import ModelSettings
 
 

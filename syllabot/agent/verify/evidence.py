@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from functools import lru_cache
 
-from syllabot.domain.text import sentences, terms
+from syllabot.text.sentences import sentences, terms
 
 _ALREADY_COVERED = 0.25  # what a keyword is still worth once a chosen sentence has it
 
@@ -33,7 +33,7 @@ def narrowed(evidence: str, about: str, characters: int) -> str:
     return (" ".join(pieces[position] for position in sorted(chosen)) or evidence)[:characters]
 
 
-def stretches(evidence: str, characters: int) -> list[str]:
+def chunks(evidence: str, characters: int) -> list[str]:
     """All of `evidence`, in runs of whole sentences that fit in `characters`."""
     if len(evidence) <= characters:
         return [evidence]

@@ -11,7 +11,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from syllabot.agent.guard_patterns import blatant_override
-from syllabot.domain.text import terms
+from syllabot.text.sentences import terms
 
 _LINK = re.compile(r"\bhttps?://|\bwww\.|\(link\)", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")

@@ -6,11 +6,11 @@ from enum import Enum, auto
 from typing import Protocol
 
 from syllabot.bot.replies import Reply
+from syllabot.domain.accounts import Address, Platform
 from syllabot.domain.errors import SyllabotError
-from syllabot.domain.people import Address, Platform
 
 
-class Haste(Enum):
+class Priority(Enum):
     REPLY = auto()  # a person is waiting
     DRAFT = auto()  # now or not at all
     PUSH = auto()
@@ -66,7 +66,7 @@ class Channel(Protocol):
     def split(self, reply: Reply) -> list[Reply]:
         """Parts that each fit one message."""
 
-    def paced(self, address: Address, haste: Haste) -> AbstractAsyncContextManager[object]:
+    def paced(self, address: Address, priority: Priority) -> AbstractAsyncContextManager[object]:
         """Room for one call within the platform's rate limits."""
 
     async def send(self, address: Address, part: Reply, nonce: str) -> str:
@@ -88,15 +88,15 @@ class Posting:
         self._shown: dict[int, Reply] = {}
 
     async def put(
-        self, reply: Reply, haste: Haste, before_sending: Callable[[], Awaitable[None]] | None = None
+        self, reply: Reply, priority: Priority, before_sending: Callable[[], Awaitable[None]] | None = None
     ) -> None:
         parts = self.channel.split(reply)
         for position, part in enumerate(parts):
             if self._shown.get(position) == part:
                 continue
             self._shown.pop(position, None)
-            if not await self._edit(position, part, haste):
-                async with self.channel.paced(self.address, haste):
+            if not await self._edit(position, part, priority):
+                async with self.channel.paced(self.address, priority):
                     if before_sending:
                         await before_sending()
                     sent = await self.channel.send(self.address, part, f"{self.key}:{position}")
@@ -111,11 +111,11 @@ class Posting:
             self.message_ids.pop()
             self._shown.pop(len(self.message_ids), None)
 
-    async def _edit(self, position: int, part: Reply, haste: Haste) -> bool:
+    async def _edit(self, position: int, part: Reply, priority: Priority) -> bool:
         if position >= len(self.message_ids):
             return False
         try:
-            async with self.channel.paced(self.address, haste):
+            async with self.channel.paced(self.address, priority):
                 await self.channel.edit(self.address, self.message_ids[position], part)
         except CannotEdit:
             return False

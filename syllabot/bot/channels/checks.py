@@ -1,6 +1,6 @@
 from importlib import import_module
 
-from syllabot.domain.people import Platform
+from syllabot.domain.accounts import Platform
 from syllabot.settings import Settings
 
 

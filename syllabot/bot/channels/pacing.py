@@ -6,12 +6,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from time import monotonic
 
-from syllabot.bot.channels.channel import Haste, MustWait, Unavailable
+from syllabot.bot.channels.channel import MustWait, Priority, Unavailable
 
 _WINDOW_SECONDS = 1.02
 _LONGEST_DELAY_SECONDS = 0.3  # a call slower than this is taken to be slow on its way back
 # How many calls a chat may run ahead of its pace. A draft leaves room for the edit that follows it.
-_HEAD_START = {Haste.REPLY: 2, Haste.DRAFT: 1, Haste.PUSH: 0}
+_HEAD_START = {Priority.REPLY: 2, Priority.DRAFT: 1, Priority.PUSH: 0}
 _PATIENCE_SECONDS = 30
 _CHATS_REMEMBERED = 4096
 
@@ -21,7 +21,10 @@ class Pacer:
 
     def __init__(self, per_second: int) -> None:
         self._free, self._spacing = per_second, 1 / per_second
-        self._waiting: dict[Haste, deque[asyncio.Future[None]]] = {Haste.REPLY: deque(), Haste.PUSH: deque()}
+        self._waiting: dict[Priority, deque[asyncio.Future[None]]] = {
+            Priority.REPLY: deque(),
+            Priority.PUSH: deque(),
+        }
         self._next_push = 0.0
         self._alarm: asyncio.TimerHandle | None = None
         self._chat_free_at: dict[str, float] = {}
@@ -29,8 +32,8 @@ class Pacer:
         self._round_trips: deque[float] = deque(maxlen=64)
 
     @asynccontextmanager
-    async def turn(self, chat_id: str, distance: float, haste: Haste) -> AsyncIterator[None]:
-        await self._wait(chat_id, distance, haste)
+    async def turn(self, chat_id: str, distance: float, priority: Priority) -> AsyncIterator[None]:
+        await self._wait(chat_id, distance, priority)
         loop, start = asyncio.get_running_loop(), monotonic()
         self._postpone(chat_id, max(self._chat_free_at.get(chat_id, 0), start) + distance)
         latest = loop.call_later(_WINDOW_SECONDS + _LONGEST_DELAY_SECONDS, self._give_back)
@@ -38,7 +41,7 @@ class Pacer:
             yield
             self._round_trips.append(monotonic() - start)
         except MustWait as error:
-            self._postpone(chat_id, monotonic() + error.seconds + _HEAD_START[haste] * distance)
+            self._postpone(chat_id, monotonic() + error.seconds + _HEAD_START[priority] * distance)
             raise
         finally:
             # The platform counts from when the call arrived, which a slow call may have done late.
@@ -52,12 +55,12 @@ class Pacer:
         # The first calls open connections and are all slow, so they cannot yet say what is quick.
         return min(self._round_trips) if len(self._round_trips) == self._round_trips.maxlen else 0
 
-    async def _wait(self, chat_id: str, distance: float, haste: Haste) -> None:
+    async def _wait(self, chat_id: str, distance: float, priority: Priority) -> None:
         def early_by() -> float:
-            return self._chat_free_at.get(chat_id, 0) - _HEAD_START[haste] * distance - monotonic()
+            return self._chat_free_at.get(chat_id, 0) - _HEAD_START[priority] * distance - monotonic()
 
-        if haste is Haste.DRAFT:
-            if early_by() > 0 or not self._free or self._waiting[Haste.PUSH]:
+        if priority is Priority.DRAFT:
+            if early_by() > 0 or not self._free or self._waiting[Priority.PUSH]:
                 raise Unavailable("no room for a draft")
             self._free -= 1
             return
@@ -66,14 +69,14 @@ class Pacer:
                 if wait > _PATIENCE_SECONDS:
                     raise MustWait(wait)
                 await asyncio.sleep(wait)
-            await self._take(haste)
+            await self._take(priority)
             if early_by() <= 0:
                 return
             self._give_back()  # another call to this chat went first
 
-    async def _take(self, haste: Haste) -> None:
+    async def _take(self, priority: Priority) -> None:
         place = asyncio.get_running_loop().create_future()
-        self._waiting[haste].append(place)
+        self._waiting[priority].append(place)
         self._hand_out()
         try:
             await place
@@ -87,7 +90,7 @@ class Pacer:
         self._hand_out()
 
     def _hand_out(self) -> None:
-        replies, pushes = self._waiting[Haste.REPLY], self._waiting[Haste.PUSH]
+        replies, pushes = self._waiting[Priority.REPLY], self._waiting[Priority.PUSH]
         # Pushes go evenly. In a burst they would use up a whole second, and a reply would wait it out.
         while self._free and (replies or (pushes and self._next_push <= monotonic())):
             if not replies:

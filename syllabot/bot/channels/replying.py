@@ -10,14 +10,14 @@ from uuid import uuid4
 from syllabot.bot.channels.channel import (
     Channel,
     ChannelError,
-    Haste,
     MustWait,
     Posting,
+    Priority,
     Unavailable,
     Unconfirmed,
 )
 from syllabot.bot.replies import Reply
-from syllabot.domain.people import Address
+from syllabot.domain.accounts import Address
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ class Replying:
     async def draft(self, message_id: str, reply: Reply) -> None:
         async def sketch() -> None:
             with suppress(ChannelError):
-                await self._posting(message_id).put(reply, Haste.DRAFT)
+                await self._posting(message_id).put(reply, Priority.DRAFT)
 
         if self._drafting is None or self._drafting.done():
             self._drafting = asyncio.create_task(sketch())
@@ -79,7 +79,7 @@ async def _persist(posting: Posting, reply: Reply) -> None:
     resent = False
     for tries in count():
         try:
-            await posting.put(reply, Haste.REPLY)
+            await posting.put(reply, Priority.REPLY)
             return
         except Unconfirmed:
             if resent:

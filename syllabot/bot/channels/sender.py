@@ -11,10 +11,10 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from syllabot.bot.channels.channel import (
     Channel,
     Closed,
-    Haste,
     Moved,
     MustWait,
     Posting,
+    Priority,
     Refused,
     ThreadClosed,
     Unavailable,
@@ -25,8 +25,8 @@ from syllabot.cancelling import cancel_all
 from syllabot.storage import outbox
 from syllabot.storage.database import UNAVAILABLE
 from syllabot.storage.outbox import Delivery, Outgoing
-from syllabot.tutor.daily.delivery import mark_delivered, mark_refused, mark_unconfirmed
-from syllabot.tutor.people import reach
+from syllabot.tutor.accounts import chat_status
+from syllabot.tutor.lessons.delivery import mark_delivered, mark_refused, mark_unconfirmed
 
 log = logging.getLogger(__name__)
 
@@ -139,12 +139,12 @@ class _Attempt:
             await self._record(Delivery.WAITING, error)
         except Moved as error:
             await self._record(Delivery.WAITING, error, wait=_POLL_SECONDS)
-            await reach.move(self._tutor, row.address, error.chat_id)
+            await chat_status.move(self._tutor, row.address, error.chat_id)
         except Closed as error:
             # First, so that no fault below leaves it claimed.
             await self._record(Delivery.WAITING, error, wait=backoff)
             thread_id = row.thread_id if isinstance(error, ThreadClosed) else None
-            await reach.close(
+            await chat_status.close(
                 self._tutor, row.address.model_copy(update={"thread_id": thread_id}), str(error)
             )
         except (Refused, _Stale) as error:
@@ -169,7 +169,7 @@ class _Attempt:
             return Delivery.SKIPPED
         shown = next((other.message_id for other in reversed(sharing) if other.message_id), row.replaces)
         self._posting.message_ids = (shown or "").split()
-        await self._posting.put(reply, Haste.REPLY if row.urgent else Haste.PUSH, self._claim)
+        await self._posting.put(reply, Priority.REPLY if row.urgent else Priority.PUSH, self._claim)
         return Delivery.SENT
 
     async def _claim(self) -> None:

@@ -10,10 +10,10 @@ from typing import Any
 
 from syllabot.bot.channels.channel import ChannelError, TokenRejected
 from syllabot.bot.conversation import Conversation
+from syllabot.domain.accounts import Platform
 from syllabot.domain.errors import BadInput
-from syllabot.domain.people import Platform
 from syllabot.storage.database import UNAVAILABLE, explain
-from syllabot.storage.leases import Taken, lease
+from syllabot.storage.leases import LeaseTaken, lease
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.operations import tokens
 
@@ -58,7 +58,7 @@ async def _keep_up(conversation: Conversation, platform: Platform) -> str:
         try:
             async with lease(tutor.db, platform):
                 await service.serve(conversation, watch)
-        except Taken:
+        except LeaseTaken:
             await asyncio.sleep(_STANDBY_SECONDS)
         except Exception as error:
             while isinstance(error, ExceptionGroup):

@@ -3,6 +3,7 @@
 from syllabot.bot.language import N_, _, ngettext
 from syllabot.bot.replies import Reply, bold, code, reply
 from syllabot.bot.routes import Routes
+from syllabot.domain import notices
 from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
 
@@ -23,8 +24,8 @@ _NEWS = {
 }
 
 
-@routes.notice("cap_reached")
-async def cap_reached(_tutor: Tutor, _owner: Learner) -> Reply:
+@routes.notice(notices.CapAlert)
+async def cap_reached(_tutor: Tutor, _owner: Learner, _notice: notices.CapAlert) -> Reply:
     return reply(
         bold(_("Today's spending cap is reached.")),
         _(
@@ -34,26 +35,28 @@ async def cap_reached(_tutor: Tutor, _owner: Learner) -> Reply:
     )
 
 
-@routes.notice("service_broken")
-async def service_broken(_tutor: Tutor, _owner: Learner, name: str) -> Reply:
-    return _with_doctor(_("{name} has stopped working.").format(name=name))
+@routes.notice(notices.ServiceBroken)
+async def service_broken(_tutor: Tutor, _owner: Learner, notice: notices.ServiceBroken) -> Reply:
+    return _with_doctor(_("{name} has stopped working.").format(name=notice.name))
 
 
-@routes.notice("lessons_late")
-async def lessons_late(_tutor: Tutor, _owner: Learner, count: int) -> Reply:
+@routes.notice(notices.LessonsLate)
+async def lessons_late(_tutor: Tutor, _owner: Learner, notice: notices.LessonsLate) -> Reply:
     return _with_doctor(
-        ngettext("{count} lesson is late.", "{count} lessons are late.", count).format(count=count)
+        ngettext("{count} lesson is late.", "{count} lessons are late.", notice.count).format(
+            count=notice.count
+        )
     )
 
 
-@routes.notice("model_retiring")
-async def model_retiring(_tutor: Tutor, _owner: Learner, name: str, day: str) -> Reply:
-    return _with_doctor(_("{name} will be withdrawn on {day}.").format(name=name, day=day))
+@routes.notice(notices.ModelRetiring)
+async def model_retiring(_tutor: Tutor, _owner: Learner, notice: notices.ModelRetiring) -> Reply:
+    return _with_doctor(_("{name} will be withdrawn on {day}.").format(name=notice.name, day=notice.day))
 
 
-@routes.notice("improve")
-async def self_improvement(_tutor: Tutor, _owner: Learner, news: str, subject: str) -> Reply:
-    return reply(_(_NEWS[news]).format(subject=subject))
+@routes.notice(notices.ImprovementNews)
+async def self_improvement(_tutor: Tutor, _owner: Learner, notice: notices.ImprovementNews) -> Reply:
+    return reply(_(_NEWS[notice.news]).format(subject=notice.subject))
 
 
 def _with_doctor(trouble: str) -> Reply:

@@ -16,7 +16,7 @@ _NEVER_MIND = re.compile(
 )
 
 
-@routes.claims_anywhere
+@routes.message_handler_in_groups
 async def never_mind(turn: Turn) -> bool:
     if not (turn.awaited and _NEVER_MIND.fullmatch(turn.incoming.own_words)):
         return False
@@ -24,7 +24,7 @@ async def never_mind(turn: Turn) -> bool:
     return True
 
 
-@routes.claims
+@routes.message_handler
 async def small_talk_for_a_topic(turn: Turn) -> bool:
     text = turn.incoming.own_words
     if turn.awaited != "interest" or not (is_small_talk(text) or is_small_talk(read_interest(text))):
@@ -37,7 +37,7 @@ async def small_talk_for_a_topic(turn: Turn) -> bool:
     return True
 
 
-@routes.claims_anywhere
+@routes.message_handler_in_groups
 async def awaited_answer(turn: Turn) -> bool:
     handle = all_routes().awaited.get(turn.awaited or "")
     if handle is None:

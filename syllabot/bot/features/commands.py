@@ -7,7 +7,7 @@ from syllabot.bot.language import _
 from syllabot.bot.routes import Routes, all_routes
 from syllabot.bot.turn import Turn
 from syllabot.storage.codes import code_in
-from syllabot.tutor.people.linking import link_issuer
+from syllabot.tutor.accounts.linking import link_issuer
 
 routes = Routes()
 
@@ -22,7 +22,7 @@ _ALSO_CALLED = {
 }
 
 
-@routes.claims_anywhere
+@routes.message_handler_in_groups
 async def typed_command(turn: Turn) -> bool:
     typed = COMMAND.fullmatch(await _meant(turn))
     if typed is None:

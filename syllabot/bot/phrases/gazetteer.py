@@ -16,7 +16,7 @@ from typing import NamedTuple
 TABLE = files("syllabot.bot.phrases") / "places.tsv.xz"
 
 
-class Kind(StrEnum):
+class PlaceKind(StrEnum):
     COUNTRY = "COUNTRY"
     REGION = "REGION"  # a state or province
     COUNTY = "COUNTY"
@@ -25,7 +25,7 @@ class Kind(StrEnum):
 
 
 class Place(NamedTuple):
-    kind: Kind
+    kind: PlaceKind
     country: str
     region: str
     zone: str
@@ -44,7 +44,7 @@ def places_named(name: str) -> list[Place]:
         before = table[table.rindex(b"\n", 0, found.start()) + 1 : found.start()].decode().split("\t")
         if len(before) >= len(Place._fields) - 1:  # or it is a number that matched a field
             kind, country, region, zone, people, *names = before
-            places.append(Place(Kind(kind), country, region, zone, int(people), "|" not in names))
+            places.append(Place(PlaceKind(kind), country, region, zone, int(people), "|" not in names))
     return places
 
 

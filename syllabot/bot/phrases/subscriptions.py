@@ -18,13 +18,13 @@ _BARE_HOUR = re.compile(r"\d\d?(?:[.h]\d\d)?")  # and not a year
 _LONGEST_TIME, _LONGEST_ZONE = 9, 4  # words
 
 
-class Subscription(NamedTuple):
+class StudyRequest(NamedTuple):
     interest: str
     times: Sequence[time] = ()
     zones: Sequence[str] = ()
 
 
-def read_subscription(text: str) -> Subscription:
+def read_subscription(text: str) -> StudyRequest:
     """`tides at 9` and `tides 9am KST` name an hour; `Apollo 13` and `France, 1848` do not."""
     words = text.split()
     for end in range(len(words), max(len(words) - _LONGEST_ZONE - 1, 0), -1):
@@ -34,5 +34,5 @@ def read_subscription(text: str) -> Subscription:
             if (set_apart or _SIGN_OF_A_TIME.search(hour)) and (times := read_time(hour.rstrip(","))):
                 zones = read_zone(place.strip("()")) if place else []
                 if zones or not place:
-                    return Subscription(head.rstrip(","), times, zones)
-    return Subscription(text)
+                    return StudyRequest(head.rstrip(","), times, zones)
+    return StudyRequest(text)

@@ -2,14 +2,14 @@
 
 import re
 
-from syllabot.domain.ideas import Effort, Lean, Wish
+from syllabot.domain.ideas import Lean, ProjectEffort, Wish
 
 _OPTIONS: dict[str, dict[str, object]] = {
     r"tech|technology|기술": {"lean": Lean.TECHNOLOGY},
     r"culture|문화": {"lean": Lean.CULTURE},
-    r"(?:1|one)[ -]?day|day|하루": {"difficulty": Effort.DAY},
-    r"weekend|주말": {"difficulty": Effort.WEEKEND},
-    r"(?:1|one)[ -]?week|week|일주일": {"difficulty": Effort.WEEK},
+    r"(?:1|one)[ -]?day|day|하루": {"difficulty": ProjectEffort.DAY},
+    r"weekend|주말": {"difficulty": ProjectEffort.WEEKEND},
+    r"(?:1|one)[ -]?week|week|일주일": {"difficulty": ProjectEffort.WEEK},
     r"original|exclude-existing|독창적인?": {"exclude_existing": True},
 }
 # People copy flags from the command line, and phones turn two hyphens into a dash.

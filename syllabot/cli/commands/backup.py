@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from syllabot.cli.output import AsJson, Outcome, finish
+from syllabot.cli.output import AsJson, CommandResult, finish
 
 commands = typer.Typer()
 
@@ -14,13 +14,13 @@ def backup(file: Annotated[Path, typer.Argument(help="The file to write.")], as_
     finish(_backup(file.expanduser()), as_json)
 
 
-async def _backup(file: Path) -> Outcome:
+async def _backup(file: Path) -> CommandResult:
     from syllabot.cli.database import open_database
     from syllabot.settings import load_settings
     from syllabot.storage.backups import back_up
 
     async with open_database(load_settings()) as database:
         size = back_up(database, file)
-    return Outcome(
+    return CommandResult(
         {"status": "ok", "file": str(file), "bytes": size}, f"Backed up to {file} ({size / 1e6:.1f} MB)."
     )

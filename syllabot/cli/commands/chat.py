@@ -26,8 +26,8 @@ async def _chat(language: str | None) -> None:
     from syllabot.bot.phrases.languages import read_language
     from syllabot.cli.wiring import TERMINAL, open_tutor, terminal_learner, terminal_sender
     from syllabot.domain.errors import BadInput
-    from syllabot.storage.leases import Taken, lease
-    from syllabot.tutor.people.preferences import changing
+    from syllabot.storage.leases import LeaseTaken, lease
+    from syllabot.tutor.schedule.preferences import changing
     from syllabot.tutor.tasks import Tasks
 
     code = read_language(language) if language else None
@@ -49,5 +49,5 @@ async def _chat(language: str | None) -> None:
             else:
                 assert isinstance(tutor.jobs, Tasks)
                 await session.follow(piped_lines(), tutor.jobs.finish)
-    except Taken:
+    except LeaseTaken:
         raise BadInput("The chat is already open in another terminal. Use that one, or close it.") from None

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from syllabot.cli.output import AsJson, Outcome, finish
+from syllabot.cli.output import AsJson, CommandResult, finish
 
 commands = typer.Typer()
 
@@ -17,7 +17,7 @@ def restore(
     finish(_restore(file.expanduser()), as_json)
 
 
-async def _restore(file: Path) -> Outcome:
+async def _restore(file: Path) -> CommandResult:
     from datetime import UTC, datetime
 
     from syllabot.cli.database import open_database
@@ -27,4 +27,6 @@ async def _restore(file: Path) -> Outcome:
     settings = load_settings()
     async with open_database(settings) as database:
         backups.restore(file, database, alive_since=datetime.now(UTC) - settings.worker_timeout)
-    return Outcome({"status": "ok", "file": str(file)}, f"Restored {file} into {database.url.database}.")
+    return CommandResult(
+        {"status": "ok", "file": str(file)}, f"Restored {file} into {database.url.database}."
+    )

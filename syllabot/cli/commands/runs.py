@@ -2,7 +2,7 @@ from typing import Annotated, Any
 
 import typer
 
-from syllabot.cli.output import AsJson, Outcome, finish
+from syllabot.cli.output import AsJson, CommandResult, finish
 
 commands = typer.Typer()
 
@@ -17,7 +17,7 @@ def runs(
     finish(_runs(run_id, limit), as_json)
 
 
-async def _runs(run_id: str | None, limit: int) -> Outcome:
+async def _runs(run_id: str | None, limit: int) -> CommandResult:
     from syllabot.cli.database import open_database
     from syllabot.cli.traces import run_line, run_report
     from syllabot.domain.errors import BadInput
@@ -35,7 +35,7 @@ async def _runs(run_id: str | None, limit: int) -> Outcome:
     lines = [f"{r['started_at'][:16]}  {r['kind']:<16}{r['subject'][:40]:<42}{run_line(r)}" for r in reports]
     if run_id:
         lines += [*filter(None, [reports[0]["error"]]), *map(_step_line, reports[0]["trace"])]
-    return Outcome({"runs": reports}, "\n".join(lines) or "Nothing has run yet.")
+    return CommandResult({"runs": reports}, "\n".join(lines) or "Nothing has run yet.")
 
 
 def _step_line(step: dict[str, Any]) -> str:

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from syllabot.console import charts
 from syllabot.console.rendering import TheTutor, page
 from syllabot.tutor.operations.delivery import delivery_report
-from syllabot.tutor.operations.vitals import vitals
+from syllabot.tutor.operations.health import health
 
 router = APIRouter()
 
@@ -18,7 +18,7 @@ _LAGS = {"within 5 s": 5, "5 to 30 s": 30, "30 s to 2 min": 120, "2 to 15 min": 
 async def delivery(request: Request, tutor: TheTutor) -> Response:
     async with tutor.db.read() as session:
         report = await delivery_report(session, tutor.now())
-        state = await vitals(session, tutor.settings, tutor.now())
+        state = await health(session, tutor.settings, tutor.now())
     limits = list(_LAGS.values())
     counts = Counter(bisect_left(limits, lag) for lag in report.lags)
     lags = charts.bars({label: counts[position] for position, label in enumerate(_LAGS)})

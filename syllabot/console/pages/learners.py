@@ -4,8 +4,8 @@ from fastapi import APIRouter, Query, Request, Response
 
 from syllabot.console.rendering import RowId, TheTutor, back_to, page
 from syllabot.storage.table import LARGEST_ID
-from syllabot.tutor.operations.roll import PAGE, remove_access, revoke_invitation, roll
-from syllabot.tutor.people.access import INVITE_LIFE, invitation
+from syllabot.tutor.accounts.access import INVITE_LIFE, invitation
+from syllabot.tutor.operations.users import PAGE, remove_access, revoke_invitation, users
 
 router = APIRouter()
 
@@ -14,12 +14,12 @@ router = APIRouter()
 async def learners(
     request: Request, tutor: TheTutor, name: str = "", before: Annotated[int, Query(ge=0, le=LARGEST_ID)] = 0
 ) -> Response:
-    found = await roll(tutor, before_id=before, name=name.strip())
+    found = await users(tutor, before_id=before, name=name.strip())
     older = (
         len(found.page) == PAGE and request.url.include_query_params(before=found.page[-1].learner.id).query
     )
     return page(
-        request, "learners", roll=found, name=name, older=older, open_to_all=tutor.settings.open_to_all
+        request, "learners", users=found, name=name, older=older, open_to_all=tutor.settings.open_to_all
     )
 
 

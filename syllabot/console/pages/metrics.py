@@ -4,10 +4,10 @@ from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
 
 from syllabot.console.rendering import TheTutor
-from syllabot.domain.calendar import midnight
+from syllabot.domain.schedule import midnight
 from syllabot.storage.runs import outcomes_since
 from syllabot.storage.stage_days import stages_since
-from syllabot.tutor.operations.vitals import vitals
+from syllabot.tutor.operations.health import health
 
 router = APIRouter()
 
@@ -20,7 +20,7 @@ async def metrics(tutor: TheTutor) -> Response:
         return Gauge(name, meaning, labels, namespace="syllabot", registry=registry)
 
     async with tutor.db.read() as session:
-        state = await vitals(session, settings, now)
+        state = await health(session, settings, now)
         outcomes = await outcomes_since(session, midnight(now.date()))
         stages = await stages_since(session, now.date())
     gauge("workers", "Workers with a fresh heartbeat.").set(state.workers)

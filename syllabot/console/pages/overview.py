@@ -7,13 +7,13 @@ from fastapi import APIRouter, Request, Response
 
 from syllabot.console import charts
 from syllabot.console.rendering import TheTutor, page
-from syllabot.domain.calendar import DAY, midnight
+from syllabot.domain.schedule import DAY, midnight
 from syllabot.storage.runs import outcomes_since
 from syllabot.storage.stage_days import CARD_CHECK, QUIZ_CHECK, StageDay, stages_since
-from syllabot.tutor.improve.decisions import waiting
-from syllabot.tutor.operations.findings import troubles
-from syllabot.tutor.operations.vitals import vitals
-from syllabot.tutor.study.reports import undecided_reports
+from syllabot.tutor.exercises.reports import undecided_reports
+from syllabot.tutor.improvement.decisions import waiting
+from syllabot.tutor.operations.diagnostics import troubles
+from syllabot.tutor.operations.health import health
 
 router = APIRouter()
 
@@ -25,7 +25,7 @@ class Rate(NamedTuple):
     title: str
     meaning: str
     overall: float | None
-    points: list[charts.Point]
+    points: list[charts.ChartPoint]
 
 
 @router.get("/")
@@ -34,7 +34,7 @@ async def overview(request: Request, tutor: TheTutor) -> Response:
     days = [now.date() - back * DAY for back in reversed(range(_DAYS))]
     async with tutor.db.read() as session:
         stages = [stage for stage in await stages_since(session, days[0]) if stage.day <= days[-1]]
-        state = await vitals(session, tutor.settings, now)
+        state = await health(session, tutor.settings, now)
         outcomes = await outcomes_since(session, midnight(now.date()))
     by_day = {_label(day): sum(stage.usd for stage in stages if stage.day == day) for day in days}
     return page(

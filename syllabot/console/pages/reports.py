@@ -1,7 +1,7 @@
 from fastapi import APIRouter, Request, Response
 
 from syllabot.console.rendering import RowId, TheTutor, Yes, back_to, page
-from syllabot.tutor.study.reports import decide_report, undecided_reports
+from syllabot.tutor.exercises.reports import decide_report, undecided_reports
 
 router = APIRouter()
 

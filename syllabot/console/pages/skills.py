@@ -2,8 +2,8 @@ from fastapi import APIRouter, Request, Response
 
 from syllabot.console.rendering import RowId, TheTutor, Yes, back_to, page
 from syllabot.domain.learnings import Ruling
-from syllabot.tutor.improve.decisions import decide, rule_on, waiting
-from syllabot.tutor.improve.overview import obstacles, overview
+from syllabot.tutor.improvement.decisions import decide, rule_on, waiting
+from syllabot.tutor.improvement.overview import obstacles, overview
 
 router = APIRouter()
 

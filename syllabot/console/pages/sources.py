@@ -1,7 +1,7 @@
 from fastapi import APIRouter, Request, Response
 
 from syllabot.console.rendering import TheTutor, page
-from syllabot.domain.calendar import DAY
+from syllabot.domain.schedule import DAY
 from syllabot.tutor.operations.sources import feed_health, search_health
 
 router = APIRouter()

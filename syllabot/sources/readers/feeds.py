@@ -14,11 +14,11 @@ import listparser
 from feedparser.encodings import convert_to_utf8
 from pydantic import BaseModel, Field, ValidationError
 
-from syllabot.domain.faults import Fault, Unusable
 from syllabot.domain.limits import OPML_FEEDS
-from syllabot.domain.links import arxiv_id, is_recording, site, web_address
-from syllabot.domain.reading import Entry, FeedLink, Format, Reading, read_date
+from syllabot.domain.source_faults import Fault, Unusable
+from syllabot.domain.sources import Entry, FeedLink, Format, ParsedSource, read_date
 from syllabot.sources.readers.plain import decode, html_text, paragraphs, title_line
+from syllabot.text.links import arxiv_id, is_recording, site, web_address
 
 _ENTITY_DECLARATION = re.compile(rb"<!ENTITY[^<>]*>?", re.IGNORECASE)
 _CHARACTER_REFERENCE = re.compile(rb"&#(?:[xX]([0-9a-fA-F]{1,20})|([0-9]{1,20}));")
@@ -49,7 +49,7 @@ class _JsonFeed(BaseModel):
     items: list[_JsonItem]
 
 
-def read_feed(data: bytes, url: str, content_type: str = "") -> Reading:
+def read_feed(data: bytes, url: str, content_type: str = "") -> ParsedSource:
     # A stream, because feedparser opens a file that a string or bytes happen to name.
     parsed = feedparser.parse(
         io.BytesIO(_inert_xml(data, content_type)),
@@ -62,20 +62,20 @@ def read_feed(data: bytes, url: str, content_type: str = "") -> Reading:
     base = web_address(url) or web_address(parsed.feed.get("link", ""))
     entries = tuple(_xml_entry(item, base) for item in parsed.entries)
     title = title_line(_text(parsed.feed.get("title_detail")))
-    return Reading(format=Format.FEED, title=title or site(base), entries=entries)
+    return ParsedSource(format=Format.FEED, title=title or site(base), entries=entries)
 
 
-def read_json_feed(data: bytes, url: str) -> Reading:
+def read_json_feed(data: bytes, url: str) -> ParsedSource:
     try:
         feed = _JsonFeed.model_validate_json(decode(data))
     except ValidationError:
         raise Unusable(Fault.DAMAGED) from None
     base = web_address(url) or web_address(feed.home_page_url or "")
     entries = tuple(_json_entry(item, base) for item in feed.items)
-    return Reading(format=Format.FEED, title=title_line(feed.title or site(base)), entries=entries)
+    return ParsedSource(format=Format.FEED, title=title_line(feed.title or site(base)), entries=entries)
 
 
-def read_opml(data: bytes, name: str) -> Reading:
+def read_opml(data: bytes, name: str) -> ParsedSource:
     xml = _inert_xml(data)
     xml = re.sub(rb"(?s)<!--.*?(-->|\Z)", b"", xml)
     written = _FEED_ATTRIBUTE.findall(xml.decode())
@@ -95,7 +95,7 @@ def read_opml(data: bytes, name: str) -> Reading:
         raise Unusable(Fault.DAMAGED)  # or the feeds past the cut would be lost unnoticed
     if not feeds:
         raise Unusable(Fault.NO_FEEDS)
-    return Reading(format=Format.OPML, title=name, feeds=tuple(feeds.values()))
+    return ParsedSource(format=Format.OPML, title=name, feeds=tuple(feeds.values()))
 
 
 def _scheme(prefix: re.Match[str]) -> str:

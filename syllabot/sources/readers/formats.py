@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from syllabot.domain.faults import Fault, Unusable
 from syllabot.domain.limits import FILE_BYTES
-from syllabot.domain.reading import Format, Reading
+from syllabot.domain.source_faults import Fault, Unusable
+from syllabot.domain.sources import Format, ParsedSource
 
 _MARKDOWN = frozenset({".md", ".markdown", ".mdx"})
 _NOTES = _MARKDOWN | {".txt", ".text", ".rst"}
@@ -35,7 +35,7 @@ class Payload:
     content_type: str = ""
 
 
-def read(payload: Payload, progress: Callable[[int, int], None] = lambda done, total: None) -> Reading:
+def read(payload: Payload, progress: Callable[[int, int], None] = lambda done, total: None) -> ParsedSource:
     """Raises `Unusable`. Each reader's libraries load only when its format turns up."""
     data, url, path = payload.data, payload.url, PurePosixPath(payload.name)
     match _format(payload):

@@ -7,8 +7,8 @@ from itertools import starmap
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from syllabot.domain.faults import Fault, Unusable
-from syllabot.domain.reading import Entry, Format, Reading
+from syllabot.domain.source_faults import Fault, Unusable
+from syllabot.domain.sources import Entry, Format, ParsedSource
 from syllabot.sources.readers.plain import decode, heading, html_text, one_line, title_line, visible
 
 _FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n)(?:.*\n){0,100}?)---\n")
@@ -21,7 +21,7 @@ _NUMBERED_HEADING = re.compile(
 )
 
 
-def read_notes(data: bytes, url: str, name: str, *, marked_up: bool) -> Reading:
+def read_notes(data: bytes, url: str, name: str, *, marked_up: bool) -> ParsedSource:
     source = decode(data)
     if "\0" in source:
         raise Unusable(Fault.ENCODING)
@@ -36,7 +36,7 @@ def read_notes(data: bytes, url: str, name: str, *, marked_up: bool) -> Reading:
         raise Unusable(Fault.EMPTY)
     opening = title_line(blocks[0][1]) if marked_up and blocks[0][0] else ""
     entry = Entry(title=title or opening or name, url=url, text="\n\n".join(starmap(heading, blocks)))
-    return Reading(format=Format.NOTES, title=entry.title, entries=(entry,))
+    return ParsedSource(format=Format.NOTES, title=entry.title, entries=(entry,))
 
 
 def running_text(page: str) -> str:

@@ -7,16 +7,16 @@ from email.message import Message
 import trafilatura
 from lxml.html import HtmlElement
 
-from syllabot.domain.faults import Fault, Unusable
-from syllabot.domain.links import site, web_address
-from syllabot.domain.reading import Entry, FeedLink, Format, Reading, read_date
+from syllabot.domain.source_faults import Fault, Unusable
+from syllabot.domain.sources import Entry, FeedLink, Format, ParsedSource, read_date
 from syllabot.sources.readers.plain import heading, one_line, paragraphs, title_line
+from syllabot.text.links import site, web_address
 
 _FEED_TYPES = re.compile(r"(rss|atom|rdf)\+xml|feed\+json", re.IGNORECASE)
 _DATES = "//meta[@property='article:published_time' or @itemprop='datePublished' or @name='date']/@content"
 
 
-def read_page(data: bytes, url: str, name: str, content_type: str = "") -> Reading:
+def read_page(data: bytes, url: str, name: str, content_type: str = "") -> ParsedSource:
     tree = trafilatura.load_html(_declared_text(data, content_type))
     if tree is None:
         raise Unusable(Fault.EMPTY)
@@ -35,7 +35,7 @@ def read_page(data: bytes, url: str, name: str, content_type: str = "") -> Readi
         del lines[0]
     text = paragraphs(heading(levels.get(line, 0), line) for line in lines)
     entry = Entry(title=title, url=url, text=text, published_at=published_at)
-    return Reading(format=Format.PAGE, title=title, entries=(entry,), feeds=feeds)
+    return ParsedSource(format=Format.PAGE, title=title, entries=(entry,), feeds=feeds)
 
 
 def _declared_text(data: bytes, content_type: str) -> str | bytes:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 from pypdfium2.raw import FPDF_ERR_PASSWORD
 
-from syllabot.domain.faults import Fault, Unusable
 from syllabot.domain.limits import FILE_BYTES
-from syllabot.domain.reading import Entry, Format, Reading
+from syllabot.domain.source_faults import Fault, Unusable
+from syllabot.domain.sources import Entry, Format, ParsedSource
 from syllabot.sources.readers.plain import heading, one_line, title_line
 
 _LEAST_PER_PAGE = 25  # characters on average; a scan may carry a stamp or page numbers
@@ -28,7 +28,7 @@ class _Bookmark(NamedTuple):
     title: str
 
 
-def read_pdf(data: bytes, url: str, name: str, progress: Callable[[int, int], None]) -> Reading:
+def read_pdf(data: bytes, url: str, name: str, progress: Callable[[int, int], None]) -> ParsedSource:
     try:
         with closing(pdfium.PdfDocument(data)) as document:
             pages = _page_lines(document, progress)
@@ -49,7 +49,7 @@ def read_pdf(data: bytes, url: str, name: str, progress: Callable[[int, int], No
         text="".join(texts).rstrip(),
         page_starts=tuple(accumulate(map(len, texts[:-1]), initial=0)),
     )
-    return Reading(format=Format.PDF, title=entry.title, entries=(entry,))
+    return ParsedSource(format=Format.PDF, title=entry.title, entries=(entry,))
 
 
 def _page_lines(document: pdfium.PdfDocument, progress: Callable[[int, int], None]) -> list[list[str]]:

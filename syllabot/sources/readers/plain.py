@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import lxml.html
 from lxml.etree import ParserError, strip_elements
 
-from syllabot.domain.faults import Fault, Unusable
+from syllabot.domain.source_faults import Fault, Unusable
 
 _INVISIBLE = re.compile(
     r"\x1b\[[\d;]*m|[\x00-\x08\x0b\x0e-\x1f\x7f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]"

@@ -23,15 +23,15 @@ _TWICE_QUOTED = re.compile(r'‘("[^‘’]+")’')
 _EMPHASIS = re.compile(r'(?<![\w*"(])\*{1,2}(\w[^*"]*?)\*{1,2}(?![\w*])')
 
 
-class Section(NamedTuple):
+class HelpSection(NamedTuple):
     title: str
     anchor: str
     text: str
 
 
-def sections(topic: str) -> list[Section]:
+def sections(topic: str) -> list[HelpSection]:
     _, *pieces = _HEADING.split(topic.partition("-[ Footnotes ]-")[0])
-    found: list[Section] = []
+    found: list[HelpSection] = []
     parents: dict[int, str] = {}
     for heading, underline, body in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
         level, title = _LEVELS.index(underline), _EMPHASIS.sub(r"\1", heading)
@@ -43,7 +43,9 @@ def sections(topic: str) -> list[Section]:
             continue
         anchor = "-".join(re.findall("[a-z0-9]+", title.lower()))
         needs_context = level and (title in ("Overview", "Guards", "Patterns") or title.endswith("clause"))
-        found.append(Section(f"{parents.get(level - 1)}: {title}" if needs_context else title, anchor, text))
+        found.append(
+            HelpSection(f"{parents.get(level - 1)}: {title}" if needs_context else title, anchor, text)
+        )
     return [section for section in found if len(section.text) >= _SHORTEST]
 
 

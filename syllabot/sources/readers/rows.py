@@ -2,11 +2,11 @@
 
 from pydantic import BaseModel
 
-from syllabot.domain.faults import Fault, Unusable
-from syllabot.domain.links import web_address
-from syllabot.domain.reading import Entry, Format, Reading
-from syllabot.domain.rows import BadRow, parse_rows
+from syllabot.domain.source_faults import Fault, Unusable
+from syllabot.domain.sources import Entry, Format, ParsedSource
 from syllabot.sources.readers.plain import decode, title_line
+from syllabot.text.json_rows import BadRow, parse_rows
+from syllabot.text.links import web_address
 
 
 class _Row(BaseModel):
@@ -15,7 +15,7 @@ class _Row(BaseModel):
     url: str | None = None
 
 
-def read_rows(data: bytes, url: str, name: str) -> Reading:
+def read_rows(data: bytes, url: str, name: str) -> ParsedSource:
     try:
         rows = parse_rows(decode(data), _Row)
     except BadRow as error:
@@ -30,4 +30,4 @@ def read_rows(data: bytes, url: str, name: str) -> Reading:
         )
         for place, row in rows.items()
     )
-    return Reading(format=Format.ROWS, title=name, entries=entries)
+    return ParsedSource(format=Format.ROWS, title=name, entries=entries)

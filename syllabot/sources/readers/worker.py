@@ -7,7 +7,7 @@ import signal
 import sys
 from contextlib import suppress
 
-from syllabot.domain.faults import Fault, Unusable
+from syllabot.domain.source_faults import Fault, Unusable
 from syllabot.sources.readers.formats import read
 
 _MEMORY_BYTES = 1024 * 2**20

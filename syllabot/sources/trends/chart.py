@@ -9,11 +9,11 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from syllabot.domain.errors import SourceError
-from syllabot.domain.faults import Fault, Unusable
 from syllabot.domain.ideas import Lean, Trend
-from syllabot.domain.links import web_address
+from syllabot.domain.source_faults import Fault, Unusable
 from syllabot.settings import Settings
 from syllabot.sources.fetcher import Fetcher
+from syllabot.text.links import web_address
 
 Shape = TypeVar("Shape", bound=BaseModel)
 

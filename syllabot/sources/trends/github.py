@@ -5,8 +5,8 @@ from pydantic import BaseModel
 
 from syllabot.domain.errors import SourceError
 from syllabot.domain.ideas import Lean, Project, Trend
-from syllabot.domain.links import web_address
 from syllabot.sources.trends.chart import ITEMS, Chart, one_line
+from syllabot.text.links import web_address
 
 _RISING_FOR = timedelta(days=14)
 _MOST_KEYWORDS = 4  # a repository must have every one, so more would find nothing and prove nothing

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from syllabot.domain.errors import SourceError
 from syllabot.domain.ideas import Lean, Trend
-from syllabot.domain.reading import Entry
+from syllabot.domain.sources import Entry
 from syllabot.sources.trends.chart import ITEMS, SECONDS, Chart
 
 _UNDATED = datetime.min.replace(tzinfo=UTC)

@@ -7,11 +7,12 @@ from datetime import datetime
 from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from syllabot.domain.calendar import DAY
+from syllabot.domain.notices import OrderNotice
+from syllabot.domain.schedule import DAY
 from syllabot.storage.closed_chats import ClosedChat
+from syllabot.storage.lesson_orders import LessonOrder, Trigger
 from syllabot.storage.outbox import Delivery, Outgoing
-from syllabot.storage.sittings import Occasion, Sitting
-from syllabot.tutor.daily.tick import CHAT_PLATFORMS
+from syllabot.tutor.tick import CHAT_PLATFORMS
 
 _LATEST_LESSONS = 1000
 _LATEST_FAILURES = 50
@@ -58,12 +59,14 @@ async def _lags(session: AsyncSession, since: datetime) -> list[float]:
         Outgoing.finished_at >= since, Outgoing.state == Delivery.SENT, Outgoing.notice.endswith("cards")
     )
     latest = await session.execute(cards.order_by(Outgoing.finished_at.desc()).limit(_LATEST_LESSONS))
-    arrived = {arguments.get("sitting_id"): at for arguments, at in latest}
-    hours = select(Sitting.id, Sitting.send_at).where(
-        Sitting.id.in_(arrived), Sitting.occasion == Occasion.SCHEDULED, Sitting.platform.in_(CHAT_PLATFORMS)
+    arrived = {OrderNotice.model_validate(arguments).order_id: at for arguments, at in latest}
+    hours = select(LessonOrder.id, LessonOrder.send_at).where(
+        LessonOrder.id.in_(arrived),
+        LessonOrder.trigger == Trigger.SCHEDULED,
+        LessonOrder.platform.in_(CHAT_PLATFORMS),
     )
     return sorted(
         max((at - hour).total_seconds(), 0)
-        for sitting_id, hour in await session.execute(hours)
-        if (at := arrived[sitting_id])
+        for order_id, hour in await session.execute(hours)
+        if (at := arrived[order_id])
     )

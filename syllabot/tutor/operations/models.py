@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from syllabot.domain.errors import ModelError
-from syllabot.models.lineup import choose_models, open_chat_model
+from syllabot.models.selection import choose_models, open_chat_model
 from syllabot.settings import Settings
 
 RETIREMENT_NOTICE = timedelta(days=30)

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import select, update
 
-from syllabot.domain.calendar import DAY
 from syllabot.domain.runs import DataSource, RunStatus, Step
+from syllabot.domain.schedule import DAY
 from syllabot.settings import Settings
-from syllabot.storage.leases import Taken, lease
+from syllabot.storage.leases import LeaseTaken, lease
 from syllabot.storage.runs import RunRow, steps_of
 from syllabot.tutor.context import Tutor
 
@@ -30,7 +30,7 @@ _RUNS_AT_ONCE = 20
 async def export_traces(tutor: Tutor) -> None:
     if not tutor.settings.otel_endpoint:
         return
-    with suppress(Taken):
+    with suppress(LeaseTaken):
         async with lease(tutor.db, "telemetry"):
             while traces := await _unexported(tutor):
                 if not await asyncio.to_thread(_send, tutor.settings, traces):

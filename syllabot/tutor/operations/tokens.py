@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import delete, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from syllabot.domain.people import Platform
+from syllabot.domain.accounts import Platform
 from syllabot.settings import Settings
 from syllabot.storage.alerts import Alert, raise_once
 

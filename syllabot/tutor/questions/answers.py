@@ -2,16 +2,16 @@
 
 from sqlalchemy import update
 
-from syllabot.agent.answer.quiz import quiz_on
-from syllabot.domain.people import Address
+from syllabot.agent.questions.exercise import exercise_on
+from syllabot.domain.accounts import Address
 from syllabot.domain.runs import RunStatus
-from syllabot.storage.asks import Ask, AskState, end_thread, move
 from syllabot.storage.learners import Learner
-from syllabot.storage.lessons import QuizRow
+from syllabot.storage.lessons import ExerciseRow
+from syllabot.storage.questions import Ask, AskState, end_thread, move
 from syllabot.storage.runs import RunRow
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.exercises.quizzes import QuizState, quiz_state_of, start_quiz
 from syllabot.tutor.runs import recorded
-from syllabot.tutor.study.quizzes import Standing, standing_in, start_round
 
 
 async def ask_of(tutor: Tutor, learner_id: int, ask_id: int) -> Ask | None:
@@ -39,17 +39,19 @@ async def start_thread(tutor: Tutor, learner_id: int, address: Address) -> None:
         await end_thread(session, learner_id, address)
 
 
-async def quiz_round(tutor: Tutor, learner: Learner, ask_id: int) -> Standing | None:
+async def quiz_for(tutor: Tutor, learner: Learner, ask_id: int) -> QuizState | None:
     """The answer's one quiz, made on first request. None if there is no such answer."""
     async with tutor.one_at_a_time(("answer quiz", ask_id)):
         ask = await ask_of(tutor, learner.id, ask_id)
         if ask is None or ask.answer is None or not ask.answer.citations:
             return None
-        if (round_id := ask.round_id) is None:
+        if (quiz_id := ask.quiz_id) is None:
             async with recorded(tutor, "quiz", ask.text, learner.id) as run:
-                quiz = await quiz_on(run, tutor.staff, ask.text, ask.answer, learner.language)
+                exercise = await exercise_on(run, tutor.models, ask.text, ask.answer, learner.language)
             async with tutor.db.write() as session:
-                round_id = await start_round(session, learner.id, [QuizRow(owner_id=learner.id, body=quiz)])
-                await session.execute(update(Ask).where(Ask.id == ask_id).values(round_id=round_id))
+                quiz_id = await start_quiz(
+                    session, learner.id, [ExerciseRow(owner_id=learner.id, body=exercise)]
+                )
+                await session.execute(update(Ask).where(Ask.id == ask_id).values(quiz_id=quiz_id))
     async with tutor.db.read() as session:
-        return await standing_in(session, round_id, learner.id)
+        return await quiz_state_of(session, quiz_id, learner.id)

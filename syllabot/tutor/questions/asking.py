@@ -8,30 +8,30 @@ from datetime import timedelta
 from sqlalchemy import select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from syllabot.agent.answer.desk import Desk
-from syllabot.agent.answer.flow import answer_question
+from syllabot.agent.questions.context import AnswerContext
+from syllabot.agent.questions.flow import answer_question
 from syllabot.agent.verify.wording import is_english
 from syllabot.domain import limits
-from syllabot.domain.answers import (
+from syllabot.domain.accounts import Address
+from syllabot.domain.articles import Article
+from syllabot.domain.errors import BadInput, OverQuota, SyllabotError, TooLong
+from syllabot.domain.questions import (
     THREAD_EXCHANGES,
     THREAD_SEARCHES,
     Answer,
+    AnswerProgress,
     Exchange,
-    Progress,
     Question,
     Said,
 )
-from syllabot.domain.articles import Article
-from syllabot.domain.errors import BadInput, OverQuota, SyllabotError, TooLong
-from syllabot.domain.people import Address
 from syllabot.run import Run
-from syllabot.storage.asks import Ask, AskState, asked_since, may_have_seen_private_text, move, thread_of
 from syllabot.storage.courses import Enrolment
 from syllabot.storage.learners import locked
+from syllabot.storage.questions import Ask, AskState, asked_since, may_have_seen_private_text, move, thread_of
 from syllabot.storage.quota import give_back
 from syllabot.storage.runs import RunRow
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.improve.guidance import advice_for
+from syllabot.tutor.improvement.guidance import advice_for
 from syllabot.tutor.library import Library
 from syllabot.tutor.questions.interrupted import HEARTBEAT, insure_outcome
 from syllabot.tutor.quota import take_quota
@@ -51,7 +51,7 @@ class AlreadyRetried(SyllabotError):
 
 
 @dataclass(frozen=True)
-class Taken:
+class AcceptedQuestion:
     """A question that has its run, and is ready to be answered."""
 
     ask: Ask
@@ -70,7 +70,7 @@ async def take_question(
     in_thread: bool = True,
     language: str | None = None,
     retries: Ask | None = None,
-) -> Taken:
+) -> AcceptedQuestion:
     """The quota is taken now, before anyone knows whether it is needed, and given back if it was not."""
     text = text.strip()
     if len(text) > limits.QUESTION_CHARACTERS:
@@ -113,18 +113,21 @@ async def take_question(
         searches=tuple(answer.search for _, answer in answered if answer.search)[-THREAD_SEARCHES:],
         replied_to=ask.replied_to,
     )
-    return Taken(ask, question, may_search)
+    return AcceptedQuestion(ask, question, may_search)
 
 
 async def answer(
-    tutor: Tutor, taken: Taken, show: Callable[[Progress], None], shelf: tuple[Library, int] | None = None
+    tutor: Tutor,
+    taken: AcceptedQuestion,
+    show: Callable[[AnswerProgress], None],
+    shelf: tuple[Library, int] | None = None,
 ) -> Answer | None:
     """None if it was cancelled. `shelf` is a library to use in place of the learner's own."""
     ask = taken.ask
     library, reader = shelf or (tutor.library, ask.learner_id)
-    search = library_search(library, reader, patient=tutor.staff.writer.profile.small_jobs)
-    desk = Desk(search, tutor.catalog.web(), library.reranker, show, taken.may_search)
-    work = asyncio.create_task(_work(tutor, taken, desk))
+    search = library_search(library, reader, patient=tutor.models.writer.profile.small_jobs)
+    context = AnswerContext(search, tutor.catalog.web(), library.reranker, show, taken.may_search)
+    work = asyncio.create_task(_work(tutor, taken, context))
     try:
         await _keep_alive(tutor, ask, work)
     finally:
@@ -156,11 +159,11 @@ def library_search(
     return search
 
 
-async def _work(tutor: Tutor, taken: Taken, desk: Desk) -> Answer:
+async def _work(tutor: Tutor, taken: AcceptedQuestion, context: AnswerContext) -> Answer:
     ask = taken.ask
     async with recorded(tutor, "answer", ask.text, ask.learner_id, run_id=ask.run_id) as run:
         question = taken.question.model_copy(update={"learnings": await advice_for(tutor, run, "answers")})
-        result = await answer_question(run, tutor.staff, question, desk)
+        result = await answer_question(run, tutor.models, question, context)
         run.status = result.status
         return result
 

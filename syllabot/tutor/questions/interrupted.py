@@ -5,10 +5,11 @@ from datetime import timedelta
 from sqlalchemy import delete, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from syllabot.domain import notices
 from syllabot.domain.errors import SyllabotError
 from syllabot.domain.runs import RunStatus
-from syllabot.storage.asks import Ask, AskState, move, was_asked_again
 from syllabot.storage.outbox import Outgoing, post
+from syllabot.storage.questions import Ask, AskState, move, was_asked_again
 from syllabot.storage.quota import give_back
 from syllabot.storage.runs import RunRow
 from syllabot.tutor.context import Tutor
@@ -28,8 +29,7 @@ async def insure_outcome(
             session,
             ask.learner_id,
             ask.address,
-            "outcome",
-            {"ask_id": ask_id, "cause": getattr(error, "cause", SyllabotError.cause)},
+            notices.QuestionOutcome(ask_id=ask_id, cause=getattr(error, "cause", SyllabotError.cause)),
             key=f"outcome:{ask_id}",
             due_at=tutor.now() + _TIME_TO_TELL,
             urgent=True,
@@ -61,8 +61,7 @@ async def apologise_for_interrupted(tutor: Tutor) -> None:
                     session,
                     ask.learner_id,
                     ask.address,
-                    "interrupted",
-                    {"ask_id": ask.id},
+                    notices.QuestionInterrupted(ask_id=ask.id),
                     key=f"interrupted:{ask.id}",
                     due_at=now,
                     urgent=True,

@@ -4,12 +4,12 @@ from hashlib import sha256
 
 import discord
 
-from syllabot.bot.channels.channel import Haste
+from syllabot.bot.channels.channel import Priority
 from syllabot.bot.channels.discord import markup
 from syllabot.bot.channels.discord.client import translated
 from syllabot.bot.channels.pacing import Pacer
 from syllabot.bot.replies import Reply
-from syllabot.domain.people import Address, Platform
+from syllabot.domain.accounts import Address, Platform
 
 REQUESTS_PER_SECOND = 45  # of 50; the library keeps to each channel's own limit
 _DRAFT_DISTANCE_SECONDS = 1.3
@@ -26,10 +26,10 @@ class DiscordChannel:
     def split(self, reply: Reply) -> list[Reply]:
         return markup.parts_of(reply)
 
-    def paced(self, address: Address, haste: Haste) -> AbstractAsyncContextManager[None]:
-        if haste is Haste.DRAFT:
-            return self.pacer.turn(f"drafts in {address.chat_id}", _DRAFT_DISTANCE_SECONDS, haste)
-        return self.pacer.turn(address.thread_id or address.chat_id, 0, haste)
+    def paced(self, address: Address, priority: Priority) -> AbstractAsyncContextManager[None]:
+        if priority is Priority.DRAFT:
+            return self.pacer.turn(f"drafts in {address.chat_id}", _DRAFT_DISTANCE_SECONDS, priority)
+        return self.pacer.turn(address.thread_id or address.chat_id, 0, priority)
 
     async def send(self, address: Address, part: Reply, nonce: str) -> str:
         fields = markup.for_sending(part)

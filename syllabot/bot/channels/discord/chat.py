@@ -2,7 +2,7 @@ from syllabot.bot.channels.channel import Channel, Closed
 from syllabot.bot.channels.discord.interaction import InteractionChannel
 from syllabot.bot.channels.replying import Replying
 from syllabot.bot.replies import Reply, reply
-from syllabot.domain.people import Address
+from syllabot.domain.accounts import Address
 
 
 class DiscordChat(Replying):
@@ -18,9 +18,9 @@ class DiscordChat(Replying):
             self.refusal = refusal
             raise
 
-    async def whisper(self, text: str) -> None:
+    async def send_private(self, text: str) -> None:
         if isinstance(self._channel, InteractionChannel):
-            await self._channel.whisper(text)
+            await self._channel.send_private(text)
         else:
             await self.say(reply(text, silent=True))  # Discord has no private reply to a message
 

@@ -9,8 +9,8 @@ import discord
 from discord.http import Route
 
 from syllabot.bot.channels import channel
+from syllabot.domain.accounts import Platform
 from syllabot.domain.errors import BadInput
-from syllabot.domain.people import Platform
 from syllabot.outbound import proxy_for, tls_context
 from syllabot.settings import Settings
 from syllabot.tutor.operations.tokens import REJECTED

@@ -9,8 +9,8 @@ from syllabot.bot.channels.discord.client import translated
 from syllabot.bot.channels.discord.markup import action_in
 from syllabot.bot.incoming import Incoming, Quoted, Upload
 from syllabot.bot.language import language_code
+from syllabot.domain.accounts import Address, Platform, Sender
 from syllabot.domain.errors import SourceError
-from syllabot.domain.people import Address, Platform, Sender
 
 
 def read_message(message: discord.Message, bot_id: int) -> Incoming | None:

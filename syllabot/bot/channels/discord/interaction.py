@@ -3,12 +3,12 @@ from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 
 import discord
 
-from syllabot.bot.channels.channel import ChannelError, Haste, Refused
+from syllabot.bot.channels.channel import ChannelError, Priority, Refused
 from syllabot.bot.channels.discord import markup
 from syllabot.bot.channels.discord.channel import DiscordChannel
 from syllabot.bot.channels.discord.client import translated
 from syllabot.bot.replies import Reply, reply
-from syllabot.domain.people import Address, Platform
+from syllabot.domain.accounts import Address, Platform
 
 
 class InteractionChannel:
@@ -26,9 +26,9 @@ class InteractionChannel:
     def split(self, reply: Reply) -> list[Reply]:
         return markup.parts_of(reply)
 
-    def paced(self, address: Address, haste: Haste) -> AbstractAsyncContextManager[None]:
+    def paced(self, address: Address, priority: Priority) -> AbstractAsyncContextManager[None]:
         # An interaction's calls do not count toward the bot's rate.
-        return self._ordinary.paced(address, haste) if haste is Haste.DRAFT else nullcontext()
+        return self._ordinary.paced(address, priority) if priority is Priority.DRAFT else nullcontext()
 
     async def send(self, address: Address, part: Reply, nonce: str) -> str:
         async with self._responding:
@@ -41,7 +41,7 @@ class InteractionChannel:
                     message = await self._edit_original(part)
                     self._original_id, self._thinking = str(message.id), False
                     return self._original_id
-        async with self._ordinary.paced(address, Haste.REPLY):
+        async with self._ordinary.paced(address, Priority.REPLY):
             return await self._ordinary.send(address, part, nonce)
 
     async def edit(self, address: Address, message_id: str, part: Reply) -> None:
@@ -61,7 +61,7 @@ class InteractionChannel:
     async def delete(self, address: Address, message_id: str) -> None:
         await self._ordinary.delete(address, message_id)
 
-    async def whisper(self, text: str) -> None:
+    async def send_private(self, text: str) -> None:
         fields = markup.for_sending(markup.parts_of(reply(text))[0])
         async with self._responding:
             with suppress(ChannelError), translated():

@@ -12,12 +12,12 @@ from syllabot.bot.channels.discord.channel import DiscordChannel
 from syllabot.bot.channels.discord.chat import DiscordChat
 from syllabot.bot.channels.discord.client import translated
 from syllabot.bot.channels.discord.interaction import InteractionChannel
-from syllabot.bot.channels.turns import Turns
+from syllabot.bot.channels.message_queue import MessageQueue
 from syllabot.bot.conversation import Conversation
 from syllabot.bot.incoming import Incoming
 from syllabot.bot.language import N_, _, speaking
 from syllabot.cancelling import cancel_all
-from syllabot.tutor.people import reach
+from syllabot.tutor.accounts import chat_status
 
 _ACKNOWLEDGE_SECONDS = 1.0  # of the 3 that Discord allows; a quicker answer needs no second call
 _HOW_TO_OPEN = N_(
@@ -26,10 +26,10 @@ _HOW_TO_OPEN = N_(
 )
 
 
-class Receiver:
+class DiscordReceiver:
     def __init__(self, conversation: Conversation, channel: DiscordChannel) -> None:
         self._conversation, self._tutor, self._channel = conversation, conversation.tutor, channel
-        self._turns = Turns()
+        self._turns = MessageQueue()
         self._deadlines: set[asyncio.Task[None]] = set()
 
     async def aclose(self) -> None:
@@ -71,16 +71,16 @@ class Receiver:
         with speaking(incoming.sender.language):
             if incoming.in_group and command and not command.in_groups:
                 arrived = await self._answer_privately(interaction.user, incoming)
-                await channel.whisper(_("See your direct messages.") if arrived else _(_HOW_TO_OPEN))
+                await channel.send_private(_("See your direct messages.") if arrived else _(_HOW_TO_OPEN))
                 return
             # Interactions work even where messages are refused, so they are the one way to tell of that.
             could_tell = incoming.in_group or incoming.action is None
-            shut_out = could_tell and await reach.is_shut_out(self._tutor, incoming.sender)
+            shut_out = could_tell and await chat_status.is_shut_out(self._tutor, incoming.sender)
             await self._converse(
                 incoming, DiscordChat(channel, incoming.address, is_admin=events.is_admin(interaction))
             )
             if shut_out:
-                await channel.whisper(_(_HOW_TO_OPEN))
+                await channel.send_private(_(_HOW_TO_OPEN))
 
     async def _answer_privately(self, user: discord.User | discord.Member, incoming: Incoming) -> bool:
         """People first meet a bot in a server, so a personal command typed there moves to their own chat."""
@@ -92,12 +92,12 @@ class Receiver:
         chat = DiscordChat(self._channel, address)
         await self._converse(replace(incoming, address=address, in_group=False), chat)
         if chat.refusal:
-            await reach.close(self._tutor, address, str(chat.refusal))
+            await chat_status.close(self._tutor, address, str(chat.refusal))
         return chat.refusal is None
 
     async def _converse(self, incoming: Incoming, chat: DiscordChat) -> None:
         if incoming.action is None:
-            await reach.reopen(self._tutor, incoming.address)
+            await chat_status.reopen(self._tutor, incoming.address)
         await self._conversation.handle(incoming, chat)
 
 

@@ -10,7 +10,7 @@ from syllabot.bot.channels.channel import ChannelError
 from syllabot.bot.channels.discord.channel import REQUESTS_PER_SECOND, DiscordChannel
 from syllabot.bot.channels.discord.client import Client, translated
 from syllabot.bot.channels.discord.commands import Descriptions, command_tree
-from syllabot.bot.channels.discord.receiver import Receiver
+from syllabot.bot.channels.discord.receiver import DiscordReceiver
 from syllabot.bot.channels.pacing import Pacer
 from syllabot.bot.channels.sender import OutboxSender
 from syllabot.bot.channels.serve import Watch
@@ -57,7 +57,7 @@ class Bot(Client):
     async def work(self, conversation: Conversation) -> None:
         """Answer and send until cancelled."""
         channel = DiscordChannel(self, Pacer(REQUESTS_PER_SECOND))
-        async with aclosing(Receiver(conversation, channel)) as receiver, asyncio.TaskGroup() as group:
+        async with aclosing(DiscordReceiver(conversation, channel)) as receiver, asyncio.TaskGroup() as group:
             group.create_task(OutboxSender(conversation, channel).run())
             group.create_task(self._publish_commands())
             while True:

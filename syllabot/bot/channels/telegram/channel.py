@@ -4,12 +4,12 @@ from typing import Any
 
 from telegram import Bot, InputMediaDocument, InputMediaPhoto, LinkPreviewOptions, ReplyParameters
 
-from syllabot.bot.channels.channel import Haste
+from syllabot.bot.channels.channel import Priority
 from syllabot.bot.channels.pacing import Pacer
 from syllabot.bot.channels.telegram import markup
 from syllabot.bot.channels.telegram.client import translated
 from syllabot.bot.replies import Reply
-from syllabot.domain.people import Address, Platform
+from syllabot.domain.accounts import Address, Platform
 
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 _MARGIN = 1.05
@@ -27,9 +27,9 @@ class TelegramChannel:
     def split(self, reply: Reply) -> list[Reply]:
         return markup.parts_of(reply)
 
-    def paced(self, address: Address, haste: Haste) -> AbstractAsyncContextManager[None]:
+    def paced(self, address: Address, priority: Priority) -> AbstractAsyncContextManager[None]:
         slowness = _GROUP_SLOWNESS if address.chat_id.startswith("-") else 1
-        return self.pacer.turn(address.chat_id, _MARGIN * slowness / self.per_chat_second, haste)
+        return self.pacer.turn(address.chat_id, _MARGIN * slowness / self.per_chat_second, priority)
 
     async def send(self, address: Address, part: Reply, nonce: str) -> str:
         chat_id, text, entities = (

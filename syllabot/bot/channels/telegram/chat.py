@@ -28,7 +28,7 @@ class TelegramChat(Replying):
         self._bot, self._incoming, self._message = channel.bot, incoming, update.message
         self._unanswered_tap = update.callback_query
 
-    async def whisper(self, text: str) -> None:
+    async def send_private(self, text: str) -> None:
         if self._unanswered_tap:
             await self.acknowledge(text)
         elif self._message or not self._incoming.in_group:

@@ -12,9 +12,9 @@ from telegram import Bot, error
 from telegram.request import BaseRequest, RequestData
 
 from syllabot.bot.channels import channel
+from syllabot.domain.accounts import Platform
 from syllabot.domain.errors import BadInput
 from syllabot.domain.limits import FILE_BYTES
-from syllabot.domain.people import Platform
 from syllabot.outbound import proxy_for, tls_context
 from syllabot.settings import Settings
 from syllabot.tutor.operations.tokens import REJECTED

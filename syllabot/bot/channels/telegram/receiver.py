@@ -7,26 +7,26 @@ from functools import partial
 
 from telegram import ChatMember, ChatMemberUpdated, Update
 
+from syllabot.bot.channels.message_queue import MessageQueue
 from syllabot.bot.channels.telegram import updates
 from syllabot.bot.channels.telegram.channel import TelegramChannel
 from syllabot.bot.channels.telegram.chat import TelegramChat
 from syllabot.bot.channels.telegram.inbox import Inbox
 from syllabot.bot.channels.telegram.parts import Parts
-from syllabot.bot.channels.turns import Turns
 from syllabot.bot.conversation import Conversation
-from syllabot.tutor.people import reach
+from syllabot.tutor.accounts import chat_status
 
 WANTED_UPDATES = (Update.MESSAGE, Update.CALLBACK_QUERY, Update.MY_CHAT_MEMBER)
 _TAP_DEADLINE_SECONDS = 10
 
 
-class Receiver:
+class TelegramReceiver:
     def __init__(self, conversation: Conversation, channel: TelegramChannel) -> None:
         self._conversation, self._tutor, self._channel = conversation, conversation.tutor, channel
-        self.inbox, self._turns = Inbox(conversation.tutor), Turns()
+        self.inbox, self._turns = Inbox(conversation.tutor), MessageQueue()
         self._unfinished: dict[Hashable, Parts] = {}
 
-    async def __aenter__(self) -> "Receiver":
+    async def __aenter__(self) -> "TelegramReceiver":
         for key, content in (await self.inbox.load()).items():
             self._start(key, Update.de_json(json.loads(content), self._channel.bot))
         return self
@@ -63,7 +63,7 @@ class Receiver:
         if update.my_chat_member:
             await self._membership_changed(update.my_chat_member)
         elif message and message.migrate_to_chat_id:
-            await reach.move(self._tutor, updates.address_of(message), str(message.migrate_to_chat_id))
+            await chat_status.move(self._tutor, updates.address_of(message), str(message.migrate_to_chat_id))
         else:
             await self._converse(parts)
         self._answered(parts)
@@ -79,7 +79,7 @@ class Receiver:
         # From its first reply on, a turn that is cut short is its feature's to finish, and is not begun again.
         chat = TelegramChat(self._channel, update, incoming, partial(self._answered, parts))
         if incoming.action is None:
-            await reach.reopen(self._tutor, incoming.address)
+            await chat_status.reopen(self._tutor, incoming.address)
             await self._conversation.handle(incoming, chat)
             return
         async with asyncio.TaskGroup() as group:
@@ -90,6 +90,6 @@ class Receiver:
     async def _membership_changed(self, change: ChatMemberUpdated) -> None:
         address = updates.chat_address(change.chat.id)
         if change.new_chat_member.status in (ChatMember.BANNED, ChatMember.LEFT):
-            await reach.close(self._tutor, address, "the bot was blocked or removed")
+            await chat_status.close(self._tutor, address, "the bot was blocked or removed")
         else:
-            await reach.reopen(self._tutor, address)
+            await chat_status.reopen(self._tutor, address)

@@ -14,7 +14,7 @@ from syllabot.bot.channels.sender import OutboxSender
 from syllabot.bot.channels.serve import Watch
 from syllabot.bot.channels.telegram.channel import TelegramChannel
 from syllabot.bot.channels.telegram.client import connect, translated
-from syllabot.bot.channels.telegram.receiver import WANTED_UPDATES, Receiver
+from syllabot.bot.channels.telegram.receiver import WANTED_UPDATES, TelegramReceiver
 from syllabot.bot.channels.telegram.webhook import listening
 from syllabot.bot.conversation import Conversation
 from syllabot.bot.language import TRANSLATED, _, speaking
@@ -36,7 +36,7 @@ async def serve(conversation: Conversation, watch: Watch) -> None:
         pacer = Pacer(settings.telegram_messages_per_second)
         channel = TelegramChannel(bot, pacer, settings.telegram_chat_messages_per_second)
         log.info("Telegram is up: https://t.me/%s", bot.username)
-        async with Receiver(conversation, channel) as receiver, asyncio.TaskGroup() as group:
+        async with TelegramReceiver(conversation, channel) as receiver, asyncio.TaskGroup() as group:
             group.create_task(watch(partial(_until_done, bot.get_me)))
             group.create_task(OutboxSender(conversation, channel).run())
             group.create_task(receiver.inbox.keep_saved())
@@ -46,7 +46,7 @@ async def serve(conversation: Conversation, watch: Watch) -> None:
             )
 
 
-async def _poll(bot: Bot, receiver: Receiver) -> None:
+async def _poll(bot: Bot, receiver: TelegramReceiver) -> None:
     await _until_done(bot.delete_webhook)
     offset = None
     while True:
@@ -60,7 +60,7 @@ async def _poll(bot: Bot, receiver: Receiver) -> None:
         offset = fetched[-1].update_id + 1 if fetched else None
 
 
-async def _listen(bot: Bot, receiver: Receiver, settings: Settings) -> None:
+async def _listen(bot: Bot, receiver: TelegramReceiver, settings: Settings) -> None:
     assert settings.telegram_webhook_url
     async with listening(bot, receiver, settings) as secret:
         await _until_done(

@@ -7,14 +7,14 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 from telegram import Bot, Update
 
-from syllabot.bot.channels.telegram.receiver import Receiver
+from syllabot.bot.channels.telegram.receiver import TelegramReceiver
 from syllabot.settings import Settings
 
 _SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
 
 
 @asynccontextmanager
-async def listening(bot: Bot, receiver: Receiver, settings: Settings) -> AsyncIterator[str]:
+async def listening(bot: Bot, receiver: TelegramReceiver, settings: Settings) -> AsyncIterator[str]:
     """Yields the secret that Telegram must present. It is new at each start, so nobody has to keep it."""
     secret = secrets.token_urlsafe(32)
 

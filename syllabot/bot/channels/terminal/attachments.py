@@ -7,7 +7,7 @@ from pathlib import Path
 
 from syllabot.bot.incoming import Upload
 from syllabot.bot.phrases.captions import is_question
-from syllabot.domain.faults import Fault, Unusable
+from syllabot.domain.source_faults import Fault, Unusable
 
 _COMMAND = re.compile(r"/(?:sources(?: add)?|learn) +", re.IGNORECASE)
 _END_OF_A_PATH = re.compile(r"(?P<suffix>\.\w+['\"]?)[:,]? +")

@@ -2,7 +2,7 @@ from uuid import uuid4
 
 from syllabot.bot.channels.terminal.screen import Screen
 from syllabot.bot.replies import Reply
-from syllabot.domain.people import Address
+from syllabot.domain.accounts import Address
 
 
 class TerminalChat:
@@ -33,7 +33,7 @@ class TerminalChat:
         self._held.pop(message_id, None)
         await self._screen.delete(self._address, message_id)
 
-    async def whisper(self, text: str) -> None:
+    async def send_private(self, text: str) -> None:
         await self.flush()
         self._screen.note(text)
 

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from syllabot.bot.channels.terminal.screen import Screen
 from syllabot.bot.routes import all_routes
-from syllabot.domain.printable import printable
+from syllabot.text.printable import printable
 
 _DRAFT_LINES = 6
 _REFRESH_SECONDS = 0.1
@@ -34,7 +34,7 @@ async def piped_lines() -> AsyncIterator[str]:
         yield line
 
 
-class Prompt(io.TextIOBase):
+class Keyboard(io.TextIOBase):
     """Shows the live buttons, an answer as it is written, and the progress bars that go to standard error."""
 
     def __init__(self, screen: Screen) -> None:

@@ -14,12 +14,12 @@ from rich.style import Style as Look
 from rich.table import Table
 from rich.text import Text
 
-from syllabot.bot.channels.channel import Haste
+from syllabot.bot.channels.channel import Priority
 from syllabot.bot.channels.terminal.keypad import Key, Keypad
 from syllabot.bot.language import _
 from syllabot.bot.replies import File, Reply, Span, Style
-from syllabot.domain.people import Address, Platform
-from syllabot.domain.printable import printable
+from syllabot.domain.accounts import Address, Platform
+from syllabot.text.printable import printable
 
 WIDEST = 88
 _LOOKS = {
@@ -45,7 +45,7 @@ class Screen:
     def split(self, reply: Reply) -> list[Reply]:
         return [reply]
 
-    def paced(self, address: Address, haste: Haste) -> nullcontext[None]:
+    def paced(self, address: Address, priority: Priority) -> nullcontext[None]:
         return nullcontext()
 
     async def send(self, address: Address, part: Reply, nonce: str) -> str:

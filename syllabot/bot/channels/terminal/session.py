@@ -1,4 +1,4 @@
-"""One sitting at the terminal: it reads lines, and does for its one learner what the service does for all."""
+"""One order at the terminal: it reads lines, and does for its one learner what the service does for all."""
 
 import asyncio
 import logging
@@ -11,7 +11,7 @@ from rich.console import Console
 from syllabot.bot.channels.sender import OutboxSender
 from syllabot.bot.channels.terminal.attachments import attachment_with_question
 from syllabot.bot.channels.terminal.chat import TerminalChat
-from syllabot.bot.channels.terminal.keyboard import Prompt
+from syllabot.bot.channels.terminal.keyboard import Keyboard
 from syllabot.bot.channels.terminal.screen import Screen
 from syllabot.bot.conversation import Conversation
 from syllabot.bot.incoming import Incoming
@@ -19,16 +19,16 @@ from syllabot.bot.language import _, speaking
 from syllabot.bot.phrases.choices import options_holding
 from syllabot.bot.shown_quizzes import ANSWER_VERB
 from syllabot.cancelling import cancel_all
+from syllabot.domain.accounts import Address, Platform, Sender
 from syllabot.domain.errors import SyllabotError
-from syllabot.domain.people import Address, Platform, Sender
 from syllabot.storage.learners import learner_behind
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.daily.tick import reopen_interrupted, tick
-from syllabot.tutor.idea_days import push_ideas
-from syllabot.tutor.own.polling import start_polling
+from syllabot.tutor.exercises.open_quizzes import shown_options
+from syllabot.tutor.exercises.quizzes import quiz_state_of
+from syllabot.tutor.ideas.schedule import push_ideas
 from syllabot.tutor.questions.interrupted import apologise_for_interrupted
-from syllabot.tutor.study.open_quizzes import shown_options
-from syllabot.tutor.study.quizzes import standing_in
+from syllabot.tutor.sources.polling import start_polling
+from syllabot.tutor.tick import reopen_interrupted, tick
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ class Session:
 
     async def converse(self) -> None:
         """With a person, who may go on typing while the tutor works."""
-        prompt = Prompt(self._screen)
+        prompt = Keyboard(self._screen)
         turns: set[asyncio.Task[None]] = set()
         with prompt.showing():
             async with self._opened():
@@ -81,11 +81,13 @@ class Session:
         await reopen_interrupted(self._tutor, Platform.TERMINAL)
         with speaking((await self._standing())[0]):
             await self._handle(Incoming(self._sender, self._address, "/start"))
-            chores = [asyncio.create_task(work) for work in (self._outbox.run(), self._tick(), self._warm())]
+            periodic_tasks = [
+                asyncio.create_task(work) for work in (self._outbox.run(), self._tick(), self._warm())
+            ]
             try:
                 yield
             finally:
-                await cancel_all(chores)
+                await cancel_all(periodic_tasks)
 
     async def _enter(self, line: str) -> None:
         language, was_asked = await self._standing()
@@ -114,13 +116,13 @@ class Session:
     async def _options_with(self, number: str) -> list[str]:
         """The letters of the open question's options that hold this number, while its buttons are on show."""
         actions = (key.button.action.split(":") for row in self._screen.keypad.rows for key in row)
-        round_id = next((int(parts[1]) for parts in actions if parts[0] == ANSWER_VERB), None)
-        if round_id is None:
+        quiz_id = next((int(parts[1]) for parts in actions if parts[0] == ANSWER_VERB), None)
+        if quiz_id is None:
             return []
         async with self._tutor.db.read() as session:
             learner = await learner_behind(session, self._sender.platform, self._sender.user_id)
-            standing = await standing_in(session, round_id, learner.id) if learner else None
-        options = shown_options(standing.next_question) if standing and standing.next_question else []
+            quiz_state = await quiz_state_of(session, quiz_id, learner.id) if learner else None
+        options = shown_options(quiz_state.next_question) if quiz_state and quiz_state.next_question else []
         return [ascii_uppercase[shown] for shown in options_holding(number, options)]
 
     async def _standing(self) -> tuple[str, bool]:
@@ -145,7 +147,7 @@ class Session:
 
     async def _warm(self) -> None:
         try:
-            await self._tutor.staff.warm()
+            await self._tutor.models.warm()
         except SyllabotError as error:
             self._screen.note(str(error), "red")
 

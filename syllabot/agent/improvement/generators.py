@@ -1,0 +1,169 @@
+"""For each skill, today's real output and a way to make another, both by the code that serves learners."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+from syllabot.agent import exercise_rules
+from syllabot.agent.courses.plan import plan_course
+from syllabot.agent.exercises.writer import ExerciseWriter
+from syllabot.agent.ideas.concepts import ConceptWriter, checked_why_now, shortlist
+from syllabot.agent.lessons.cards import write_card
+from syllabot.agent.lessons.collect import choose_query, within
+from syllabot.agent.models import Models
+from syllabot.agent.questions.draft import Draft
+from syllabot.agent.questions.plan import as_asked
+from syllabot.domain.articles import Citation
+from syllabot.domain.courses import Course
+from syllabot.domain.errors import Insufficient
+from syllabot.domain.ideas import IdeaSpec, Trend
+from syllabot.domain.lessons import Card, Exercise, Lesson, LessonSpec
+from syllabot.domain.questions import Question
+from syllabot.domain.runs import DataSource, Step
+from syllabot.domain.skills import Effort, Work
+from syllabot.run import Run
+from syllabot.sources.source import Source
+from syllabot.text.chunks import Chunk, cut
+
+Notes = tuple[str, ...]  # learnings, and after them a strategy or a judge's advice
+
+
+class Piece(NamedTuple):
+    work: Work
+    part: Card | Exercise | None = None  # what could take the original's place in a lesson
+
+
+class Generator(NamedTuple):
+    make: Callable[[Notes], Awaitable[Piece | None]]  # None if nothing passed its checks
+    real: Piece | None = None  # unset where learners' own outputs are personal, so that one has to be made
+
+
+@dataclass(frozen=True)
+class Generators:
+    """Works from one shared lesson, which holds nothing personal."""
+
+    run: Run
+    models: Models
+    spec: LessonSpec
+    lesson: Lesson
+
+    def cards(self) -> Generator:
+        card = self.lesson.cards[0]
+
+        async def make(notes: Notes) -> Piece | None:
+            chunk = await self._chunk(card.source)
+            written = await write_card(self.run, self.models, chunk, self._noted("cards", notes))
+            return self._piece(card_text(written), written) if written else None
+
+        return Generator(make, self._piece(card_text(card), card))
+
+    def exercises(self) -> Generator:
+        if not self.lesson.exercises:
+            raise Insufficient("Today's lesson has no quiz.")
+        exercise, *others = self.lesson.exercises
+
+        async def make(notes: Notes) -> Piece | None:
+            spec = self._noted("quizzes", notes).model_copy(update={"exercises": 1})
+            exercise_writer = ExerciseWriter(
+                self.run, self.models, [await self._chunk(exercise.citation)], spec
+            )
+            for written in await exercise_writer.fill():
+                fits = not any(exercise_rules.repeats(written, other) for other in others)
+                return self._piece(exercise_text(written), written if fits else None)
+            return None
+
+        return Generator(make, self._piece(exercise_text(exercise), exercise))
+
+    def answers(self, today: date) -> Generator:
+        # Not a quiz question, which often makes no sense without its options.
+        card = self.lesson.cards[-1]
+        asked = f"Explain: {card.title}"
+
+        async def make(notes: Notes) -> Piece | None:
+            chunk = await self._chunk(card.source)
+            question = Question(text=asked, today=today, language=self.spec.language, learnings=notes)
+            async with Draft(self.run, self.models, question, as_asked(question), [chunk.passage]) as draft:
+                answer, _ = await draft.answer(lambda progress: None)
+            kept = len(answer.sentences)
+            await self.run.note("improve/answer-checked", supported=kept, drafted=kept + answer.removed)
+            return self._piece(f"Question: {asked}\n{answer.prose}") if kept else None
+
+        return Generator(make)
+
+    def ideas(self, trends: Sequence[Trend]) -> Generator:
+        if not trends:
+            raise Insufficient("No trends are in reach.")
+
+        async def make(notes: Notes) -> Piece | None:
+            idea_spec = IdeaSpec(language=self.spec.language, learnings=notes)
+            for concept in await ConceptWriter(
+                self.run, self.models, idea_spec, shortlist(trends, idea_spec)
+            ).fresh(1):
+                why_now = await checked_why_now(self.run, self.models, concept, idea_spec.language)
+                return Piece(
+                    Work(subject=concept.keywords, text=f"{concept.title}\n{concept.pitch}\n{why_now}")
+                )
+            return None
+
+        return Generator(make)
+
+    def curricula(self, course: Course, steps: Sequence[Step], sources: Sequence[Source]) -> Generator:
+        """`steps` are those of the run that planned `course`."""
+        interest, language = self.spec.interest, self.spec.language
+
+        def piece(planned: Course, planning: Sequence[Step]) -> Piece:
+            chapters = (f"{chapter.title} (level {chapter.level:d})" for chapter in planned.chapters)
+            effort = _effort([step for step in planning if step.step.endswith("/plan")])
+            return Piece(
+                Work(subject=interest, text="\n".join((f"Subject: {interest}", *chapters)), effort=effort)
+            )
+
+        async def make(notes: Notes) -> Piece:
+            begun = len(self.run.steps)
+            planned = await plan_course(self.run, self.models, sources, interest, language, learnings=notes)
+            return piece(planned, self.run.steps[begun:])
+
+        return Generator(make, piece(course, steps))
+
+    def queries(self) -> Generator:
+        subject = within(self.spec.interest, self.spec.chapter.title)
+
+        async def make(notes: Notes) -> Piece | None:
+            begun = len(self.run.steps)
+            query = await choose_query(self.run, self.models, self._noted("queries", notes), subject, None)
+            text, effort = f"Chapter: {subject}\nQuery: {query}", _effort(self.run.steps[begun:])
+            return Piece(Work(subject=subject, text=text, effort=effort)) if query else None
+
+        return Generator(make)
+
+    def _noted(self, skill: str, notes: Notes) -> LessonSpec:
+        return self.spec.model_copy(update={"learnings": {skill: notes}})
+
+    def _piece(self, text: str, part: Card | Exercise | None = None) -> Piece:
+        return Piece(Work(subject=within(self.spec.interest, self.spec.chapter.title), text=text), part)
+
+    async def _chunk(self, citation: Citation) -> Chunk:
+        for article in self.lesson.articles:
+            for chunk in await asyncio.to_thread(cut, article) if article.id == citation.article_id else ():
+                if citation.quote in chunk.passage.text:
+                    return chunk
+        raise Insufficient("The lesson's source is no longer stored.")
+
+
+def card_text(card: Card) -> str:
+    return "\n".join((card.title, *(claim.text for claim in card.claims)))
+
+
+def exercise_text(exercise: Exercise) -> str:
+    options = (
+        f"{'Right' if position == exercise.answer else 'Wrong'}: {option} ({reason})".removesuffix(" ()")
+        for position, (option, reason) in enumerate(zip(exercise.options, exercise.reasons, strict=True))
+    )
+    return "\n".join((exercise.question, *options))
+
+
+def _effort(steps: Sequence[Step]) -> Effort | None:
+    calls = [step for step in steps if step.data_source is DataSource.LLM_INFERENCE]
+    return Effort.of(calls) if calls else None

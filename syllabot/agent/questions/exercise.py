@@ -1,0 +1,43 @@
+"""A quiz question on an answer, drafted and checked exactly as a lesson's are."""
+
+from syllabot.agent.exercises.writer import ExerciseWriter
+from syllabot.agent.models import Models
+from syllabot.agent.small.facts import plain_facts
+from syllabot.agent.wording import require_language
+from syllabot.domain.articles import Citation, SourceKind
+from syllabot.domain.courses import Chapter
+from syllabot.domain.errors import Insufficient
+from syllabot.domain.lessons import Exercise, LessonSpec
+from syllabot.domain.questions import Answer
+from syllabot.run import Run
+from syllabot.text.chunks import Chunk, whole
+from syllabot.text.passages import Excerpt
+
+_MOST_CHUNKS = 3
+
+
+async def exercise_on(run: Run, models: Models, question: str, answer: Answer, language: str) -> Exercise:
+    """Raises `Insufficient` if no draft passes."""
+    require_language(models.writer, language)
+    chunks = [_chunk(citation) for citation in answer.citations]
+    usable = [chunk for chunk in chunks if not models.writer.profile.small_jobs or plain_facts(chunk)]
+    subject = chunks[0].article.title
+    spec = LessonSpec(
+        interest=subject, chapter=Chapter(title=subject, goal=question), language=language, exercises=1
+    )
+    if exercises := await ExerciseWriter(run, models, usable[:_MOST_CHUNKS], spec).fill():
+        return exercises[0]
+    raise Insufficient("No quiz question on this answer passed its checks.")
+
+
+def _chunk(citation: Citation) -> Chunk:
+    quoted = Excerpt(
+        article_id=citation.article_id,
+        title=citation.title,
+        url=citation.url,
+        publisher=citation.publisher,
+        text=citation.quote,
+        kind=SourceKind.DOCUMENT,
+        page_starts=(0,) * (citation.page or 0),  # every page up to its own has begun
+    )
+    return whole(quoted)

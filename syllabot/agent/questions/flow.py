@@ -1,0 +1,185 @@
+"""From a question to a checked answer: guard, context, plan, search, review, answer."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack
+
+from syllabot.agent.guard import refuse_blatant, screen
+from syllabot.agent.models import Models
+from syllabot.agent.questions.context import AnswerContext
+from syllabot.agent.questions.draft import Draft
+from syllabot.agent.questions.extracts import extract
+from syllabot.agent.questions.parsing import without_links
+from syllabot.agent.questions.plan import Plan, Planner, as_asked
+from syllabot.agent.questions.research import Research
+from syllabot.agent.questions.rules import plan_by_rules
+from syllabot.agent.verify.unsourced import adds_facts
+from syllabot.domain.articles import Article
+from syllabot.domain.errors import ModelError
+from syllabot.domain.questions import Answer, AnswerProgress, AnswerSentence, Phase, Question
+from syllabot.prompts import fragment
+from syllabot.run import Run
+from syllabot.text.evidence import Passage
+from syllabot.text.sentences import terms
+
+# The share of the question's keywords in one passage that makes an early draft worth its cost.
+_PROMISING = 0.5
+
+
+async def answer_question(run: Run, models: Models, question: Question, context: AnswerContext) -> Answer:
+    """Raises `PolicyBlocked`, `OverQuota`, `OverBudget`, `ModelError`, or `SourceError` if all search fails."""
+    if models.planner.profile.small_jobs:
+        return await _planned_by_rules(run, models, question, context)
+    await refuse_blatant(run, question.text)
+    async with (
+        Planner(run, models.planner, question) as planner,
+        Research(run, question, context) as research,
+    ):
+        if answer := await _from_the_library_alone(run, models, question, context, planner, research):
+            return answer
+        async for plan in planner.growing():
+            if not plan.direct:
+                research.follow(plan)
+            elif plan.reply:
+                context.show(AnswerProgress(phase=Phase.WRITING, draft=_direct(question, plan).prose))
+        if plan.direct:
+            if await _says_nothing_new(run, models, question, answer := _direct(question, plan)):
+                return answer
+            research.follow(plan)
+
+        answer = await _from_searches(run, models, question, context, plan, research)
+        if not answer.sentences:
+            gaps = answer.missing or plan.cover or (plan.question,)
+            await run.note("answer/search_again", decision=True, gaps=list(gaps))
+            plan = research.search_again(plan, gaps)
+            answer = await _from_searches(run, models, question, context, plan, research, gaps)
+        return answer
+
+
+async def _planned_by_rules(run: Run, models: Models, question: Question, context: AnswerContext) -> Answer:
+    if (plan := plan_by_rules(question)).direct:
+        return _direct(question, plan)
+    await screen(run, models, question.text)
+    has_web = any(source.remote for source in context.sources)
+    async with Research(run, question, context) as research:
+        # The web is asked only for what the library lacks.
+        for step in [plan.model_copy(update={"web": ()}), *[plan] * has_web]:
+            research.follow(step)
+            if (answer := await _from_searches(run, models, question, context, step, research)).sentences:
+                break
+        return answer
+
+
+async def _from_the_library_alone(
+    run: Run, models: Models, question: Question, context: AnswerContext, planner: Planner, research: Research
+) -> Answer | None:
+    """Where the library looks promising, a draft starts beside the guard and is held until that passes."""
+    if not context.may_search or models.writer.profile.small_jobs:
+        return None
+
+    async def begin() -> Draft | None:
+        if not _promising(question, passages := await research.glance()):
+            return None
+        return await stack.enter_async_context(
+            Draft(run, models, question, as_asked(question), _whole(passages))
+        )
+
+    async with AsyncExitStack() as stack:
+        beginning = asyncio.create_task(begin())  # so that no greeting waits for a library to be read
+        stack.callback(beginning.cancel)
+        plan = await planner.first()
+        if plan.direct or plan.follows_up or plan.dates or not (draft := await beginning):
+            return None
+        review = await draft.review()
+        if review.missing or not review.chosen:
+            return None
+        answer, adopted = await draft.answer(context.show)
+    plan = await planner.whole()
+    return research.conclude(plan, answer, adopted) if answer.sentences else None
+
+
+async def _from_searches(
+    run: Run,
+    models: Models,
+    question: Question,
+    context: AnswerContext,
+    plan: Plan,
+    research: Research,
+    gaps: tuple[str, ...] = (),
+) -> Answer:
+    passages = await research.passages(plan)
+    if models.writer.profile.small_jobs:
+        answer, adopted = await _from_an_extract(run, models, question, context, plan, passages)
+    else:
+        answer, adopted = await _written(run, models, question, context.show, plan, _whole(passages))
+    if not (answer.sentences or answer.missing or answer.removed):
+        answer = answer.model_copy(update={"missing": gaps})
+    return research.conclude(plan, answer, adopted)
+
+
+async def _written(
+    run: Run,
+    models: Models,
+    question: Question,
+    show: Callable[[AnswerProgress], None],
+    plan: Plan,
+    passages: Sequence[Passage],
+) -> tuple[Answer, list[Article]]:
+    """The sentences that passed their check, and the articles that they cite."""
+    if not passages:
+        return Answer(), []
+    async with Draft(run, models, question, plan, passages) as draft:
+        review = await draft.review()
+        return await draft.answer(show) if review.chosen else (Answer(missing=review.missing), [])
+
+
+async def _from_an_extract(
+    run: Run,
+    models: Models,
+    question: Question,
+    context: AnswerContext,
+    plan: Plan,
+    passages: Sequence[Article],
+) -> tuple[Answer, list[Article]]:
+    """The best passage is shown while the writer works, and is the answer if nothing that it writes passes."""
+    if not (found := await extract(run, context.reranker, plan.question, passages)):
+        return Answer(missing=plan.library, quoted=True), []
+    best = found.quote.cite()
+
+    def show(progress: AnswerProgress) -> None:
+        context.show(progress.model_copy(update={"passage": best}))
+
+    if models.writer.profile.writes(question.language):
+        show(AnswerProgress(phase=Phase.READING))
+        try:
+            answer, adopted = await _written(run, models, question, show, plan, found.evidence)
+            if answer.sentences:
+                return answer, adopted
+        except ModelError as error:
+            await run.note("answer/unwritten", ok=False, reason=str(error))
+    sentence = AnswerSentence(text=" ".join(found.quote.text.split()), citations=(best,))
+    return Answer(sentences=(sentence,), quoted=True), [found.quote.article]
+
+
+def _whole(articles: Sequence[Article]) -> list[Passage]:
+    return [Passage(article, 0, len(article.text)) for article in articles]
+
+
+def _promising(question: Question, passages: Sequence[Article]) -> bool:
+    asked = set(terms(question.text))
+    shared = (len(asked.intersection(terms(f"{found.title} {found.text}"))) for found in passages)
+    return bool(asked) and max(shared, default=0) >= _PROMISING * len(asked)
+
+
+def _direct(question: Question, plan: Plan) -> Answer:
+    sentences = tuple(AnswerSentence(text=without_links(text.strip())) for text in plan.reply)
+    return Answer(sentences=sentences, direct=True, private=question.has_private_context)
+
+
+async def _says_nothing_new(run: Run, models: Models, question: Question, reply: Answer) -> bool:
+    """The planner wrote the reply, so the writer reads it."""
+    latest_first = (said.text for said in reversed(question.said))
+    known = "\n\n".join(
+        [*latest_first, fragment("answer/about_the_bot"), f"Today is {question.today:%A %Y-%m-%d}."]
+    )
+    return not await adds_facts(run, models.writer, reply.prose, known, question.text)

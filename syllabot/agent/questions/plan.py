@@ -1,0 +1,176 @@
+"""The guard's verdict, the plan and the context, from one streamed call that puts the urgent parts first."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable
+from contextlib import aclosing
+from typing import Any, Literal, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from syllabot.agent.guard import Ruling, enforce
+from syllabot.cancelling import cancel_all
+from syllabot.domain.errors import ModelError
+from syllabot.domain.questions import MESSAGE_CHARACTERS, Question
+from syllabot.domain.record import Record
+from syllabot.models.chat import ChatModel
+from syllabot.models.prices import estimate_tokens
+from syllabot.prompts import Prompt, render
+from syllabot.run import Run
+from syllabot.text.periods import Dates, Period
+
+MOST_QUERIES = 3
+QUERY_CHARACTERS = 200
+_PLAN_TOKENS = 900
+
+
+class QuestionAnalysis(BaseModel):
+    verdict: Ruling
+    route: Literal["direct", "search", "follow_up"]
+    period: Period
+    web: list[str]
+    library: list[str]
+    reply: list[str]
+    question: str
+    cover: list[str]
+    already_said: str
+    goal: str
+
+
+class Plan(Record):
+    """As much of the plan as has arrived, with its contradictions mended."""
+
+    question: str  # standalone
+    follows_up: bool = False
+    dates: Dates | None = None
+    web: tuple[str, ...] = ()
+    library: tuple[str, ...] = ()
+    reply: tuple[str, ...] = ()
+    direct: bool = False
+    cover: tuple[str, ...] = ()  # the research goals
+    already_said: str = ""
+    goal: str = ""
+
+
+def as_asked(question: Question) -> Plan:
+    """The plan that needs no model: search for the question itself."""
+    queries = clean_queries([question.text])
+    return Plan(question=question.text, web=queries, library=queries)
+
+
+def clean_queries(queries: Iterable[str]) -> tuple[str, ...]:
+    tidy = (" ".join(query.split())[:QUERY_CHARACTERS] for query in queries)
+    distinct: dict[str, str] = {}
+    for query in filter(None, tidy):
+        distinct.setdefault(query.casefold(), query)
+    return tuple(distinct.values())[:MOST_QUERIES]
+
+
+def mend(reading: QuestionAnalysis, question: Question, *, finished: bool) -> Plan:
+    """Whatever is contradictory or absent leans to search."""
+    web, library = clean_queries(reading.web), clean_queries(reading.library)
+    reply = tuple(sentence for sentence in reading.reply if sentence.strip())
+    direct = reading.route == "direct" and not (web or library) and bool(reply or not finished)
+    standalone = reading.question.strip() or question.text
+    if finished:  # a direct reply may yet fail its check
+        web = web or clean_queries([standalone])
+        library = library or clean_queries([standalone])
+    return Plan(
+        question=standalone,
+        follows_up=reading.route == "follow_up" and bool(question.said),
+        dates=reading.period.dates(question.today),
+        web=web,
+        library=library,
+        reply=reply,
+        direct=direct,
+        cover=tuple(reading.cover[:MOST_QUERIES]),
+        already_said=reading.already_said,
+        goal=reading.goal,
+    )
+
+
+class Planner:
+    """Plans in the background. No plan comes out of it before the guard has passed."""
+
+    def __init__(self, run: Run, model: ChatModel, question: Question) -> None:
+        self._run, self._model, self._question = run, model, question
+        self._plans: list[Plan] = []
+        self._changed = asyncio.Event()
+
+    async def __aenter__(self) -> "Planner":
+        self._task = asyncio.create_task(self._plan())
+        self._task.add_done_callback(lambda _: self._changed.set())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await cancel_all([self._task])
+
+    async def first(self) -> Plan:
+        """The plan as soon as its route and period are known."""
+        await self._wait_past(0)
+        return self._plans[-1]
+
+    async def whole(self) -> Plan:
+        await self._task
+        return self._plans[-1]
+
+    async def growing(self) -> AsyncIterator[Plan]:
+        """The plan each time it has grown; the last is whole."""
+        seen = 0
+        while await self._wait_past(seen):
+            seen = len(self._plans)
+            yield self._plans[-1]
+
+    async def _wait_past(self, seen: int) -> bool:
+        while len(self._plans) == seen and not self._task.done():
+            self._changed.clear()
+            await self._changed.wait()
+        if self._task.done():
+            self._task.result()
+        return len(self._plans) > seen
+
+    async def _plan(self) -> None:
+        passed = False
+        parts = self._model.ask_partially(
+            self._run, self._prompt(), QuestionAnalysis, max_tokens=_PLAN_TOKENS
+        )
+        try:
+            async with aclosing(parts):
+                async for part in parts:
+                    fields = part if isinstance(part, dict) else part.model_dump()
+                    if fields.get("verdict") in get_args(Ruling):
+                        await enforce(self._run, fields["verdict"])
+                        passed = True
+                    if reading := _so_far(fields):
+                        self._publish(
+                            mend(reading, self._question, finished=isinstance(part, QuestionAnalysis))
+                        )
+        except ModelError as error:
+            if not passed:
+                raise
+            await self._run.note("answer/raw_question", decision=True, reason=str(error))
+            self._publish(as_asked(self._question))
+
+    def _publish(self, plan: Plan) -> None:
+        self._plans.append(plan)
+        self._changed.set()
+
+    def _prompt(self) -> Prompt:
+        """A model with a short context gets fewer of the earlier messages, and never a summary of them."""
+        question, thread = self._question, self._question.thread
+        room = self._model.profile.context_tokens - _PLAN_TOKENS
+        while True:
+            prompt = render("answer/plan", question=question, thread=thread, limit=MESSAGE_CHARACTERS)
+            if not thread or estimate_tokens(prompt.system + prompt.user) <= room:
+                return prompt
+            thread = thread[1:]
+
+
+def _so_far(fields: dict[str, Any]) -> QuestionAnalysis | None:
+    """None until the verdict, route and period have come. The fields after them may still be empty."""
+    empty = dict.fromkeys(("web", "library", "reply", "cover"), ()) | dict.fromkeys(
+        ("question", "already_said", "goal"), ""
+    )
+    try:
+        return QuestionAnalysis.model_validate(empty | fields)
+    except ValidationError:
+        return None

@@ -1,0 +1,28 @@
+from syllabot.bot.language import _
+from syllabot.bot.replies import Span, link, quote
+from syllabot.domain.articles import Citation
+from syllabot.domain.lessons import Exercise
+from syllabot.text.sentences import terms
+
+_NEW_WORDS = 0.2  # the share of its keywords that make an explanation more than the passage again
+
+
+def source_link(citation: Citation) -> Span:
+    series, _colon, rest = citation.title.partition(": ")
+    title = rest if rest and citation.publisher.startswith(series) else citation.title
+    name = f"{citation.publisher}: {title}" if citation.publisher else title
+    if citation.page:
+        name = _("{source}, page {page}").format(source=name, page=citation.page)
+    return link(name, citation.url)
+
+
+def passage(citation: Citation) -> Span:
+    """The source's own words, without the line breaks of its layout."""
+    return quote(" ".join(citation.quote.split()))
+
+
+def explanation(exercise: Exercise) -> str | None:
+    """None where it would only repeat the passage that is shown beneath it."""
+    words = set(terms(exercise.explanation))
+    is_news = len(words.difference(terms(exercise.citation.quote))) > _NEW_WORDS * len(words)
+    return exercise.explanation if is_news else None

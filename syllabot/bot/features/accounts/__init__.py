@@ -1,0 +1,1 @@
+"""Invitations, linking, export and erasure."""

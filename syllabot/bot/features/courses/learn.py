@@ -1,0 +1,69 @@
+"""Starting a course, and showing its outline with the first lesson."""
+
+from syllabot.bot.features.courses.views import background_buttons
+from syllabot.bot.features.lessons.today import lesson_now
+from syllabot.bot.features.schedule.settings import ask_for_zone
+from syllabot.bot.features.sources.material import take_material
+from syllabot.bot.language import N_, _
+from syllabot.bot.phrases.interests import read_interest
+from syllabot.bot.replies import Reply, bold, lines, reply
+from syllabot.bot.routes import Routes
+from syllabot.bot.turn import Turn
+from syllabot.domain import notices
+from syllabot.domain.accounts import Role
+from syllabot.domain.courses import names_something
+from syllabot.storage.learners import Learner
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.courses.enrolment import enrol
+from syllabot.tutor.lessons.reading import is_first_lesson, lesson_view_of
+
+routes = Routes()
+
+
+@routes.command("start", N_("Begin"), takes="code")
+async def start(turn: Turn, _code: str) -> None:
+    if await turn.courses():
+        await turn.say(_("Welcome back! /today has your lesson, and /help lists the rest."))
+        return
+    greeting = _(
+        "Hello! I'm Syllabot. Name an interest and I'll plan a course, then send you a five-minute lesson "
+        "from real sources every morning."
+    )
+    await turn.ask("interest", reply(greeting, bold(_("What would you like to learn?"))))
+
+
+@routes.command("learn", N_("Start a course on anything"), takes="interest")
+@routes.typed("interest")
+async def learn(turn: Turn, interest: str) -> None:
+    if not await take_material(turn, interest):
+        await begin_course(turn, read_interest(interest))
+
+
+async def begin_course(turn: Turn, interest: str) -> None:
+    if not names_something(interest):
+        await turn.ask("interest", _("What would you like to learn?"), lapses=turn.learner.zone_chosen)
+        return
+    enrolment = await enrol(turn.tutor, turn.learner.id, interest)
+    await lesson_now(turn, enrolment.id)
+    if not turn.learner.zone_chosen:
+        await ask_for_zone(turn)
+
+
+@routes.notice(notices.LessonMade)
+async def made(tutor: Tutor, learner: Learner, notice: notices.LessonMade) -> Reply | None:
+    """The progress message's last form: the whole course when it is new, and else where the learner is."""
+    lesson_view = await lesson_view_of(tutor, learner.id, notice.order_id)
+    if lesson_view is None:
+        return None
+    enrolment, current = lesson_view.order.enrolment, lesson_view.chapter
+    outline = [f"{number}. {chapter.title}" for number, chapter in enumerate(lesson_view.course.chapters, 1)]
+    if not await is_first_lesson(tutor, lesson_view):
+        return reply(lines(bold(enrolment.title), None if current is None else outline[current]), silent=True)
+    if learner.role is Role.GROUP:
+        return reply(lines(bold(enrolment.title), *outline), silent=True)
+    return reply(
+        lines(bold(enrolment.title), *outline),
+        _("How much of this do you know already?"),
+        buttons=[background_buttons(enrolment.id)],
+        silent=True,
+    )

@@ -1,0 +1,1 @@
+"""Answering a quiz, and reporting a wrong question."""

@@ -1,0 +1,129 @@
+from string import ascii_uppercase
+
+from syllabot.bot.citations import explanation, passage, source_link
+from syllabot.bot.labels import streak_label
+from syllabot.bot.language import N_, _
+from syllabot.bot.replies import Button, Reply, Span, Text, bold, button, italic, joined, lines, reply
+from syllabot.domain.difficulty import Rating
+from syllabot.domain.experience import learner_level
+from syllabot.domain.lessons import Exercise
+from syllabot.domain.streaks import MILESTONES
+from syllabot.storage.quizzes import Attempt, QuizItem
+from syllabot.tutor.exercises.quizzes import QuizState
+
+RATINGS = (Rating.TOO_EASY, Rating.JUST_RIGHT, Rating.TOO_HARD)
+_RATING_LABELS = {
+    Rating.TOO_EASY: N_("Too easy"),
+    Rating.JUST_RIGHT: N_("Just right"),
+    Rating.TOO_HARD: N_("Too hard"),
+}
+_RATING_REPLIES = {
+    Rating.TOO_EASY: N_("Thanks. The next lesson on this topic will be harder."),
+    Rating.JUST_RIGHT: N_("Thanks. I'll let your answers set the level."),
+    Rating.TOO_HARD: N_("Thanks. The next lesson on this topic will be easier."),
+}
+
+
+def quiz_page(quiz_state: QuizState) -> Reply:
+    """The verdict on the last answer, then the next question or the score."""
+    answered, quiz_id = quiz_state.answered, quiz_state.quiz.id
+    verdict = verdict_on(*answered[-1]) if answered else None
+    reporting = [
+        button(_("This question is wrong"), "report", quiz_id, quiz_state.position_of(last))
+        for last, _attempt in answered[-1:]
+    ]
+    question = quiz_state.next_question
+    if question is None:
+        closing, choices = _closing(quiz_state)
+        return reply(verdict, _score(quiz_state), closing, buttons=[choices, reporting], silent=True)
+    position = quiz_state.position_of(question)
+    if reporting:  # beneath a new question, the button has to say which one it means
+        reporting = [Button(_("The last question is wrong"), reporting[0].action)]
+    return reply(
+        verdict,
+        question_text(question, len(answered), len(answered) + len(quiz_state.open)),
+        buttons=[
+            option_buttons(question, "answer", quiz_id, position),
+            [button(_("I don't know"), "pass", quiz_id, position)],
+            reporting,
+        ],
+        silent=True,
+    )
+
+
+def question_text(question: QuizItem, position: int, count: int) -> list[Span]:
+    """Options stand in the text, because button labels get cut off."""
+    exercise = question.exercise.body
+    place = _("Question {number} of {count}").format(number=position + 1, count=count)
+    number = italic(_("{question} · review").format(question=place) if question.review else place)
+    options: list[Text] = [
+        [bold(letter), "  ", exercise.options[o]]
+        for letter, o in zip(ascii_uppercase, question.order, strict=False)
+    ]
+    return joined("\n\n", [lines(number, bold(exercise.question)), lines(*options)])
+
+
+def option_buttons(question: QuizItem, verb: str, *arguments: int) -> list[Button]:
+    return [button(ascii_uppercase[shown], verb, *arguments, shown) for shown in range(len(question.order))]
+
+
+def verdict_on(question: QuizItem, attempt: Attempt) -> list[Span]:
+    exercise = question.exercise.body
+    key = exercise.options[exercise.answer]
+    if attempt.correct:
+        outcome = _("✅ Right: {answer}")
+    else:
+        outcome = (
+            _("💡 The answer: {answer}")
+            if attempt.choice is None
+            else _("❌ Not quite. The answer: {answer}")
+        )
+    misled = None if attempt.choice is None or attempt.correct else _against(exercise, attempt.choice)
+    return lines(
+        bold(outcome.format(answer=key)),
+        explanation(exercise),
+        passage(exercise.citation),
+        misled,
+        source_link(exercise.citation),
+    )
+
+
+def _against(exercise: Exercise, choice: int) -> list[Span] | None:
+    """Why an option is wrong, or what the source does say of it."""
+    if not (reason := exercise.reasons[choice]):
+        return None
+    return joined(
+        " ", [italic(_("You chose {option}.").format(option=exercise.options[choice].rstrip("."))), reason]
+    )
+
+
+def _score(quiz_state: QuizState) -> list[Span]:
+    if not quiz_state.answered:
+        return lines(_("These questions were faulty, so I have withdrawn them."))
+    learner, streak = quiz_state.quiz.learner, quiz_state.quiz.learner.streak
+    earned, level = sum(attempt.xp for _question, attempt in quiz_state.answered), learner_level(learner.xp)
+    score = _("You got {right} of {count} right.").format(
+        right=quiz_state.right, count=len(quiz_state.answered)
+    )
+    gain = f"+{earned} XP" if earned else None
+    if quiz_state.answered[-1][1].answered_at != streak.last_at:  # an old round, opened again
+        return lines(bold(score), gain)
+    rose = level > learner_level(max(learner.xp - earned, 0))
+    return lines(
+        bold(score),
+        joined(" · ", [gain, streak_label(streak.length)]),
+        _("🎉 {days} days in a row!").format(days=streak.length) if streak.length in MILESTONES else None,
+        _("🎉 You have reached learner level {level}.").format(level=level) if rose else None,
+    )
+
+
+def _closing(quiz_state: QuizState) -> tuple[str | None, list[Button]]:
+    asked = quiz_state.quiz
+    if asked.order_id is not None and asked.rating is None:
+        ratings = [
+            button(_(_RATING_LABELS[rating]), "rate", asked.id, choice)
+            for choice, rating in enumerate(RATINGS)
+        ]
+        return _("How was this lesson?"), ratings
+    thanks = None if asked.rating is None else _(_RATING_REPLIES[Rating(asked.rating)])
+    return thanks, [button(_("Review more"), "review")] if asked.reviews_on else []

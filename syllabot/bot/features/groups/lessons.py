@@ -1,0 +1,146 @@
+"""A group's lesson: nothing pages, since everyone reads the same messages, and each result is private."""
+
+from string import ascii_uppercase
+from textwrap import shorten
+
+from syllabot.bot.citations import explanation, passage, source_link
+from syllabot.bot.features.exercises.views import question_text
+from syllabot.bot.features.lessons.views import card_body, heading
+from syllabot.bot.language import N_, _, speaking
+from syllabot.bot.replies import Reply, Span, bold, button, italic, lines, reply
+from syllabot.bot.routes import Routes
+from syllabot.bot.turn import Turn
+from syllabot.domain import notices
+from syllabot.storage.learners import Learner
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.groups.quizzes import (
+    ExerciseTally,
+    Score,
+    Vote,
+    closing,
+    last_weeks_scores,
+    latest_lesson,
+    previous_results,
+    questions_of,
+    vote,
+)
+from syllabot.tutor.lessons.reading import lesson_view_of
+
+routes = Routes()
+
+_PRIVATE_REPLY_CHARACTERS = 190
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
+
+@routes.notice(notices.GroupAnswers)
+async def explanations(tutor: Tutor, room: Learner, notice: notices.GroupAnswers) -> Reply | None:
+    results = await previous_results(tutor, room.id, notice.order_id)
+    return (
+        reply(bold(_("Answers to the last quiz")), *map(_explained, results), silent=True)
+        if results
+        else None
+    )
+
+
+@routes.notice(notices.GroupLeaderboard)
+async def leaderboard(tutor: Tutor, room: Learner, notice: notices.GroupLeaderboard) -> Reply | None:
+    rows = _places(await last_weeks_scores(tutor, room.id, notice.order_id))
+    return reply(lines(bold(_("Last week's leaderboard")), *rows), silent=True) if rows else None
+
+
+@routes.notice(notices.GroupClosing)
+async def last_explanations(tutor: Tutor, room: Learner, notice: notices.GroupClosing) -> Reply | None:
+    results, scores = await closing(tutor, room.id, notice.order_id)
+    if not results:
+        return None
+    board = lines(bold(_("The final week's leaderboard")), *_places(scores)) if scores else None
+    return reply(bold(_("Answers to the last quiz")), *map(_explained, results), board, silent=True)
+
+
+@routes.command(
+    "lesson", N_("Show this group's lesson again"), in_private=False, in_groups=True, any_member=True
+)
+async def show_again(turn: Turn) -> None:
+    order_id = await latest_lesson(turn.tutor, turn.learner.id)
+    if order_id is None:
+        await turn.say(_("This group has had no lesson yet. An admin starts a course with /study."))
+        return
+    for message in (
+        await cards(turn.tutor, turn.learner, notices.GroupCards(order_id=order_id)),
+        await quiz(turn.tutor, turn.learner, notices.GroupQuiz(order_id=order_id)),
+    ):
+        if message:
+            await turn.say(message)
+
+
+@routes.notice(notices.GroupCards)
+async def cards(tutor: Tutor, room: Learner, notice: notices.GroupCards) -> Reply | None:
+    lesson_view = await lesson_view_of(tutor, room.id, notice.order_id)
+    return (
+        reply(heading(lesson_view), *map(card_body, lesson_view.lesson.cards), card=True)
+        if lesson_view
+        else None
+    )
+
+
+@routes.notice(notices.GroupQuiz)
+async def quiz(tutor: Tutor, room: Learner, notice: notices.GroupQuiz) -> Reply | None:
+    lesson_view = await lesson_view_of(tutor, room.id, notice.order_id)
+    if lesson_view is None or lesson_view.quiz_id is None:
+        return None
+    questions = await questions_of(tutor, room.id, lesson_view.quiz_id)
+    return reply(
+        *(question_text(question, position, len(questions)) for position, question in enumerate(questions)),
+        italic(_("Only you see your result. The explanations come with the next lesson.")),
+        buttons=[
+            [
+                button(f"{number}{ascii_uppercase[shown]}", "vote", question.id, shown)
+                for shown in range(len(question.order))
+            ]
+            for number, question in enumerate(questions, 1)
+        ],
+        silent=True,
+    )
+
+
+@routes.tap("vote", in_groups=True)
+async def cast_vote(turn: Turn, question_id: int, shown: int) -> None:
+    cast = await vote(turn.tutor, turn.incoming.sender, turn.incoming.address, question_id, shown)
+    if cast is None:
+        await turn.refuse_tap()
+        return
+    with speaking(cast.language):
+        await turn.chat.send_private(shorten(_outcome(cast), _PRIVATE_REPLY_CHARACTERS, placeholder="…"))
+
+
+def _places(scores: list[Score]) -> list[str]:
+    rows = []
+    for score in scores:
+        place = 1 + sum(other.right > score.right for other in scores)
+        rows.append(f"{_MEDALS.get(place, f'{place}.')} {score.name} · {score.right}/{score.answered}")
+    return rows
+
+
+def _outcome(cast: Vote) -> str:
+    if cast.question.exercise.withdrawn:
+        return _("That question was faulty, so I have withdrawn it. It counts against nobody.")
+    exercise = cast.question.exercise.body
+    letter = ascii_uppercase[cast.question.order.index(exercise.answer)]
+    outcome = (
+        _("✅ Right!") if cast.attempt.correct else _("❌ Not quite. It is {letter}.").format(letter=letter)
+    )
+    again = _("You have answered this one.") if cast.repeated else ""
+    return f"{again} {outcome} {exercise.explanation}"
+
+
+def _explained(result: ExerciseTally) -> list[Span]:
+    exercise = result.question.exercise.body
+    tally = _("{right} of {count} got it right.").format(right=result.right, count=result.answered)
+    return lines(
+        bold(exercise.question),
+        f"✅ {exercise.options[exercise.answer]}",
+        explanation(exercise),
+        passage(exercise.citation),
+        source_link(exercise.citation),
+        italic(tally) if result.answered else None,
+    )

@@ -1,0 +1,1 @@
+"""The day's lesson and its cards."""

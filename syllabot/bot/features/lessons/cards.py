@@ -1,0 +1,48 @@
+"""A lesson's cards, which page by editing one message."""
+
+from syllabot.bot.features.lessons.views import card_page, source_page
+from syllabot.bot.replies import Reply
+from syllabot.bot.routes import Routes
+from syllabot.bot.turn import Turn
+from syllabot.domain import notices
+from syllabot.storage.learners import Learner
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.lessons.bookmarks import bookmark
+from syllabot.tutor.lessons.delivery import shown_to_learner
+from syllabot.tutor.lessons.reading import LessonView, lesson_view_of
+
+routes = Routes()
+
+
+@routes.notice(notices.LessonCards)
+async def first_card(tutor: Tutor, learner: Learner, notice: notices.LessonCards) -> Reply | None:
+    lesson_view = await lesson_view_of(tutor, learner.id, notice.order_id)
+    return card_page(lesson_view, 0) if lesson_view else None
+
+
+@routes.tap("card")
+async def turn_page(turn: Turn, order_id: int, position: int) -> None:
+    if lesson_view := await tapped_lesson(turn, order_id, position):
+        await turn.show(card_page(lesson_view, position))
+
+
+@routes.tap("source")
+async def show_source(turn: Turn, order_id: int, position: int) -> None:
+    if lesson_view := await tapped_lesson(turn, order_id, position):
+        await turn.show(source_page(lesson_view, position))
+
+
+@routes.tap("save")
+async def save(turn: Turn, order_id: int, position: int, wanted: int) -> None:
+    if lesson_view := await tapped_lesson(turn, order_id, position):
+        await turn.show(card_page(await bookmark(turn.tutor, lesson_view, position, bool(wanted)), position))
+
+
+async def tapped_lesson(turn: Turn, order_id: int, position: int) -> LessonView | None:
+    """The lesson that holds the tapped card. If the card is not the sender's, they are told."""
+    lesson_view = await lesson_view_of(turn.tutor, turn.learner.id, order_id)
+    if lesson_view and position < len(lesson_view.lesson.cards):
+        await shown_to_learner(turn.tutor, lesson_view.order)
+        return lesson_view
+    await turn.refuse_tap()
+    return None

@@ -1,0 +1,141 @@
+import re
+
+from syllabot.bot.citations import passage, source_link
+from syllabot.bot.failures import explain_cause
+from syllabot.bot.language import N_, _, ngettext
+from syllabot.bot.replies import (
+    Button,
+    Reply,
+    Span,
+    Style,
+    Text,
+    bold,
+    button,
+    code,
+    italic,
+    lines,
+    link,
+    reply,
+)
+from syllabot.domain.articles import Citation
+from syllabot.domain.budget import is_over_budget
+from syllabot.domain.errors import OverQuota, PolicyBlocked
+from syllabot.domain.questions import Answer, AnswerProgress, Phase
+
+_PHASES = {
+    Phase.SEARCHING: N_("Searching…"),
+    Phase.READING: N_("Writing an answer from this passage…"),
+    Phase.WRITING: N_("Draft, not checked yet…"),
+    Phase.CHECKING: N_("Draft, being checked against its sources…"),
+}
+_PAGE_CHARACTERS = 1700  # within the shortest platform limit
+_CODE = re.compile(r"```[\w+#-]*\n(.+?)\n?```|`([^`\n]+)`", re.DOTALL)
+
+
+def progress_page(ask_id: int, progress: AnswerProgress) -> Reply:
+    return reply(
+        lines(italic(_(_PHASES[progress.phase])), *(f"• {query}" for query in progress.queries)),
+        _with_code(progress.draft),
+        lines(source_link(progress.passage), passage(progress.passage)) if progress.passage else None,
+        buttons=[[button(_("Cancel"), "unask", ask_id)]],
+    )
+
+
+def answer_page(ask_id: int, answer: Answer, *, in_group: bool = False) -> Reply:
+    if not answer.sentences:
+        return _nothing_found(ask_id, answer)
+    numbers = answer.citations
+    body: list[Text] = []
+    for sentence in answer.sentences:
+        words = f"“{sentence.text}”" if answer.quoted else _with_code(sentence.text)
+        markers = [(Span(" "), link(f"[{numbers[cited]}]", cited.url)) for cited in sentence.citations]
+        body += [sentence.lead if body else sentence.lead.lstrip(), words, markers]
+    buttons = [button(_("Show passages"), "passages", ask_id)]
+    if not in_group:
+        buttons.append(button(_("Quiz me"), "quizme", ask_id))
+    return reply(body, remarks(answer), _sources(numbers), buttons=[buttons if numbers else []])
+
+
+def passages_page(ask_id: int, answer: Answer, page: int) -> Reply:
+    """The source's own words behind each number, a message at a time."""
+    pages: list[list[Citation]] = [[]]
+    for citation in answer.citations:
+        if (
+            pages[-1]
+            and sum(len(c.quote + c.title + c.url) for c in [*pages[-1], citation]) > _PAGE_CHARACTERS
+        ):
+            pages.append([])
+        pages[-1].append(citation)
+    page = min(page, len(pages) - 1)
+    turns = {_("Back"): page - 1, _("Next"): page + 1}
+    paging = [button(label, "passagepage", ask_id, to) for label, to in turns.items() if 0 <= to < len(pages)]
+    return reply(
+        *(_receipt(answer.citations[citation], citation) for citation in pages[page]),
+        buttons=[[*paging, button(_("Hide passages"), "hidepassages", ask_id)]],
+        silent=True,
+    )
+
+
+def _receipt(number: int, citation: Citation) -> list[Span]:
+    return lines([bold(f"[{number}] "), source_link(citation)], passage(citation))
+
+
+def failure_page(ask_id: int, cause: str, to_owner: bool) -> Reply:
+    would_recur = cause in (PolicyBlocked.cause, OverQuota.cause) or is_over_budget(cause)
+    return reply(explain_cause(cause, to_owner), buttons=[[] if would_recur else [retry_button(ask_id)]])
+
+
+def retry_button(ask_id: int) -> Button:
+    return button(_("Try again"), "reask", ask_id)
+
+
+def _nothing_found(ask_id: int, answer: Answer) -> Reply:
+    if answer.came_to_nothing_by_a_fault:
+        unsearched = _(
+            "I could not search all my sources just now, so I have no answer. Try again in a minute."
+        )
+        return reply(unsearched, buttons=[[retry_button(ask_id)]])
+    return reply(
+        _(
+            "I found nothing in my sources that answers this, and I won't guess. "
+            "Try other words, or send me a link or a file on the subject."
+        ),
+        remarks(answer),
+    )
+
+
+def remarks(answer: Answer) -> list[Span]:
+    removed = ngettext(
+        "I left out {count} sentence that I could not confirm.",
+        "I left out {count} sentences that I could not confirm.",
+        answer.removed,
+    )
+    found = (
+        # One who only quotes can name no gap but the question itself.
+        answer.missing
+        and not answer.quoted
+        and _("Not found: {gaps}").format(gaps="; ".join(answer.missing)),
+        answer.removed and removed.format(count=answer.removed),
+        answer.search_failed and _("Some of my sources could not be searched just now."),
+    )
+    return lines(*(italic(remark) for remark in found if remark))
+
+
+def _sources(numbers: dict[Citation, int]) -> list[Span]:
+    """A line for each source, after the numbers that point to it."""
+    markers: dict[Span, str] = {}
+    for citation, number in numbers.items():
+        source = source_link(citation)
+        markers[source] = f"{markers.get(source, '')}[{number}]"
+    return lines(*([Span(f"{marker} "), source] for source, marker in markers.items()))
+
+
+def _with_code(text: str) -> list[Span]:
+    spans, end = [], 0
+    for found in _CODE.finditer(text):
+        spans += [
+            Span(text[end : found.start()]),
+            Span(found[1], Style.CODE_BLOCK) if found[1] else code(found[2]),
+        ]
+        end = found.end()
+    return [*spans, Span(text[end:])]

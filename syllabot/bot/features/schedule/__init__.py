@@ -1,0 +1,1 @@
+"""The hour, days, zone, language and size of lessons."""

@@ -1,0 +1,1 @@
+"""A learner's own links, files and muted sites."""

@@ -1,0 +1,111 @@
+"""/sources, and links and files sent to the bot."""
+
+from syllabot.bot.features.lessons.today import lesson_now
+from syllabot.bot.features.schedule.settings import ask_for_zone
+from syllabot.bot.features.sources import views as views
+from syllabot.bot.features.sources.material import take_file, take_links, take_material, without_courtesies
+from syllabot.bot.language import N_, _
+from syllabot.bot.replies import Reply, bold, button, reply
+from syllabot.bot.routes import Routes
+from syllabot.bot.turn import Turn
+from syllabot.domain import notices
+from syllabot.storage.learners import Learner
+from syllabot.storage.sources import health_of, muted_by, sources_of
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.sources import choices
+from syllabot.tutor.sources.overview import Overview, overview
+
+routes = Routes()
+
+
+@routes.command("sources", N_("Add or manage your own feeds, pages and files"), takes="link")
+async def sources(turn: Turn, argument: str) -> None:
+    words = without_courtesies(argument)
+    if turn.incoming.upload:
+        await take_file(turn, turn.incoming.upload)
+    elif words:
+        await take_links(turn, words)
+    else:
+        await list_sources(turn, 0)
+
+
+@routes.message_handler
+async def sent_material(turn: Turn) -> bool:
+    return await take_material(turn, turn.incoming.text)
+
+
+@routes.notice(notices.FeedImport)
+async def import_progress(tutor: Tutor, learner: Learner, notice: notices.FeedImport) -> Reply | None:
+    view = await overview(tutor, learner.id, notice.source_id)
+    return views.source_details(view, added=True) if view else None
+
+
+@routes.tap("owns")
+async def list_sources(turn: Turn, page: int) -> None:
+    async with turn.tutor.db.read() as session:
+        owned = await sources_of(session, turn.learner.id)
+        shown = [(source, await health_of(session, source.id)) for source in views.one_page(owned, page)]
+        muted = await muted_by(session, turn.learner.id)
+    await turn.show(views.source_list(shown, page, len(owned), bool(muted)))
+
+
+@routes.tap("own")
+async def show_source(turn: Turn, source_id: int) -> None:
+    if view := await _tapped(turn, source_id):
+        await turn.show(views.source_details(view))
+
+
+@routes.tap("own_course")
+async def build_course(turn: Turn, source_id: int) -> None:
+    if view := await _tapped(turn, source_id):
+        enrolment = await choices.build_course(turn.tutor, view.source, _("What is new"))
+        await show_source(turn, source_id)
+        await lesson_now(turn, enrolment.id)
+        if not turn.learner.zone_chosen:
+            await ask_for_zone(turn)
+
+
+@routes.tap("own_pick")
+async def pick_courses(turn: Turn, source_id: int, page: int) -> None:
+    if view := await _tapped(turn, source_id):
+        await turn.show(views.course_choice(view, page))
+
+
+@routes.tap("own_use")
+async def use_in_course(turn: Turn, source_id: int, enrolment_id: int, wanted: int, page: int) -> None:
+    if await choices.set_attached(
+        turn.tutor, turn.learner.id, source_id, enrolment_id, attached=bool(wanted)
+    ):
+        await pick_courses(turn, source_id, page)
+    else:
+        await turn.refuse_tap()
+
+
+@routes.tap("own_site")
+async def follow_site(turn: Turn, source_id: int) -> None:
+    if (view := await _tapped(turn, source_id)) and view.source.site_feed:
+        await take_links(turn, [view.source.site_feed])
+
+
+@routes.tap("own_ask")
+async def confirm_removal(turn: Turn, source_id: int) -> None:
+    if view := await _tapped(turn, source_id):
+        warning = _("Remove it? A course built from it stops. Lessons that you have had stay.")
+        answers = [button(_("Yes, remove it"), "own_drop", source_id), button(_("Keep it"), "own", source_id)]
+        await turn.show(reply(bold(view.source.title), warning, buttons=[answers]))
+
+
+@routes.tap("own_drop")
+async def remove_source(turn: Turn, source_id: int) -> None:
+    if await choices.remove(turn.tutor, turn.learner.id, source_id):
+        await turn.chat.send_private(_("Removed."))
+        await list_sources(turn, 0)
+    else:
+        await turn.refuse_tap()
+
+
+async def _tapped(turn: Turn, source_id: int) -> Overview | None:
+    view = await overview(turn.tutor, turn.learner.id, source_id)
+    if view is None:
+        await turn.refuse_tap()
+    return view

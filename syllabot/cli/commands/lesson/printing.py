@@ -1,0 +1,90 @@
+"""`syllabot lesson`: the lesson job, with its result printed in place of being sent."""
+
+import sys
+from string import ascii_uppercase
+from typing import Any
+
+from syllabot.bot.features.lessons.views import card_body, heading
+from syllabot.bot.replies import reply
+from syllabot.cli.output import CommandResult
+from syllabot.cli.traces import run_line, run_report
+from syllabot.cli.wiring import TERMINAL, open_tutor, resolved, terminal_learner
+from syllabot.domain.lessons import Card, Exercise
+from syllabot.storage.courses import Topic
+from syllabot.storage.lesson_orders import Trigger
+from syllabot.storage.lessons import exercises_of
+from syllabot.tutor.courses.enrolment import enrol
+from syllabot.tutor.lessons.making import MAKE_LESSON
+from syllabot.tutor.lessons.ordering import order_now
+from syllabot.tutor.lessons.reading import lesson_view_of
+
+
+async def print_lesson(interest: str, locations: list[str] | None) -> CommandResult:
+    async with open_tutor() as tutor:
+        learner = await terminal_learner(tutor)
+        enrolment = await enrol(tutor, learner.id, interest, resolved(locations))
+        order = await order_now(tutor, learner.id, TERMINAL, enrolment.id, Trigger.PRINTED)
+        assert order
+        print("Making the lesson…", file=sys.stderr)
+        for step in MAKE_LESSON.steps:
+            await step(tutor, order.id)
+        lesson_view, run = (
+            await lesson_view_of(tutor, learner.id, order.id),
+            await run_report(tutor.db, order.run_id),
+        )
+        assert run
+        async with tutor.db.read() as session:
+            course = (await session.get_one(Topic, enrolment.topic_id)).course
+            exercises = (
+                [row.body for row in await exercises_of(session, lesson_view.lesson.id)]
+                if lesson_view
+                else []
+            )
+    data = {
+        "chapters": [chapter.model_dump(mode="json") for chapter in course.chapters] if course else [],
+        "chapter": lesson_view.lesson.chapter if lesson_view else None,
+        "cards": [_card_json(card) for card in lesson_view.lesson.cards] if lesson_view else [],
+        "quizzes": [_exercise_json(exercise) for exercise in exercises],
+        "run": run,
+    }
+    if lesson_view is None:
+        return CommandResult(
+            data, f"{run['error'] or 'This course is finished.'}\n{run_line(run)}", ok=not run["error"]
+        )
+    outline = "\n".join(
+        f"{number:>2}. {chapter.title}" for number, chapter in enumerate(lesson_view.course.chapters, 1)
+    )
+    cards = reply(heading(lesson_view), *map(card_body, lesson_view.lesson.cards)).text
+    return CommandResult(data, "\n\n".join([outline, cards, *map(_exercise_text, exercises), run_line(run)]))
+
+
+def _card_json(card: Card) -> dict[str, Any]:
+    claims = [
+        {
+            "role": c.role,
+            "text": c.text,
+            "quote": c.citation.quote,
+            "page": c.citation.page,
+            "quoted": c.quoted,
+        }
+        for c in card.claims
+    ]
+    return {"title": card.title, "url": card.source.url, "claims": claims}
+
+
+def _exercise_json(exercise: Exercise) -> dict[str, Any]:
+    evidence = {
+        "explanation": exercise.explanation,
+        "quote": exercise.citation.quote,
+        "url": exercise.citation.url,
+    }
+    return exercise.model_dump(mode="json", exclude={"citation"}) | evidence
+
+
+def _exercise_text(exercise: Exercise) -> str:
+    options = [
+        f"  {letter}  {option}" for letter, option in zip(ascii_uppercase, exercise.options, strict=False)
+    ]
+    return "\n".join(
+        [exercise.question, *options, f"Answer: {ascii_uppercase[exercise.answer]}. {exercise.explanation}"]
+    )

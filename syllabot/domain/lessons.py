@@ -1,0 +1,130 @@
+from enum import StrEnum
+
+from pydantic import Field
+
+from syllabot.domain.articles import Article, Citation
+from syllabot.domain.courses import Chapter, Level
+from syllabot.domain.errors import Insufficient, SourceError
+from syllabot.domain.record import Record
+
+
+class Exhausted(Insufficient):
+    """The sources answered, but hold nothing more for this chapter."""
+
+
+class NothingFound(Exhausted):
+    cause = "nothing_found"
+
+
+class AllMuted(Exhausted):
+    cause = "muted"
+
+
+class AllSeen(Exhausted):
+    cause = "seen"
+
+
+class ExhaustedInOutage(Exhausted):
+    """The sources that answered hold nothing more, and another was failing."""
+
+    cause = SourceError.cause
+
+
+# The causes for which a course waits at its chapter, until it gets material or the learner steers it.
+NO_MATERIAL = (Insufficient.cause, NothingFound.cause, AllMuted.cause, AllSeen.cause)
+
+
+class SourcesDown(Insufficient):
+    """Nothing was found while a source was failing, so it is worth trying again."""
+
+    cause = SourceError.cause
+
+
+class ClaimRole(StrEnum):
+    MAIN = "main"
+    WHY = "why"
+    EVIDENCE = "evidence"
+    TAKEAWAY = "takeaway"
+
+
+class Claim(Record):
+    role: ClaimRole
+    text: str
+    citation: Citation
+    quoted: bool = False  # the source's own words stand in for a claim that failed its check
+
+
+class Card(Record):
+    """What one article teaches. Every claim on it has passed the verifier."""
+
+    title: str
+    claims: tuple[Claim, ...] = Field(min_length=1)
+
+    @property
+    def source(self) -> Citation:
+        return self.claims[0].citation
+
+
+class Exercise(Record):
+    question: str
+    options: tuple[str, ...]
+    answer: int
+    reasons: tuple[str, ...]  # one per option; empty where it could not be checked
+    concept: str
+    difficulty: Level
+    citation: Citation
+
+    @property
+    def explanation(self) -> str:
+        return self.reasons[self.answer]
+
+
+class Reflection(Record):
+    """What a run tells the topic's next runs."""
+
+    went_badly: str
+    try_next: str
+    figures: dict[str, int]
+
+
+class LessonSpec(Record):
+    """Everything that makes one lesson differ from another."""
+
+    interest: str
+    chapter: Chapter
+    language: str = "en"
+    level: Level = Level.BEGINNER
+    past_the_scale: bool = False  # the learner asked for easier than level 1, or harder than level 5
+    scholarly: bool = False
+    recent: bool = False  # "what is new" rather than a chapter of a course
+    articles: int = 3
+    exercises: int = 5
+    seen: frozenset[str] = frozenset()  # the `Lesson.fingerprints` of what the learner has had
+    muted_sites: frozenset[str] = frozenset()
+    feedback: tuple[str, ...] = ()  # the learner's own words: outside text
+    missed_concepts: tuple[str, ...] = ()
+    reflections: tuple[Reflection, ...] = ()  # newest first
+    learnings: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # by skill; for writers only
+
+    @property
+    def follows_own_feeds(self) -> bool:
+        """A digest of what the learner subscribes to, whatever its subject."""
+        return self.recent and self.chapter.private
+
+
+class Lesson(Record):
+    cards: tuple[Card, ...]
+    exercises: tuple[Exercise, ...]
+    articles: tuple[Article, ...] = ()  # those that the cards and quizzes cite
+    fingerprints: frozenset[str] = frozenset()  # short strings by which its material is recognised later
+    complete: bool = True  # false when less passed than this writer aims for
+    failed_sources: tuple[str, ...] = ()
+
+
+class Stage(StrEnum):
+    """How far the making of a lesson has come."""
+
+    PLANNING = "planning"
+    COLLECTING = "collecting"
+    WRITING = "writing"
+    CHECKING = "checking"

@@ -1,0 +1,125 @@
+"""Questions, their threads, and cited answers."""
+
+from datetime import date
+from enum import StrEnum
+
+from pydantic import JsonValue
+
+from syllabot.domain.articles import Citation
+from syllabot.domain.record import Record
+from syllabot.domain.runs import RunStatus
+
+THREAD_EXCHANGES = 3  # six messages
+THREAD_SEARCHES = 3
+MESSAGE_CHARACTERS = 2000
+
+
+class Said(Record):
+    """Something that the tutor wrote. If `private`, it may hold words from the learner's own files."""
+
+    text: str
+    private: bool = False
+
+
+class Exchange(Record):
+    question: str
+    answer: Said
+
+
+class SearchRecord(Record):
+    """What one search tried and found: a hint for the next plan, and never evidence."""
+
+    goal: str
+    queries: tuple[str, ...]
+    adopted: tuple[str, ...]  # titles
+    missing: tuple[str, ...]
+    private: bool = False
+
+
+class Question(Record):
+    text: str
+    today: date  # in the learner's zone
+    language: str = "en"
+    interests: tuple[str, ...] = ()  # the titles of the learner's courses
+    thread: tuple[Exchange, ...] = ()
+    searches: tuple[SearchRecord, ...] = ()
+    replied_to: Said | None = None
+    learnings: tuple[str, ...] = ()  # for the writer only
+
+    @property
+    def has_private_context(self) -> bool:
+        return any(said.private for said in self.said) or any(record.private for record in self.searches)
+
+    @property
+    def said(self) -> list[Said]:
+        return [*(exchange.answer for exchange in self.thread), *filter(None, [self.replied_to])]
+
+
+class AnswerSentence(Record):
+    text: str
+    citations: tuple[Citation, ...] = ()
+    lead: str = " "  # what joins it to the one before: a space, a new paragraph or a bullet
+
+
+class Answer(Record):
+    """Either a direct reply, or sentences that have each passed the verifier, or none if nothing served."""
+
+    sentences: tuple[AnswerSentence, ...] = ()
+    direct: bool = False
+    quoted: bool = False  # the source's own words, which need no verifier
+    missing: tuple[str, ...] = ()
+    removed: int = 0  # sentences that failed their check twice
+    search: SearchRecord | None = None
+    search_failed: bool = False  # the library or the web could not be searched
+    private: bool = False
+
+    @property
+    def status(self) -> RunStatus:
+        if not self.sentences:
+            return RunStatus.INSUFFICIENT
+        return RunStatus.PARTIAL if self.missing or self.removed else RunStatus.OK
+
+    @property
+    def came_to_nothing_by_a_fault(self) -> bool:
+        return self.search_failed and not self.sentences
+
+    @property
+    def receipts(self) -> list[dict[str, JsonValue]]:
+        """The citations as scripts read them."""
+        fields = {"title", "url", "quote", "page"}
+        return [{"n": n, **citation.model_dump(include=fields)} for citation, n in self.citations.items()]
+
+    @property
+    def citations(self) -> dict[Citation, int]:
+        """Each citation with its number, in order of first use."""
+        used = dict.fromkeys(citation for sentence in self.sentences for citation in sentence.citations)
+        return {citation: number for number, citation in enumerate(used, 1)}
+
+    @property
+    def text(self) -> str:
+        """With markers such as [1]."""
+        numbers = self.citations
+        return "".join(
+            sentence.lead + sentence.text + "".join(f" [{numbers[cited]}]" for cited in sentence.citations)
+            for sentence in self.sentences
+        ).strip()
+
+    @property
+    def prose(self) -> str:
+        return "".join(sentence.lead + sentence.text for sentence in self.sentences).strip()
+
+
+class Phase(StrEnum):
+    SEARCHING = "searching"
+    READING = "reading"
+    WRITING = "writing"
+    CHECKING = "checking"
+
+
+class AnswerProgress(Record):
+    """What the learner sees while waiting. Each replaces the one before."""
+
+    phase: Phase
+    queries: tuple[str, ...] = ()
+    draft: str = ""
+    passage: Citation | None = None  # the best so far, to read while a slow writer works

@@ -1,0 +1,90 @@
+"""How well a learner remembers a question, by FSRS, and which reviews deserve a small day's places."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import UTC, date, datetime, time, timedelta
+from typing import NamedTuple
+
+import fsrs
+from more_itertools import interleave_longest
+
+RETENTION = 0.9
+_LEVEL_STABILITIES = (1, 5, 21, 90)  # days
+HIGHEST_LEVEL = len(_LEVEL_STABILITIES)
+_FADED_BELOW = (0.7, 0.8)  # each of these chances of recall costs a level
+_SHORTEST_DELAY = timedelta(hours=4)  # so that a repeat just across midnight is still a repeat
+
+# Lessons come once a day, so there are no steps of minutes. Without fuzz, a replay gives the same dates.
+_SCHEDULER = fsrs.Scheduler(
+    desired_retention=RETENTION, learning_steps=(), relearning_steps=(), enable_fuzzing=False
+)
+
+
+class Memory(NamedTuple):
+    stability: float
+    difficulty: float
+    reviewed_on: date  # dates are local, so that 08:05 and the next day's 08:00 are a day apart
+    reviewed_at: datetime
+    due_on: date
+    missed: bool
+
+    def is_fresh(self, at: datetime, day: date) -> bool:
+        """Too recent for another attempt to show anything about recall."""
+        return day <= self.reviewed_on or at - self.reviewed_at < _SHORTEST_DELAY
+
+    def recall(self, day: date) -> float:
+        return _SCHEDULER.get_card_retrievability(_card(self), _midnight(day))
+
+    def level(self, day: date) -> int:
+        """Rises with recall after ever longer delays, and falls with a miss or with neglect."""
+        if self.missed:
+            return 0
+        faded = len(_FADED_BELOW) - bisect_right(_FADED_BELOW, self.recall(day))
+        return max(bisect_right(_LEVEL_STABILITIES, self.stability) - faded, 0)
+
+
+def remembered(before: Memory | None, correct: bool, at: datetime, day: date) -> Memory:
+    if before and before.is_fresh(at, day):
+        at, day = before.reviewed_at, before.reviewed_on
+    rating = fsrs.Rating.Good if correct else fsrs.Rating.Again
+    card = _card(before) if before else fsrs.Card(card_id=0, due=_midnight(day))
+    card, _ = _SCHEDULER.review_card(card, rating, _midnight(day))
+    assert card.stability and card.difficulty
+    return Memory(card.stability, card.difficulty, day, at, card.due.date(), missed=not correct)
+
+
+class Candidate(NamedTuple):
+    exercise_id: int
+    topic_id: int | None
+    memory: Memory
+
+
+def choose_reviews(candidates: Sequence[Candidate], places: int, day: date) -> list[Candidate]:
+    """Topics take turns. Within each, misses come first, then what is still most likely to be recalled.
+
+    When there is a backlog, that order saves the most memories and keeps a return encouraging. The last
+    place goes to the question that has waited longest, so that none waits for ever.
+    """
+    queues: defaultdict[int | None, list[Candidate]] = defaultdict(list)
+    for candidate in sorted(candidates, key=lambda c: (not c.memory.missed, -c.memory.recall(day))):
+        queues[candidate.topic_id].append(candidate)
+    in_turn = list(interleave_longest(*queues.values()))
+    if len(in_turn) <= places or places <= 1:
+        return in_turn[: max(places, 0)]
+    return [*in_turn[: places - 1], min(in_turn[places - 1 :], key=lambda c: c.memory.due_on)]
+
+
+def _card(memory: Memory) -> fsrs.Card:
+    return fsrs.Card(
+        card_id=0,
+        state=fsrs.State.Review,
+        stability=memory.stability,
+        difficulty=memory.difficulty,
+        due=_midnight(memory.due_on),
+        last_review=_midnight(memory.reviewed_on),
+    )
+
+
+def _midnight(day: date) -> datetime:
+    return datetime.combine(day, time(), UTC)

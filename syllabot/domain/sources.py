@@ -1,0 +1,84 @@
+"""What a file, a page or a feed yields, before anything is chosen from it."""
+
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+from enum import StrEnum
+
+from syllabot.domain.articles import Article, SourceKind
+from syllabot.domain.record import Record
+
+_EARLIEST_YEAR = 1990  # feeds that have no date often give 1970
+_CLOCK_ERROR = timedelta(days=1)
+
+
+class Format(StrEnum):
+    FEED = "feed"
+    OPML = "opml"
+    PAGE = "page"
+    PDF = "pdf"
+    NOTES = "notes"
+    ROWS = "rows"
+
+
+class Entry(Record):
+    """An item of a feed, or the whole of a page or document.
+
+    In `text`, blank lines part paragraphs, and headings and code are marked as in Markdown.
+    """
+
+    title: str
+    url: str
+    text: str
+    guid: str = ""
+    published_at: datetime | None = None
+    teaser: bool = False  # the whole text is only at `url`
+    recording: bool = False  # `text` merely describes a video or a podcast
+    page_starts: tuple[int, ...] = ()
+
+    def dated(self, first_seen: datetime) -> "Entry":
+        """The entry with a date that can be trusted: its own if plausible, or else when it was first seen."""
+        claimed = self.published_at
+        if claimed and claimed.year >= _EARLIEST_YEAR and claimed <= first_seen + _CLOCK_ERROR:
+            return self
+        return self.model_copy(update={"published_at": first_seen})
+
+    def article(self, kind: SourceKind, publisher: str, *, private: bool = False) -> Article:
+        return Article(
+            title=self.title or publisher,
+            url=self.url,
+            text=self.text,
+            kind=kind,
+            publisher=publisher,
+            published_at=self.published_at,
+            private=private,
+            page_starts=self.page_starts,
+        )
+
+
+class FeedLink(Record):
+    title: str
+    url: str
+
+
+class ParsedSource(Record):
+    format: Format
+    title: str
+    entries: tuple[Entry, ...] = ()
+    feeds: tuple[FeedLink, ...] = ()  # those an OPML file lists, or a page advertises
+
+
+class Validators(Record):
+    """What a server needs in order to answer "nothing has changed"."""
+
+    etag: str = ""
+    modified: str = ""
+
+
+def read_date(written: str | None) -> datetime | None:
+    """A date as ISO 8601 or e-mail writes it, in UTC."""
+    for parse in (datetime.fromisoformat, parsedate_to_datetime):
+        with suppress(ValueError, OverflowError):
+            moment = parse(written or "")
+            return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return None

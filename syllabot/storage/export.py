@@ -1,0 +1,74 @@
+"""Everything stored about one learner, found by following references, so that no new table is overlooked."""
+
+import asyncio
+from typing import Any
+
+from pydantic_core import to_json
+from sqlalchemy import ColumnElement, Row, Text, or_, select, tuple_, type_coerce
+from sqlalchemy import Table as SqlTable
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from syllabot.storage.learners import Account
+from syllabot.storage.questions import Ask
+from syllabot.storage.table import Stored, Table, many
+
+# Shared with others, but needed to make sense of a learner's own rows.
+_CONTEXT = ("quizzes", "lessons", "topics", "feeds")
+# Indexes and fingerprints of what is included, hashes of one-time codes, and the operator's diagnostics.
+_LEFT_OUT = ("passages", "indexed_articles", "seen", "codes", "steps")
+
+Rows = list[bytes]  # each a JSON object
+
+
+async def export_rows(session: AsyncSession, learner_id: int) -> dict[str, Rows]:
+    """Rows by table name."""
+    tables = Table.metadata.sorted_tables
+    wanted = _owned(learner_id)
+    wanted[Table.metadata.tables[Ask.__tablename__]] |= asked_by(learner_id)
+    for table in reversed([table for table in tables if table.name in _CONTEXT]):
+        used = [
+            key.column.in_(select(key.parent).where(condition))
+            for other, condition in wanted.items()
+            for key in other.foreign_keys
+            if key.references(table) and other is not table and other.name not in _LEFT_OUT
+        ]
+        wanted[table] = or_(*used, *([wanted[table]] if table in wanted else []))
+    found = {}
+    for table, condition in wanted.items():
+        if table.name not in _LEFT_OUT:
+            found[table.name] = await _as_json(session, table, condition)
+    return found
+
+
+async def _as_json(session: AsyncSession, table: SqlTable, condition: ColumnElement[bool]) -> Rows:
+    """Stored records are JSON already, and pass through unread."""
+    records = [column for column in table.columns if isinstance(column.type, Stored)]
+    plain = [column.name for column in table.columns if not isinstance(column.type, Stored)]
+    line = b"%b" + b"".join(b',"%b":%%b' % column.name.encode() for column in records) + b"}"
+
+    def written(row: Row[*tuple[Any, ...]]) -> bytes:
+        opening = to_json(dict(zip(plain, row, strict=False)), bytes_mode="base64").removesuffix(b"}")
+        return line % (opening, *((text or "null").encode() for text in row[len(plain) :]))
+
+    query = select(*(table.c[name] for name in plain), *(type_coerce(column, Text) for column in records))
+    rows = await many(session, query.where(condition).order_by(*table.primary_key))
+    return await asyncio.to_thread(list, map(written, rows))
+
+
+def asked_by(learner_id: int) -> ColumnElement[bool]:
+    """A question asked in a group is stored under the group, but its words are the asker's."""
+    accounts = select(Account.user_id, Account.platform).where(Account.learner_id == learner_id)
+    return tuple_(Ask.asker, Ask.platform).in_(accounts)
+
+
+def _owned(learner_id: int) -> dict[SqlTable, ColumnElement[bool]]:
+    """For each table, the rows that name the learner or, where it has no such column, are part of rows that do."""
+    learners = Table.metadata.tables["learners"]
+    owned: dict[SqlTable, ColumnElement[bool]] = {learners: learners.c.id == learner_id}
+    for table in Table.metadata.sorted_tables:
+        keys = [key for key in table.foreign_keys if key.ondelete == "CASCADE" and key.column.table in owned]
+        if direct := [key.parent == learner_id for key in keys if key.references(learners)]:
+            owned[table] = or_(*direct)
+        elif keys:
+            owned[table] = or_(*(k.parent.in_(select(k.column).where(owned[k.column.table])) for k in keys))
+    return owned

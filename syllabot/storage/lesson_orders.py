@@ -1,0 +1,140 @@
+"""An order is one lesson owed to one learner, from the wish for it until it has arrived."""
+
+from datetime import date, datetime
+from enum import StrEnum
+
+from sqlalchemy import ColumnElement, Index, exists, func, or_, select
+from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from syllabot.domain.difficulty import Change
+from syllabot.domain.errors import ModelError, SourceError, SyllabotError
+from syllabot.domain.lessons import NO_MATERIAL
+from syllabot.domain.notices import Notice
+from syllabot.domain.schedule import CLOCK_DRIFT
+from syllabot.storage.courses import Enrolment
+from syllabot.storage.learners import Addressed
+from syllabot.storage.lessons import LessonRow
+from syllabot.storage.outbox import Outgoing
+from syllabot.storage.table import Table, part_of, refers_to
+
+# Failures that are worth another try.
+TRANSIENT_FAILURES = (ModelError.cause, SourceError.cause, SyllabotError.cause)
+
+
+class OrderState(StrEnum):
+    WANTED = "wanted"  # its job starts at `act_at`
+    MAKING = "making"
+    READY = "ready"  # released at `act_at`, with its lesson or with the reason why there is none
+    RELEASED = "released"  # handed to the outbox at `act_at`
+
+
+class Trigger(StrEnum):
+    SCHEDULED = "scheduled"
+    ASKED = "asked"  # the learner is waiting, and is shown the progress
+    PRINTED = "printed"  # for the command line: nothing is sent
+
+
+class LessonOrder(Addressed, Table):
+    __tablename__ = "sittings"
+    __table_args__ = (
+        Index(None, "state", "act_at"),
+        Index(None, "learner_id", "local_date"),
+        Index(None, "learner_id", "state", "delivered_at"),
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    learner_id: Mapped[int] = part_of("learners", index=False)
+    enrolment_id: Mapped[int] = part_of("enrolments")
+    trigger: Mapped[Trigger] = mapped_column("occasion")
+    state: Mapped[OrderState] = mapped_column(default=OrderState.WANTED)
+    local_date: Mapped[date]
+    act_at: Mapped[datetime]
+    send_at: Mapped[datetime]
+    delivered_at: Mapped[datetime | None]
+    tries: Mapped[int] = mapped_column(default=0)
+    lesson_id: Mapped[int | None] = refers_to("lessons")
+    reviews_only: Mapped[bool] = mapped_column(default=False)  # a day for which no lesson is made
+    change: Mapped[Change | None]
+    past_the_scale: Mapped[bool] = mapped_column(default=False)  # `change` was made with no level left
+    failure: Mapped[str | None]  # a `SyllabotError.cause`
+
+    enrolment: Mapped[Enrolment] = relationship(lazy="joined", innerjoin=True)
+
+    @property
+    def run_id(self) -> str:
+        """The same after a restart, so that the run resumes and pays for nothing twice."""
+        return f"lesson-{self.id}-{self.tries}"
+
+    @property
+    def slot(self) -> str:
+        """Names the one message that shows its progress."""
+        return f"sitting:{self.id}"
+
+    def key_of(self, notice: type[Notice]) -> str:
+        """The outbox key by which each of its notices is posted once a day at most."""
+        return f"{self.slot}:{self.local_date}:{notice.kind}"
+
+
+# Listed, since "not released" could not use an index.
+UNDER_WAY = or_(*(LessonOrder.state == state for state in OrderState if state is not OrderState.RELEASED))
+PREPARED_AHEAD = (UNDER_WAY, LessonOrder.trigger == Trigger.SCHEDULED)
+_RELEASED = LessonOrder.state == OrderState.RELEASED
+UNDELIVERED = _RELEASED & LessonOrder.delivered_at.is_(None) & LessonOrder.lesson_id.is_not(None)
+IN_THE_OUTBOX = exists().where(Outgoing.delivers == LessonOrder.id, Outgoing.finished_at.is_(None))
+
+
+async def orders_of(
+    session: AsyncSession, learner_id: int, *conditions: ColumnElement[bool]
+) -> list[LessonOrder]:
+    chosen = select(LessonOrder).where(LessonOrder.learner_id == learner_id, *conditions)
+    return list(await session.scalars(chosen.order_by(LessonOrder.id)))
+
+
+async def lost_lessons(session: AsyncSession, learner_id: int) -> list[LessonOrder]:
+    """Those whose lesson did not arrive, and that the outbox has given up."""
+    return await orders_of(session, learner_id, UNDELIVERED, ~IN_THE_OUTBOX)
+
+
+async def last_lesson_date(session: AsyncSession, learner_id: int, now: datetime) -> date | None:
+    """The local date of the latest lesson that has arrived or is being sent, or of a day of reviews alone.
+
+    Latest means by id, so that one dated by a wrong clock is soon outdated.
+    """
+    sent = LessonOrder.lesson_id.is_not(None) & (LessonOrder.delivered_at.is_not(None) | IN_THE_OUTBOX)
+    served = (_RELEASED, sent | LessonOrder.reviews_only, LessonOrder.act_at <= now + CLOCK_DRIFT)
+    dates = select(LessonOrder.local_date).where(LessonOrder.learner_id == learner_id, *served)
+    return await session.scalar(dates.order_by(LessonOrder.id.desc()).limit(1))
+
+
+async def has_had_chapter(session: AsyncSession, enrolment_id: int, title: str) -> bool:
+    """Whether a lesson on this chapter was ever delivered."""
+    had = (LessonOrder.enrolment_id == enrolment_id, LessonOrder.delivered_at.is_not(None))
+    on_chapter = (LessonRow.id == LessonOrder.lesson_id, LessonRow.chapter_title == title, ~LessonRow.recent)
+    return bool(await session.scalar(select(exists().where(*had, *on_chapter))))
+
+
+async def days_reached_after(session: AsyncSession, learner_id: int, day: date) -> int:
+    """The later days on which the learner got what they were due, and no outage of ours came between."""
+    no_outage = LessonOrder.failure.is_(None) | LessonOrder.failure.not_in(TRANSIENT_FAILURES)
+    return await _days_after(session, learner_id, day, LessonOrder.delivered_at.is_not(None) & no_outage)
+
+
+async def days_stalled_after(session: AsyncSession, learner_id: int, day: date) -> int:
+    """The later days, since the last lesson, on which there was no material for one."""
+    taught = select(func.max(LessonOrder.local_date)).where(
+        LessonOrder.learner_id == learner_id, LessonOrder.lesson_id.is_not(None)
+    )
+    since = max(day, await session.scalar(taught) or day)
+    stalled = LessonOrder.delivered_at.is_not(None) & LessonOrder.failure.in_(NO_MATERIAL)
+    return await _days_after(session, learner_id, since, stalled)
+
+
+async def _days_after(session: AsyncSession, learner_id: int, day: date, which: ColumnElement[bool]) -> int:
+    days = select(func.count(LessonOrder.local_date.distinct()))
+    return (
+        await session.scalar(
+            days.where(LessonOrder.learner_id == learner_id, LessonOrder.local_date > day, which)
+        )
+        or 0
+    )

@@ -1,0 +1,96 @@
+"""An ask is one question of a learner's, from its arrival to its answer. A chat's asks are its thread."""
+
+from datetime import date, datetime
+from enum import StrEnum
+
+from sqlalchemy import ColumnElement, Index, Text, cast, exists, func, or_, select, update
+from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm import Mapped, mapped_column
+
+from syllabot.domain.accounts import Address
+from syllabot.domain.questions import Answer, Said
+from syllabot.storage.articles import ArticleRow, article_key
+from syllabot.storage.courses import Topic
+from syllabot.storage.learners import Addressed
+from syllabot.storage.lessons import LessonRow
+from syllabot.storage.table import Stored, Table, part_of, refers_to
+
+
+class AskState(StrEnum):
+    RUNNING = "running"
+    ANSWERED = "answered"
+    CANCELLED = "cancelled"
+    FAILED = "failed"
+    RETRIED = "retried"
+
+
+class Ask(Addressed, Table):
+    __tablename__ = "asks"
+    __table_args__ = (Index(None, "learner_id", "asked_at"), Index(None, "state", "alive_at"))
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    learner_id: Mapped[int] = part_of("learners", index=False)
+    asker: Mapped[str] = mapped_column(index=True)  # the platform's user id; in a group only they may cancel
+    run_id: Mapped[str]
+    text: Mapped[str]
+    replied_to: Mapped[Said | None] = mapped_column(Stored(Said))
+    state: Mapped[AskState] = mapped_column(default=AskState.RUNNING)
+    asked_at: Mapped[datetime]
+    alive_at: Mapped[datetime]  # renewed while some process is working on it
+    quota_date: Mapped[date | None]
+    in_thread: Mapped[bool]
+    draft_id: Mapped[str | None]  # of the message that shows its progress
+    answer: Mapped[Answer | None] = mapped_column(Stored(Answer))
+    quiz_id: Mapped[int | None] = refers_to("rounds", column="round_id")
+
+
+async def asked_since(session: AsyncSession, learner_id: int, since: datetime) -> int:
+    counted = select(func.count()).where(Ask.learner_id == learner_id, Ask.asked_at > since)
+    return await session.scalar(counted) or 0
+
+
+async def thread_of(session: AsyncSession, learner_id: int, address: Address, count: int) -> list[Ask]:
+    """The latest answered asks, oldest first."""
+    thread = select(Ask).where(*_in_thread(learner_id, address), Ask.state == AskState.ANSWERED)
+    return list(await session.scalars(thread.order_by(Ask.asked_at.desc(), Ask.id.desc()).limit(count)))[::-1]
+
+
+async def end_thread(session: AsyncSession, learner_id: int, address: Address) -> None:
+    await session.execute(update(Ask).where(*_in_thread(learner_id, address)).values(in_thread=False))
+
+
+async def move(session: AsyncSession, ask_id: int, was: AskState, state: AskState) -> bool:
+    """Of all who try to end an ask at once, one succeeds."""
+    moving = update(Ask).where(Ask.id == ask_id, Ask.state == was).values(state=state)
+    return await session.scalar(moving.returning(Ask.id)) is not None
+
+
+async def was_asked_again(session: AsyncSession, ask: Ask) -> bool:
+    """As when a platform delivers a message once more after a crash."""
+    later = (Ask.learner_id == ask.learner_id, Ask.asked_at >= ask.asked_at, Ask.id > ask.id)
+    return bool(await session.scalar(select(exists().where(*later, Ask.text == ask.text))))
+
+
+async def may_have_seen_private_text(session: AsyncSession, learner_id: int) -> bool:
+    """Removing a document leaves its words in the chat: in outlines, answers and cards."""
+    traces = or_(
+        exists().where(ArticleRow.owner_id == learner_id),
+        exists().where(Topic.owner_id == learner_id),
+        exists().where(Ask.learner_id == learner_id, cast(Ask.answer, Text).contains('"private":true')),
+    )
+    if await session.scalar(select(traces)):
+        return True
+    # Feedback alone makes a lesson personal, so one whose articles are all still there and public is cleared.
+    lessons = await session.scalars(select(LessonRow.cards).where(LessonRow.owner_id == learner_id))
+    keys = {article_key(card.source.article_id, None) for cards in lessons for card in cards}
+    return await session.scalar(select(func.count()).where(ArticleRow.key.in_(keys))) != len(keys)
+
+
+def _in_thread(learner_id: int, address: Address) -> tuple[ColumnElement[bool], ...]:
+    return (
+        Ask.learner_id == learner_id,
+        Ask.in_thread.is_(True),
+        Ask.platform == address.platform,
+        Ask.chat_id == address.chat_id,
+        Ask.thread_id == address.thread_id,
+    )

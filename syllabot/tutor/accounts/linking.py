@@ -1,0 +1,74 @@
+"""Joining one person's accounts on several platforms."""
+
+from datetime import timedelta
+from enum import Enum, auto
+
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from syllabot.domain.accounts import Platform, Sender
+from syllabot.storage import codes
+from syllabot.storage.codes import Purpose
+from syllabot.storage.learners import Account, Learner, learner_behind, locked
+from syllabot.storage.lesson_orders import LessonOrder, OrderState, Trigger, orders_of
+from syllabot.tutor.accounts.merge_accounts import merge_accounts
+from syllabot.tutor.context import Tutor
+
+LINK_LIFE = timedelta(minutes=10)
+
+
+class Unlinkable(Enum):
+    UNKNOWN_CODE = auto()
+    SAME_PLATFORM = auto()
+    BUSY = auto()
+
+
+async def link_code(tutor: Tutor, learner_id: int) -> str:
+    async with tutor.db.write() as session:
+        await codes.revoke(session, Purpose.LINK, learner_id)
+        return codes.issue(session, Purpose.LINK, learner_id, tutor.now() + LINK_LIFE)
+
+
+async def link_issuer(tutor: Tutor, code: str) -> Learner | None:
+    async with tutor.db.read() as session:
+        found = await codes.look_up(session, code, Purpose.LINK, tutor.now())
+        return await session.get(Learner, found.issuer_id) if found else None
+
+
+async def withdraw_code(tutor: Tutor, code: str) -> bool:
+    """Whether it was a link code that still worked."""
+    if await link_issuer(tutor, code) is None:
+        return False
+    async with tutor.db.write() as session:
+        return await codes.redeem(session, code, (Purpose.LINK,), tutor.now()) is not None
+
+
+async def platforms_of(session: AsyncSession, learner_id: int) -> set[Platform]:
+    return set(await session.scalars(select(Account.platform).where(Account.learner_id == learner_id)))
+
+
+async def link(tutor: Tutor, sender: Sender, code: str) -> Learner | Unlinkable:
+    """Join the sender's account, and all its progress, to the learner who made the code."""
+    async with tutor.db.write() as session:
+        found = await codes.look_up(session, code, Purpose.LINK, tutor.now())
+        if found is None or found.issuer_id is None:
+            return Unlinkable.UNKNOWN_CODE
+        kept = await locked(session, found.issuer_id)
+        joining = await learner_behind(session, sender.platform, sender.user_id)
+        # One account a platform, or a link would be an invitation that anyone could hand out.
+        theirs = await platforms_of(session, joining.id) if joining else {sender.platform}
+        if theirs & await platforms_of(session, kept.id):
+            return Unlinkable.SAME_PLATFORM
+        # Its job would lose its learner. One that is made ahead of its hour is simply made again.
+        awaited = (LessonOrder.state == OrderState.MAKING, LessonOrder.trigger == Trigger.ASKED)
+        if joining and await orders_of(session, joining.id, *awaited):
+            return Unlinkable.BUSY
+        if await codes.redeem(session, code, (Purpose.LINK,), tutor.now()) is None:
+            return Unlinkable.UNKNOWN_CODE
+        if joining:
+            await merge_accounts(session, kept, await locked(session, joining.id), tutor.now())
+        else:
+            session.add(Account(platform=sender.platform, user_id=sender.user_id, learner_id=kept.id))
+    if joining:
+        await tutor.library.forget(joining.id)
+    return kept

@@ -1,0 +1,47 @@
+"""What can follow a finished course: a deeper one, a related one, or each day's news of the subject."""
+
+from sqlalchemy import update
+
+from syllabot.agent.courses.related import related_subjects
+from syllabot.domain import limits
+from syllabot.domain.courses import Level
+from syllabot.storage.courses import Enrolment, Topic, enrolment_of
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.courses.enrolment import enrol
+from syllabot.tutor.courses.roadmap import choose_level, steering
+from syllabot.tutor.runs import recorded
+
+
+async def finished_course(tutor: Tutor, learner_id: int, enrolment_id: int) -> Enrolment | None:
+    async with tutor.db.read() as session:
+        enrolment = await enrolment_of(session, learner_id, enrolment_id)
+    return enrolment if enrolment and enrolment.finished else None
+
+
+async def go_deeper(tutor: Tutor, finished: Enrolment, interest: str) -> Enrolment:
+    """A second course, one level up. What the learner has read is never taught again."""
+    deeper = await enrol(tutor, finished.learner_id, interest[: limits.INTEREST_CHARACTERS])
+    if deeper.last_level is None:
+        level = (finished.last_level or Level.BEGINNER).shifted(1)
+        await choose_level(tutor, finished.learner_id, deeper.id, level)
+    return deeper
+
+
+async def related_to(tutor: Tutor, finished: Enrolment) -> tuple[str, ...]:
+    """Asked for once, and kept for all who finish the topic."""
+    topic = finished.topic
+    if topic.related:
+        return topic.related
+    async with recorded(tutor, "related", topic.interest, finished.learner_id) as run:
+        related = await related_subjects(run, tutor.models, topic.interest, topic.language)
+    async with tutor.db.write() as session:
+        await session.execute(
+            update(Topic).where(Topic.id == topic.id, Topic.related == ()).values(related=related)
+        )
+        return (await session.get_one(Topic, topic.id)).related
+
+
+async def keep_up(tutor: Tutor, finished: Enrolment, wanted: bool) -> None:
+    async with steering(tutor, finished.learner_id, finished.id) as enrolment:
+        if enrolment:
+            enrolment.keeps_up = wanted

@@ -1,0 +1,88 @@
+"""Taking up a topic, leaving it, and asking for a lesson now."""
+
+import json
+import unicodedata
+
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from syllabot.domain import limits
+from syllabot.domain.courses import names_something
+from syllabot.domain.errors import BadInput, TooLong, TooManyTopics
+from syllabot.storage.courses import Enrolment, Topic, enrolments_of
+from syllabot.storage.learners import Learner, locked
+from syllabot.storage.sources import sources_of
+from syllabot.storage.table import upsert
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.schedule.timetable import remake
+
+
+async def enrol(tutor: Tutor, learner_id: int, interest: str, locations: tuple[str, ...] = ()) -> Enrolment:
+    """Follow a topic, or take one up again where it was left."""
+    title = " ".join(interest.split())
+    if not names_something(title):
+        raise BadInput("Name the topic in words, such as: the immune system.")
+    if len(title) > limits.INTEREST_CHARACTERS:
+        raise TooLong("interest", limits.INTEREST_CHARACTERS)
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        earlier = await _begun_before(session, learner_id, title, locations)
+        topic = earlier or await _topic_for(session, learner, title, locations)
+        enrolment = await session.scalar(
+            select(Enrolment).where(Enrolment.learner_id == learner_id, Enrolment.topic_id == topic.id)
+        )
+        followed = await enrolments_of(session, learner_id)
+        if enrolment not in followed and len(followed) >= limits.TOPICS_PER_LEARNER:
+            raise TooManyTopics(limits.TOPICS_PER_LEARNER)
+        enrolment = enrolment or Enrolment(learner_id=learner_id, topic=topic, title=title)
+        enrolment.active = True
+        session.add(enrolment)
+    return enrolment
+
+
+async def stop_following(tutor: Tutor, learner_id: int, enrolment_id: int) -> Enrolment | None:
+    """Progress is kept, so typing the same interest again carries on."""
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        enrolment = await session.get(Enrolment, enrolment_id)
+        if enrolment is None or enrolment.learner_id != learner_id:
+            return None
+        enrolment.active = False
+        await remake(session, learner, enrolment, tutor.now())
+    return enrolment
+
+
+def subject(title: str) -> str:
+    """The same for titles that name one course."""
+    return unicodedata.normalize("NFKC", title).casefold()
+
+
+async def _begun_before(
+    session: AsyncSession, learner_id: int, title: str, locations: tuple[str, ...]
+) -> Topic | None:
+    """Their course of that name, even if it began in another language or was built from their own material."""
+    fitting = [locations]
+    if not locations:
+        fitting += [source.locations for source in await sources_of(session, learner_id)]
+    begun = [
+        enrolment
+        for enrolment in await session.scalars(select(Enrolment).where(Enrolment.learner_id == learner_id))
+        if subject(enrolment.title) == subject(title)
+        and enrolment.topic.locations in fitting
+        and (enrolment.course or enrolment.topic.owner_id)
+    ]
+    best = max(begun, key=lambda e: (e.topic.locations == locations, e.active, e.chapter), default=None)
+    return best.topic if best else None
+
+
+async def _topic_for(
+    session: AsyncSession, learner: Learner, title: str, locations: tuple[str, ...]
+) -> Topic:
+    owner_id = learner.id if locations else None
+    key = json.dumps([subject(title), learner.language, owner_id, locations])
+    await session.execute(
+        upsert(session, Topic)
+        .values(key=key, owner_id=owner_id, interest=title, language=learner.language, locations=locations)
+        .on_conflict_do_nothing()
+    )
+    return (await session.scalars(select(Topic).where(Topic.key == key))).one()

@@ -1,0 +1,134 @@
+"""A learner's own say in their course: its order, its level and its plan."""
+
+import zlib
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from sqlalchemy import select
+
+from syllabot.agent.courses.plan import revise_course
+from syllabot.agent.guard import screen
+from syllabot.domain import limits
+from syllabot.domain.courses import Course, Level
+from syllabot.domain.difficulty import Change
+from syllabot.domain.errors import TooLong
+from syllabot.domain.pacing import next_chapter
+from syllabot.storage.courses import Enrolment, enrolment_of
+from syllabot.storage.learners import locked
+from syllabot.storage.lesson_orders import LessonOrder, OrderState
+from syllabot.storage.lessons import LessonRow
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.courses.chapters import move_on, turn_to
+from syllabot.tutor.runs import recorded
+from syllabot.tutor.schedule.timetable import replan
+
+
+def chapter_tag(title: str) -> int:
+    """Rides in a button, so that one from before a revision cannot act on the chapter now in its place."""
+    return zlib.crc32(title.encode()) % 1_000_000
+
+
+async def skip(tutor: Tutor, learner_id: int, enrolment_id: int, position: int, tag: int) -> bool:
+    """Count a chapter as done. False if the course has no such chapter."""
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        enrolment = await enrolment_of(session, learner_id, enrolment_id)
+        title = enrolment and _title_at(enrolment, position, tag)
+        if not enrolment or not title:
+            return False
+        if enrolment.is_on(title):
+            await move_on(session, learner, enrolment, tutor.now())
+        else:
+            enrolment.done |= {title}
+    return True
+
+
+async def jump(tutor: Tutor, learner_id: int, enrolment_id: int, position: int, tag: int) -> bool:
+    async with steering(tutor, learner_id, enrolment_id) as enrolment:
+        title = enrolment and _title_at(enrolment, position, tag)
+        if enrolment and title and not enrolment.is_on(title):
+            turn_to(enrolment, position)
+    return bool(title)
+
+
+async def take_up_again(tutor: Tutor, learner_id: int, enrolment_id: int) -> bool:
+    """Go to the first chapter that is not done in a finished course. False if there is none."""
+    async with steering(tutor, learner_id, enrolment_id) as enrolment:
+        if enrolment is None or enrolment.course is None or enrolment.is_digest:
+            return False
+        first = next_chapter(enrolment.course.chapters, 0, enrolment.done)
+        if first is not None and enrolment.finished:
+            turn_to(enrolment, first)
+    return first is not None
+
+
+async def choose_level(tutor: Tutor, learner_id: int, enrolment_id: int, level: Level) -> Enrolment | None:
+    async with steering(tutor, learner_id, enrolment_id) as enrolment:
+        if enrolment:
+            enrolment.aim = float(level)
+            enrolment.change = enrolment.change if enrolment.change is Change.FEEDBACK else None
+    return enrolment
+
+
+async def revise(tutor: Tutor, learner_id: int, enrolment_id: int, wish: str) -> bool:
+    """Plan again all that the learner has not begun. The new plan is theirs alone."""
+    _check_length(wish)
+    async with tutor.one_at_a_time(("revise", enrolment_id)):
+        async with tutor.db.read() as session:
+            enrolment = await enrolment_of(session, learner_id, enrolment_id)
+            if enrolment is None or enrolment.is_digest or (course := enrolment.course) is None:
+                return False
+            taught = select(LessonRow.chapter_title).join(LessonOrder, LessonOrder.lesson_id == LessonRow.id)
+            released = (LessonOrder.enrolment_id == enrolment_id, LessonOrder.state == OrderState.RELEASED)
+            begun = enrolment.done.union(await session.scalars(taught.where(*released)))
+        chapters = sorted(course.chapters, key=lambda chapter: chapter.title not in begun)
+        keep = sum(chapter.title in begun for chapter in chapters)
+        topic, ordered = enrolment.topic, course.model_copy(update={"chapters": tuple(chapters)})
+        async with recorded(tutor, "roadmap", wish, learner_id) as run:
+            await screen(run, tutor.models, wish)
+            revised = await revise_course(
+                run, tutor.models, topic.interest, topic.language, ordered, keep, wish
+            )
+        async with steering(tutor, learner_id, enrolment_id) as enrolment:
+            if enrolment:
+                _adopt(enrolment, revised)
+    return enrolment is not None
+
+
+async def hold_wish(tutor: Tutor, learner_id: int, wish: str | None) -> str | None:
+    """Keep a wish while the learner picks its course. Returns the one held before, so a double tap pays once."""
+    _check_length(wish or "")
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        held, learner.held_wish = learner.held_wish, wish
+    return held
+
+
+@asynccontextmanager
+async def steering(tutor: Tutor, learner_id: int, enrolment_id: int) -> AsyncIterator[Enrolment | None]:
+    """Lend an enrolment, if it is theirs, for a change that outdates any lesson prepared ahead."""
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        enrolment = await enrolment_of(session, learner_id, enrolment_id)
+        yield enrolment
+        if enrolment:
+            await replan(session, learner, tutor.now())
+
+
+def _check_length(wish: str) -> None:
+    if len(wish) > limits.FEEDBACK_CHARACTERS:
+        raise TooLong("wish", limits.FEEDBACK_CHARACTERS)
+
+
+def _adopt(enrolment: Enrolment, course: Course) -> None:
+    same = next((p for p, chapter in enumerate(course.chapters) if enrolment.is_on(chapter.title)), None)
+    enrolment.own_course, enrolment.stalled = course, False
+    if same is None:
+        turn_to(enrolment, next_chapter(course.chapters, 0, enrolment.done) or 0)
+    else:
+        enrolment.chapter = same
+
+
+def _title_at(enrolment: Enrolment, position: int, tag: int) -> str | None:
+    chapters = enrolment.course.chapters[position : position + 1] if enrolment.course else ()
+    return next((chapter.title for chapter in chapters if chapter_tag(chapter.title) == tag), None)

@@ -1,0 +1,185 @@
+"""A question that a learner calls wrong leaves their reviews. If the verifier or the operator agrees, it goes."""
+
+import logging
+from datetime import datetime
+
+from sqlalchemy import func, select, update
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from syllabot.agent.exercises.writer import keyed_question
+from syllabot.agent.guard import screen
+from syllabot.agent.verify.contract import Verdict
+from syllabot.domain import limits, notices
+from syllabot.domain.errors import PolicyBlocked, SyllabotError, TooLong
+from syllabot.domain.lessons import Exercise
+from syllabot.domain.record import Record
+from syllabot.storage import outbox
+from syllabot.storage.learners import Learner, locked, owners
+from syllabot.storage.reports import Report
+from syllabot.tutor.context import Job, Tutor
+from syllabot.tutor.exercises.quizzes import quiz_state_of
+from syllabot.tutor.exercises.withdrawal import undo_misses, withdraw
+from syllabot.tutor.runs import recorded
+
+log = logging.getLogger(__name__)
+
+MOST_A_DAY = 3
+
+
+class TooManyReports(SyllabotError):
+    pass
+
+
+class Reported(Record):
+    """A report as the operator sees it, without the learner's name."""
+
+    id: int
+    exercise: Exercise
+    reported_at: datetime
+    reason: str | None
+    upheld: bool | None  # by the verifier, if it could check
+    finding: str
+    withdrawn: bool
+    decided: bool
+
+
+async def report(tutor: Tutor, learner_id: int, quiz_id: int, position: int) -> Report | None:
+    """Only a question that the learner has answered can be reported. Raises `TooManyReports`."""
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        quiz_state = await quiz_state_of(session, quiz_id, learner_id)
+        if (
+            quiz_state is None
+            or position >= len(quiz_state.questions)
+            or quiz_state.questions[position][1] is None
+        ):
+            return None
+        exercise, today = quiz_state.questions[position][0].exercise, learner.today(tutor.now())
+        theirs = Report.learner_id == learner_id
+        if earlier := await session.scalar(select(Report).where(theirs, Report.exercise_id == exercise.id)):
+            return earlier
+        if (
+            await session.scalar(select(func.count()).where(theirs, Report.local_date >= today)) or 0
+        ) >= MOST_A_DAY:
+            raise TooManyReports
+        made = Report(learner_id=learner_id, exercise=exercise, reported_at=tutor.now(), local_date=today)
+        session.add(made)
+    # Checked at once, and again with the reason, since many people never give one.
+    await tutor.jobs.start(RECHECK, made.id)
+    return made
+
+
+async def give_reason(tutor: Tutor, learner_id: int, report_id: int, reason: str) -> bool:
+    """False unless the report is theirs and has no reason yet."""
+    if len(reason) > limits.FEEDBACK_CHARACTERS:
+        raise TooLong("reason", limits.FEEDBACK_CHARACTERS)
+    unexplained = (Report.id == report_id, Report.learner_id == learner_id, Report.reason.is_(None))
+    async with tutor.db.write() as session:
+        given = await session.scalar(
+            update(Report).where(*unexplained).values(reason=reason).returning(Report.id)
+        )
+        (await locked(session, learner_id)).awaiting = None
+    if given:
+        await tutor.jobs.start(RECHECK, report_id, attempt=1, urgent=True)
+    return given is not None
+
+
+async def reported_question(tutor: Tutor, report_id: int) -> Reported | None:
+    async with tutor.db.read() as session:
+        row = await session.get(Report, report_id)
+    return _reported(row) if row else None
+
+
+async def undecided_reports(tutor: Tutor, limit: int = 100) -> list[Reported]:
+    """Oldest first."""
+    async with tutor.db.read() as session:
+        rows = await session.scalars(select(Report).where(~Report.decided).order_by(Report.id).limit(limit))
+        return [_reported(row) for row in rows]
+
+
+async def decide_report(tutor: Tutor, report_id: int, *, faulty: bool) -> bool:
+    """The operator's word closes every report on the quiz. What the verifier has withdrawn stays withdrawn."""
+    async with tutor.db.write() as session:
+        row = await session.get(Report, report_id)
+        if row is None:
+            return False
+        await session.execute(
+            update(Report).where(Report.exercise_id == row.exercise_id).values(decided=True)
+        )
+        if faulty:
+            await withdraw(session, row.exercise_id)
+            await _tell_reporter(session, row, tutor.now())
+    if faulty:
+        await tutor.jobs.start(UNDO, report_id)
+    return True
+
+
+async def recheck(tutor: Tutor, report_id: int) -> None:
+    async with tutor.db.read() as session:
+        checked = await session.get(Report, report_id)
+    if checked is None:
+        return
+    verdict = None if checked.exercise.withdrawn else await _verdict_on(tutor, checked)
+    async with tutor.db.write() as session:
+        row, now = await session.get(Report, report_id), tutor.now()
+        if row is None:
+            return
+        if verdict and verdict.checked and not row.upheld:
+            row.upheld, row.finding = not verdict.accepted, verdict.reason
+        if row.upheld:
+            await withdraw(session, row.exercise_id)
+        if row.upheld or checked.reason:
+            await _tell_reporter(session, row, now)
+        for owner in await owners(session):
+            slot = f"report:{report_id}:{owner.id}"
+            key = f"{slot}:{'explained' if checked.reason else 'made'}"
+            made = notices.ReportMade(report_id=report_id)
+            await outbox.post(session, owner.id, owner.address, made, key=key, slot=slot, due_at=now)
+
+
+async def undo(tutor: Tutor, report_id: int) -> None:
+    async with tutor.db.read() as session:
+        row = await session.get(Report, report_id)
+    if row and row.exercise.withdrawn:
+        await undo_misses(tutor, row.exercise_id)
+
+
+RECHECK = Job("recheck", (recheck, undo))
+UNDO = Job("undo", (undo,), in_background=True)
+
+
+async def _verdict_on(tutor: Tutor, row: Report) -> Verdict | None:
+    exercise, objection = row.exercise.body, row.reason or ""
+    run_id = f"recheck-{row.id}-{int(bool(objection))}"
+    try:
+        async with recorded(tutor, "recheck", exercise.question, row.learner_id, run_id=run_id) as run:
+            try:
+                if objection:
+                    await screen(run, tutor.models, objection)
+            except PolicyBlocked:
+                objection = ""  # an order to the verifier must not withdraw a question for everyone
+            keyed = keyed_question(exercise, exercise.citation, objection)
+            return (await tutor.models.verifier.check_keys(run, [keyed], key_only=True))[0]
+    except SyllabotError as error:
+        log.info("Report %d is left to the operator (%s)", row.id, error.cause)
+        return None
+
+
+async def _tell_reporter(session: AsyncSession, row: Report, now: datetime) -> None:
+    reporter = await session.get_one(Learner, row.learner_id)
+    key = f"report:{row.id}:{'withdrawn' if row.exercise.withdrawn else 'kept'}"
+    checked = notices.ReportChecked(report_id=row.id)
+    await outbox.post(session, reporter.id, reporter.address, checked, key=key, due_at=now, urgent=True)
+
+
+def _reported(row: Report) -> Reported:
+    return Reported(
+        id=row.id,
+        exercise=row.exercise.body,
+        reported_at=row.reported_at,
+        reason=row.reason,
+        upheld=row.upheld,
+        finding=row.finding,
+        withdrawn=row.exercise.withdrawn,
+        decided=row.decided,
+    )

@@ -1,0 +1,100 @@
+"""Study groups: setting one up, what it studies, and erasing it."""
+
+from typing import NamedTuple
+
+from sqlalchemy import func, select, update
+
+from syllabot.domain import limits
+from syllabot.domain.accounts import Address, Role
+from syllabot.domain.errors import TooManyGroups
+from syllabot.domain.schedule import DAY
+from syllabot.storage.courses import Enrolment, enrolments_of
+from syllabot.storage.groups import Group, groups_in_chat
+from syllabot.storage.learners import Learner, locked
+from syllabot.storage.lesson_orders import LessonOrder
+from syllabot.storage.lessons import ExerciseRow, LessonRow
+from syllabot.storage.quizzes import Attempt, Quiz, QuizItem
+from syllabot.tutor.accounts.forgetting import forget
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.courses.enrolment import enrol
+from syllabot.tutor.schedule.timetable import replan
+
+
+class GroupStatus(NamedTuple):
+    group: Learner
+    studying: bool  # only then may members who have no access of their own take part
+
+
+async def place_at(tutor: Tutor, address: Address, *, or_any_thread: bool) -> GroupStatus | None:
+    """The group that serves this address. A thread with no course of its own belongs to its chat's."""
+    async with tutor.db.read() as session:
+        groups = await groups_in_chat(session, address)
+        groups = [group for group in groups if or_any_thread or group.thread_id in (address.thread_id, None)]
+        for group in groups:
+            if await enrolments_of(session, group.id):
+                return GroupStatus(group, studying=True)
+    return GroupStatus(groups[0], studying=False) if groups else None
+
+
+async def open_group(tutor: Tutor, address: Address, opener: Learner) -> Learner:
+    """The group at exactly this address. A new one starts with its opener's language and clock."""
+    now = tutor.now()
+    async with tutor.db.write() as session:
+        await locked(session, opener.id)
+        groups = await groups_in_chat(session, address)
+        if groups and groups[0].address == address:
+            return groups[0]
+        # Each group has its own quota and cap, so one person must not be able to open them without end.
+        counts = Group.erased_at.is_(None) | (Group.erased_at > now - DAY)
+        opened = await session.scalar(select(func.count()).where(Group.opened_by == opener.id, counts))
+        if opener.role is not Role.OWNER and (opened or 0) >= limits.GROUPS_PER_LEARNER:
+            raise TooManyGroups(limits.GROUPS_PER_LEARNER)
+        group = Learner(
+            role=Role.GROUP,
+            language=opener.language,
+            zone=opener.zone,
+            zone_chosen=True,
+            joined_at=now,
+            last_seen_at=now,
+        )
+        group.address = address
+        session.add(group)
+        await session.flush()
+        session.add(Group(learner_id=group.id, opened_by=opener.id))
+    return group
+
+
+async def subscribe(tutor: Tutor, group_id: int, interest: str) -> Enrolment:
+    """A group studies one topic at a time. An earlier one keeps its place, should the group return to it."""
+    chosen = await enrol(tutor, group_id, interest)
+    async with tutor.db.write() as session:
+        group = await locked(session, group_id)
+        for enrolment in await enrolments_of(session, group_id):
+            enrolment.active = enrolment.id == chosen.id
+        group.paused = False
+        await replan(session, group, tutor.now())
+    return chosen
+
+
+async def erase_group(tutor: Tutor, group_id: int) -> None:
+    """Members' answers are their own progress, so the quizzes they answered pass to a row with no address."""
+    now = tutor.now()
+    async with tutor.db.write() as session:
+        group = await locked(session, group_id)
+        heir = Learner(role=Role.GROUP, paused=True, joined_at=now, last_seen_at=now)
+        heir.address = Address(platform=group.platform, chat_id="")
+        session.add(heir)
+        await session.flush()
+        opened_by = (await session.get_one(Group, group_id)).opened_by
+        session.add(Group(learner_id=heir.id, opened_by=opened_by, erased_at=now))
+        tried = select(QuizItem.id).join(Attempt).where(QuizItem.quiz_id == Quiz.id).exists()
+        answered = (Quiz.learner_id == group_id, tried)
+        orders = select(LessonOrder).join(Quiz).where(*answered)
+        courses = Enrolment.id.in_(orders.with_only_columns(LessonOrder.enrolment_id))
+        await session.execute(update(Enrolment).where(courses).values(learner_id=heir.id, active=False))
+        lesson_ids = orders.with_only_columns(LessonOrder.lesson_id)
+        for table, lesson_id in ((LessonRow, LessonRow.id), (ExerciseRow, ExerciseRow.lesson_id)):
+            tailored = update(table).where(table.owner_id == group_id, lesson_id.in_(lesson_ids))
+            await session.execute(tailored.values(owner_id=heir.id))
+        await session.execute(update(Quiz).where(*answered).values(learner_id=heir.id))
+    await forget(tutor, group_id)

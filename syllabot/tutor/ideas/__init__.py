@@ -1,0 +1,1 @@
+"""Project ideas, on request or on chosen days."""

@@ -1,0 +1,70 @@
+"""Ideas pushed on the weekdays that a learner picks, at the hour of their lesson."""
+
+from datetime import date, datetime
+
+from sqlalchemy import select
+
+from syllabot.domain.accounts import Platform
+from syllabot.domain.ideas import Wish
+from syllabot.domain.schedule import DAY, moment, next_lesson_date
+from syllabot.storage.ideas import IdeaDays, IdeaOrder
+from syllabot.storage.learners import Learner, locked
+from syllabot.storage.lesson_orders import Trigger
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.ideas.orders import MAKE_IDEAS, new_order
+from syllabot.tutor.schedule.silence import rests
+from syllabot.tutor.tick import CHAT_PLATFORMS
+
+
+async def idea_days(tutor: Tutor, learner_id: int) -> frozenset[int]:
+    async with tutor.db.read() as session:
+        days = await session.get(IdeaDays, learner_id)
+    return days.weekdays if days else frozenset()
+
+
+async def set_idea_day(tutor: Tutor, learner_id: int, weekday: int, wanted: bool) -> None:
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        days = await session.get(IdeaDays, learner_id) or IdeaDays(
+            learner_id=learner_id, weekdays=frozenset()
+        )
+        days.weekdays = days.weekdays | {weekday} if wanted else days.weekdays - {weekday}
+        _plan(days, learner, tutor.now())
+        session.add(days)
+
+
+async def push_ideas(tutor: Tutor, platforms: tuple[Platform, ...] = CHAT_PLATFORMS) -> None:
+    """Order what is due, and start every open order, which also covers a crash just before a start."""
+    now = tutor.now()
+    async with tutor.db.read() as session:
+        due = select(IdeaDays.learner_id).join(Learner).where(IdeaDays.due_at <= now)
+        learner_ids = (await session.scalars(due.where(Learner.platform.in_(platforms)))).all()
+    for learner_id in learner_ids:
+        await _order_if_due(tutor, learner_id, now)
+    async with tutor.db.read() as session:
+        unfinished = select(IdeaOrder.id).filter_by(finished=False).where(IdeaOrder.platform.in_(platforms))
+        order_ids = (await session.scalars(unfinished.where(IdeaOrder.trigger != Trigger.PRINTED))).all()
+    for order_id in order_ids:
+        await tutor.jobs.start(MAKE_IDEAS, order_id)
+
+
+async def _order_if_due(tutor: Tutor, learner_id: int, now: datetime) -> None:
+    async with tutor.db.write() as session:
+        if await session.get(Learner, learner_id) is None:
+            return
+        learner = await locked(session, learner_id)
+        days = await session.get_one(IdeaDays, learner_id)
+        # Worked out afresh, since the learner's zone or hour may have changed. Missed days make one push.
+        if days.next_on and moment(days.next_on, learner.lesson_time, learner.zone) <= now:
+            days.last_sent_on = learner.today(now)
+            # A push that is late by days follows our own absence, which says nothing of their silence.
+            if not await rests(session, learner, days.next_on, now, now):
+                session.add(new_order(learner_id, learner.address, Wish(), Trigger.SCHEDULED))
+        _plan(days, learner, now)
+
+
+def _plan(days: IdeaDays, learner: Learner, now: datetime) -> None:
+    first = next_lesson_date(now, learner.lesson_time, learner.zone, days.last_sent_on)
+    week: list[date] = [first + DAY * ahead for ahead in range(7)]
+    days.next_on = next((day for day in week if day.weekday() in days.weekdays), None)
+    days.due_at = moment(days.next_on, learner.lesson_time, learner.zone) if days.next_on else None

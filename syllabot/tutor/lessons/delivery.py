@@ -1,0 +1,123 @@
+"""What becomes of a lesson once it is in the outbox. It counts as taught only when it has arrived."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import ColumnElement, delete, exists, select, update
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from syllabot.domain import notices
+from syllabot.domain.accounts import Role
+from syllabot.domain.courses import Level
+from syllabot.domain.difficulty import Change
+from syllabot.domain.errors import SyllabotError
+from syllabot.domain.schedule import DAY
+from syllabot.storage import outbox
+from syllabot.storage.articles import shelve
+from syllabot.storage.learners import Learner, locked_own
+from syllabot.storage.lesson_orders import UNDELIVERED, LessonOrder, orders_of
+from syllabot.storage.lessons import LessonRow, articles_cited, mark_seen
+from syllabot.storage.quizzes import Attempt, Quiz, QuizItem
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.courses.chapters import finish_chapter
+from syllabot.tutor.schedule.timetable import remake
+
+_RESEND_AFTER = timedelta(hours=3)
+
+
+async def mark_delivered(session: AsyncSession, order_id: int, now: datetime) -> None:
+    """Record that an order's message arrived, and count its lesson as taught. Repeating it changes nothing."""
+    order = await locked_own(session, LessonOrder, order_id)
+    if order is None or order.delivered_at:
+        return
+    order.delivered_at = now
+    if order.lesson_id and (lesson := await session.get(LessonRow, order.lesson_id)):
+        await _count_as_taught(session, order, lesson, now)
+
+
+async def shown_to_learner(tutor: Tutor, order: LessonOrder) -> None:
+    """A lesson that the learner opens or pages through has arrived, whatever became of its notice."""
+    if order.delivered_at is None:
+        async with tutor.db.write() as session:
+            await mark_delivered(session, order.id, tutor.now())
+
+
+async def mark_unconfirmed(session: AsyncSession, order_id: int, now: datetime) -> None:
+    """Nobody knows whether this lesson arrived. It is sent again later that day, unless the learner opens it."""
+    order = await locked_own(session, LessonOrder, order_id)
+    if order is None or order.lesson_id is None:
+        return
+    learner, later = await session.get_one(Learner, order.learner_id), now + _RESEND_AFTER
+    if learner.prepare_at and learner.today(later) == order.local_date and later < learner.prepare_at:
+        learner.next_lesson_on, learner.prepare_at = order.local_date, later
+
+
+async def mark_refused(session: AsyncSession, order_id: int, now: datetime) -> None:
+    """The platform will never take this lesson, so the learner is told that there is none."""
+    order = await locked_own(session, LessonOrder, order_id)
+    if order is None or order.lesson_id is None or order.delivered_at:
+        return
+    if await _is_answered(session, order):
+        await mark_delivered(session, order_id, now)
+        return
+    await session.execute(delete(Quiz).where(Quiz.order_id == order_id))
+    await session.execute(update(LessonRow).where(LessonRow.id == order.lesson_id).values(made_from=None))
+    order.lesson_id, order.failure = None, SyllabotError.cause
+    await outbox.post(
+        session,
+        order.learner_id,
+        order.address,
+        notices.NoLesson(order_id=order_id),
+        key=order.key_of(notices.NoLesson),
+        due_at=now,
+    )
+
+
+async def take_back(
+    session: AsyncSession, learner: Learner, now: datetime, which: ColumnElement[bool]
+) -> None:
+    """Withdraw lessons that never arrived. Each is kept, and found again when its course is next taught."""
+    for order in await orders_of(session, learner.id, UNDELIVERED, which):
+        if await _is_answered(session, order):
+            await mark_delivered(session, order.id, now)
+        else:
+            await session.execute(delete(Quiz).where(Quiz.order_id == order.id))
+            await session.delete(order)
+
+
+async def _is_answered(session: AsyncSession, order: LessonOrder) -> bool:
+    """A send that was never confirmed did arrive, if somebody answers its quiz."""
+    asked = select(QuizItem.id).join(Quiz).where(Quiz.order_id == order.id)
+    return bool(await session.scalar(select(exists().where(Attempt.question_id.in_(asked)))))
+
+
+async def _count_as_taught(
+    session: AsyncSession, order: LessonOrder, lesson: LessonRow, now: datetime
+) -> None:
+    enrolment, level = order.enrolment, Level(lesson.level)
+    if enrolment.change and order.change is enrolment.change:
+        if enrolment.change is not Change.FEEDBACK:
+            enrolment.aim, enrolment.misses_on_chapter = float(level), 0
+        enrolment.change = None
+    enrolment.last_level, enrolment.last_taught_on = level, order.local_date
+    await mark_seen(session, order.learner_id, lesson.fingerprints)
+    await shelve(session, order.learner_id, await articles_cited(session, lesson.id))
+    learner = await session.get_one(Learner, order.learner_id)
+    await remake(session, learner, enrolment, now)  # what was prepared meanwhile may be this very lesson
+    if not enrolment.is_on(lesson.chapter_title):
+        return
+    enrolment.lessons_on_chapter += 1
+    # A group has no one score to wait for. A finished chapter that was opened again gets one lesson.
+    if learner.role is Role.GROUP or lesson.chapter_title in enrolment.done:
+        finish_chapter(enrolment)
+    if learner.role is Role.GROUP and enrolment.finished:
+        await _post_group_finale(session, order, now)
+
+
+async def _post_group_finale(session: AsyncSession, order: LessonOrder, now: datetime) -> None:
+    for notice, due_at in (
+        (notices.CourseFinished(enrolment_id=order.enrolment_id), now),
+        (notices.GroupClosing(order_id=order.id), order.send_at + DAY),
+    ):
+        await outbox.post(
+            session, order.learner_id, order.address, notice, key=order.key_of(type(notice)), due_at=due_at
+        )

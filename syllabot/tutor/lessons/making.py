@@ -1,0 +1,157 @@
+"""The lesson job: make an order's lesson, release it if its hour has come, and reflect on the run."""
+
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from sqlalchemy import select, update
+
+from syllabot.agent.lessons.reflect import reflect
+from syllabot.domain import notices
+from syllabot.domain.budget import is_over_budget
+from syllabot.domain.errors import Erased, SyllabotError
+from syllabot.domain.lessons import Stage
+from syllabot.domain.runs import DataSource
+from syllabot.domain.schedule import DAY, midnight
+from syllabot.storage import outbox
+from syllabot.storage.courses import ReflectionRow
+from syllabot.storage.learners import Learner, locked_own
+from syllabot.storage.lesson_orders import TRANSIENT_FAILURES, LessonOrder, OrderState, Trigger
+from syllabot.storage.lessons import LessonRow
+from syllabot.storage.runs import RunRow, steps_of, steps_of_interrupted
+from syllabot.tutor.context import Job, Tutor
+from syllabot.tutor.failures import failure_noted
+from syllabot.tutor.lessons.release import release, tell_of_delay
+from syllabot.tutor.lessons.specs import lesson_request
+from syllabot.tutor.lessons.teaching import teach
+from syllabot.tutor.runs import recorded, resumed
+
+# The last is repeated for the rest of the day.
+_RETRY_AFTER = tuple(timedelta(minutes=minutes) for minutes in (1, 4, 10, 25, 60, 120))
+
+
+async def set_going(tutor: Tutor, order: LessonOrder) -> bool:
+    """Release an order that is ready, or start the job of one that is wanted. False if it needs neither."""
+    if order.state is OrderState.READY:
+        await release(tutor, order.id)
+    elif order.state is OrderState.WANTED:
+        await begin_making(tutor, order)
+    else:
+        return False
+    return True
+
+
+async def begin_making(tutor: Tutor, order: LessonOrder) -> None:
+    """Start the job before marking it started, so that a crash in between only repeats the start."""
+    urgent = order.trigger is not Trigger.SCHEDULED
+    await tutor.jobs.start(MAKE_LESSON, order.id, attempt=order.tries, urgent=urgent)
+    async with tutor.db.write() as session:
+        still_wanted = (
+            LessonOrder.id == order.id,
+            LessonOrder.tries == order.tries,
+            LessonOrder.state == OrderState.WANTED,
+        )
+        await session.execute(update(LessonOrder).where(*still_wanted).values(state=OrderState.MAKING))
+
+
+async def make(tutor: Tutor, order_id: int) -> None:
+    async with tutor.db.read() as session:
+        order = await session.get(LessonOrder, order_id)
+    if order is None or order.state not in (OrderState.WANTED, OrderState.MAKING):
+        return
+    if order.reviews_only:
+        await _settle(tutor, order_id, None, None)
+        return
+
+    async def show_progress(stage: Stage) -> None:
+        if order.trigger is Trigger.ASKED:
+            await _post_progress(tutor, order, stage)
+
+    enrolment, run_id, lesson = order.enrolment, order.run_id, None
+    scheduled = order.trigger is Trigger.SCHEDULED
+    with failure_noted(run_id) as failure:
+        async with recorded(
+            tutor, "lesson", enrolment.title, order.learner_id, run_id=run_id, scheduled=scheduled
+        ) as run:
+            async with tutor.db.read() as session:
+                run.reuse(
+                    await steps_of_interrupted(session, "lesson", order.learner_id, enrolment.title, run_id)
+                )
+            lesson = await teach(tutor, run, enrolment, show_progress)
+    await _settle(tutor, order_id, lesson, failure.cause)
+
+
+async def reflect_on(tutor: Tutor, order_id: int) -> None:
+    """Leave a note for the topic's next runs. No learner waits for it, and a lesson does not depend on it."""
+    async with tutor.db.read() as session:
+        order = await session.get(LessonOrder, order_id)
+        if order is None or order.state is OrderState.WANTED or order.enrolment.course is None:
+            return
+        done = await session.scalar(select(ReflectionRow.id).where(ReflectionRow.run_id == order.run_id))
+        row, steps = await session.get(RunRow, order.run_id), await steps_of(session, order.run_id)
+        made_for = await session.scalar(select(LessonRow.owner_id).where(LessonRow.id == order.lesson_id))
+    if _may_pass(order.failure):
+        return  # an outage teaches nothing, and advice would change the requests that are already paid for
+    worked = order.failure or any(step.data_source is DataSource.LLM_INFERENCE for step in steps)
+    if done or row is None or not worked:
+        return
+    ordered = await lesson_request(tutor, order.enrolment, order.enrolment.course)
+    owner_id = ordered.owner_id or made_for  # what made the lesson personal may have gone since
+    with suppress(SyllabotError):
+        run = resumed(tutor, row, steps, scheduled=order.trigger is Trigger.SCHEDULED)
+        async with tutor.open_runs.stoppable(run.id, order.learner_id):
+            reflection = await reflect(run, tutor.models, ordered.spec)
+        async with tutor.db.write() as session:
+            if await session.get(RunRow, run.id):  # or it has been erased meanwhile, and this goes with it
+                note = ReflectionRow(run_id=run.id, body=reflection, created_at=tutor.now())
+                note.topic_id, note.owner_id = order.enrolment.topic_id, owner_id
+                session.add(note)
+
+
+MAKE_LESSON = Job("lesson", (make, release, reflect_on))
+
+
+async def _settle(tutor: Tutor, order_id: int, lesson: LessonRow | None, failure: str | None) -> None:
+    async with tutor.db.write() as session:
+        order = await locked_own(session, LessonOrder, order_id)
+        if order is None or order.state not in (OrderState.WANTED, OrderState.MAKING):
+            return
+        now, learner = tutor.now(), await session.get_one(Learner, order.learner_id)
+        order.lesson_id, order.failure = lesson.id if lesson else None, failure
+        retry_at = _next_try(order, now)
+        if retry_at is None or learner.today(retry_at) > order.local_date:
+            order.state, order.act_at = OrderState.READY, order.send_at
+            return
+        order.state, order.act_at = OrderState.WANTED, retry_at
+        order.tries += 1
+        if now >= order.send_at:
+            await tell_of_delay(session, order, now)
+
+
+def _may_pass(failure: str | None) -> bool:
+    return failure in (*TRANSIENT_FAILURES, Erased.cause) or is_over_budget(failure)
+
+
+def _next_try(order: LessonOrder, now: datetime) -> datetime | None:
+    """A scheduled lesson is tried until it is made. One try falls on its hour, so that the learner hears why not."""
+    if order.trigger is not Trigger.SCHEDULED or not _may_pass(order.failure):
+        return None
+    if is_over_budget(order.failure):
+        later = midnight(now.date() + DAY)
+    else:
+        later = now + _RETRY_AFTER[min(order.tries, len(_RETRY_AFTER) - 1)]
+    return min(later, order.send_at) if now < order.send_at else later
+
+
+async def _post_progress(tutor: Tutor, order: LessonOrder, stage: Stage) -> None:
+    await tutor.db.write_briefly(
+        lambda session: outbox.post(
+            session,
+            order.learner_id,
+            order.address,
+            notices.LessonProgress(title=order.enrolment.title, stage=stage),
+            key=f"{order.slot}:{stage}",
+            slot=order.slot,
+            due_at=tutor.now(),
+            urgent=True,
+        )
+    )

@@ -1,0 +1,120 @@
+"""Ordering a lesson: the one that a day is owed, or one that the learner asks for now."""
+
+from datetime import date, datetime, timedelta
+
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from syllabot.domain.accounts import Address, Platform, Role
+from syllabot.domain.schedule import DAY, moment
+from syllabot.storage.courses import Enrolment, enrolment_of, enrolments_of
+from syllabot.storage.learners import Learner, locked
+from syllabot.storage.lesson_orders import (
+    IN_THE_OUTBOX,
+    PREPARED_AHEAD,
+    UNDELIVERED,
+    UNDER_WAY,
+    LessonOrder,
+    OrderState,
+    Trigger,
+    last_lesson_date,
+    orders_of,
+)
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.lessons.delivery import take_back
+from syllabot.tutor.schedule.silence import rests
+from syllabot.tutor.schedule.timetable import move_to, remake, reschedule, set_next_day
+
+# How long the day's lesson waits to see what becomes of one that is being made on request, or being sent.
+_PATIENCE = timedelta(minutes=30)
+_LOOK_AGAIN = timedelta(minutes=1)
+_ON_ITS_WAY = (UNDER_WAY & (LessonOrder.trigger != Trigger.SCHEDULED)) | (UNDELIVERED & IN_THE_OUTBOX)
+
+
+async def order_next_day(session: AsyncSession, learner: Learner, now: datetime) -> None:
+    """Order a due learner's lesson. However many days were missed, that is one lesson."""
+    if await orders_of(session, learner.id, _ON_ITS_WAY, LessonOrder.act_at.between(now - _PATIENCE, now)):
+        learner.prepare_at = now + _LOOK_AGAIN
+        return
+    day = max(learner.next_lesson_on or date.min, learner.today(now))
+    set_next_day(learner, day + DAY, now)
+    for left_over in await orders_of(session, learner.id, *PREPARED_AHEAD):
+        if left_over.failure or day.weekday() in learner.days_off:
+            await session.delete(left_over)
+        else:
+            move_to(left_over, learner, day, now)
+            return
+    if day.weekday() in learner.days_off:
+        return
+    await take_back(session, learner, now, ~IN_THE_OUTBOX | (LessonOrder.act_at < now - _PATIENCE))
+    if day <= (await last_lesson_date(session, learner.id, now) or date.min):
+        return
+    followed = await enrolments_of(session, learner.id)
+    in_turn = next_in_turn(followed)
+    if not followed or (learner.role is Role.GROUP and in_turn is None):
+        return
+    if await rests(session, learner, day, moment(day, learner.lesson_time, learner.zone), now):
+        return
+    order = LessonOrder(learner_id=learner.id, enrolment_id=(in_turn or followed[0]).id, act_at=now)
+    order.trigger, order.reviews_only = Trigger.SCHEDULED, in_turn is None
+    move_to(order, learner, day, now)
+    session.add(order)
+
+
+async def order_now(
+    tutor: Tutor,
+    learner_id: int,
+    address: Address,
+    enrolment_id: int | None,
+    trigger: Trigger = Trigger.ASKED,
+) -> LessonOrder | None:
+    """Order a lesson on this enrolment, or on the one whose turn it is. Asking twice orders one."""
+    now = tutor.now()
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        if enrolment_id:
+            enrolment = await enrolment_of(session, learner_id, enrolment_id)
+        else:
+            enrolment = next_in_turn(await enrolments_of(session, learner_id))
+        if enrolment is None:
+            return None
+        on_course, here = LessonOrder.enrolment_id == enrolment.id, LessonOrder.platform == address.platform
+        # One that was left half made in a terminal waits for that terminal to be opened again.
+        being_made = (
+            UNDER_WAY
+            & (LessonOrder.trigger == trigger)
+            & (here | (LessonOrder.platform != Platform.TERMINAL))
+        )
+        being_sent = UNDELIVERED & IN_THE_OUTBOX & here
+        coming = being_made | being_sent if trigger is Trigger.ASKED else being_made
+        if ordered := await orders_of(session, learner_id, on_course, coming):
+            return ordered[0]
+        await take_back(session, learner, now, on_course)
+        await reschedule(session, learner, now)
+        order = (
+            await _take_over(session, learner, enrolment, address, now) if trigger is Trigger.ASKED else None
+        )
+        if order is None:
+            await remake(session, learner, enrolment, now)
+            session.add(order := LessonOrder(learner_id=learner_id, enrolment=enrolment))
+        order.trigger, order.address, order.local_date = trigger, address, learner.today(now)
+        order.act_at = order.send_at = now
+    return order
+
+
+def next_in_turn(followed: list[Enrolment]) -> Enrolment | None:
+    """The enrolment that has waited longest for a lesson. One with no material waits behind the others."""
+    waiting = (enrolment for enrolment in followed if enrolment.has_more)
+    return min(waiting, key=lambda e: (e.stalled, e.last_taught_on or date.min), default=None)
+
+
+async def _take_over(
+    session: AsyncSession, learner: Learner, enrolment: Enrolment, address: Address, now: datetime
+) -> LessonOrder | None:
+    """The course's scheduled lesson, if work on it has begun. Its day is owed again until it arrives."""
+    for order in await orders_of(
+        session, learner.id, *PREPARED_AHEAD, LessonOrder.enrolment_id == enrolment.id
+    ):
+        if order.lesson_id or (order.state is OrderState.MAKING and order.platform == address.platform):
+            set_next_day(learner, order.local_date, now)
+            return order
+    return None

@@ -1,0 +1,154 @@
+"""Handing an order to the outbox at its hour, with its lesson or with the reason why there is none."""
+
+from datetime import datetime
+
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from syllabot.domain.accounts import Role
+from syllabot.domain.courses import Level
+from syllabot.domain.difficulty import Change, change_made, is_past_the_scale
+from syllabot.domain.errors import Insufficient, PolicyBlocked, UnsupportedLanguage
+from syllabot.domain.lessons import NO_MATERIAL
+from syllabot.domain.notices import (
+    CourseFinished,
+    GroupAnswers,
+    GroupCards,
+    GroupLeaderboard,
+    GroupQuiz,
+    LessonCards,
+    LessonMade,
+    LessonQuiz,
+    NoLesson,
+    Notice,
+    QuizNotice,
+    ReviewsAlone,
+)
+from syllabot.storage import outbox
+from syllabot.storage.courses import enrolments_of
+from syllabot.storage.learners import Learner, locked_own
+from syllabot.storage.lesson_orders import LessonOrder, OrderState, Trigger
+from syllabot.storage.lessons import LessonRow, exercises_of
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.exercises.quizzes import start_quiz
+from syllabot.tutor.lessons.delivery import mark_delivered
+from syllabot.tutor.reviews import add_reviews
+from syllabot.tutor.schedule.reminders import post_recap, post_reminder
+from syllabot.tutor.schedule.timetable import reschedule, set_next_day
+
+_UNTEACHABLE = (PolicyBlocked.cause, UnsupportedLanguage.cause, *NO_MATERIAL)
+_GROUP_NOTICES = (GroupAnswers, GroupLeaderboard, GroupCards, GroupQuiz)
+# The day's own message, whose arrival is the order's.
+_DELIVERING = (LessonCards, GroupCards, NoLesson, CourseFinished, ReviewsAlone)
+
+
+async def release(tutor: Tutor, order_id: int) -> None:
+    now = tutor.now()
+    async with tutor.db.write() as session:
+        order = await locked_own(session, LessonOrder, order_id)
+        if order is None or order.state is not OrderState.READY or order.act_at > now:
+            return
+        learner = await session.get_one(Learner, order.learner_id)
+        order.state, order.act_at = OrderState.RELEASED, now
+        lesson = await session.get(LessonRow, order.lesson_id) if order.lesson_id else None
+        if order.reviews_only:
+            notices: list[Notice] = await _reviews_alone(session, learner, order, ReviewsAlone)
+        elif lesson:
+            notices = await _open_lesson(session, learner, order, lesson)
+        else:
+            notices = await _go_without(session, learner, order, now)
+        if order.trigger is Trigger.PRINTED or not notices:
+            await mark_delivered(session, order_id, now)
+        if order.trigger is not Trigger.PRINTED:
+            await _post(session, learner, order, notices, now)
+        if order.trigger is not Trigger.SCHEDULED:
+            await reschedule(session, learner, now)
+
+
+async def tell_of_delay(session: AsyncSession, order: LessonOrder, now: datetime) -> None:
+    """Give the reason and the day's reviews, once, for a lesson that is late and will be tried again."""
+    learner = await session.get_one(Learner, order.learner_id)
+    reviews = await _reviews_alone(session, learner, order, ReviewsAlone)
+    await _post(session, learner, order, [NoLesson(order_id=order.id), *reviews], now)
+
+
+async def _post(
+    session: AsyncSession, learner: Learner, order: LessonOrder, notices: list[Notice], now: datetime
+) -> None:
+    asked, nudged = order.trigger is Trigger.ASKED, learner.role is not Role.GROUP
+    if nudged and not asked:
+        await post_recap(session, learner, order.local_date, now)
+    for position, notice in enumerate(notices):
+        delivers = order.state is OrderState.RELEASED and isinstance(notice, _DELIVERING)
+        await outbox.post(
+            session,
+            learner.id,
+            order.address,
+            notice,
+            key=order.key_of(type(notice)),
+            slot=order.slot if asked and position == 0 else None,
+            due_at=now,
+            urgent=asked,
+            delivers=order.id if delivers else None,
+        )
+    if nudged:
+        await post_reminder(session, learner, now)
+
+
+async def _open_lesson(
+    session: AsyncSession, learner: Learner, order: LessonOrder, lesson: LessonRow
+) -> list[Notice]:
+    enrolment = order.enrolment
+    enrolment.stalled = False
+    last, wanted = enrolment.last_level, enrolment.change
+    order.change = change_made(last, wanted, Level(lesson.level), personal=lesson.owner_id is not None)
+    order.past_the_scale = order.change is wanted and is_past_the_scale(last, wanted)
+    opening: list[Notice] = [LessonMade(order_id=order.id)] if order.trigger is Trigger.ASKED else []
+    in_group = learner.role is Role.GROUP
+    quiz_id, exercises = None, await exercises_of(session, lesson.id)
+    if exercises:
+        helped = order.past_the_scale and order.change is not Change.HARDER and not in_group
+        quiz_id = await start_quiz(session, learner.id, exercises, order.id, one_option_fewer=helped)
+    if in_group:
+        return [*opening, *(notice(order_id=order.id) for notice in _GROUP_NOTICES)]
+    if order.trigger is not Trigger.PRINTED:
+        portion = learner.size.portion
+        share = portion.reviews - max(len(exercises) - portion.questions, 0)
+        quiz_id = await add_reviews(session, learner, order.local_date, share, quiz_id)
+    quiz = [LessonQuiz(quiz_id=quiz_id)] if quiz_id else []
+    return [*opening, LessonCards(order_id=order.id), *quiz]
+
+
+async def _go_without(
+    session: AsyncSession, learner: Learner, order: LessonOrder, now: datetime
+) -> list[Notice]:
+    enrolment = order.enrolment
+    if order.failure is None:
+        finished = CourseFinished(enrolment_id=enrolment.id)
+        return [finished, *await _reviews_alone(session, learner, order, LessonQuiz)]
+    reason = NoLesson(order_id=order.id)
+    enrolment.last_taught_on = order.local_date  # it has had its turn
+    if enrolment.course is None:
+        enrolment.active &= order.failure not in _UNTEACHABLE
+    elif order.failure in NO_MATERIAL and not enrolment.finished:
+        enrolment.stalled = True
+        if enrolment.lessons_on_chapter and order.failure == Insufficient.cause:
+            # A chapter that has been taught does not wait for good for a second lesson to pass the verifier.
+            enrolment.lessons_on_chapter += 1
+        others = (e.has_more and not e.stalled for e in await enrolments_of(session, learner.id))
+        if order.trigger is Trigger.SCHEDULED and any(others):
+            set_next_day(learner, order.local_date, now)
+            return [reason]
+    return [reason, *await _reviews_alone(session, learner, order, LessonQuiz)]
+
+
+async def _reviews_alone(
+    session: AsyncSession, learner: Learner, order: LessonOrder, notice: type[QuizNotice]
+) -> list[Notice]:
+    """On a day without a lesson, reviews take the places of its questions too."""
+    if learner.role is Role.GROUP or order.trigger is Trigger.PRINTED:
+        return []
+    if await outbox.was_posted(session, order.key_of(ReviewsAlone)):
+        return []
+    portion = learner.size.portion
+    quiz_id = await add_reviews(session, learner, order.local_date, portion.questions + portion.reviews)
+    return [notice(quiz_id=quiz_id)] if quiz_id else []

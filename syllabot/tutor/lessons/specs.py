@@ -1,0 +1,66 @@
+"""What to ask the writer for: all that is known of the learner, and the sources open to them."""
+
+import hashlib
+import json
+from typing import NamedTuple
+
+from syllabot.domain.courses import Course
+from syllabot.domain.lessons import LessonSpec
+from syllabot.sources.source import Source
+from syllabot.storage.courses import Enrolment, last_reflections
+from syllabot.storage.feedback import latest_wishes
+from syllabot.storage.learners import Learner
+from syllabot.storage.lessons import seen_by
+from syllabot.storage.sources import attached_to
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.improvement.guidance import Guidance, guidance_for
+from syllabot.tutor.lessons.adapting import adapted
+from syllabot.tutor.sources.supply import is_own_course, personal
+
+
+class LessonRequest(NamedTuple):
+    spec: LessonSpec
+    owner_id: int | None  # set when anything personal goes in, so that nothing made from it is shared
+    guidance: Guidance
+    digest: str  # the same for as long as a lesson made from this still fits its learner
+
+
+async def sources_for(tutor: Tutor, enrolment: Enrolment) -> list[Source]:
+    own = (await personal(tutor, enrolment)).sources
+    if is_own_course(enrolment):
+        return own
+    if locations := enrolment.topic.locations:
+        return [await tutor.catalog.open(location) for location in locations]
+    return [*own, *tutor.catalog.public()]
+
+
+async def lesson_request(tutor: Tutor, enrolment: Enrolment, course: Course) -> LessonRequest:
+    own = await personal(tutor, enrolment)
+    guidance = await guidance_for(tutor, "cards", "quizzes", "queries", learner_id=enrolment.learner_id)
+    async with tutor.db.read() as session:
+        learner = await session.get_one(Learner, enrolment.learner_id)
+        attached = sorted(source.id for source in await attached_to(session, enrolment.id))
+        wishes = await latest_wishes(session, learner.id)
+        tailored = enrolment.needs_own_lesson or enrolment.topic.owner_id or guidance.personal
+        owner_id = learner.id if tailored or wishes or own.sources or own.muted_sites else None
+        spec = LessonSpec(
+            interest=enrolment.topic.interest,
+            chapter=course.chapters[enrolment.chapter],
+            language=learner.language,
+            scholarly=course.scholarly,
+            seen=await seen_by(session, learner.id),
+            muted_sites=own.muted_sites,
+            feedback=wishes,
+            reflections=await last_reflections(session, enrolment.topic_id, owner_id),
+            learnings=guidance.texts,
+        )
+    spec = await adapted(tutor, learner, enrolment, spec)
+    # Advice and history move on by themselves, and do not outdate a lesson. The learner's own corrections do.
+    wanted = spec.model_dump(mode="json", exclude={"seen", "reflections", "learnings", "muted_sites"})
+    corrections = sorted(
+        each.id for chosen in guidance.by_skill.values() for each in chosen if not each.shared
+    )
+    inputs = [enrolment.id, wanted, sorted(own.muted_sites), attached, corrections]
+    return LessonRequest(
+        spec, owner_id, guidance, hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:32]
+    )

@@ -1,0 +1,143 @@
+"""Finding or making the next lesson of an enrolment, and planning its course if it has none."""
+
+import asyncio
+
+from sqlalchemy import update
+
+from syllabot.agent.courses.plan import OnFirstChapter, plan_course
+from syllabot.agent.guard import screen
+from syllabot.agent.lessons.make import OnStage, make_lesson
+from syllabot.cancelling import cancel_all
+from syllabot.domain.courses import Course
+from syllabot.domain.lessons import Exhausted, Stage
+from syllabot.domain.pacing import MOST_LESSONS_PER_CHAPTER
+from syllabot.domain.runs import RunStatus
+from syllabot.run import Run
+from syllabot.storage.courses import Enrolment, Topic
+from syllabot.storage.learners import locked
+from syllabot.storage.lesson_orders import has_had_chapter
+from syllabot.storage.lessons import LessonRow, kept_lesson, save_lesson, shared_lesson
+from syllabot.tutor.context import Tutor
+from syllabot.tutor.courses.chapters import finish_chapter
+from syllabot.tutor.improvement.guidance import advice_for
+from syllabot.tutor.lessons.specs import lesson_request, sources_for
+
+
+async def teach(tutor: Tutor, run: Run, enrolment: Enrolment, on_stage: OnStage) -> LessonRow | None:
+    """The enrolment's next lesson, or None when its course is finished."""
+    if enrolment.topic.course is None:
+        async with tutor.one_at_a_time(("plan", enrolment.topic_id)):
+            unplanned = (await reload(tutor, enrolment)).topic.course is None
+            if unplanned and (first := await _plan_and_begin(tutor, run, enrolment, on_stage)):
+                return first
+        enrolment = await reload(tutor, enrolment)
+    if enrolment.course and enrolment.finished and enrolment.keeps_up:
+        return await _lesson_on_chapter(tutor, run, enrolment, enrolment.course, on_stage)
+    if not enrolment.finished and enrolment.lessons_on_chapter >= MOST_LESSONS_PER_CHAPTER:
+        enrolment = await leave_chapter(tutor, enrolment)
+    while enrolment.course and not enrolment.finished:
+        try:
+            return await _lesson_on_chapter(tutor, run, enrolment, enrolment.course, on_stage)
+        except Exhausted:
+            if not await may_leave_chapter(tutor, enrolment):
+                raise
+            await run.note("chapter ran out of sources", decision=True, chapter=enrolment.chapter + 1)
+            enrolment = await leave_chapter(tutor, enrolment)
+    return None
+
+
+async def plan_topic(
+    tutor: Tutor, run: Run, enrolment: Enrolment, on_first_chapter: OnFirstChapter | None = None
+) -> None:
+    topic = enrolment.topic
+    await screen(run, tutor.models, topic.interest)
+    course = await plan_course(
+        run,
+        tutor.models,
+        await sources_for(tutor, enrolment),
+        topic.interest,
+        topic.language,
+        on_first_chapter=on_first_chapter,
+        learnings=await advice_for(tutor, run, "curricula"),
+    )
+    async with tutor.db.write() as session:
+        unplanned = update(Topic).where(Topic.id == topic.id, Topic.course.is_(None))
+        await session.execute(unplanned.values(course=course))
+
+
+async def _plan_and_begin(
+    tutor: Tutor, run: Run, enrolment: Enrolment, on_stage: OnStage
+) -> LessonRow | None:
+    """Plan the course, and make the first lesson while the later chapters are still being written."""
+    await on_stage(Stage.PLANNING)
+    first_lessons: list[asyncio.Task[LessonRow]] = []
+
+    def begin(opening: Course) -> None:
+        first_lessons.append(
+            asyncio.create_task(_lesson_on_chapter(tutor, run, enrolment, opening, on_stage))
+        )
+
+    try:
+        await plan_topic(tutor, run, enrolment, begin)
+        return await first_lessons[-1] if first_lessons else None
+    finally:
+        await cancel_all(first_lessons)
+
+
+async def _lesson_on_chapter(
+    tutor: Tutor, run: Run, enrolment: Enrolment, course: Course, on_stage: OnStage
+) -> LessonRow:
+    spec, owner_id, guidance, digest = await lesson_request(tutor, enrolment, course)
+    place = (enrolment.topic_id, enrolment.chapter, spec.level, spec.language, owner_id)
+    async with tutor.one_at_a_time(place):
+        async with tutor.db.read() as session:
+            kept = await kept_lesson(session, digest, spec, tutor.now())
+        if kept:
+            await run.note("kept lesson", made_by_run=kept.run_id)
+            return kept
+        if owner_id is None:
+            async with tutor.db.read() as session:
+                shared = await shared_lesson(
+                    session, enrolment.topic_id, enrolment.chapter, spec, tutor.now()
+                )
+            if shared:
+                await run.note("shared lesson", made_by_run=shared.run_id)
+                return shared
+        await guidance.record(run, personal=owner_id is not None)
+        sources = await sources_for(tutor, enrolment)
+        lesson = await make_lesson(run, tutor.models, sources, spec, on_stage=on_stage)
+        run.status = RunStatus.OK if lesson.complete else RunStatus.PARTIAL
+        row = LessonRow(
+            topic_id=enrolment.topic_id,
+            # A source may have been attached since the commission.
+            owner_id=enrolment.learner_id if any(a.private for a in lesson.articles) else owner_id,
+            chapter=enrolment.chapter,
+            run_id=run.id,
+            made_from=digest,
+            created_at=tutor.now(),
+        )
+        async with tutor.db.write() as session:
+            await save_lesson(session, row, lesson, spec, enrolment.learner_id)
+        return row
+
+
+async def reload(tutor: Tutor, enrolment: Enrolment) -> Enrolment:
+    async with tutor.db.read() as session:
+        return await session.get_one(Enrolment, enrolment.id)
+
+
+async def may_leave_chapter(tutor: Tutor, enrolment: Enrolment) -> bool:
+    """Only a chapter that was taught or skipped is left when its sources run out. At any other, the course waits."""
+    assert enrolment.course
+    title = enrolment.course.chapters[enrolment.chapter].title
+    async with tutor.db.read() as session:
+        return title in enrolment.done or await has_had_chapter(session, enrolment.id, title)
+
+
+async def leave_chapter(tutor: Tutor, enrolment: Enrolment) -> Enrolment:
+    async with tutor.db.write() as session:
+        await locked(session, enrolment.learner_id)
+        current = await session.get_one(Enrolment, enrolment.id)
+        if current.chapter == enrolment.chapter and not current.finished:
+            finish_chapter(current)
+    return current

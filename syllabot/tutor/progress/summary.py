@@ -1,0 +1,169 @@
+"""How far a learner has come, for the chat, the picture and other programs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from datetime import date
+from statistics import fmean
+
+from sqlalchemy import Integer, cast, func, select, type_coerce
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from syllabot.domain.experience import learner_level, xp_to_reach
+from syllabot.domain.record import Record
+from syllabot.domain.reviews import HIGHEST_LEVEL, Memory
+from syllabot.domain.schedule import DAY
+from syllabot.storage.courses import Enrolment, enrolment_of, enrolments_of
+from syllabot.storage.learners import Learner
+from syllabot.storage.lessons import ExerciseRow, LessonRow
+from syllabot.storage.quizzes import COUNTS, Attempt
+from syllabot.storage.reviews import MEMORY, Review, in_rotation, reviews_of
+from syllabot.storage.table import Stored, many
+from syllabot.tutor.context import Tutor
+
+WEEKS_SHOWN = 26
+DAYS_AHEAD = 14
+RECENT_DAYS = 30
+
+
+class _Concept(Record):
+    """The one part of a stored quiz that is needed here."""
+
+    concept: str
+
+
+_CONCEPT = type_coerce(ExerciseRow.body, Stored(_Concept))
+
+
+class Tally(Record):
+    answered: int = 0
+    right: int = 0
+    xp: int = 0
+
+
+class ChapterProgress(Record):
+    title: str
+    goal: str
+    done: bool
+    current: bool
+    concepts: dict[str, int]  # each one's level, weakest first
+    mastery: float  # from 0 to 1
+
+
+class CourseProgress(Record):
+    enrolment_id: int
+    title: str
+    finished: bool
+    last_taught_on: date | None
+    chapters: tuple[ChapterProgress, ...]
+
+    @property
+    def chapters_done(self) -> int:
+        return sum(chapter.done for chapter in self.chapters)
+
+    @property
+    def concepts(self) -> list[str]:
+        """Weakest first."""
+        concepts = [item for chapter in self.chapters for item in chapter.concepts.items()]
+        return list(dict.fromkeys(name for name, _ in sorted(concepts, key=lambda item: item[1])))
+
+
+class Progress(Record):
+    today: date
+    xp: int
+    level: int
+    xp_to_next_level: int
+    streak: int
+    best_streak: int
+    freezes: int
+    days: dict[date, Tally]  # those of the last `WEEKS_SHOWN` weeks on which anything was answered
+    recent: Tally  # the last `RECENT_DAYS` days together
+    reviews_ahead: tuple[int, ...]  # due on each of the next days; today's include the overdue
+    courses: tuple[CourseProgress, ...]  # the one taught last comes first
+
+
+async def progress_of(tutor: Tutor, learner: Learner) -> Progress:
+    today, streak, level = (
+        learner.today(tutor.now()),
+        learner.streak_at(tutor.now()),
+        learner_level(learner.xp),
+    )
+    async with tutor.db.read() as session:
+        days = await tallies(session, learner.id, today - DAY * 7 * WEEKS_SHOWN, today + DAY)
+        due = in_rotation(learner.id).with_only_columns(Review.due_on, func.count()).group_by(Review.due_on)
+        ahead: Counter[int] = Counter()
+        for day, count in await session.execute(due):
+            ahead[max((day - today).days, 0)] += count
+        courses = [
+            await _course(session, e, today)
+            for e in await enrolments_of(session, learner.id)
+            if e.course and not e.is_digest
+        ]
+    return Progress(
+        today=today,
+        xp=learner.xp,
+        level=level,
+        xp_to_next_level=xp_to_reach(level + 1) - learner.xp,
+        streak=streak.length,
+        best_streak=streak.best,
+        freezes=streak.freezes,
+        days=days,
+        recent=total(tally for day, tally in days.items() if (today - day).days < RECENT_DAYS),
+        reviews_ahead=tuple(ahead[offset] for offset in range(DAYS_AHEAD)),
+        courses=tuple(sorted(courses, key=lambda course: course.last_taught_on or date.min, reverse=True)),
+    )
+
+
+async def course_progress(tutor: Tutor, learner: Learner, enrolment_id: int) -> CourseProgress | None:
+    async with tutor.db.read() as session:
+        enrolment = await enrolment_of(session, learner.id, enrolment_id)
+        if enrolment is None or enrolment.course is None:
+            return None
+        return await _course(session, enrolment, learner.today(tutor.now()))
+
+
+async def tallies(session: AsyncSession, learner_id: int, first: date, last: date) -> dict[date, Tally]:
+    rows = await session.execute(
+        select(
+            Attempt.local_date, func.count(), func.sum(cast(Attempt.correct, Integer)), func.sum(Attempt.xp)
+        )
+        .join(ExerciseRow, ExerciseRow.id == Attempt.exercise_id)
+        .where(Attempt.learner_id == learner_id, Attempt.local_date.between(first, last), COUNTS)
+        .group_by(Attempt.local_date)
+    )
+    return {day: Tally(answered=answered, right=right, xp=xp) for day, answered, right, xp in rows}
+
+
+def total(days: Iterable[Tally]) -> Tally:
+    sums: Counter[str] = Counter()
+    for tally in days:
+        sums.update(dict(tally))
+    return Tally(**sums)
+
+
+async def _course(session: AsyncSession, enrolment: Enrolment, today: date) -> CourseProgress:
+    assert enrolment.course
+    asked = reviews_of(enrolment.learner_id).with_only_columns(LessonRow.chapter_title, _CONCEPT, *MEMORY)
+    levels: defaultdict[str, defaultdict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for chapter, exercise, *memory in await many(
+        session, asked.where(LessonRow.topic_id == enrolment.topic_id)
+    ):
+        levels[chapter][exercise.concept].append(Memory(*memory).level(today))
+
+    def chapter_progress(title: str, goal: str) -> ChapterProgress:
+        means = sorted((fmean(each), concept) for concept, each in levels[title].items())
+        return ChapterProgress(
+            title=title,
+            goal=goal,
+            done=title in enrolment.done,
+            current=enrolment.is_on(title),
+            concepts={concept: round(mean) for mean, concept in means},
+            mastery=fmean(mean for mean, _ in means) / HIGHEST_LEVEL if means else 0,
+        )
+
+    return CourseProgress(
+        enrolment_id=enrolment.id,
+        title=enrolment.title,
+        finished=enrolment.finished,
+        last_taught_on=enrolment.last_taught_on,
+        chapters=tuple(chapter_progress(c.title, c.goal) for c in enrolment.course.chapters),
+    )

@@ -1,0 +1,1 @@
+"""When each learner is due a lesson."""

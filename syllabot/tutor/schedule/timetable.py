@@ -1,0 +1,83 @@
+"""Each learner's next due time, kept in the database so that a restart loses no schedule."""
+
+from datetime import date, datetime
+
+from sqlalchemy import bindparam, select
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from syllabot.domain.pacing import first_study_day
+from syllabot.domain.schedule import DAY, lead_time, moment, next_lesson_date
+from syllabot.storage.courses import Enrolment
+from syllabot.storage.learners import Learner
+from syllabot.storage.lesson_orders import (
+    PREPARED_AHEAD,
+    LessonOrder,
+    OrderState,
+    last_lesson_date,
+    lost_lessons,
+    orders_of,
+)
+
+# Built once, since a tap can run it.
+_COURSES_PREPARED = select(LessonOrder.enrolment_id).where(
+    LessonOrder.learner_id == bindparam("learner_id"), *PREPARED_AHEAD
+)
+
+
+async def reschedule(session: AsyncSession, learner: Learner, now: datetime) -> None:
+    """Work out when the next lesson is due. One that is prepared for that day moves to the new hour."""
+    day = await _next_day_owed(session, learner, now)
+    set_next_day(learner, day, now)
+    for order in await orders_of(session, learner.id, *PREPARED_AHEAD):
+        if order.local_date == day:
+            move_to(order, learner, day, now)
+            set_next_day(learner, day + DAY, now)
+        else:
+            await session.delete(order)
+
+
+async def replan(session: AsyncSession, learner: Learner, now: datetime) -> None:
+    """Order a prepared lesson again, after a change to what the learner studies.
+
+    If nothing that it was made from has changed, the same lesson is found and costs nothing.
+    """
+    set_next_day(learner, await _next_day_owed(session, learner, now), now)
+    for order in await orders_of(session, learner.id, *PREPARED_AHEAD):
+        await session.delete(order)
+
+
+async def remake(session: AsyncSession, learner: Learner, enrolment: Enrolment, now: datetime) -> None:
+    """After a change to one course, which leaves a lesson prepared on another as good as it was."""
+    if enrolment.id in await session.scalars(_COURSES_PREPARED, {"learner_id": learner.id}):
+        await replan(session, learner, now)
+
+
+def set_next_day(learner: Learner, day: date | None, now: datetime) -> None:
+    """Set the first date for which no lesson has been ordered yet."""
+    learner.next_lesson_on = day = day and first_study_day(day, learner.days_off)
+    learner.prepare_at = (
+        moment(day, learner.lesson_time, learner.zone) - lead_time(learner.id) if day else None
+    )
+    learner.planned_at = now
+
+
+def move_to(order: LessonOrder, learner: Learner, day: date, now: datetime) -> None:
+    order.local_date, order.address = day, learner.address
+    order.send_at = moment(day, learner.lesson_time, learner.zone)
+    if order.state is OrderState.READY:
+        order.act_at = order.send_at
+    elif not order.failure:
+        order.act_at = min(order.act_at, now)
+
+
+async def _next_day_owed(session: AsyncSession, learner: Learner, now: datetime) -> date | None:
+    """A day that was owed a lesson stays owed until it has had one, even when its hour has passed."""
+    if learner.paused or learner.dormant:
+        return None
+    today = learner.today(now)
+    owed = [order.local_date for order in await orders_of(session, learner.id, *PREPARED_AHEAD)]
+    owed += [lost.local_date for lost in await lost_lessons(session, learner.id) if lost.local_date == today]
+    owed += [learner.next_lesson_on] if learner.next_lesson_on else []
+    day = max(today, min([next_lesson_date(now, learner.lesson_time, learner.zone, None), *owed]))
+    last = await last_lesson_date(session, learner.id, now)
+    return first_study_day(max(day, last + DAY) if last else day, learner.days_off)

@@ -1,0 +1,146 @@
+import asyncio
+import io
+import os
+import re
+import sys
+from contextlib import closing, suppress
+
+import pytest
+from rich.console import Console
+
+from syllabot.bot.channels.terminal.screen import Screen
+from syllabot.bot.replies import File, button, link, quote, reply
+from syllabot.cli.wiring import TERMINAL
+from tests.bot.features.questions.material import WRITING
+from tests.fakes.providers import Reply
+
+
+async def chat(providers, web, script, *options):
+    environment = os.environ | providers.env() | web.environment()
+    pipe = asyncio.subprocess.PIPE
+    process = await asyncio.create_subprocess_exec(
+        sys.executable,
+        "-m",
+        "syllabot",
+        "chat",
+        *options,
+        stdin=pipe,
+        stdout=pipe,
+        stderr=pipe,
+        env=environment,
+    )
+    out, errors = await process.communicate(script.encode())
+    assert process.returncode == 0, errors.decode()
+    return out.decode()
+
+
+async def test_a_piped_chat_waits_for_each_reply(providers, web):
+    out = await chat(providers, web, "\ufefftides\r\n6\n6\nb\n\n1\n99\n/settings\n1\n8\nHow do tides work?\n")
+    assert "not checked yet" not in out
+    expected = [
+        "What would you like to learn?",
+        "card 1 of 3",
+        "Question 1 of 5",
+        "[1] A  [2] B  [3] C  [4] D  [5] I don't know\n[6] Next",
+        "card 2 of 3",
+        "card 3 of 3",
+        "Question 2 of 5",
+        "Question 3 of 5",
+        "No button has that number.",
+        "Your lesson arrives at 08:00",
+        "[1] Show passages  [2] Quiz me",
+    ]
+    for text in expected:
+        assert text in out
+        out = out[out.index(text) :]
+
+
+def screen_on(tmp_path, **options):
+    return Screen(Console(file=io.StringIO(), width=60, **options), tmp_path)
+
+
+@pytest.mark.parametrize("force_terminal", [False, True])
+async def test_outside_text_cannot_steer_the_terminal(tmp_path, force_terminal):
+    screen, attack = screen_on(tmp_path, force_terminal=force_terminal), "a\x1b[2J\x9b31m\x07\r\u202e[bold]z"
+    spans = [attack, quote(attack), link(attack, f"https://a.example/{attack}")]
+    await screen.send(TERMINAL, reply(*spans, buttons=[[button(attack, "x")]], card=True), "")
+    screen.console.print(screen.keys())
+    out = screen.console.file.getvalue()
+    assert out.count("a[2J31m[bold]z") >= 4
+    assert not any(steering in out for steering in ("\x1b[2J", "\x9b", "\x07", "\r", "\u202e"))
+
+
+async def test_a_file_is_saved_beside_an_earlier_one_and_its_path_is_shown(tmp_path):
+    screen = screen_on(tmp_path)
+    for content in (b"first", b"second"):
+        await screen.send(TERMINAL, reply("Your deck", file=File("../deck.apkg", content)), "")
+    assert [(tmp_path / name).read_bytes() for name in ("deck.apkg", "deck-2.apkg")] == [b"first", b"second"]
+    assert str(tmp_path / "deck-2.apkg") in screen.console.file.getvalue()
+
+
+class Typist:
+    """A person at a pseudo-terminal."""
+
+    def __init__(self, terminal):
+        self._terminal, self._unread = terminal, b""
+        self._changed = asyncio.Event()
+        asyncio.get_running_loop().add_reader(terminal, self._read)
+
+    def type(self, keys):
+        os.write(self._terminal, keys.encode())
+
+    async def sees(self, text):
+        try:
+            async with asyncio.timeout(60):
+                while text.encode() not in (shown := re.sub(rb"\x1b\[[0-9;?]*[A-Za-z]", b"", self._unread)):
+                    self._changed.clear()
+                    await self._changed.wait()
+        except TimeoutError:
+            pytest.fail(f"No {text!r} in {shown[-2000:].decode(errors='replace')}")
+        self._unread = shown.partition(text.encode())[2]
+
+    def close(self):
+        asyncio.get_running_loop().remove_reader(self._terminal)
+        os.close(self._terminal)
+
+    def _read(self):
+        self._unread += os.read(self._terminal, 65536)
+        self._changed.set()
+
+
+@pytest.mark.real
+@pytest.mark.skipif(os.name != "posix", reason="It needs a pseudo-terminal.")
+async def test_a_person_at_the_prompt_learns_completes_a_command_and_cancels_a_question(providers, web):
+    ours, theirs = os.openpty()
+    environment = (
+        os.environ | providers.env() | web.environment() | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+    )
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-m", "syllabot", "chat", stdin=theirs, stdout=theirs, stderr=theirs, env=environment
+    )
+    with closing(Typist(ours)) as ada, os.fdopen(theirs):
+        try:
+            await ada.sees("Ctrl-D leaves")
+            ada.type("tides\r")
+            await ada.sees("Question 1 of 5")
+            ada.type("b\r")
+            await ada.sees("Question 2 of 5")
+            ada.type("/sett")
+            await ada.sees("/sett")
+            ada.type("\t")
+            await ada.sees("ings")
+            ada.type("\r")
+            await ada.sees("Your lesson arrives at 08:00")
+            providers.always(Reply("USE: 1\nMISSING: none\nThe Moon pulls", "hangs"), when=WRITING)
+            ada.type("How do tides work?\r")
+            await ada.sees("Draft, not checked yet")
+            ada.type("cancel\r")
+            await ada.sees("Cancelled.")
+            while process.returncode is None:  # while a message is printed, the terminal itself takes Ctrl-D
+                ada.type("\x04")
+                await asyncio.sleep(0.2)
+            assert process.returncode == 0
+        finally:
+            with suppress(ProcessLookupError):
+                process.kill()
+            await process.wait()

@@ -1,0 +1,1 @@
+"""What the fake providers reply. Each module registers the responders of one agent."""
