@@ -21,7 +21,7 @@ from sqlalchemy import func, select, text, update
 
 from benchmarks.chaos_people import Person, keep_acting
 from benchmarks.fleet import enrol_learners, environment_for, fleet, make_due, open_registrar, until
-from syllabot.storage.learners import Learner
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.lesson_orders import LessonOrder, OrderState
 from syllabot.storage.lessons import ExerciseRow
 from syllabot.storage.quizzes import Attempt
@@ -156,7 +156,7 @@ async def _losses_after_calm(tutor, people, patience):
             )
             await session.execute(waiting.values(act_at=tutor.now()))
         async with tutor.db.read() as session:
-            graded = set(await session.scalars(select(Learner.chat_id).join(Attempt)))
+            graded = set(await session.scalars(select(LearnerRow.chat_id).join(Attempt)))
             quizzed = select(LessonOrder.chat_id).join(
                 ExerciseRow, ExerciseRow.lesson_id == LessonOrder.lesson_id
             )

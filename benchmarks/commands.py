@@ -13,7 +13,7 @@ from benchmarks.rendering import RenderedChat, channel_of
 from syllabot.bot.routes import all_routes
 from syllabot.domain.accounts import Platform
 from syllabot.storage.courses import enrolments_of
-from syllabot.tutor.courses.roadmap import chapter_tag, skip
+from syllabot.tutor.courses.roadmap import skip
 from tests.bot.channels.service import eventually
 from tests.fakes.providers import Fault, Reply
 from tests.fakes.web import stories
@@ -71,8 +71,8 @@ async def _settle_in(school, person):
     school.providers.reset()
     async with school.tutor.db.read() as session:
         chess = max(await enrolments_of(session, 1), key=lambda enrolment: enrolment.id)
-    for position, chapter in enumerate(chess.course.chapters):
-        await skip(school.tutor, 1, chess.id, position, chapter_tag(chapter.title))
+    for chapter in chess.course.chapters:
+        await skip(school.tutor, 1, chess.id, chapter.id)
     admin = school.member(school.chat(person.sender.platform), "Ada", admin=True, of=person)
     await admin.send("/study bees")
     elsewhere = Platform.TELEGRAM if person.sender.platform is Platform.DISCORD else Platform.DISCORD

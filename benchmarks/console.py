@@ -14,7 +14,7 @@ from syllabot.console.mcp_server import make_server
 from syllabot.domain.accounts import Platform
 from syllabot.domain.learnings import Insight, Origin
 from syllabot.scheduler.jobs import PERIODIC_TASKS
-from syllabot.storage.learners import Learner
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.learnings import LearningRow, add_learnings
 from syllabot.storage.lessons import ExerciseRow, LessonRow
 from syllabot.storage.reports import Report
@@ -47,7 +47,7 @@ async def leave_things_to_decide(tutor):
         return {
             "reports": report.id,
             "learnings": await session.scalar(select(func.min(LearningRow.id))),
-            "learners": await session.scalar(select(func.max(Learner.id))),
+            "learners": await session.scalar(select(func.max(LearnerRow.id))),
             "runs": await session.scalar(select(LessonRow.run_id).limit(1)),
             "invitations": "0" * 64,
         }

@@ -16,8 +16,8 @@ from syllabot.cli.wiring import open_tutor
 from syllabot.domain.accounts import Address, Platform, Sender
 from syllabot.run import Run
 from syllabot.settings import Settings
-from syllabot.storage.courses import Enrolment
-from syllabot.storage.learners import Learner
+from syllabot.storage.courses import EnrolmentRow
+from syllabot.storage.learners import LearnerRow
 from syllabot.tutor.accounts.access import admit
 from syllabot.tutor.courses.enrolment import enrol
 from syllabot.tutor.lessons.teaching import plan_topic
@@ -165,7 +165,7 @@ async def enrol_learners(tutor, chat_ids, topics, luck=None):
             tutor, learner.id, luck.choice(interests) if luck else interests[position % topics]
         )
         async with tutor.db.read() as session:
-            enrolment = await session.get_one(Enrolment, enrolled.id)
+            enrolment = await session.get_one(EnrolmentRow, enrolled.id)
         if enrolment.topic.course is None:
             await plan_topic(tutor, Run(), enrolment)
 
@@ -173,7 +173,7 @@ async def enrol_learners(tutor, chat_ids, topics, luck=None):
 async def make_due(tutor, over):
     """Spread the learners' hours evenly over the time that starts now."""
     async with tutor.db.write() as session:
-        learners, now = (await session.scalars(select(Learner).order_by(Learner.id))).all(), tutor.now()
+        learners, now = (await session.scalars(select(LearnerRow).order_by(LearnerRow.id))).all(), tutor.now()
         for position, learner in enumerate(learners):
             due = now + over * position / len(learners)
             learner.prepare_at, learner.next_lesson_on, learner.lesson_time = due, due.date(), due.time()

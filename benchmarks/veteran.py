@@ -64,8 +64,8 @@ async def _add_history(session, learner_id, days, traced_days):
     steps = await rows_of(StepRow, StepRow.run_id == run["id"])
     for ago in range(days, 0, -1):
         at, course = NOW - timedelta(days=ago), next(courses)
-        chapter = ago % len(course.course.chapters)
-        place = {"chapter": chapter, "chapter_title": course.course.chapters[chapter].title}
+        chapter = course.course.chapters[ago % len(course.course.chapters)]
+        place = {"chapter_id": chapter.id, "chapter_title": chapter.title}
         cards = _reworded(lesson["cards"], chance)
         (lesson_id,) = await add(LessonRow, lesson | place | {"topic_id": course.topic_id, "cards": cards})
         read = ({"key": f"{ago}.{n}:", "body": _reworded(article["body"], chance)} for n in range(len(cards)))

@@ -20,7 +20,7 @@ from syllabot.bot.conversation import Conversation
 from syllabot.bot.incoming import Incoming, Quoted
 from syllabot.bot.replies import Reply
 from syllabot.domain.accounts import Address, Platform, Sender
-from syllabot.storage.learners import Learner, learner_behind
+from syllabot.storage.learners import LearnerRow, learner_behind
 from syllabot.storage.lesson_orders import LessonOrder, OrderState
 from syllabot.storage.outbox import Delivery, Outgoing
 from syllabot.tutor.tick import CHAT_PLATFORMS, tick
@@ -237,7 +237,7 @@ class School:
             async with self.tutor.db.read() as session:
                 due = [
                     await session.scalar(
-                        select(func.min(Learner.prepare_at)).where(Learner.platform.in_(CHAT_PLATFORMS))
+                        select(func.min(LearnerRow.prepare_at)).where(LearnerRow.platform.in_(CHAT_PLATFORMS))
                     ),
                     await session.scalar(
                         select(func.min(LessonOrder.act_at)).where(

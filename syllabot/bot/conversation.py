@@ -15,12 +15,11 @@ from syllabot.bot.replies import Reply, reply
 from syllabot.bot.routes import all_routes
 from syllabot.bot.shown_quizzes import ShownQuizzes
 from syllabot.bot.turn import Turn
-from syllabot.domain.accounts import Platform, Role
+from syllabot.domain.accounts import Learner, Platform, Role
 from syllabot.domain.errors import SyllabotError
 from syllabot.storage.codes import code_in, is_live
-from syllabot.storage.learners import Learner
 from syllabot.storage.outbox import Outgoing
-from syllabot.tutor.accounts.access import admit, guest_behind
+from syllabot.tutor.accounts.access import admit, find_learner, guest_behind
 from syllabot.tutor.accounts.linking import link, withdraw_code
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.schedule.preferences import expect
@@ -66,8 +65,7 @@ class Conversation:
 
     async def render(self, outgoing: Outgoing) -> Reply | None:
         """Put an outbox notice into its learner's words."""
-        async with self.tutor.db.read() as session:
-            learner = await session.get(Learner, outgoing.learner_id)
+        learner = await find_learner(self.tutor, outgoing.learner_id)
         if learner is None:
             return None
         shape, render = self.routes.notices[outgoing.notice]
@@ -132,9 +130,9 @@ class Conversation:
         if learner.awaiting:
             await expect(self.tutor, learner.id, None)
             lapsed = learner.awaiting_until and learner.awaiting_until < self.tutor.now()
-            turn.awaited, learner.awaiting = None if lapsed else learner.awaiting, None
-        for claims in self.routes.message_handlers.values():
-            if await claims(turn):
+            turn.awaited, turn.learner = None if lapsed else learner.awaiting, replace(learner, awaiting=None)
+        for handler in self.routes.message_handlers.values():
+            if await handler(turn):
                 return
         await turn.say(_("I can't read that. /help shows what I can do."))
         await turn.keep_waiting()

@@ -3,7 +3,7 @@
 from syllabot.bot.incoming import Chat, Incoming
 from syllabot.bot.language import _
 from syllabot.bot.routes import Command
-from syllabot.storage.learners import Learner
+from syllabot.domain.accounts import Learner
 from syllabot.tutor.accounts.access import with_access
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.groups.setup import open_group, place_at

@@ -9,8 +9,8 @@ from typing import Any, Concatenate, TypeVar
 from syllabot.bot.replies import Reply
 from syllabot.bot.turn import Turn
 from syllabot.discovery import modules_under
+from syllabot.domain.accounts import Learner
 from syllabot.domain.notices import Notice
-from syllabot.storage.learners import Learner
 from syllabot.storage.table import LARGEST_ID
 from syllabot.tutor.context import Tutor
 

@@ -5,9 +5,10 @@ from syllabot.bot.incoming import Chat, Incoming
 from syllabot.bot.language import _
 from syllabot.bot.replies import Reply, reply
 from syllabot.bot.shown_quizzes import ShownQuizzes
-from syllabot.storage.courses import Enrolment, enrolments_of
-from syllabot.storage.learners import Learner
+from syllabot.domain.accounts import Learner
+from syllabot.domain.courses import Enrolment
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.courses.enrolment import courses_of
 from syllabot.tutor.schedule.preferences import expect
 
 _ANSWER_WITHIN = timedelta(minutes=15)
@@ -35,8 +36,7 @@ class Turn:
 
     async def courses(self) -> list[Enrolment]:
         """Those that the learner follows, oldest first."""
-        async with self.tutor.db.read() as session:
-            return await enrolments_of(session, self.learner.id)
+        return await courses_of(self.tutor, self.learner.id)
 
     async def say(self, message: Reply | str) -> str:
         return await self.chat.say(self._outgoing(message))

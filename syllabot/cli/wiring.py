@@ -9,12 +9,11 @@ from tzlocal import get_localzone_name
 
 from syllabot.agent.models import load_models
 from syllabot.cli.database import open_database
-from syllabot.domain.accounts import Address, Platform, Sender
+from syllabot.domain.accounts import Address, Learner, Platform, Sender
 from syllabot.domain.errors import BadInput
 from syllabot.models.embedding import open_embedder
 from syllabot.settings import Settings, load_settings
 from syllabot.sources.catalog import Catalog
-from syllabot.storage.learners import Learner
 from syllabot.storage.schema import expire_upgrade_backups, migrate
 from syllabot.tutor.accounts.access import admit
 from syllabot.tutor.context import Tutor

@@ -11,11 +11,11 @@ from pydantic import Field
 
 from syllabot.console import mcp_results as results
 from syllabot.domain import limits
+from syllabot.domain.accounts import Learner
 from syllabot.domain.errors import BadInput, SyllabotError
 from syllabot.domain.lessons import Reflection
 from syllabot.domain.questions import Answer
 from syllabot.storage.courses import enrolments_of
-from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.lessons.lesson_session import LessonSession, open_lesson_session
 from syllabot.tutor.progress.summary import Progress, progress_of
@@ -47,7 +47,7 @@ class Tools:
         return [
             results.ActiveTopic(
                 topic=enrolment.title,
-                chapter=enrolment.course.chapters[enrolment.chapter].title if enrolment.course else None,
+                chapter=enrolment.chapter.title if enrolment.course else None,
                 chapters=len(enrolment.course.chapters) if enrolment.course else 0,
                 finished=enrolment.finished,
             )

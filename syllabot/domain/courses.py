@@ -1,4 +1,10 @@
+"""A course, its chapters, and a learner's place in it."""
+
+import zlib
+from dataclasses import dataclass
 from enum import IntEnum
+
+from pydantic import Field, field_validator
 
 from syllabot.domain.record import Record
 
@@ -21,6 +27,8 @@ class Level(IntEnum):
 
 class Chapter(Record):
     title: str
+    # Drawn from its first title, so a chapter that a new plan keeps or names again has its old lessons and buttons.
+    id: int = Field(default_factory=lambda given: zlib.crc32(given["title"].encode()) % 1_000_000)
     goal: str = ""
     concepts: tuple[str, ...] = ()
     level: Level = Level.BEGINNER
@@ -32,6 +40,45 @@ class Chapter(Record):
 class Course(Record):
     chapters: tuple[Chapter, ...]
     scholarly: bool = False  # the subject is one that arXiv covers
+
+    @field_validator("chapters")
+    @classmethod
+    def _with_distinct_ids(cls, chapters: tuple[Chapter, ...]) -> tuple[Chapter, ...]:
+        by_id: dict[int, Chapter] = {}
+        for chapter in chapters:
+            while chapter.id in by_id:
+                chapter = chapter.model_copy(update={"id": chapter.id + 1})
+            by_id[chapter.id] = chapter
+        return tuple(by_id.values())
+
+    def position_of(self, chapter_id: int) -> int | None:
+        return next((n for n, chapter in enumerate(self.chapters) if chapter.id == chapter_id), None)
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    """A learner's place in a course, as it stood when it was read."""
+
+    id: int
+    learner_id: int
+    title: str  # the interest as this learner typed it
+    course: Course | None  # None until it is planned
+    position: int  # of the current chapter
+    last_level: Level | None
+    locations: tuple[str, ...]  # of the material that it was built from, if any
+    related: tuple[str, ...]  # subjects that could follow it
+    active: bool
+    finished: bool
+    stalled: bool
+    keeps_up: bool
+    has_more: bool
+    is_private: bool
+    is_digest: bool
+
+    @property
+    def chapter(self) -> Chapter:
+        assert self.course
+        return self.course.chapters[self.position]
 
 
 def names_something(title: str) -> bool:

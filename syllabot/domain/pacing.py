@@ -42,10 +42,9 @@ def passes(right: int, asked: int) -> bool:
     return asked > 0 and right / asked >= PASS_MARK
 
 
-def next_chapter(chapters: Sequence[Chapter], current: int, done: Set[str]) -> int | None:
-    """The next one that is not done. After the last come any that were jumped over."""
-    onwards = (*range(current, len(chapters)), *range(current))
-    return next((position for position in onwards if chapters[position].title not in done), None)
+def next_chapter(chapters: Sequence[Chapter], position: int, done: Set[int]) -> Chapter | None:
+    """The first from `position` on that is not done. After the last come any that were jumped over."""
+    return next((c for c in (*chapters[position:], *chapters[:position]) if c.id not in done), None)
 
 
 def first_study_day(day: date, days_off: Set[int]) -> date:

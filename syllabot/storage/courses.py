@@ -4,10 +4,10 @@ from sqlalchemy import Index, UniqueConstraint, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from syllabot.domain.courses import Course, Level
+from syllabot.domain.courses import Chapter, Course, Enrolment, Level
 from syllabot.domain.difficulty import Change, is_past_the_scale
 from syllabot.domain.lessons import Reflection
-from syllabot.storage.table import Stored, Table, part_of
+from syllabot.storage.table import Stored, Table, part_of, record_of
 
 _REFLECTIONS_READ = 3
 
@@ -28,7 +28,7 @@ class Topic(Table):
     related: Mapped[tuple[str, ...]] = mapped_column(Stored(tuple[str, ...]), default=())  # where to go next
 
 
-class Enrolment(Table):
+class EnrolmentRow(Table):
     """A learner's place in a course."""
 
     __tablename__ = "enrolments"
@@ -43,8 +43,8 @@ class Enrolment(Table):
     finished: Mapped[bool] = mapped_column(default=False)
     stalled: Mapped[bool] = mapped_column(default=False)  # its chapter has no material to teach from
     keeps_up: Mapped[bool] = mapped_column(default=False)  # once finished, with what is new on the subject
-    done: Mapped[frozenset[str]] = mapped_column(Stored(frozenset[str]), default=frozenset())  # titles
-    chapter: Mapped[int] = mapped_column(default=0)
+    done: Mapped[frozenset[int]] = mapped_column(Stored(frozenset[int]), default=frozenset())  # chapters' ids
+    chapter_id: Mapped[int] = mapped_column(default=0)  # until it is set, they are on the first chapter
     lessons_on_chapter: Mapped[int] = mapped_column(default=0)
     misses_on_chapter: Mapped[int] = mapped_column(default=0)
     aim: Mapped[float | None]  # until there is a result or a choice, each chapter's own level holds
@@ -58,6 +58,23 @@ class Enrolment(Table):
     @property
     def course(self) -> Course | None:
         return self.own_course or self.topic.course
+
+    @property
+    def locations(self) -> tuple[str, ...]:
+        return self.topic.locations
+
+    @property
+    def related(self) -> tuple[str, ...]:
+        return self.topic.related
+
+    @property
+    def position(self) -> int:
+        return (self.course and self.course.position_of(self.chapter_id)) or 0
+
+    @property
+    def chapter(self) -> Chapter:
+        assert self.course
+        return self.course.chapters[self.position]
 
     @property
     def is_private(self) -> bool:
@@ -78,11 +95,11 @@ class Enrolment(Table):
         tailored = self.change is Change.SIMPLER or is_past_the_scale(self.last_level, self.change)
         return tailored or self.own_course is not None
 
-    def is_on(self, chapter_title: str) -> bool:
-        course = self.course
-        return (
-            course is not None and not self.finished and course.chapters[self.chapter].title == chapter_title
-        )
+    def is_on(self, chapter_id: int) -> bool:
+        return self.course is not None and not self.finished and self.chapter.id == chapter_id
+
+    def record(self) -> Enrolment:
+        return record_of(self, Enrolment)
 
 
 class ReflectionRow(Table):
@@ -97,15 +114,15 @@ class ReflectionRow(Table):
     created_at: Mapped[datetime]
 
 
-async def enrolments_of(session: AsyncSession, learner_id: int) -> list[Enrolment]:
+async def enrolments_of(session: AsyncSession, learner_id: int) -> list[EnrolmentRow]:
     """The topics a learner follows, oldest first."""
-    followed = select(Enrolment).where(Enrolment.learner_id == learner_id, Enrolment.active)
-    return list(await session.scalars(followed.order_by(Enrolment.id)))
+    followed = select(EnrolmentRow).where(EnrolmentRow.learner_id == learner_id, EnrolmentRow.active)
+    return list(await session.scalars(followed.order_by(EnrolmentRow.id)))
 
 
-async def enrolment_of(session: AsyncSession, learner_id: int, enrolment_id: int) -> Enrolment | None:
+async def enrolment_of(session: AsyncSession, learner_id: int, enrolment_id: int) -> EnrolmentRow | None:
     """None unless it is theirs, and they follow it."""
-    enrolment = await session.get(Enrolment, enrolment_id)
+    enrolment = await session.get(EnrolmentRow, enrolment_id)
     return enrolment if enrolment and enrolment.learner_id == learner_id and enrolment.active else None
 
 

@@ -11,7 +11,7 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.budget import Spending
-from syllabot.storage.learners import Account, Learner
+from syllabot.storage.learners import Account, LearnerRow
 from syllabot.storage.quota import Quota
 from syllabot.storage.spending import EVERYONE, Spend, Unit
 from syllabot.storage.table import LARGEST_ID, upsert
@@ -26,7 +26,7 @@ def _payer(account: Account, day: date) -> int:
 
 async def save_usage(session: AsyncSession, learner_id: int) -> None:
     """Call it before the learner is erased. They have just asked for that, so they were last seen today."""
-    if not (learner := await session.get(Learner, learner_id)):
+    if not (learner := await session.get(LearnerRow, learner_id)):
         return
     today = learner.last_seen_at.date()
     spent = select(Spend).where(

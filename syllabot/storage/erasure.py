@@ -5,11 +5,11 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.storage.articles import ArticleRow, Shelved
 from syllabot.storage.champions import erase_contests
-from syllabot.storage.courses import Enrolment, Topic
+from syllabot.storage.courses import EnrolmentRow, Topic
 from syllabot.storage.database import Database
 from syllabot.storage.erased_usage import save_usage
 from syllabot.storage.export import asked_by
-from syllabot.storage.learners import Learner
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.lessons import Cited, LessonRow
 from syllabot.storage.questions import Ask
 from syllabot.storage.runs import RunRow
@@ -24,8 +24,8 @@ _IDS_AT_ONCE = 5000
 
 async def erase_learner(session: AsyncSession, learner_id: int) -> None:
     """Shared topics, articles and feeds go too if nobody else has them, since they tell what was studied."""
-    followed = select(Enrolment.topic_id).where(Enrolment.learner_id == learner_id)
-    shared = exists().where(Enrolment.topic_id == Topic.id, Enrolment.learner_id != learner_id)
+    followed = select(EnrolmentRow.topic_id).where(EnrolmentRow.learner_id == learner_id)
+    shared = exists().where(EnrolmentRow.topic_id == Topic.id, EnrolmentRow.learner_id != learner_id)
     topic_ids = (await session.scalars(select(Topic.id).where(Topic.id.in_(followed), ~shared))).all()
     doomed = (LessonRow.owner_id == learner_id) | LessonRow.topic_id.in_(topic_ids)
     read = union(
@@ -40,7 +40,7 @@ async def erase_learner(session: AsyncSession, learner_id: int) -> None:
     await session.execute(delete(Ask).where(asked_by(learner_id)))
     await erase_contests(session, topic_ids)
     await save_usage(session, learner_id)
-    await session.execute(delete(Learner).where(Learner.id == learner_id))
+    await session.execute(delete(LearnerRow).where(LearnerRow.id == learner_id))
     await session.execute(delete(Spend).where(Spend.payer == learner_id))
     await session.execute(delete(Topic).where(Topic.id.in_(topic_ids), ~shared))
     unused = [~exists().where(holder.article_id == ArticleRow.id) for holder in (Shelved, Cited, OwnSource)]

@@ -7,7 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped
 
 from syllabot.domain.accounts import Address
-from syllabot.storage.learners import Learner
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.table import Table, part_of, refers_to
 
 
@@ -19,11 +19,11 @@ class Group(Table):
     erased_at: Mapped[datetime | None]  # set for what is left of an erased group
 
 
-async def groups_in_chat(session: AsyncSession, address: Address) -> list[Learner]:
+async def groups_in_chat(session: AsyncSession, address: Address) -> list[LearnerRow]:
     """The groups of a chat and its threads: the one at this very address first, then the chat's own."""
-    in_chat = (Learner.platform == address.platform, Learner.chat_id == address.chat_id)
+    in_chat = (LearnerRow.platform == address.platform, LearnerRow.chat_id == address.chat_id)
     groups = await session.scalars(
-        select(Learner).join(Group, Group.learner_id == Learner.id).where(*in_chat)
+        select(LearnerRow).join(Group, Group.learner_id == LearnerRow.id).where(*in_chat)
     )
     return sorted(
         groups,

@@ -5,12 +5,12 @@ from sqlalchemy import Index, bindparam, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
-from syllabot.domain.accounts import Address, Platform, Role
+from syllabot.domain.accounts import Address, Learner, Platform, Role
 from syllabot.domain.pacing import Size
 from syllabot.domain.schedule import local_date
 from syllabot.domain.streaks import Streak
 from syllabot.storage.one_trip import no_trips
-from syllabot.storage.table import Stored, Table, part_of
+from syllabot.storage.table import Stored, Table, part_of, record_of
 
 Owned = TypeVar("Owned", bound=Table)
 
@@ -31,7 +31,7 @@ class Addressed:
         self.platform, self.chat_id, self.thread_id = address.platform, address.chat_id, address.thread_id
 
 
-class Learner(Addressed, Table):
+class LearnerRow(Addressed, Table):
     """A person or a study group. Everything that is theirs is `part_of` this row."""
 
     __tablename__ = "learners"
@@ -45,13 +45,12 @@ class Learner(Addressed, Table):
     zone_chosen: Mapped[bool] = mapped_column(default=False)
     lesson_time: Mapped[time] = mapped_column(default=time(8))
     size: Mapped[Size] = mapped_column(default=Size.NORMAL)
-    # Monday is 0.
     days_off: Mapped[frozenset[int]] = mapped_column(Stored(frozenset[int]), default=frozenset())
     wants_reminder: Mapped[bool] = mapped_column(default=False)
     paused: Mapped[bool] = mapped_column(default=False)
     dormant: Mapped[bool] = mapped_column(default=False)  # silent for too long, so nothing is spent on them
-    awaiting: Mapped[str | None]  # what the bot has asked them to type
-    awaiting_about: Mapped[int | None]  # the id of the row that it is about
+    awaiting: Mapped[str | None]
+    awaiting_about: Mapped[int | None]
     awaiting_until: Mapped[datetime | None]
     held_wish: Mapped[str | None]  # a change of plan, while they say which course it is for
     next_lesson_on: Mapped[date | None]
@@ -67,8 +66,8 @@ class Learner(Addressed, Table):
     def today(self, now: datetime) -> date:
         return local_date(now, self.zone)
 
-    def streak_at(self, now: datetime) -> Streak:
-        return self.streak.as_of(now, self.zone, self.days_off)
+    def record(self) -> Learner:
+        return record_of(self, Learner)
 
 
 class Account(Table):
@@ -80,20 +79,20 @@ class Account(Table):
 
 
 # Built once, since every message and tap begins with them.
-_LOCKED = select(Learner).where(Learner.id == bindparam("id")).with_for_update(key_share=True)
+_LOCKED = select(LearnerRow).where(LearnerRow.id == bindparam("id")).with_for_update(key_share=True)
 _BEHIND = (
-    select(Learner)
+    select(LearnerRow)
     .join(Account)
     .where(Account.platform == bindparam("platform"), Account.user_id == bindparam("user_id"))
 )
 
 
-async def learner_behind(session: AsyncSession, platform: Platform, user_id: str) -> Learner | None:
+async def learner_behind(session: AsyncSession, platform: Platform, user_id: str) -> LearnerRow | None:
     with no_trips():
         return await session.scalar(_BEHIND, {"platform": platform, "user_id": user_id})
 
 
-async def locked(session: AsyncSession, learner_id: int) -> Learner:
+async def locked(session: AsyncSession, learner_id: int) -> LearnerRow:
     """Begin every change to a learner's state here, so that changes take turns on PostgreSQL too."""
     return (await session.scalars(_LOCKED, {"id": learner_id})).one()
 
@@ -102,11 +101,13 @@ async def locked_own(session: AsyncSession, table: type[Owned], row_id: int) -> 
     """A job's row, read with its learner locked. Since the job began, it may have been erased or linked away."""
     columns = table.__table__.columns
     theirs = select(columns.learner_id).where(columns.id == row_id).scalar_subquery()
-    await session.execute(select(Learner.id).where(Learner.id == theirs).with_for_update(key_share=True))
+    await session.execute(
+        select(LearnerRow.id).where(LearnerRow.id == theirs).with_for_update(key_share=True)
+    )
     return await session.get(table, row_id)
 
 
-async def owners(session: AsyncSession) -> list[Learner]:
+async def owners(session: AsyncSession) -> list[LearnerRow]:
     """The owners who can be reached in a chat."""
-    reachable = (Learner.platform != Platform.TERMINAL, Learner.chat_id != "")
-    return list(await session.scalars(select(Learner).where(Learner.role == Role.OWNER, *reachable)))
+    reachable = (LearnerRow.platform != Platform.TERMINAL, LearnerRow.chat_id != "")
+    return list(await session.scalars(select(LearnerRow).where(LearnerRow.role == Role.OWNER, *reachable)))

@@ -12,7 +12,7 @@ from syllabot.domain.errors import ModelError, SourceError, SyllabotError
 from syllabot.domain.lessons import NO_MATERIAL
 from syllabot.domain.notices import Notice
 from syllabot.domain.schedule import CLOCK_DRIFT
-from syllabot.storage.courses import Enrolment
+from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.learners import Addressed
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.outbox import Outgoing
@@ -59,7 +59,7 @@ class LessonOrder(Addressed, Table):
     past_the_scale: Mapped[bool] = mapped_column(default=False)  # `change` was made with no level left
     failure: Mapped[str | None]  # a `SyllabotError.cause`
 
-    enrolment: Mapped[Enrolment] = relationship(lazy="joined", innerjoin=True)
+    enrolment: Mapped[EnrolmentRow] = relationship(lazy="joined", innerjoin=True)
 
     @property
     def run_id(self) -> str:
@@ -107,10 +107,14 @@ async def last_lesson_date(session: AsyncSession, learner_id: int, now: datetime
     return await session.scalar(dates.order_by(LessonOrder.id.desc()).limit(1))
 
 
-async def has_had_chapter(session: AsyncSession, enrolment_id: int, title: str) -> bool:
+async def has_had_chapter(session: AsyncSession, enrolment_id: int, chapter_id: int) -> bool:
     """Whether a lesson on this chapter was ever delivered."""
     had = (LessonOrder.enrolment_id == enrolment_id, LessonOrder.delivered_at.is_not(None))
-    on_chapter = (LessonRow.id == LessonOrder.lesson_id, LessonRow.chapter_title == title, ~LessonRow.recent)
+    on_chapter = (
+        LessonRow.id == LessonOrder.lesson_id,
+        LessonRow.chapter_id == chapter_id,
+        ~LessonRow.recent,
+    )
     return bool(await session.scalar(select(exists().where(*had, *on_chapter))))
 
 

@@ -21,13 +21,13 @@ _INCOMPLETE_SHARED_FOR = timedelta(hours=1)  # an outage may have cut it short, 
 
 class LessonRow(Table):
     __tablename__ = "lessons"
-    __table_args__ = (Index(None, "topic_id", "chapter", "level", "owner_id"),)
+    __table_args__ = (Index(None, "topic_id", "chapter_id", "level", "owner_id"),)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     topic_id: Mapped[int] = part_of("topics", index=False)
     owner_id: Mapped[int | None] = part_of("learners")  # unset for a lesson that learners share
-    chapter: Mapped[int]
-    chapter_title: Mapped[str] = mapped_column(default="")  # a revised course moves its chapters about
+    chapter_id: Mapped[int]
+    chapter_title: Mapped[str] = mapped_column(default="")  # as it is shown, even once the plan has changed
     recent: Mapped[bool] = mapped_column(default=False)  # on what is new, and so on no chapter
     cards_asked: Mapped[int] = mapped_column(default=Size.NORMAL.portion.cards)
     level: Mapped[int]
@@ -79,7 +79,7 @@ async def save_lesson(
     row.level, row.language = spec.level, spec.language
     row.cards, row.fingerprints = lesson.cards, lesson.fingerprints
     row.complete, row.failed_sources = lesson.complete, lesson.failed_sources
-    row.chapter_title, row.recent = spec.chapter.title, spec.recent
+    row.chapter_id, row.chapter_title, row.recent = spec.chapter.id, spec.chapter.title, spec.recent
     row.cards_asked = spec.articles
     await require_documents(session, lesson.articles, learner_id)
     article_ids = await save_articles(session, lesson.articles, learner_id)
@@ -90,14 +90,14 @@ async def save_lesson(
 
 
 async def shared_lesson(
-    session: AsyncSession, topic_id: int, chapter: int, spec: LessonSpec, now: datetime
+    session: AsyncSession, topic_id: int, spec: LessonSpec, now: datetime
 ) -> LessonRow | None:
     """A lesson already made for this place in the course, none of whose material the learner has had."""
     candidates = await session.scalars(
         select(LessonRow)
         .where(
             LessonRow.topic_id == topic_id,
-            LessonRow.chapter == chapter,
+            LessonRow.chapter_id == spec.chapter.id,
             LessonRow.level == spec.level,
             LessonRow.owner_id.is_(None),
             LessonRow.language == spec.language,

@@ -6,7 +6,7 @@ from sqlalchemy import Index, UniqueConstraint, bindparam, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from syllabot.storage.learners import Learner
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.lessons import ExerciseRow
 from syllabot.storage.table import Stored, Table, part_of, refers_to
 
@@ -22,7 +22,7 @@ class Quiz(Table):
     rating: Mapped[int | None]
 
     # Whoever works on a round has its learner in the session already.
-    learner: Mapped[Learner] = relationship(lazy="immediate")
+    learner: Mapped[LearnerRow] = relationship(lazy="immediate")
 
 
 class QuizItem(Table):

@@ -7,7 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped
 
 from syllabot.domain.reviews import Candidate, Memory
-from syllabot.storage.courses import Enrolment
+from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.lessons import ExerciseRow, LessonRow
 from syllabot.storage.quizzes import Quiz, QuizItem
 from syllabot.storage.reports import Report
@@ -61,7 +61,9 @@ def reviews_of(learner_id: int) -> Select[Review]:
 def in_rotation(learner_id: int) -> Select[Review]:
     """Without those of courses that the learner has stopped."""
     stopped = exists().where(
-        Enrolment.learner_id == learner_id, Enrolment.topic_id == LessonRow.topic_id, ~Enrolment.active
+        EnrolmentRow.learner_id == learner_id,
+        EnrolmentRow.topic_id == LessonRow.topic_id,
+        ~EnrolmentRow.active,
     )
     return reviews_of(learner_id).where(~stopped)
 

@@ -1,9 +1,10 @@
 """What all tables share: column types that behave the same on SQLite and PostgreSQL."""
 
 import enum
+from dataclasses import fields
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Any, ClassVar, TypeVarTuple
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, TypeVarTuple
 
 from pydantic import TypeAdapter
 from sqlalchemy import DateTime, Dialect, Enum, ForeignKey, MetaData, Row, Select, Text, TypeDecorator
@@ -11,9 +12,13 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import DeclarativeBase, MappedColumn, mapped_column
 
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
 LARGEST_ID = 2**31 - 1
 _ROWS_A_TURN = 200
 
+Shape = TypeVar("Shape", bound="DataclassInstance")
 Columns = TypeVarTuple("Columns")
 
 
@@ -80,6 +85,11 @@ class Table(DeclarativeBase):
         super().__init_subclass__(**options)
         # Ids live on in buttons and workflow names, so SQLite must never hand one out twice.
         cls.metadata.tables[cls.__tablename__].dialect_kwargs["sqlite_autoincrement"] = True
+
+
+def record_of(row: Table, shape: type[Shape]) -> Shape:
+    """A frozen dataclass filled from the row's attributes of the same names, for layers that see no rows."""
+    return shape(**{field.name: getattr(row, field.name) for field in fields(shape)})
 
 
 def part_of(

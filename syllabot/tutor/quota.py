@@ -6,12 +6,12 @@ from syllabot.domain.accounts import Role
 from syllabot.domain.errors import OverQuota
 from syllabot.storage import quota
 from syllabot.storage.erased_usage import used_before_erasure
-from syllabot.storage.learners import Learner
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.spending import Unit
 from syllabot.tutor.context import Tutor
 
 
-async def take_quota(tutor: Tutor, session: AsyncSession, learner: Learner) -> date | None:
+async def take_quota(tutor: Tutor, session: AsyncSession, learner: LearnerRow) -> date | None:
     """Count one against the learner's day, or raise `OverQuota`.
 
     Returns the date to `give_back` to if the system fails, or None for an owner, who is exempt.

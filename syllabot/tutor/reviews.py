@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.reviews import Candidate, choose_reviews
-from syllabot.storage.learners import Learner, locked
+from syllabot.storage.learners import LearnerRow, locked
 from syllabot.storage.lessons import ExerciseRow
 from syllabot.storage.quizzes import Attempt, Quiz, QuizItem
 from syllabot.storage.reviews import Review, due_by, in_rotation, is_sound_for, offered_on
@@ -21,7 +21,7 @@ class NothingToReview(NamedTuple):
 
 
 async def add_reviews(
-    session: AsyncSession, learner: Learner, day: date, share: int, quiz_id: int | None = None
+    session: AsyncSession, learner: LearnerRow, day: date, share: int, quiz_id: int | None = None
 ) -> int | None:
     """Bring the day's reviews up to `share`, in that round or in a new one. Returns the round, if there is one."""
     offered = await offered_on(session, learner.id, day)
@@ -57,7 +57,7 @@ def _without(candidates: list[Candidate], offered: list[QuizItem]) -> list[Candi
 
 
 async def _ask(
-    session: AsyncSession, learner: Learner, day: date, chosen: list[Candidate], quiz_id: int | None
+    session: AsyncSession, learner: LearnerRow, day: date, chosen: list[Candidate], quiz_id: int | None
 ) -> int | None:
     if not chosen:
         return quiz_id

@@ -11,7 +11,7 @@ from sqlalchemy import select, update
 from syllabot.domain.errors import Erased, SyllabotError
 from syllabot.domain.runs import RunStatus, Step
 from syllabot.run import Run, current_run_id
-from syllabot.storage.learners import Learner
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.runs import RunRow, steps_of
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.ledger import StoredLedger
@@ -39,7 +39,7 @@ async def recorded(
             row.status, row.error = RunStatus.RUNNING, None
             earlier = await steps_of(session, run_id)
         elif learner_id and not await session.get(
-            Learner, learner_id, with_for_update={"key_share": True, "read": True}
+            LearnerRow, learner_id, with_for_update={"key_share": True, "read": True}
         ):
             raise Erased
         else:

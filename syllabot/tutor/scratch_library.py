@@ -13,7 +13,7 @@ from syllabot.models.embedding import open_embedder
 from syllabot.settings.questions import AnswerSettings
 from syllabot.storage.articles import save_articles, shelve
 from syllabot.storage.database import Database
-from syllabot.storage.learners import Learner
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.table import Table
 from syllabot.tutor.library import Library
 
@@ -32,7 +32,7 @@ async def scratch_library(
         async with database.writer.begin() as connection:
             await connection.run_sync(Table.metadata.create_all)
         async with database.write() as session:
-            reader = Learner(role=Role.OWNER, joined_at=datetime.now(UTC), last_seen_at=datetime.now(UTC))
+            reader = LearnerRow(role=Role.OWNER, joined_at=datetime.now(UTC), last_seen_at=datetime.now(UTC))
             reader.address = Address(platform=Platform.TERMINAL, chat_id="")
             session.add(reader)
             await session.flush()

@@ -13,7 +13,7 @@ from sqlalchemy import select, update
 from syllabot.domain.accounts import Platform
 from syllabot.domain.schedule import CLOCK_DRIFT
 from syllabot.storage.database import UNAVAILABLE
-from syllabot.storage.learners import Learner, locked
+from syllabot.storage.learners import LearnerRow, locked
 from syllabot.storage.lesson_orders import LessonOrder, OrderState
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.lessons.making import set_going
@@ -29,11 +29,11 @@ async def tick(tutor: Tutor, platforms: tuple[Platform, ...] = CHAT_PLATFORMS) -
     """The terminal ticks for its own learner while it is open; the service ticks for everyone else."""
     now = tutor.now()
     async with tutor.db.read() as session:
-        ours = select(Learner.id).where(Learner.platform.in_(platforms))
+        ours = select(LearnerRow.id).where(LearnerRow.platform.in_(platforms))
         due = (
-            await session.scalars(ours.where(Learner.prepare_at <= now).order_by(Learner.prepare_at))
+            await session.scalars(ours.where(LearnerRow.prepare_at <= now).order_by(LearnerRow.prepare_at))
         ).all()
-        ahead = (await session.scalars(ours.where(Learner.planned_at > now + CLOCK_DRIFT))).all()
+        ahead = (await session.scalars(ours.where(LearnerRow.planned_at > now + CLOCK_DRIFT))).all()
     for learner_id in dict.fromkeys([*due, *ahead]):
         async with _alone(f"learner {learner_id}"), tutor.db.write() as session:
             learner = await locked(session, learner_id)
@@ -64,7 +64,7 @@ async def reopen_interrupted(tutor: Tutor, platform: Platform) -> None:
 
 def _each_chapter_first(orders: Sequence[LessonOrder]) -> Iterator[LessonOrder]:
     """Jobs that wait for a shared lesson hold their places, so they queue behind all that will write one."""
-    chapters = map_reduce(orders, lambda order: (order.enrolment.topic_id, order.enrolment.chapter))
+    chapters = map_reduce(orders, lambda order: (order.enrolment.topic_id, order.enrolment.position))
     return roundrobin(*chapters.values())
 
 

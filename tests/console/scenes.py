@@ -10,7 +10,7 @@ from syllabot.domain.runs import DataSource
 from syllabot.domain.skills import Work
 from syllabot.domain.source_faults import Fault
 from syllabot.storage.champions import ContestRow, StandingRow, WorkRow
-from syllabot.storage.courses import Enrolment
+from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.feeds import Feed
 from syllabot.storage.learnings import add_learnings
 from syllabot.storage.lesson_orders import LessonOrder, Trigger
@@ -37,7 +37,7 @@ async def eventful_day(school, said=MARKUP):
             step.ok, step.fallback_reason, step.reply = False, said, said
     async with tutor.db.write() as session:
         await session.execute(update(RunRow).values(subject=said, error=said))
-        await session.execute(update(Enrolment).values(title=said))
+        await session.execute(update(EnrolmentRow).values(title=said))
         session.add(Feed(url="https://example.org/feed-secret", title=said, due_at=now, fault=Fault.SLOW))
         add_learnings(session, "cards", [Insight(Origin.HUMAN_FEEDBACK, said)], said, now.date(), learner.id)
         failed = await session.get(Outgoing, 1)

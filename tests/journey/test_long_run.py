@@ -18,8 +18,8 @@ from syllabot.bot.channels.channel import Unavailable, Unconfirmed
 from syllabot.bot.conversation import Conversation
 from syllabot.cli.wiring import open_tutor
 from syllabot.domain.accounts import Platform
-from syllabot.storage.courses import Enrolment
-from syllabot.storage.learners import Learner
+from syllabot.storage.courses import EnrolmentRow
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.lessons import LessonRow, seen_by
 from syllabot.storage.runs import RunRow, StepRow
 from syllabot.tutor.tick import reopen_interrupted, tick
@@ -57,7 +57,7 @@ class RecordingChat(ListChat):
 class Actor:
     person: object
     learner_id: int = 0
-    skipped: set = field(default_factory=set)  # (enrolment id, position)
+    skipped: set = field(default_factory=set)  # (enrolment id, chapter id)
     excused: set = field(default_factory=set)  # dates on which they wanted no lesson, or changed zone
     lesson_dates: set = field(default_factory=set)
     reason_dates: set = field(default_factory=set)
@@ -81,7 +81,7 @@ class Simulation:
         self.actors = [Actor(person) for person in (ada, bo, admin)]
         async with school.tutor.db.read() as session:
             for actor in self.actors:
-                theirs = select(Learner.id).filter_by(chat_id=actor.person.chat.address.chat_id)
+                theirs = select(LearnerRow.id).filter_by(chat_id=actor.person.chat.address.chat_id)
                 actor.learner_id = await session.scalar(theirs)
         for person in (ada, bo):
             await person.tap("size:short", person.last)
@@ -237,7 +237,7 @@ class Simulation:
             for actor in self.actors:
                 self.read_messages(actor)
                 await self.check_progress(session, actor, lessons)
-                learner = await session.get(Learner, actor.learner_id)
+                learner = await session.get(LearnerRow, actor.learner_id)
                 if learner.paused or learner.dormant or self.clock.now.weekday() in learner.days_off:
                     self.excuse([actor])
             await self.check_payments(session)
@@ -271,13 +271,11 @@ class Simulation:
         assert await seen_by(session, actor.learner_id) <= frozenset().union(
             *(lesson.fingerprints for lesson in had)
         )
-        for enrolment in await session.scalars(select(Enrolment).filter_by(learner_id=actor.learner_id)):
-            for position, chapter in enumerate(enrolment.course.chapters if enrolment.course else ()):
+        for enrolment in await session.scalars(select(EnrolmentRow).filter_by(learner_id=actor.learner_id)):
+            for chapter in enrolment.course.chapters if enrolment.course else ():
                 taught = any(lesson.chapter_title == chapter.title for lesson in had)
-                earned = taught or (enrolment.id, position) in actor.skipped
-                assert earned or (chapter.title not in enrolment.done and not enrolment.finished), (
-                    chapter.title
-                )
+                earned = taught or (enrolment.id, chapter.id) in actor.skipped
+                assert earned or (chapter.id not in enrolment.done and not enrolment.finished), chapter.title
 
     async def check_payments(self, session):
         """Nothing is paid for twice."""

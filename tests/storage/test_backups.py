@@ -12,7 +12,7 @@ from syllabot.domain.errors import SyllabotError
 from syllabot.settings import Settings
 from syllabot.storage.backups import back_up, restore
 from syllabot.storage.database import Database
-from syllabot.storage.learners import Account, Learner
+from syllabot.storage.learners import Account, LearnerRow
 from syllabot.storage.schema import reshaping, revisions, upgrade
 from syllabot.storage.table import Table
 from syllabot.storage.workers import beat
@@ -40,7 +40,7 @@ async def test_a_restored_installation_is_the_same_and_carries_on(
     await (gone := school.person("Gone")).send("/help")
     gone_id = (await gone.learner()).id
     async with tutor.db.write() as session:
-        await session.execute(delete(Learner).where(Learner.id == gone_id))
+        await session.execute(delete(LearnerRow).where(LearnerRow.id == gone_id))
     url = (
         f"sqlite:///{tmp_path}/new.db" if into == "sqlite" else request.getfixturevalue("postgres").database()
     )
@@ -73,7 +73,7 @@ async def test_a_backup_is_of_one_moment_while_others_write(school, tutor, tmp_p
     with closing(sqlite3.connect(tmp_path / "backup")) as backup:
         counts = [
             backup.execute(f"SELECT count(*) FROM {t.__tablename__}").fetchone()[0]
-            for t in (Learner, Account)
+            for t in (LearnerRow, Account)
         ]
     assert counts[0] == counts[1] > 0
 

@@ -13,7 +13,7 @@ from syllabot.cli.wiring import open_tutor
 from syllabot.domain.errors import BadInput, SyllabotError
 from syllabot.settings import Settings
 from syllabot.storage.database import Database
-from syllabot.storage.learners import Learner
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.schema import connected, migrate, reshaping, revisions, upgrade
 from syllabot.storage.table import Table
 from tests.databases import on_both
@@ -49,7 +49,7 @@ async def test_a_released_database_is_upgraded_and_its_learner_carries_on(dump, 
         async with tutor.db.read() as session:
             for table in Table.metadata.tables.values():
                 (await session.execute(select(table))).all()  # every stored record still parses
-            chat_id = await session.scalar(select(Learner.chat_id))
+            chat_id = await session.scalar(select(LearnerRow.chat_id))
         school = School(tutor, clock)
         ada = school.person(user_id=chat_id)
         await school.wait(days=1)
@@ -89,7 +89,7 @@ async def test_several_first_starts_at_once_all_succeed(kind, request, tmp_path)
 async def test_data_files_are_their_owners_alone(tmp_path):
     os.umask(0o022)
     async with open_tutor(Settings(home=tmp_path / "new")) as tutor, tutor.db.write() as session:
-        await session.execute(select(Learner))
+        await session.execute(select(LearnerRow))
         modes = {
             path.name: path.stat().st_mode & 0o077
             for path in (tmp_path / "new", *(tmp_path / "new").iterdir())

@@ -4,7 +4,7 @@ from syllabot.bot.language import N_, _, ngettext
 from syllabot.bot.replies import Reply, bold, code, reply
 from syllabot.bot.routes import Routes
 from syllabot.domain import notices
-from syllabot.storage.learners import Learner
+from syllabot.domain.accounts import Learner
 from syllabot.tutor.context import Tutor
 
 routes = Routes()

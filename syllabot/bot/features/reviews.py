@@ -10,7 +10,7 @@ from syllabot.bot.replies import Reply, bold, button, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.domain import notices
-from syllabot.storage.learners import Learner
+from syllabot.domain.accounts import Learner
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.exercises.quizzes import QuizState
 from syllabot.tutor.reviews import NothingToReview, review_now

@@ -27,7 +27,7 @@ async def _chat(language: str | None) -> None:
     from syllabot.cli.wiring import TERMINAL, open_tutor, terminal_learner, terminal_sender
     from syllabot.domain.errors import BadInput
     from syllabot.storage.leases import LeaseTaken, lease
-    from syllabot.tutor.schedule.preferences import changing
+    from syllabot.tutor.schedule.preferences import change_preferences
     from syllabot.tutor.tasks import Tasks
 
     code = read_language(language) if language else None
@@ -41,8 +41,7 @@ async def _chat(language: str | None) -> None:
                 logging.getLogger("syllabot").setLevel(logging.WARNING)
             learner = await terminal_learner(tutor)
             if code and code != learner.language:
-                async with changing(tutor, learner.id) as learner:
-                    learner.language = code
+                await change_preferences(tutor, learner.id, language=code)
             session = Session(tutor, terminal_sender(learner.language), TERMINAL, Console(highlight=False))
             if sys.stdin.isatty() and sys.stdout.isatty():
                 await session.converse()

@@ -6,10 +6,10 @@ from datetime import timedelta
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from syllabot.domain.accounts import Address, Platform, Role, Sender
+from syllabot.domain.accounts import Address, Learner, Platform, Role, Sender
 from syllabot.storage import codes
 from syllabot.storage.codes import Purpose
-from syllabot.storage.learners import Account, Learner, learner_behind, locked
+from syllabot.storage.learners import Account, LearnerRow, learner_behind, locked
 from syllabot.storage.questions import Ask
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.schedule.silence import wake
@@ -31,7 +31,7 @@ async def admit(tutor: Tutor, sender: Sender, address: Address, code: str | None
     if learner and has_access and not code:
         promoted = standing is Role.OWNER and learner.role is not Role.OWNER
         if not promoted and (learner.chat_id or not address.chat_id):
-            return await _seen(tutor, learner)
+            return (await _seen(tutor, learner)).record()
     if not (has_access or standing or code):
         return None
     async with tutor.db.write() as session:
@@ -47,7 +47,7 @@ async def admit(tutor: Tutor, sender: Sender, address: Address, code: str | None
         if not learner.chat_id:
             learner.address = address
         learner.role = role
-    return learner
+    return learner.record()
 
 
 async def with_access(tutor: Tutor, sender: Sender) -> Learner | None:
@@ -61,21 +61,23 @@ async def guest_behind(tutor: Tutor, sender: Sender) -> Learner | None:
     async with tutor.db.read() as session:
         known = await learner_behind(session, sender.platform, sender.user_id)
         if known or not await session.scalar(asked):
-            return known
+            return known.record() if known else None
     async with tutor.db.write() as session:
         known = await learner_behind(session, sender.platform, sender.user_id)
-        return known or await register_guest(tutor, session, sender)
+        return (known or await register_guest(tutor, session, sender)).record()
 
 
-async def register_guest(tutor: Tutor, session: AsyncSession, sender: Sender) -> Learner:
+async def register_guest(tutor: Tutor, session: AsyncSession, sender: Sender) -> LearnerRow:
     return await _register(tutor, session, sender, _no_private_chat(sender), Role.GUEST)
 
 
 async def _register(
     tutor: Tutor, session: AsyncSession, sender: Sender, address: Address, role: Role
-) -> Learner:
+) -> LearnerRow:
     now = tutor.now()
-    learner = Learner(name=sender.name, role=role, language=sender.language, joined_at=now, last_seen_at=now)
+    learner = LearnerRow(
+        name=sender.name, role=role, language=sender.language, joined_at=now, last_seen_at=now
+    )
     learner.address = address
     if sender.zone:
         learner.zone, learner.zone_chosen = sender.zone, True
@@ -91,7 +93,9 @@ async def demote_unlisted_owners(tutor: Tutor) -> None:
         return
     async with tutor.db.write() as session:
         theirs = (
-            await session.execute(select(Learner, Account).join(Account).where(Learner.role == Role.OWNER))
+            await session.execute(
+                select(LearnerRow, Account).join(Account).where(LearnerRow.role == Role.OWNER)
+            )
         ).all()
         listed = {owner for owner, account in theirs if _is_listed(tutor, account)}
         for owner in {owner for owner, _ in theirs} - listed:
@@ -104,8 +108,8 @@ async def claim_code(tutor: Tutor) -> str | None:
     """A fresh code that makes its sender the owner, unless the bot has one."""
     async with tutor.db.write() as session:
         await codes.revoke(session, Purpose.CLAIM, None)
-        in_a_chat = select(Learner.id).join(Account).where(Account.platform != Platform.TERMINAL)
-        if tutor.settings.owners or await session.scalar(in_a_chat.where(Learner.role == Role.OWNER)):
+        in_a_chat = select(LearnerRow.id).join(Account).where(Account.platform != Platform.TERMINAL)
+        if tutor.settings.owners or await session.scalar(in_a_chat.where(LearnerRow.role == Role.OWNER)):
             return None
         return codes.issue(session, Purpose.CLAIM, None, tutor.now() + CLAIM_LIFE)
 
@@ -132,7 +136,7 @@ def _is_listed(tutor: Tutor, who: Sender | Account) -> bool:
     return who.platform is Platform.TERMINAL or f"{who.platform}:{who.user_id}" in tutor.settings.owners
 
 
-async def _seen(tutor: Tutor, learner: Learner) -> Learner:
+async def _seen(tutor: Tutor, learner: LearnerRow) -> LearnerRow:
     if abs(tutor.now() - learner.last_seen_at) < _SEEN_PRECISION and not learner.dormant:
         return learner
     async with tutor.db.write() as session:
@@ -140,3 +144,9 @@ async def _seen(tutor: Tutor, learner: Learner) -> Learner:
         learner.last_seen_at = tutor.now()
         await wake(session, learner, tutor.now())
     return learner
+
+
+async def find_learner(tutor: Tutor, learner_id: int) -> Learner | None:
+    async with tutor.db.read() as session:
+        row = await session.get(LearnerRow, learner_id)
+    return row.record() if row else None

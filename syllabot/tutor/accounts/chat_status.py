@@ -4,7 +4,7 @@ from sqlalchemy import ColumnElement, delete, select, update
 
 from syllabot.domain.accounts import Address, Sender
 from syllabot.storage.closed_chats import ClosedChat
-from syllabot.storage.learners import Account, Addressed, Learner, locked
+from syllabot.storage.learners import Account, Addressed, LearnerRow, locked
 from syllabot.storage.outbox import Delivery, Outgoing
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.schedule.timetable import reschedule
@@ -14,7 +14,9 @@ async def close(tutor: Tutor, address: Address, reason: str) -> None:
     """Drop what the chat is owed, and make no more lessons for it. With no thread, that is all of its threads."""
     now = tutor.now()
     async with tutor.db.write() as session:
-        for learner_id in (await session.scalars(select(Learner.id).where(*_at(Learner, address)))).all():
+        for learner_id in (
+            await session.scalars(select(LearnerRow.id).where(*_at(LearnerRow, address)))
+        ).all():
             learner = await locked(session, learner_id)
             if not learner.paused:
                 learner.paused = True

@@ -6,10 +6,10 @@ from enum import Enum, auto
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from syllabot.domain.accounts import Platform, Sender
+from syllabot.domain.accounts import Learner, Platform, Sender
 from syllabot.storage import codes
 from syllabot.storage.codes import Purpose
-from syllabot.storage.learners import Account, Learner, learner_behind, locked
+from syllabot.storage.learners import Account, LearnerRow, learner_behind, locked
 from syllabot.storage.lesson_orders import LessonOrder, OrderState, Trigger, orders_of
 from syllabot.tutor.accounts.merge_accounts import merge_accounts
 from syllabot.tutor.context import Tutor
@@ -32,7 +32,8 @@ async def link_code(tutor: Tutor, learner_id: int) -> str:
 async def link_issuer(tutor: Tutor, code: str) -> Learner | None:
     async with tutor.db.read() as session:
         found = await codes.look_up(session, code, Purpose.LINK, tutor.now())
-        return await session.get(Learner, found.issuer_id) if found else None
+        issuer = await session.get(LearnerRow, found.issuer_id) if found else None
+    return issuer.record() if issuer else None
 
 
 async def withdraw_code(tutor: Tutor, code: str) -> bool:
@@ -71,4 +72,4 @@ async def link(tutor: Tutor, sender: Sender, code: str) -> Learner | Unlinkable:
             session.add(Account(platform=sender.platform, user_id=sender.user_id, learner_id=kept.id))
     if joining:
         await tutor.library.forget(joining.id)
-    return kept
+    return kept.record()

@@ -8,8 +8,8 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from syllabot.domain.accounts import Role
 from syllabot.storage.articles import ArticleRow, article_key
 from syllabot.storage.closed_chats import ClosedChat
-from syllabot.storage.courses import Enrolment, Topic
-from syllabot.storage.learners import Learner, locked
+from syllabot.storage.courses import EnrolmentRow, Topic
+from syllabot.storage.learners import LearnerRow, locked
 from syllabot.storage.merging import absorb, add_up
 from syllabot.storage.quota import Quota
 from syllabot.storage.sources import OwnSource, sources_of
@@ -19,7 +19,7 @@ from syllabot.tutor.exercises.attempts import exercises_tried_by, rebuild
 from syllabot.tutor.schedule.timetable import replan
 
 
-async def merge_accounts(session: AsyncSession, kept: Learner, joining: Learner, now: datetime) -> None:
+async def merge_accounts(session: AsyncSession, kept: LearnerRow, joining: LearnerRow, now: datetime) -> None:
     if joining.role is Role.OWNER:
         kept.role = Role.OWNER
     if joining.zone_chosen and not kept.zone_chosen:
@@ -34,7 +34,7 @@ async def merge_accounts(session: AsyncSession, kept: Learner, joining: Learner,
     tried_by_both = (
         await session.scalars(exercises_tried_by(kept.id).intersect(exercises_tried_by(joining.id)))
     ).all()
-    await absorb(session, Learner, kept.id, joining.id)
+    await absorb(session, LearnerRow, kept.id, joining.id)
     session.expunge_all()
     merged = await locked(session, kept.id)
     await rebuild(session, merged, tried_by_both)
@@ -65,10 +65,12 @@ async def _merge_sources(session: AsyncSession, kept_id: int, joining_id: int) -
 
 
 async def _merge_courses(session: AsyncSession, kept_id: int, joining_id: int) -> None:
-    both = await session.scalars(select(Enrolment).where(Enrolment.learner_id.in_((kept_id, joining_id))))
-    furthest: dict[tuple[str, ...], Enrolment] = {}
-    by_topic: dict[int, Enrolment] = {}
-    for enrolment in sorted(both, key=lambda e: (e.finished, e.chapter), reverse=True):
+    both = await session.scalars(
+        select(EnrolmentRow).where(EnrolmentRow.learner_id.in_((kept_id, joining_id)))
+    )
+    furthest: dict[tuple[str, ...], EnrolmentRow] = {}
+    by_topic: dict[int, EnrolmentRow] = {}
+    for enrolment in sorted(both, key=lambda e: (e.finished, e.position), reverse=True):
         ahead = furthest.setdefault((subject(enrolment.title), *enrolment.topic.locations), enrolment)
         if ahead is not enrolment:
             ahead.active, enrolment.active = ahead.active or enrolment.active, False
@@ -76,4 +78,4 @@ async def _merge_courses(session: AsyncSession, kept_id: int, joining_id: int) -
         same_plan = by_topic.setdefault(enrolment.topic_id, enrolment)
         if same_plan is not enrolment:
             same_plan.done |= enrolment.done
-            await absorb(session, Enrolment, same_plan.id, enrolment.id)
+            await absorb(session, EnrolmentRow, same_plan.id, enrolment.id)

@@ -8,28 +8,27 @@ from syllabot.domain import notices
 from syllabot.domain.difficulty import Change
 from syllabot.domain.pacing import next_chapter
 from syllabot.storage import outbox
-from syllabot.storage.courses import Enrolment
-from syllabot.storage.learners import Learner
+from syllabot.storage.courses import EnrolmentRow
+from syllabot.storage.learners import LearnerRow
 from syllabot.tutor.schedule.timetable import remake
 
 
-def turn_to(enrolment: Enrolment, chapter: int) -> None:
-    enrolment.chapter, enrolment.finished, enrolment.stalled = chapter, False, False
+def turn_to(enrolment: EnrolmentRow, chapter_id: int) -> None:
+    enrolment.chapter_id, enrolment.finished, enrolment.stalled = chapter_id, False, False
     enrolment.lessons_on_chapter = enrolment.misses_on_chapter = 0
     if enrolment.change is Change.SIMPLER:
         enrolment.change = None
 
 
-def finish_chapter(enrolment: Enrolment) -> None:
+def finish_chapter(enrolment: EnrolmentRow) -> None:
     assert enrolment.course
-    chapters = enrolment.course.chapters
-    enrolment.done |= {chapters[enrolment.chapter].title}
-    following = next_chapter(chapters, enrolment.chapter, enrolment.done)
-    turn_to(enrolment, enrolment.chapter if following is None else following)
+    enrolment.done |= {enrolment.chapter.id}
+    following = next_chapter(enrolment.course.chapters, enrolment.position, enrolment.done)
+    turn_to(enrolment, (following or enrolment.chapter).id)
     enrolment.finished = following is None
 
 
-async def move_on(session: AsyncSession, learner: Learner, enrolment: Enrolment, now: datetime) -> None:
+async def move_on(session: AsyncSession, learner: LearnerRow, enrolment: EnrolmentRow, now: datetime) -> None:
     """Finish the chapter between lessons, and with the last one, the course."""
     finish_chapter(enrolment)
     await remake(session, learner, enrolment, now)

@@ -4,21 +4,20 @@ from sqlalchemy import update
 
 from syllabot.agent.courses.related import related_subjects
 from syllabot.domain import limits
-from syllabot.domain.courses import Level
-from syllabot.storage.courses import Enrolment, Topic, enrolment_of
+from syllabot.domain.courses import Enrolment, Level
+from syllabot.storage.courses import EnrolmentRow, Topic
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.courses.enrolment import enrol
+from syllabot.tutor.courses.enrolment import enrol, followed_course
 from syllabot.tutor.courses.roadmap import choose_level, steering
 from syllabot.tutor.runs import recorded
 
 
 async def finished_course(tutor: Tutor, learner_id: int, enrolment_id: int) -> Enrolment | None:
-    async with tutor.db.read() as session:
-        enrolment = await enrolment_of(session, learner_id, enrolment_id)
+    enrolment = await followed_course(tutor, learner_id, enrolment_id)
     return enrolment if enrolment and enrolment.finished else None
 
 
-async def go_deeper(tutor: Tutor, finished: Enrolment, interest: str) -> Enrolment:
+async def go_deeper(tutor: Tutor, finished: Enrolment, interest: str) -> EnrolmentRow:
     """A second course, one level up. What the learner has read is never taught again."""
     deeper = await enrol(tutor, finished.learner_id, interest[: limits.INTEREST_CHARACTERS])
     if deeper.last_level is None:
@@ -29,9 +28,10 @@ async def go_deeper(tutor: Tutor, finished: Enrolment, interest: str) -> Enrolme
 
 async def related_to(tutor: Tutor, finished: Enrolment) -> tuple[str, ...]:
     """Asked for once, and kept for all who finish the topic."""
-    topic = finished.topic
-    if topic.related:
-        return topic.related
+    if finished.related:
+        return finished.related
+    async with tutor.db.read() as session:
+        topic = (await session.get_one(EnrolmentRow, finished.id)).topic
     async with recorded(tutor, "related", topic.interest, finished.learner_id) as run:
         related = await related_subjects(run, tutor.models, topic.interest, topic.language)
     async with tutor.db.write() as session:

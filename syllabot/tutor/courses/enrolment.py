@@ -7,17 +7,19 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain import limits
-from syllabot.domain.courses import names_something
+from syllabot.domain.courses import Enrolment, names_something
 from syllabot.domain.errors import BadInput, TooLong, TooManyTopics
-from syllabot.storage.courses import Enrolment, Topic, enrolments_of
-from syllabot.storage.learners import Learner, locked
+from syllabot.storage.courses import EnrolmentRow, Topic, enrolment_of, enrolments_of
+from syllabot.storage.learners import LearnerRow, locked
 from syllabot.storage.sources import sources_of
 from syllabot.storage.table import upsert
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.schedule.timetable import remake
 
 
-async def enrol(tutor: Tutor, learner_id: int, interest: str, locations: tuple[str, ...] = ()) -> Enrolment:
+async def enrol(
+    tutor: Tutor, learner_id: int, interest: str, locations: tuple[str, ...] = ()
+) -> EnrolmentRow:
     """Follow a topic, or take one up again where it was left."""
     title = " ".join(interest.split())
     if not names_something(title):
@@ -29,22 +31,36 @@ async def enrol(tutor: Tutor, learner_id: int, interest: str, locations: tuple[s
         earlier = await _begun_before(session, learner_id, title, locations)
         topic = earlier or await _topic_for(session, learner, title, locations)
         enrolment = await session.scalar(
-            select(Enrolment).where(Enrolment.learner_id == learner_id, Enrolment.topic_id == topic.id)
+            select(EnrolmentRow).where(
+                EnrolmentRow.learner_id == learner_id, EnrolmentRow.topic_id == topic.id
+            )
         )
         followed = await enrolments_of(session, learner_id)
         if enrolment not in followed and len(followed) >= limits.TOPICS_PER_LEARNER:
             raise TooManyTopics(limits.TOPICS_PER_LEARNER)
-        enrolment = enrolment or Enrolment(learner_id=learner_id, topic=topic, title=title)
+        enrolment = enrolment or EnrolmentRow(learner_id=learner_id, topic=topic, title=title)
         enrolment.active = True
         session.add(enrolment)
     return enrolment
 
 
-async def stop_following(tutor: Tutor, learner_id: int, enrolment_id: int) -> Enrolment | None:
+async def courses_of(tutor: Tutor, learner_id: int) -> list[Enrolment]:
+    """The courses that a learner follows, oldest first."""
+    async with tutor.db.read() as session:
+        return [row.record() for row in await enrolments_of(session, learner_id)]
+
+
+async def followed_course(tutor: Tutor, learner_id: int, enrolment_id: int) -> Enrolment | None:
+    async with tutor.db.read() as session:
+        row = await enrolment_of(session, learner_id, enrolment_id)
+    return row.record() if row else None
+
+
+async def stop_following(tutor: Tutor, learner_id: int, enrolment_id: int) -> EnrolmentRow | None:
     """Progress is kept, so typing the same interest again carries on."""
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
-        enrolment = await session.get(Enrolment, enrolment_id)
+        enrolment = await session.get(EnrolmentRow, enrolment_id)
         if enrolment is None or enrolment.learner_id != learner_id:
             return None
         enrolment.active = False
@@ -66,17 +82,19 @@ async def _begun_before(
         fitting += [source.locations for source in await sources_of(session, learner_id)]
     begun = [
         enrolment
-        for enrolment in await session.scalars(select(Enrolment).where(Enrolment.learner_id == learner_id))
+        for enrolment in await session.scalars(
+            select(EnrolmentRow).where(EnrolmentRow.learner_id == learner_id)
+        )
         if subject(enrolment.title) == subject(title)
         and enrolment.topic.locations in fitting
         and (enrolment.course or enrolment.topic.owner_id)
     ]
-    best = max(begun, key=lambda e: (e.topic.locations == locations, e.active, e.chapter), default=None)
+    best = max(begun, key=lambda e: (e.topic.locations == locations, e.active, e.position), default=None)
     return best.topic if best else None
 
 
 async def _topic_for(
-    session: AsyncSession, learner: Learner, title: str, locations: tuple[str, ...]
+    session: AsyncSession, learner: LearnerRow, title: str, locations: tuple[str, ...]
 ) -> Topic:
     owner_id = learner.id if locations else None
     key = json.dumps([subject(title), learner.language, owner_id, locations])

@@ -1,6 +1,5 @@
 """A learner's own say in their course: its order, its level and its plan."""
 
-import zlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -13,7 +12,7 @@ from syllabot.domain.courses import Course, Level
 from syllabot.domain.difficulty import Change
 from syllabot.domain.errors import TooLong
 from syllabot.domain.pacing import next_chapter
-from syllabot.storage.courses import Enrolment, enrolment_of
+from syllabot.storage.courses import EnrolmentRow, enrolment_of
 from syllabot.storage.learners import locked
 from syllabot.storage.lesson_orders import LessonOrder, OrderState
 from syllabot.storage.lessons import LessonRow
@@ -23,32 +22,28 @@ from syllabot.tutor.runs import recorded
 from syllabot.tutor.schedule.timetable import replan
 
 
-def chapter_tag(title: str) -> int:
-    """Rides in a button, so that one from before a revision cannot act on the chapter now in its place."""
-    return zlib.crc32(title.encode()) % 1_000_000
-
-
-async def skip(tutor: Tutor, learner_id: int, enrolment_id: int, position: int, tag: int) -> bool:
+async def skip(tutor: Tutor, learner_id: int, enrolment_id: int, chapter_id: int) -> bool:
     """Count a chapter as done. False if the course has no such chapter."""
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
         enrolment = await enrolment_of(session, learner_id, enrolment_id)
-        title = enrolment and _title_at(enrolment, position, tag)
-        if not enrolment or not title:
+        if enrolment is None or not _has_chapter(enrolment, chapter_id):
             return False
-        if enrolment.is_on(title):
+        if enrolment.is_on(chapter_id):
             await move_on(session, learner, enrolment, tutor.now())
         else:
-            enrolment.done |= {title}
+            enrolment.done |= {chapter_id}
     return True
 
 
-async def jump(tutor: Tutor, learner_id: int, enrolment_id: int, position: int, tag: int) -> bool:
+async def jump(tutor: Tutor, learner_id: int, enrolment_id: int, chapter_id: int) -> bool:
+    """Make a chapter the current one. False if the course has no such chapter."""
     async with steering(tutor, learner_id, enrolment_id) as enrolment:
-        title = enrolment and _title_at(enrolment, position, tag)
-        if enrolment and title and not enrolment.is_on(title):
-            turn_to(enrolment, position)
-    return bool(title)
+        if enrolment is None or not _has_chapter(enrolment, chapter_id):
+            return False
+        if not enrolment.is_on(chapter_id):
+            turn_to(enrolment, chapter_id)
+    return True
 
 
 async def take_up_again(tutor: Tutor, learner_id: int, enrolment_id: int) -> bool:
@@ -58,11 +53,11 @@ async def take_up_again(tutor: Tutor, learner_id: int, enrolment_id: int) -> boo
             return False
         first = next_chapter(enrolment.course.chapters, 0, enrolment.done)
         if first is not None and enrolment.finished:
-            turn_to(enrolment, first)
+            turn_to(enrolment, first.id)
     return first is not None
 
 
-async def choose_level(tutor: Tutor, learner_id: int, enrolment_id: int, level: Level) -> Enrolment | None:
+async def choose_level(tutor: Tutor, learner_id: int, enrolment_id: int, level: Level) -> EnrolmentRow | None:
     async with steering(tutor, learner_id, enrolment_id) as enrolment:
         if enrolment:
             enrolment.aim = float(level)
@@ -78,11 +73,11 @@ async def revise(tutor: Tutor, learner_id: int, enrolment_id: int, wish: str) ->
             enrolment = await enrolment_of(session, learner_id, enrolment_id)
             if enrolment is None or enrolment.is_digest or (course := enrolment.course) is None:
                 return False
-            taught = select(LessonRow.chapter_title).join(LessonOrder, LessonOrder.lesson_id == LessonRow.id)
+            taught = select(LessonRow.chapter_id).join(LessonOrder, LessonOrder.lesson_id == LessonRow.id)
             released = (LessonOrder.enrolment_id == enrolment_id, LessonOrder.state == OrderState.RELEASED)
             begun = enrolment.done.union(await session.scalars(taught.where(*released)))
-        chapters = sorted(course.chapters, key=lambda chapter: chapter.title not in begun)
-        keep = sum(chapter.title in begun for chapter in chapters)
+        chapters = sorted(course.chapters, key=lambda chapter: chapter.id not in begun)
+        keep = sum(chapter.id in begun for chapter in chapters)
         topic, ordered = enrolment.topic, course.model_copy(update={"chapters": tuple(chapters)})
         async with recorded(tutor, "roadmap", wish, learner_id) as run:
             await screen(run, tutor.models, wish)
@@ -105,7 +100,7 @@ async def hold_wish(tutor: Tutor, learner_id: int, wish: str | None) -> str | No
 
 
 @asynccontextmanager
-async def steering(tutor: Tutor, learner_id: int, enrolment_id: int) -> AsyncIterator[Enrolment | None]:
+async def steering(tutor: Tutor, learner_id: int, enrolment_id: int) -> AsyncIterator[EnrolmentRow | None]:
     """Lend an enrolment, if it is theirs, for a change that outdates any lesson prepared ahead."""
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
@@ -120,15 +115,13 @@ def _check_length(wish: str) -> None:
         raise TooLong("wish", limits.FEEDBACK_CHARACTERS)
 
 
-def _adopt(enrolment: Enrolment, course: Course) -> None:
-    same = next((p for p, chapter in enumerate(course.chapters) if enrolment.is_on(chapter.title)), None)
+def _adopt(enrolment: EnrolmentRow, course: Course) -> None:
+    stays = not enrolment.finished and course.position_of(enrolment.chapter.id) is not None
+    enrolment.chapter_id = enrolment.chapter.id
     enrolment.own_course, enrolment.stalled = course, False
-    if same is None:
-        turn_to(enrolment, next_chapter(course.chapters, 0, enrolment.done) or 0)
-    else:
-        enrolment.chapter = same
+    if not stays:
+        turn_to(enrolment, (next_chapter(course.chapters, 0, enrolment.done) or course.chapters[0]).id)
 
 
-def _title_at(enrolment: Enrolment, position: int, tag: int) -> str | None:
-    chapters = enrolment.course.chapters[position : position + 1] if enrolment.course else ()
-    return next((chapter.title for chapter in chapters if chapter_tag(chapter.title) == tag), None)
+def _has_chapter(enrolment: EnrolmentRow, chapter_id: int) -> bool:
+    return enrolment.course is not None and enrolment.course.position_of(chapter_id) is not None

@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from syllabot.domain.experience import XP_FOR_NEW, xp_for_answer, xp_for_streak
 from syllabot.domain.reviews import Memory, remembered
 from syllabot.domain.streaks import Streak
-from syllabot.storage.learners import Learner
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.lessons import ExerciseRow
 from syllabot.storage.quizzes import Attempt
 from syllabot.storage.reviews import Review
@@ -30,7 +30,9 @@ _Logged = Row[int, int, int, bool, datetime, date, bool]
 _EXERCISES_AT_ONCE = 500
 
 
-async def take_in(session: AsyncSession, learner: Learner, attempt: Attempt, exercise: ExerciseRow) -> None:
+async def take_in(
+    session: AsyncSession, learner: LearnerRow, attempt: Attempt, exercise: ExerciseRow
+) -> None:
     review = await session.get(Review, (learner.id, exercise.root_id))
     streak = learner.streak.extended(attempt.answered_at, attempt.zone, attempt.days_off)
     after, xp = _graded(review.memory if review else None, attempt, exercise.withdrawn)
@@ -47,7 +49,7 @@ def exercises_tried_by(learner_id: int) -> Select[int]:
     return select(_ROOT).join_from(Attempt, ExerciseRow).where(Attempt.learner_id == learner_id)
 
 
-async def rebuild(session: AsyncSession, learner: Learner, root_ids: Collection[int]) -> None:
+async def rebuild(session: AsyncSession, learner: LearnerRow, root_ids: Collection[int]) -> None:
     """Work the streak out again, and the reviews and XP of these quizzes, after attempts were moved or withdrawn."""
     learner.streak, bonuses = await _streak_of(session, learner.id)
     tried = exercises_tried_by(learner.id)

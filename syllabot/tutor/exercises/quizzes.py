@@ -13,8 +13,8 @@ from syllabot.domain.courses import Level
 from syllabot.domain.difficulty import Change, aim_after
 from syllabot.domain.lessons import Exercise
 from syllabot.domain.pacing import MISSES_FOR_A_SIMPLER_LESSON, passes
-from syllabot.storage.courses import Enrolment
-from syllabot.storage.learners import Learner, locked
+from syllabot.storage.courses import EnrolmentRow
+from syllabot.storage.learners import LearnerRow, locked
 from syllabot.storage.lesson_orders import LessonOrder
 from syllabot.storage.lessons import ExerciseRow, LessonRow
 from syllabot.storage.quizzes import Attempt, Quiz, QuizItem, questions_with_attempts
@@ -85,7 +85,7 @@ async def quiz_state_of(session: AsyncSession, quiz_id: int, learner_id: int) ->
 class CoursePosition(NamedTuple):
     """Where a lesson's quiz stands in its learner's course."""
 
-    enrolment: Enrolment
+    enrolment: EnrolmentRow
     on_chapter: bool  # the learner has not moved on since
 
 
@@ -117,7 +117,7 @@ async def answer(
 
 
 async def record_attempt(
-    tutor: Tutor, session: AsyncSession, learner: Learner, question: QuizItem, shown: int | None
+    tutor: Tutor, session: AsyncSession, learner: LearnerRow, question: QuizItem, shown: int | None
 ) -> Attempt:
     """`learner` is locked, and may be a member of the study group whose question this is."""
     choice, now = None if shown is None else question.order[shown], tutor.now()
@@ -148,8 +148,8 @@ async def conclude(
 
 
 _PLACE = (
-    select(Enrolment, LessonRow.chapter_title)
-    .join(LessonOrder, LessonOrder.enrolment_id == Enrolment.id)
+    select(EnrolmentRow, LessonRow.chapter_id)
+    .join(LessonOrder, LessonOrder.enrolment_id == EnrolmentRow.id)
     .join(LessonRow, LessonRow.id == LessonOrder.lesson_id)
     .where(LessonOrder.id == bindparam("order_id"))
 )
@@ -157,10 +157,12 @@ _PLACE = (
 
 async def place_of(session: AsyncSession, asked: Quiz) -> CoursePosition | None:
     found = await session.execute(_PLACE, {"order_id": asked.order_id}) if asked.order_id else ()
-    return next((CoursePosition(enrolment, enrolment.is_on(title)) for enrolment, title in found), None)
+    return next(
+        (CoursePosition(enrolment, enrolment.is_on(chapter_id)) for enrolment, chapter_id in found), None
+    )
 
 
-async def _adapt(session: AsyncSession, learner: Learner, place: CoursePosition, attempt: Attempt) -> None:
+async def _adapt(session: AsyncSession, learner: LearnerRow, place: CoursePosition, attempt: Attempt) -> None:
     enrolment, level = place.enrolment, place.enrolment.last_level or Level.FIRST_STEPS
     enrolment.has_missed |= not attempt.correct
     enrolment.aim = aim_after(

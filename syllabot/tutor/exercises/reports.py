@@ -14,7 +14,7 @@ from syllabot.domain.errors import PolicyBlocked, SyllabotError, TooLong
 from syllabot.domain.lessons import Exercise
 from syllabot.domain.record import Record
 from syllabot.storage import outbox
-from syllabot.storage.learners import Learner, locked, owners
+from syllabot.storage.learners import LearnerRow, locked, owners
 from syllabot.storage.reports import Report
 from syllabot.tutor.context import Job, Tutor
 from syllabot.tutor.exercises.quizzes import quiz_state_of
@@ -166,7 +166,7 @@ async def _verdict_on(tutor: Tutor, row: Report) -> Verdict | None:
 
 
 async def _tell_reporter(session: AsyncSession, row: Report, now: datetime) -> None:
-    reporter = await session.get_one(Learner, row.learner_id)
+    reporter = await session.get_one(LearnerRow, row.learner_id)
     key = f"report:{row.id}:{'withdrawn' if row.exercise.withdrawn else 'kept'}"
     checked = notices.ReportChecked(report_id=row.id)
     await outbox.post(session, reporter.id, reporter.address, checked, key=key, due_at=now, urgent=True)

@@ -9,7 +9,7 @@ from sqlalchemy.orm import aliased
 from syllabot.agent.exercises.variants import ask_again
 from syllabot.domain.errors import SyllabotError
 from syllabot.run import Run
-from syllabot.storage.learners import Learner
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.lessons import ExerciseRow, LessonRow
 from syllabot.storage.reviews import Review, in_rotation
 from syllabot.storage.runs import RunRow
@@ -38,7 +38,7 @@ async def write_fresh_questions(tutor: Tutor, learner_id: int) -> None:
         .order_by(Review.reviewed_at.desc())
     )
     async with tutor.db.read() as session:
-        if (learner := await session.get(Learner, learner_id)) is None:
+        if (learner := await session.get(LearnerRow, learner_id)) is None:
             return
         run_id = f"fresh-{learner_id}-{learner.today(tutor.now())}"
         earlier = await session.get(RunRow, run_id)

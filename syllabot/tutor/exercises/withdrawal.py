@@ -5,8 +5,8 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.difficulty import Change, aim_without_a_miss
 from syllabot.domain.pacing import MISSES_FOR_A_SIMPLER_LESSON
-from syllabot.storage.courses import Enrolment
-from syllabot.storage.learners import Learner
+from syllabot.storage.courses import EnrolmentRow
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.lesson_orders import LessonOrder
 from syllabot.storage.lessons import ExerciseRow, LessonRow
 from syllabot.storage.quizzes import Attempt, Quiz, QuizItem
@@ -24,17 +24,17 @@ async def withdraw(session: AsyncSession, exercise_id: int) -> None:
         return
     exercise.withdrawn = True
     steered = await session.execute(
-        select(Enrolment, LessonRow.chapter_title)
-        .join(LessonOrder, LessonOrder.enrolment_id == Enrolment.id)
+        select(EnrolmentRow, LessonRow.chapter_id)
+        .join(LessonOrder, LessonOrder.enrolment_id == EnrolmentRow.id)
         .join(LessonRow, LessonRow.id == LessonOrder.lesson_id)
         .join(Quiz, Quiz.order_id == LessonOrder.id)
         .join(QuizItem, QuizItem.quiz_id == Quiz.id)
-        .join(Attempt, (Attempt.question_id == QuizItem.id) & (Attempt.learner_id == Enrolment.learner_id))
+        .join(Attempt, (Attempt.question_id == QuizItem.id) & (Attempt.learner_id == EnrolmentRow.learner_id))
         .where(Attempt.exercise_id == exercise_id, ~Attempt.correct, ~QuizItem.review)
     )
-    for enrolment, chapter_title in steered:
+    for enrolment, chapter_id in steered:
         enrolment.aim = enrolment.aim and aim_without_a_miss(enrolment.aim)
-        if enrolment.is_on(chapter_title) and enrolment.misses_on_chapter:
+        if enrolment.is_on(chapter_id) and enrolment.misses_on_chapter:
             enrolment.misses_on_chapter -= 1
             if (
                 enrolment.change is Change.SIMPLER
@@ -53,7 +53,7 @@ async def undo_misses(tutor: Tutor, exercise_id: int) -> None:
         ).all()
     for learner_id, quiz_id in misses:
         async with tutor.db.write() as session:
-            if learner := await session.get(Learner, learner_id, with_for_update={"key_share": True}):
+            if learner := await session.get(LearnerRow, learner_id, with_for_update={"key_share": True}):
                 await rebuild(session, learner, [exercise.root_id])
                 quiz_state = await quiz_state_of(session, quiz_id, learner_id)
                 if quiz_state and (place := await place_of(session, quiz_state.quiz)):

@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from syllabot.domain.accounts import Address, Role, Sender
 from syllabot.domain.schedule import DAY
-from syllabot.storage.learners import Learner, learner_behind, locked
+from syllabot.storage.learners import LearnerRow, learner_behind, locked
 from syllabot.storage.lesson_orders import LessonOrder, OrderState
 from syllabot.storage.lessons import ExerciseRow
 from syllabot.storage.quizzes import COUNTS, Attempt, Quiz, QuizItem, questions_with_attempts
@@ -120,9 +120,9 @@ async def _weeks_scores(tutor: Tutor, quizzes: list[_Quiz]) -> list[Score]:
     explained_at = {q.quiz_id: q.explained_at for q in quizzes if q.monday == quizzes[-1].monday}
     async with tutor.db.read() as session:
         attempts = await session.execute(
-            select(Learner.id, Learner.name, Attempt.correct, Attempt.answered_at, QuizItem.quiz_id)
+            select(LearnerRow.id, LearnerRow.name, Attempt.correct, Attempt.answered_at, QuizItem.quiz_id)
             .join_from(QuizItem, Attempt)
-            .join(Learner, Learner.id == Attempt.learner_id)
+            .join(LearnerRow, LearnerRow.id == Attempt.learner_id)
             .join(ExerciseRow, ExerciseRow.id == Attempt.exercise_id)
             .where(QuizItem.quiz_id.in_(explained_at), COUNTS)
         )

@@ -5,12 +5,12 @@ from typing import NamedTuple
 from sqlalchemy import func, select, update
 
 from syllabot.domain import limits
-from syllabot.domain.accounts import Address, Role
+from syllabot.domain.accounts import Address, Learner, Role
 from syllabot.domain.errors import TooManyGroups
 from syllabot.domain.schedule import DAY
-from syllabot.storage.courses import Enrolment, enrolments_of
+from syllabot.storage.courses import EnrolmentRow, enrolments_of
 from syllabot.storage.groups import Group, groups_in_chat
-from syllabot.storage.learners import Learner, locked
+from syllabot.storage.learners import LearnerRow, locked
 from syllabot.storage.lesson_orders import LessonOrder
 from syllabot.storage.lessons import ExerciseRow, LessonRow
 from syllabot.storage.quizzes import Attempt, Quiz, QuizItem
@@ -32,8 +32,8 @@ async def place_at(tutor: Tutor, address: Address, *, or_any_thread: bool) -> Gr
         groups = [group for group in groups if or_any_thread or group.thread_id in (address.thread_id, None)]
         for group in groups:
             if await enrolments_of(session, group.id):
-                return GroupStatus(group, studying=True)
-    return GroupStatus(groups[0], studying=False) if groups else None
+                return GroupStatus(group.record(), studying=True)
+    return GroupStatus(groups[0].record(), studying=False) if groups else None
 
 
 async def open_group(tutor: Tutor, address: Address, opener: Learner) -> Learner:
@@ -43,13 +43,13 @@ async def open_group(tutor: Tutor, address: Address, opener: Learner) -> Learner
         await locked(session, opener.id)
         groups = await groups_in_chat(session, address)
         if groups and groups[0].address == address:
-            return groups[0]
+            return groups[0].record()
         # Each group has its own quota and cap, so one person must not be able to open them without end.
         counts = Group.erased_at.is_(None) | (Group.erased_at > now - DAY)
         opened = await session.scalar(select(func.count()).where(Group.opened_by == opener.id, counts))
         if opener.role is not Role.OWNER and (opened or 0) >= limits.GROUPS_PER_LEARNER:
             raise TooManyGroups(limits.GROUPS_PER_LEARNER)
-        group = Learner(
+        group = LearnerRow(
             role=Role.GROUP,
             language=opener.language,
             zone=opener.zone,
@@ -61,10 +61,10 @@ async def open_group(tutor: Tutor, address: Address, opener: Learner) -> Learner
         session.add(group)
         await session.flush()
         session.add(Group(learner_id=group.id, opened_by=opener.id))
-    return group
+    return group.record()
 
 
-async def subscribe(tutor: Tutor, group_id: int, interest: str) -> Enrolment:
+async def subscribe(tutor: Tutor, group_id: int, interest: str) -> EnrolmentRow:
     """A group studies one topic at a time. An earlier one keeps its place, should the group return to it."""
     chosen = await enrol(tutor, group_id, interest)
     async with tutor.db.write() as session:
@@ -81,7 +81,7 @@ async def erase_group(tutor: Tutor, group_id: int) -> None:
     now = tutor.now()
     async with tutor.db.write() as session:
         group = await locked(session, group_id)
-        heir = Learner(role=Role.GROUP, paused=True, joined_at=now, last_seen_at=now)
+        heir = LearnerRow(role=Role.GROUP, paused=True, joined_at=now, last_seen_at=now)
         heir.address = Address(platform=group.platform, chat_id="")
         session.add(heir)
         await session.flush()
@@ -90,8 +90,8 @@ async def erase_group(tutor: Tutor, group_id: int) -> None:
         tried = select(QuizItem.id).join(Attempt).where(QuizItem.quiz_id == Quiz.id).exists()
         answered = (Quiz.learner_id == group_id, tried)
         orders = select(LessonOrder).join(Quiz).where(*answered)
-        courses = Enrolment.id.in_(orders.with_only_columns(LessonOrder.enrolment_id))
-        await session.execute(update(Enrolment).where(courses).values(learner_id=heir.id, active=False))
+        courses = EnrolmentRow.id.in_(orders.with_only_columns(LessonOrder.enrolment_id))
+        await session.execute(update(EnrolmentRow).where(courses).values(learner_id=heir.id, active=False))
         lesson_ids = orders.with_only_columns(LessonOrder.lesson_id)
         for table, lesson_id in ((LessonRow, LessonRow.id), (ExerciseRow, ExerciseRow.lesson_id)):
             tailored = update(table).where(table.owner_id == group_id, lesson_id.in_(lesson_ids))

@@ -13,9 +13,9 @@ from syllabot.domain.ideas import Briefing, Idea, IdeaSpec, NoTrends, Study, Wis
 from syllabot.domain.runs import RunStatus
 from syllabot.run import Run
 from syllabot.storage import outbox, quota
-from syllabot.storage.courses import Enrolment, enrolments_of
+from syllabot.storage.courses import EnrolmentRow, enrolments_of
 from syllabot.storage.ideas import IdeaOrder, IdeaRow, ideas_of
-from syllabot.storage.learners import Learner, locked, locked_own
+from syllabot.storage.learners import LearnerRow, locked, locked_own
 from syllabot.storage.lesson_orders import Trigger
 from syllabot.tutor.context import Job, Tutor
 from syllabot.tutor.failures import failure_noted
@@ -110,7 +110,7 @@ async def set_saved(tutor: Tutor, learner_id: int, idea_id: int, saved: bool) ->
 
 
 async def _idea_spec(session: AsyncSession, order: IdeaOrder) -> IdeaSpec:
-    learner = await session.get_one(Learner, order.learner_id)
+    learner = await session.get_one(LearnerRow, order.learner_id)
     return IdeaSpec(
         wish=order.wish,
         language=learner.language,
@@ -119,12 +119,12 @@ async def _idea_spec(session: AsyncSession, order: IdeaOrder) -> IdeaSpec:
     )
 
 
-def _studies(enrolment: Enrolment) -> list[Study]:
+def _studies(enrolment: EnrolmentRow) -> list[Study]:
     """The latest chapters. Keywords go to outside searches, so none worded from private material is used."""
     # An interest with no course yet may not have passed the guard.
     if enrolment.course is None or enrolment.is_private:
         return []
-    reached = enrolment.course.chapters[: enrolment.chapter + 1][::-1][:_CHAPTERS_PER_TOPIC]
+    reached = enrolment.course.chapters[: enrolment.position + 1][::-1][:_CHAPTERS_PER_TOPIC]
     public = [Study(topic=enrolment.title, chapter=c.title) for c in reached if not c.private]
     return public or [Study(topic=enrolment.title)]
 

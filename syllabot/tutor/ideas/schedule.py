@@ -8,7 +8,7 @@ from syllabot.domain.accounts import Platform
 from syllabot.domain.ideas import Wish
 from syllabot.domain.schedule import DAY, moment, next_lesson_date
 from syllabot.storage.ideas import IdeaDays, IdeaOrder
-from syllabot.storage.learners import Learner, locked
+from syllabot.storage.learners import LearnerRow, locked
 from syllabot.storage.lesson_orders import Trigger
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.ideas.orders import MAKE_IDEAS, new_order
@@ -37,8 +37,8 @@ async def push_ideas(tutor: Tutor, platforms: tuple[Platform, ...] = CHAT_PLATFO
     """Order what is due, and start every open order, which also covers a crash just before a start."""
     now = tutor.now()
     async with tutor.db.read() as session:
-        due = select(IdeaDays.learner_id).join(Learner).where(IdeaDays.due_at <= now)
-        learner_ids = (await session.scalars(due.where(Learner.platform.in_(platforms)))).all()
+        due = select(IdeaDays.learner_id).join(LearnerRow).where(IdeaDays.due_at <= now)
+        learner_ids = (await session.scalars(due.where(LearnerRow.platform.in_(platforms)))).all()
     for learner_id in learner_ids:
         await _order_if_due(tutor, learner_id, now)
     async with tutor.db.read() as session:
@@ -50,7 +50,7 @@ async def push_ideas(tutor: Tutor, platforms: tuple[Platform, ...] = CHAT_PLATFO
 
 async def _order_if_due(tutor: Tutor, learner_id: int, now: datetime) -> None:
     async with tutor.db.write() as session:
-        if await session.get(Learner, learner_id) is None:
+        if await session.get(LearnerRow, learner_id) is None:
             return
         learner = await locked(session, learner_id)
         days = await session.get_one(IdeaDays, learner_id)
@@ -63,7 +63,7 @@ async def _order_if_due(tutor: Tutor, learner_id: int, now: datetime) -> None:
         _plan(days, learner, now)
 
 
-def _plan(days: IdeaDays, learner: Learner, now: datetime) -> None:
+def _plan(days: IdeaDays, learner: LearnerRow, now: datetime) -> None:
     first = next_lesson_date(now, learner.lesson_time, learner.zone, days.last_sent_on)
     week: list[date] = [first + DAY * ahead for ahead in range(7)]
     days.next_on = next((day for day in week if day.weekday() in days.weekdays), None)

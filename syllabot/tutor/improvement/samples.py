@@ -13,7 +13,7 @@ from syllabot.storage.articles import ArticleRow
 from syllabot.storage.courses import Topic
 from syllabot.storage.lesson_orders import LessonOrder, OrderState
 from syllabot.storage.lessons import Cited, LessonRow, exercises_of
-from syllabot.storage.runs import RunRow, steps_of
+from syllabot.storage.runs import RunRow, StepRow, steps_of
 
 _CANDIDATES = 10
 
@@ -55,12 +55,12 @@ async def fresh_lesson(session: AsyncSession, language: str, since: datetime) ->
 
 
 async def fresh_course(session: AsyncSession, language: str, since: datetime) -> Planned | None:
-    first_lessons = _shared_lessons(language, since).where(LessonRow.chapter == 0)
+    planned = exists().where(StepRow.run_id == LessonRow.run_id, StepRow.name == "lesson/plan-checked")
+    first_lessons = _shared_lessons(language, since).where(planned)
     for row, topic, unsent in await session.execute(first_lessons):
-        steps = await steps_of(session, row.run_id)
-        planned_here = any(step.step == "lesson/plan-checked" for step in steps)
-        if planned_here and topic.course and (sample := await _sample(session, row, topic, unsent)):
-            return Planned(sample, topic.course, steps)
+        on_first_chapter = topic.course and topic.course.position_of(row.chapter_id) == 0
+        if topic.course and on_first_chapter and (sample := await _sample(session, row, topic, unsent)):
+            return Planned(sample, topic.course, await steps_of(session, row.run_id))
     return None
 
 
@@ -71,7 +71,7 @@ async def _sample(session: AsyncSession, row: LessonRow, topic: Topic, unsent: b
     )
     if any(a.private for a in articles) or any(chapter.private for chapter in topic.course.chapters):
         return None
-    chapter = topic.course.chapters[min(row.chapter, len(topic.course.chapters) - 1)]
+    chapter = topic.course.chapters[topic.course.position_of(row.chapter_id) or 0]
     spec = LessonSpec(interest=topic.interest, chapter=chapter, language=row.language, level=Level(row.level))
     exercises = tuple(exercise.body for exercise in await exercises_of(session, row.id))
     return Sample(

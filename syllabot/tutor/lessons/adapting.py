@@ -9,8 +9,8 @@ from syllabot.domain.courses import Chapter
 from syllabot.domain.difficulty import EXTRA_QUESTIONS_AT_THE_TOP, Change, is_past_the_scale, next_level
 from syllabot.domain.lessons import LessonSpec
 from syllabot.storage.articles import ArticleRow
-from syllabot.storage.courses import Enrolment
-from syllabot.storage.learners import Learner
+from syllabot.storage.courses import EnrolmentRow
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.lesson_orders import LessonOrder
 from syllabot.storage.lessons import Cited, ExerciseRow, LessonRow
 from syllabot.storage.reviews import Review, reviews_of
@@ -18,7 +18,7 @@ from syllabot.text.chunks import cut
 from syllabot.tutor.context import Tutor
 
 
-async def adapted(tutor: Tutor, learner: Learner, enrolment: Enrolment, spec: LessonSpec) -> LessonSpec:
+async def adapted(tutor: Tutor, learner: LearnerRow, enrolment: EnrolmentRow, spec: LessonSpec) -> LessonSpec:
     last, wanted, portion = enrolment.last_level, enrolment.change, learner.size.portion
     past_the_scale = is_past_the_scale(last, wanted)
     extra = EXTRA_QUESTIONS_AT_THE_TOP if past_the_scale and wanted is Change.HARDER else 0
@@ -45,10 +45,10 @@ async def adapted(tutor: Tutor, learner: Learner, enrolment: Enrolment, spec: Le
 
 
 async def _what_did_not_work(
-    tutor: Tutor, enrolment: Enrolment, chapter: Chapter
+    tutor: Tutor, enrolment: EnrolmentRow, chapter: Chapter
 ) -> tuple[tuple[str, ...], list[Article]]:
     """The concepts that the learner has missed in a chapter, and the articles that taught it."""
-    on_chapter = (LessonRow.topic_id == enrolment.topic_id, LessonRow.chapter_title == chapter.title)
+    on_chapter = (LessonRow.topic_id == enrolment.topic_id, LessonRow.chapter_id == chapter.id)
     missed = (
         reviews_of(enrolment.learner_id).with_only_columns(ExerciseRow.body).where(Review.missed, *on_chapter)
     )

@@ -13,7 +13,7 @@ from syllabot.domain.errors import SyllabotError
 from syllabot.domain.schedule import DAY
 from syllabot.storage import outbox
 from syllabot.storage.articles import shelve
-from syllabot.storage.learners import Learner, locked_own
+from syllabot.storage.learners import LearnerRow, locked_own
 from syllabot.storage.lesson_orders import UNDELIVERED, LessonOrder, orders_of
 from syllabot.storage.lessons import LessonRow, articles_cited, mark_seen
 from syllabot.storage.quizzes import Attempt, Quiz, QuizItem
@@ -46,7 +46,7 @@ async def mark_unconfirmed(session: AsyncSession, order_id: int, now: datetime) 
     order = await locked_own(session, LessonOrder, order_id)
     if order is None or order.lesson_id is None:
         return
-    learner, later = await session.get_one(Learner, order.learner_id), now + _RESEND_AFTER
+    learner, later = await session.get_one(LearnerRow, order.learner_id), now + _RESEND_AFTER
     if learner.prepare_at and learner.today(later) == order.local_date and later < learner.prepare_at:
         learner.next_lesson_on, learner.prepare_at = order.local_date, later
 
@@ -73,7 +73,7 @@ async def mark_refused(session: AsyncSession, order_id: int, now: datetime) -> N
 
 
 async def take_back(
-    session: AsyncSession, learner: Learner, now: datetime, which: ColumnElement[bool]
+    session: AsyncSession, learner: LearnerRow, now: datetime, which: ColumnElement[bool]
 ) -> None:
     """Withdraw lessons that never arrived. Each is kept, and found again when its course is next taught."""
     for order in await orders_of(session, learner.id, UNDELIVERED, which):
@@ -101,13 +101,13 @@ async def _count_as_taught(
     enrolment.last_level, enrolment.last_taught_on = level, order.local_date
     await mark_seen(session, order.learner_id, lesson.fingerprints)
     await shelve(session, order.learner_id, await articles_cited(session, lesson.id))
-    learner = await session.get_one(Learner, order.learner_id)
+    learner = await session.get_one(LearnerRow, order.learner_id)
     await remake(session, learner, enrolment, now)  # what was prepared meanwhile may be this very lesson
-    if not enrolment.is_on(lesson.chapter_title):
+    if not enrolment.is_on(lesson.chapter_id):
         return
     enrolment.lessons_on_chapter += 1
     # A group has no one score to wait for. A finished chapter that was opened again gets one lesson.
-    if learner.role is Role.GROUP or lesson.chapter_title in enrolment.done:
+    if learner.role is Role.GROUP or lesson.chapter_id in enrolment.done:
         finish_chapter(enrolment)
     if learner.role is Role.GROUP and enrolment.finished:
         await _post_group_finale(session, order, now)

@@ -17,7 +17,7 @@ from syllabot.domain.lessons import Card, Exercise, Exhausted, Lesson, LessonSpe
 from syllabot.domain.pacing import MOST_LESSONS_PER_CHAPTER
 from syllabot.domain.runs import RunStatus
 from syllabot.run import Run
-from syllabot.storage.courses import Enrolment, ReflectionRow, last_reflections
+from syllabot.storage.courses import EnrolmentRow, ReflectionRow, last_reflections
 from syllabot.storage.learners import locked
 from syllabot.storage.lesson_orders import LessonOrder, OrderState, Trigger
 from syllabot.storage.lessons import LessonRow, save_lesson, seen_by
@@ -38,7 +38,7 @@ _MOST_OFFERED = 12
 class LessonSession:
     tutor: Tutor
     run_id: str
-    enrolment: Enrolment
+    enrolment: EnrolmentRow
     spec: LessonSpec
     offered: dict[str, Chunk] = field(default_factory=dict)
     cards: dict[str, Card] = field(default_factory=dict)
@@ -131,7 +131,7 @@ class LessonSession:
             seen = await seen_by(session, learner.id)
             if any(chunk.is_in(seen) for chunk, _ in self._taught()):
                 raise BadInput("Another run has taught some of this since. Start a new run.")
-            row = LessonRow(topic_id=enrolment.topic_id, owner_id=learner.id, chapter=enrolment.chapter)
+            row = LessonRow(topic_id=enrolment.topic_id, owner_id=learner.id)
             row.run_id, row.created_at = self.run_id, now
             await save_lesson(session, row, lesson, self.spec, learner.id)
             order = LessonOrder(learner_id=learner.id, enrolment_id=enrolment.id, lesson_id=row.id)
@@ -174,7 +174,7 @@ async def open_lesson_session(tutor: Tutor, learner_id: int, interest: str) -> L
     return LessonSession(tutor, run.id, enrolment, sized_for(tutor.models, spec))
 
 
-async def _planned(tutor: Tutor, run: Run, enrolment: Enrolment) -> Enrolment:
+async def _planned(tutor: Tutor, run: Run, enrolment: EnrolmentRow) -> EnrolmentRow:
     try:
         async with tutor.one_at_a_time(("plan", enrolment.topic_id)):
             if (await reload(tutor, enrolment)).course is None:

@@ -14,7 +14,7 @@ from syllabot.domain.runs import DataSource
 from syllabot.domain.schedule import DAY, midnight
 from syllabot.storage import outbox
 from syllabot.storage.courses import ReflectionRow
-from syllabot.storage.learners import Learner, locked_own
+from syllabot.storage.learners import LearnerRow, locked_own
 from syllabot.storage.lesson_orders import TRANSIENT_FAILURES, LessonOrder, OrderState, Trigger
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.runs import RunRow, steps_of, steps_of_interrupted
@@ -115,7 +115,7 @@ async def _settle(tutor: Tutor, order_id: int, lesson: LessonRow | None, failure
         order = await locked_own(session, LessonOrder, order_id)
         if order is None or order.state not in (OrderState.WANTED, OrderState.MAKING):
             return
-        now, learner = tutor.now(), await session.get_one(Learner, order.learner_id)
+        now, learner = tutor.now(), await session.get_one(LearnerRow, order.learner_id)
         order.lesson_id, order.failure = lesson.id if lesson else None, failure
         retry_at = _next_try(order, now)
         if retry_at is None or learner.today(retry_at) > order.local_date:

@@ -6,8 +6,8 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.accounts import Address, Platform, Role
 from syllabot.domain.schedule import DAY, moment
-from syllabot.storage.courses import Enrolment, enrolment_of, enrolments_of
-from syllabot.storage.learners import Learner, locked
+from syllabot.storage.courses import EnrolmentRow, enrolment_of, enrolments_of
+from syllabot.storage.learners import LearnerRow, locked
 from syllabot.storage.lesson_orders import (
     IN_THE_OUTBOX,
     PREPARED_AHEAD,
@@ -30,7 +30,7 @@ _LOOK_AGAIN = timedelta(minutes=1)
 _ON_ITS_WAY = (UNDER_WAY & (LessonOrder.trigger != Trigger.SCHEDULED)) | (UNDELIVERED & IN_THE_OUTBOX)
 
 
-async def order_next_day(session: AsyncSession, learner: Learner, now: datetime) -> None:
+async def order_next_day(session: AsyncSession, learner: LearnerRow, now: datetime) -> None:
     """Order a due learner's lesson. However many days were missed, that is one lesson."""
     if await orders_of(session, learner.id, _ON_ITS_WAY, LessonOrder.act_at.between(now - _PATIENCE, now)):
         learner.prepare_at = now + _LOOK_AGAIN
@@ -101,14 +101,14 @@ async def order_now(
     return order
 
 
-def next_in_turn(followed: list[Enrolment]) -> Enrolment | None:
+def next_in_turn(followed: list[EnrolmentRow]) -> EnrolmentRow | None:
     """The enrolment that has waited longest for a lesson. One with no material waits behind the others."""
     waiting = (enrolment for enrolment in followed if enrolment.has_more)
     return min(waiting, key=lambda e: (e.stalled, e.last_taught_on or date.min), default=None)
 
 
 async def _take_over(
-    session: AsyncSession, learner: Learner, enrolment: Enrolment, address: Address, now: datetime
+    session: AsyncSession, learner: LearnerRow, enrolment: EnrolmentRow, address: Address, now: datetime
 ) -> LessonOrder | None:
     """The course's scheduled lesson, if work on it has begun. Its day is owed again until it arrives."""
     for order in await orders_of(

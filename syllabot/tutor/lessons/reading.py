@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from sqlalchemy import exists, select
 
+from syllabot.domain.accounts import Learner
 from syllabot.domain.courses import Course
 from syllabot.domain.schedule import CLOCK_DRIFT
 from syllabot.storage.bookmarks import Bookmark
-from syllabot.storage.learners import Learner
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.lesson_orders import LessonOrder, OrderState
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.quizzes import Quiz
@@ -29,16 +30,14 @@ class LessonView(NamedTuple):
     @property
     def chapter(self) -> int | None:
         """Its chapter's position in the course as it now stands, if it has one."""
-        titles = [chapter.title for chapter in self.course.chapters]
-        title = self.lesson.chapter_title
-        return titles.index(title) if title in titles and not self.lesson.recent else None
+        return None if self.lesson.recent else self.course.position_of(self.lesson.chapter_id)
 
 
 async def lesson_view_of(tutor: Tutor, learner_id: int, order_id: int) -> LessonView | None:
     async with tutor.db.read() as session:
         found = await session.execute(
-            select(LessonOrder, LessonRow, Quiz.id, Learner)
-            .join(Learner, Learner.id == LessonOrder.learner_id)
+            select(LessonOrder, LessonRow, Quiz.id, LearnerRow)
+            .join(LearnerRow, LearnerRow.id == LessonOrder.learner_id)
             .join(LessonRow, LessonRow.id == LessonOrder.lesson_id)
             .outerjoin(Quiz, Quiz.order_id == LessonOrder.id)
             .where(
@@ -51,7 +50,9 @@ async def lesson_view_of(tutor: Tutor, learner_id: int, order_id: int) -> Lesson
             return None
         order, lesson, quiz_id, learner = row
         saved = await session.scalars(select(Bookmark.position).where(Bookmark.order_id == order_id))
-        return LessonView(order, lesson, quiz_id, learner.streak_at(tutor.now()).length, frozenset(saved))
+        return LessonView(
+            order, lesson, quiz_id, learner.record().streak_at(tutor.now()).length, frozenset(saved)
+        )
 
 
 async def todays_lesson(tutor: Tutor, learner: Learner) -> LessonView | None:

@@ -25,7 +25,7 @@ from syllabot.domain.notices import (
 )
 from syllabot.storage import outbox
 from syllabot.storage.courses import enrolments_of
-from syllabot.storage.learners import Learner, locked_own
+from syllabot.storage.learners import LearnerRow, locked_own
 from syllabot.storage.lesson_orders import LessonOrder, OrderState, Trigger
 from syllabot.storage.lessons import LessonRow, exercises_of
 from syllabot.tutor.context import Tutor
@@ -47,7 +47,7 @@ async def release(tutor: Tutor, order_id: int) -> None:
         order = await locked_own(session, LessonOrder, order_id)
         if order is None or order.state is not OrderState.READY or order.act_at > now:
             return
-        learner = await session.get_one(Learner, order.learner_id)
+        learner = await session.get_one(LearnerRow, order.learner_id)
         order.state, order.act_at = OrderState.RELEASED, now
         lesson = await session.get(LessonRow, order.lesson_id) if order.lesson_id else None
         if order.reviews_only:
@@ -66,13 +66,13 @@ async def release(tutor: Tutor, order_id: int) -> None:
 
 async def tell_of_delay(session: AsyncSession, order: LessonOrder, now: datetime) -> None:
     """Give the reason and the day's reviews, once, for a lesson that is late and will be tried again."""
-    learner = await session.get_one(Learner, order.learner_id)
+    learner = await session.get_one(LearnerRow, order.learner_id)
     reviews = await _reviews_alone(session, learner, order, ReviewsAlone)
     await _post(session, learner, order, [NoLesson(order_id=order.id), *reviews], now)
 
 
 async def _post(
-    session: AsyncSession, learner: Learner, order: LessonOrder, notices: list[Notice], now: datetime
+    session: AsyncSession, learner: LearnerRow, order: LessonOrder, notices: list[Notice], now: datetime
 ) -> None:
     asked, nudged = order.trigger is Trigger.ASKED, learner.role is not Role.GROUP
     if nudged and not asked:
@@ -95,7 +95,7 @@ async def _post(
 
 
 async def _open_lesson(
-    session: AsyncSession, learner: Learner, order: LessonOrder, lesson: LessonRow
+    session: AsyncSession, learner: LearnerRow, order: LessonOrder, lesson: LessonRow
 ) -> list[Notice]:
     enrolment = order.enrolment
     enrolment.stalled = False
@@ -119,7 +119,7 @@ async def _open_lesson(
 
 
 async def _go_without(
-    session: AsyncSession, learner: Learner, order: LessonOrder, now: datetime
+    session: AsyncSession, learner: LearnerRow, order: LessonOrder, now: datetime
 ) -> list[Notice]:
     enrolment = order.enrolment
     if order.failure is None:
@@ -142,7 +142,7 @@ async def _go_without(
 
 
 async def _reviews_alone(
-    session: AsyncSession, learner: Learner, order: LessonOrder, notice: type[QuizNotice]
+    session: AsyncSession, learner: LearnerRow, order: LessonOrder, notice: type[QuizNotice]
 ) -> list[Notice]:
     """On a day without a lesson, reviews take the places of its questions too."""
     if learner.role is Role.GROUP or order.trigger is Trigger.PRINTED:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from syllabot.domain.courses import Course
 from syllabot.domain.lessons import LessonSpec
 from syllabot.sources.source import Source
-from syllabot.storage.courses import Enrolment, last_reflections
+from syllabot.storage.courses import EnrolmentRow, last_reflections
 from syllabot.storage.feedback import latest_wishes
-from syllabot.storage.learners import Learner
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.lessons import seen_by
 from syllabot.storage.sources import attached_to
 from syllabot.tutor.context import Tutor
@@ -25,7 +25,7 @@ class LessonRequest(NamedTuple):
     digest: str  # the same for as long as a lesson made from this still fits its learner
 
 
-async def sources_for(tutor: Tutor, enrolment: Enrolment) -> list[Source]:
+async def sources_for(tutor: Tutor, enrolment: EnrolmentRow) -> list[Source]:
     own = (await personal(tutor, enrolment)).sources
     if is_own_course(enrolment):
         return own
@@ -34,18 +34,18 @@ async def sources_for(tutor: Tutor, enrolment: Enrolment) -> list[Source]:
     return [*own, *tutor.catalog.public()]
 
 
-async def lesson_request(tutor: Tutor, enrolment: Enrolment, course: Course) -> LessonRequest:
+async def lesson_request(tutor: Tutor, enrolment: EnrolmentRow, course: Course) -> LessonRequest:
     own = await personal(tutor, enrolment)
     guidance = await guidance_for(tutor, "cards", "quizzes", "queries", learner_id=enrolment.learner_id)
     async with tutor.db.read() as session:
-        learner = await session.get_one(Learner, enrolment.learner_id)
+        learner = await session.get_one(LearnerRow, enrolment.learner_id)
         attached = sorted(source.id for source in await attached_to(session, enrolment.id))
         wishes = await latest_wishes(session, learner.id)
         tailored = enrolment.needs_own_lesson or enrolment.topic.owner_id or guidance.personal
         owner_id = learner.id if tailored or wishes or own.sources or own.muted_sites else None
         spec = LessonSpec(
             interest=enrolment.topic.interest,
-            chapter=course.chapters[enrolment.chapter],
+            chapter=course.chapters[enrolment.position],
             language=learner.language,
             scholarly=course.scholarly,
             seen=await seen_by(session, learner.id),

@@ -13,7 +13,7 @@ from syllabot.domain.lessons import Exhausted, Stage
 from syllabot.domain.pacing import MOST_LESSONS_PER_CHAPTER
 from syllabot.domain.runs import RunStatus
 from syllabot.run import Run
-from syllabot.storage.courses import Enrolment, Topic
+from syllabot.storage.courses import EnrolmentRow, Topic
 from syllabot.storage.learners import locked
 from syllabot.storage.lesson_orders import has_had_chapter
 from syllabot.storage.lessons import LessonRow, kept_lesson, save_lesson, shared_lesson
@@ -23,7 +23,7 @@ from syllabot.tutor.improvement.guidance import advice_for
 from syllabot.tutor.lessons.specs import lesson_request, sources_for
 
 
-async def teach(tutor: Tutor, run: Run, enrolment: Enrolment, on_stage: OnStage) -> LessonRow | None:
+async def teach(tutor: Tutor, run: Run, enrolment: EnrolmentRow, on_stage: OnStage) -> LessonRow | None:
     """The enrolment's next lesson, or None when its course is finished."""
     if enrolment.topic.course is None:
         async with tutor.one_at_a_time(("plan", enrolment.topic_id)):
@@ -41,13 +41,13 @@ async def teach(tutor: Tutor, run: Run, enrolment: Enrolment, on_stage: OnStage)
         except Exhausted:
             if not await may_leave_chapter(tutor, enrolment):
                 raise
-            await run.note("chapter ran out of sources", decision=True, chapter=enrolment.chapter + 1)
+            await run.note("chapter ran out of sources", decision=True, chapter=enrolment.position + 1)
             enrolment = await leave_chapter(tutor, enrolment)
     return None
 
 
 async def plan_topic(
-    tutor: Tutor, run: Run, enrolment: Enrolment, on_first_chapter: OnFirstChapter | None = None
+    tutor: Tutor, run: Run, enrolment: EnrolmentRow, on_first_chapter: OnFirstChapter | None = None
 ) -> None:
     topic = enrolment.topic
     await screen(run, tutor.models, topic.interest)
@@ -66,7 +66,7 @@ async def plan_topic(
 
 
 async def _plan_and_begin(
-    tutor: Tutor, run: Run, enrolment: Enrolment, on_stage: OnStage
+    tutor: Tutor, run: Run, enrolment: EnrolmentRow, on_stage: OnStage
 ) -> LessonRow | None:
     """Plan the course, and make the first lesson while the later chapters are still being written."""
     await on_stage(Stage.PLANNING)
@@ -85,10 +85,10 @@ async def _plan_and_begin(
 
 
 async def _lesson_on_chapter(
-    tutor: Tutor, run: Run, enrolment: Enrolment, course: Course, on_stage: OnStage
+    tutor: Tutor, run: Run, enrolment: EnrolmentRow, course: Course, on_stage: OnStage
 ) -> LessonRow:
     spec, owner_id, guidance, digest = await lesson_request(tutor, enrolment, course)
-    place = (enrolment.topic_id, enrolment.chapter, spec.level, spec.language, owner_id)
+    place = (enrolment.topic_id, spec.chapter.id, spec.level, spec.language, owner_id)
     async with tutor.one_at_a_time(place):
         async with tutor.db.read() as session:
             kept = await kept_lesson(session, digest, spec, tutor.now())
@@ -97,9 +97,7 @@ async def _lesson_on_chapter(
             return kept
         if owner_id is None:
             async with tutor.db.read() as session:
-                shared = await shared_lesson(
-                    session, enrolment.topic_id, enrolment.chapter, spec, tutor.now()
-                )
+                shared = await shared_lesson(session, enrolment.topic_id, spec, tutor.now())
             if shared:
                 await run.note("shared lesson", made_by_run=shared.run_id)
                 return shared
@@ -111,7 +109,6 @@ async def _lesson_on_chapter(
             topic_id=enrolment.topic_id,
             # A source may have been attached since the commission.
             owner_id=enrolment.learner_id if any(a.private for a in lesson.articles) else owner_id,
-            chapter=enrolment.chapter,
             run_id=run.id,
             made_from=digest,
             created_at=tutor.now(),
@@ -121,23 +118,22 @@ async def _lesson_on_chapter(
         return row
 
 
-async def reload(tutor: Tutor, enrolment: Enrolment) -> Enrolment:
+async def reload(tutor: Tutor, enrolment: EnrolmentRow) -> EnrolmentRow:
     async with tutor.db.read() as session:
-        return await session.get_one(Enrolment, enrolment.id)
+        return await session.get_one(EnrolmentRow, enrolment.id)
 
 
-async def may_leave_chapter(tutor: Tutor, enrolment: Enrolment) -> bool:
+async def may_leave_chapter(tutor: Tutor, enrolment: EnrolmentRow) -> bool:
     """Only a chapter that was taught or skipped is left when its sources run out. At any other, the course waits."""
-    assert enrolment.course
-    title = enrolment.course.chapters[enrolment.chapter].title
+    chapter_id = enrolment.chapter.id
     async with tutor.db.read() as session:
-        return title in enrolment.done or await has_had_chapter(session, enrolment.id, title)
+        return chapter_id in enrolment.done or await has_had_chapter(session, enrolment.id, chapter_id)
 
 
-async def leave_chapter(tutor: Tutor, enrolment: Enrolment) -> Enrolment:
+async def leave_chapter(tutor: Tutor, enrolment: EnrolmentRow) -> EnrolmentRow:
     async with tutor.db.write() as session:
         await locked(session, enrolment.learner_id)
-        current = await session.get_one(Enrolment, enrolment.id)
-        if current.chapter == enrolment.chapter and not current.finished:
+        current = await session.get_one(EnrolmentRow, enrolment.id)
+        if current.is_on(enrolment.chapter.id):
             finish_chapter(current)
     return current

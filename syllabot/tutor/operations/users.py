@@ -7,9 +7,9 @@ from sqlalchemy import delete, func, select
 
 from syllabot.domain.accounts import Role
 from syllabot.storage.codes import Code, Purpose
-from syllabot.storage.courses import Enrolment
+from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.groups import Group
-from syllabot.storage.learners import Learner, locked
+from syllabot.storage.learners import LearnerRow, locked
 from syllabot.storage.spending import Spend, Unit
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.courses.enrolment import stop_following
@@ -19,7 +19,7 @@ PAGE = 50
 
 
 class Enrolled(NamedTuple):
-    learner: Learner
+    learner: LearnerRow
     topics: list[str]
     usd_today: float
 
@@ -32,17 +32,17 @@ class Users(NamedTuple):
 
 async def users(tutor: Tutor, *, before_id: int | None, name: str) -> Users:
     now = tutor.now()
-    chosen = select(Learner).where(Learner.name.icontains(name, autoescape=True))
+    chosen = select(LearnerRow).where(LearnerRow.name.icontains(name, autoescape=True))
     if before_id:
-        chosen = chosen.where(Learner.id < before_id)
+        chosen = chosen.where(LearnerRow.id < before_id)
     unused = select(Code).where(Code.purpose == Purpose.INVITE, Code.expires_at > now)
     async with tutor.db.read() as session:
-        learners = (await session.scalars(chosen.order_by(Learner.id.desc()).limit(PAGE))).all()
+        learners = (await session.scalars(chosen.order_by(LearnerRow.id.desc()).limit(PAGE))).all()
         topics: dict[int, list[str]] = {learner.id: [] for learner in learners}
-        followed = select(Enrolment.learner_id, Enrolment.title).where(
-            Enrolment.learner_id.in_(topics), Enrolment.active
+        followed = select(EnrolmentRow.learner_id, EnrolmentRow.title).where(
+            EnrolmentRow.learner_id.in_(topics), EnrolmentRow.active
         )
-        for learner_id, title in await session.execute(followed.order_by(Enrolment.id)):
+        for learner_id, title in await session.execute(followed.order_by(EnrolmentRow.id)):
             topics[learner_id].append(title)
         today = select(Spend.payer, Spend.total).where(
             Spend.payer.in_(topics), Spend.day == now.date(), Spend.unit == Unit.USD
@@ -50,7 +50,7 @@ async def users(tutor: Tutor, *, before_id: int | None, name: str) -> Users:
         usd = dict((await session.execute(today)).all())
         return Users(
             counts=dict(
-                (await session.execute(select(Learner.role, func.count()).group_by(Learner.role))).all()
+                (await session.execute(select(LearnerRow.role, func.count()).group_by(LearnerRow.role))).all()
             ),
             page=[Enrolled(learner, topics[learner.id], usd.get(learner.id, 0.0)) for learner in learners],
             invitations=(await session.scalars(unused.order_by(Code.expires_at.desc()).limit(PAGE))).all(),
@@ -73,7 +73,9 @@ async def remove_access(tutor: Tutor, learner_id: int) -> None:
             return
         learner.role = Role.GUEST
         opened = select(Group.learner_id).where(Group.opened_by == learner_id)
-        courses = (await session.scalars(select(Enrolment).where(Enrolment.learner_id.in_(opened)))).all()
+        courses = (
+            await session.scalars(select(EnrolmentRow).where(EnrolmentRow.learner_id.in_(opened)))
+        ).all()
     await set_paused(tutor, learner_id, True)
     for course in courses:
         await stop_following(tutor, course.learner_id, course.id)

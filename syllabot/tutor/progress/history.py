@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from syllabot.domain.lessons import Card
 from syllabot.storage.bookmarks import Bookmark
-from syllabot.storage.courses import Enrolment
+from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.lesson_orders import LessonOrder, OrderState
 from syllabot.storage.lessons import ExerciseRow, LessonRow
 from syllabot.storage.questions import Ask, AskState
@@ -50,8 +50,10 @@ class SavedCard(NamedTuple):
 
 
 _LESSONS = (
-    select(LessonOrder.id, LessonOrder.local_date, Enrolment.title, LessonRow.chapter_title, LessonRow.cards)
-    .join_from(LessonOrder, Enrolment)
+    select(
+        LessonOrder.id, LessonOrder.local_date, EnrolmentRow.title, LessonRow.chapter_title, LessonRow.cards
+    )
+    .join_from(LessonOrder, EnrolmentRow)
     .join(LessonRow, LessonRow.id == LessonOrder.lesson_id)
     .where(LessonOrder.state == OrderState.RELEASED)
 )

@@ -8,12 +8,13 @@ from statistics import fmean
 from sqlalchemy import Integer, cast, func, select, type_coerce
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from syllabot.domain.accounts import Learner
+from syllabot.domain.courses import Chapter
 from syllabot.domain.experience import learner_level, xp_to_reach
 from syllabot.domain.record import Record
 from syllabot.domain.reviews import HIGHEST_LEVEL, Memory
 from syllabot.domain.schedule import DAY
-from syllabot.storage.courses import Enrolment, enrolment_of, enrolments_of
-from syllabot.storage.learners import Learner
+from syllabot.storage.courses import EnrolmentRow, enrolment_of, enrolments_of
 from syllabot.storage.lessons import ExerciseRow, LessonRow
 from syllabot.storage.quizzes import COUNTS, Attempt
 from syllabot.storage.reviews import MEMORY, Review, in_rotation, reviews_of
@@ -41,6 +42,7 @@ class Tally(Record):
 
 
 class ChapterProgress(Record):
+    id: int
     title: str
     goal: str
     done: bool
@@ -140,22 +142,23 @@ def total(days: Iterable[Tally]) -> Tally:
     return Tally(**sums)
 
 
-async def _course(session: AsyncSession, enrolment: Enrolment, today: date) -> CourseProgress:
+async def _course(session: AsyncSession, enrolment: EnrolmentRow, today: date) -> CourseProgress:
     assert enrolment.course
-    asked = reviews_of(enrolment.learner_id).with_only_columns(LessonRow.chapter_title, _CONCEPT, *MEMORY)
-    levels: defaultdict[str, defaultdict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for chapter, exercise, *memory in await many(
+    asked = reviews_of(enrolment.learner_id).with_only_columns(LessonRow.chapter_id, _CONCEPT, *MEMORY)
+    levels: defaultdict[int, defaultdict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for chapter_id, exercise, *memory in await many(
         session, asked.where(LessonRow.topic_id == enrolment.topic_id)
     ):
-        levels[chapter][exercise.concept].append(Memory(*memory).level(today))
+        levels[chapter_id][exercise.concept].append(Memory(*memory).level(today))
 
-    def chapter_progress(title: str, goal: str) -> ChapterProgress:
-        means = sorted((fmean(each), concept) for concept, each in levels[title].items())
+    def chapter_progress(chapter: Chapter) -> ChapterProgress:
+        means = sorted((fmean(each), concept) for concept, each in levels[chapter.id].items())
         return ChapterProgress(
-            title=title,
-            goal=goal,
-            done=title in enrolment.done,
-            current=enrolment.is_on(title),
+            id=chapter.id,
+            title=chapter.title,
+            goal=chapter.goal,
+            done=chapter.id in enrolment.done,
+            current=enrolment.is_on(chapter.id),
             concepts={concept: round(mean) for mean, concept in means},
             mastery=fmean(mean for mean, _ in means) / HIGHEST_LEVEL if means else 0,
         )
@@ -165,5 +168,5 @@ async def _course(session: AsyncSession, enrolment: Enrolment, today: date) -> C
         title=enrolment.title,
         finished=enrolment.finished,
         last_taught_on=enrolment.last_taught_on,
-        chapters=tuple(chapter_progress(c.title, c.goal) for c in enrolment.course.chapters),
+        chapters=tuple(map(chapter_progress, enrolment.course.chapters)),
     )

@@ -3,9 +3,8 @@
 from sqlalchemy import update
 
 from syllabot.agent.questions.exercise import exercise_on
-from syllabot.domain.accounts import Address
+from syllabot.domain.accounts import Address, Learner
 from syllabot.domain.runs import RunStatus
-from syllabot.storage.learners import Learner
 from syllabot.storage.lessons import ExerciseRow
 from syllabot.storage.questions import Ask, AskState, end_thread, move
 from syllabot.storage.runs import RunRow

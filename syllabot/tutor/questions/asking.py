@@ -25,7 +25,7 @@ from syllabot.domain.questions import (
     Said,
 )
 from syllabot.run import Run
-from syllabot.storage.courses import Enrolment
+from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.learners import locked
 from syllabot.storage.questions import Ask, AskState, asked_since, may_have_seen_private_text, move, thread_of
 from syllabot.storage.quota import give_back
@@ -99,7 +99,7 @@ async def take_question(
             ask.replied_to = Said(text=replied_to, private=private)
         earlier = await thread_of(session, learner_id, address, _THREAD_READ) if in_thread else []
         interests = await session.scalars(
-            select(Enrolment.title).where(Enrolment.learner_id == learner_id, Enrolment.active)
+            select(EnrolmentRow.title).where(EnrolmentRow.learner_id == learner_id, EnrolmentRow.active)
         )
         session.add(RunRow(id=ask.run_id, kind="answer", subject=text, learner_id=learner_id, started_at=now))
         session.add(ask)

@@ -1,25 +1,51 @@
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from datetime import datetime
+"""A learner's settings, and what the bot has asked them to type."""
+
+from datetime import datetime, time
+from typing import TypedDict, Unpack
 
 from sqlalchemy import delete
 
+from syllabot.domain.accounts import Address, Learner
+from syllabot.domain.pacing import Size
 from syllabot.storage.closed_chats import ClosedChat
-from syllabot.storage.learners import Learner, locked
+from syllabot.storage.learners import locked
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.schedule.reminders import post_reminder
 from syllabot.tutor.schedule.timetable import replan, reschedule
 
 
-@asynccontextmanager
-async def changing(tutor: Tutor, learner_id: int) -> AsyncIterator[Learner]:
-    """Lend the learner's row for a change of settings, then bring their timetable in line."""
+class Preferences(TypedDict, total=False):
+    address: Address
+    language: str
+    zone: str
+    zone_chosen: bool
+    lesson_time: time
+    size: Size
+    awaiting: None  # the change answers what they had been asked
+
+
+async def change_preferences(tutor: Tutor, learner_id: int, **changes: Unpack[Preferences]) -> Learner:
+    """Change settings, and bring the learner's timetable in line."""
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
         before = (learner.size, learner.language)
-        yield learner
+        for name, value in changes.items():
+            setattr(learner, name, value)
         same_lessons = before == (learner.size, learner.language)
         await (reschedule if same_lessons else replan)(session, learner, tutor.now())
+    return learner.record()
+
+
+async def set_study_day(tutor: Tutor, learner_id: int, weekday: int, *, wanted: bool) -> Learner | None:
+    """None, with nothing changed, if that would leave no day in the week."""
+    async with tutor.db.write() as session:
+        learner = await locked(session, learner_id)
+        days_off = learner.days_off - {weekday} if wanted else learner.days_off | {weekday}
+        if len(days_off) == 7:
+            return None
+        learner.days_off = days_off
+        await reschedule(session, learner, tutor.now())
+    return learner.record()
 
 
 async def set_paused(tutor: Tutor, learner_id: int, paused: bool) -> Learner:
@@ -29,7 +55,7 @@ async def set_paused(tutor: Tutor, learner_id: int, paused: bool) -> Learner:
         learner.paused = paused
         await session.execute(delete(ClosedChat).where(ClosedChat.learner_id == learner_id))
         await reschedule(session, learner, tutor.now())
-    return learner
+    return learner.record()
 
 
 async def expect(
@@ -50,4 +76,4 @@ async def set_reminder(tutor: Tutor, learner_id: int, wanted: bool) -> Learner:
         learner = await locked(session, learner_id)
         learner.wants_reminder = wanted
         await post_reminder(session, learner, tutor.now())
-    return learner
+    return learner.record()

@@ -5,16 +5,17 @@ from datetime import date, datetime, time
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain import notices
+from syllabot.domain.accounts import Learner
 from syllabot.domain.schedule import DAY, moment
 from syllabot.storage import outbox
-from syllabot.storage.learners import Learner
+from syllabot.storage.learners import LearnerRow
 
 _EVENING_HOUR = 20
 _HOURS_AFTER_A_LATE_LESSON = 2
 _LAST_HOUR = 23
 
 
-async def post_recap(session: AsyncSession, learner: Learner, day: date, now: datetime) -> None:
+async def post_recap(session: AsyncSession, learner: LearnerRow, day: date, now: datetime) -> None:
     """Ahead of a week's first lesson, on the week before."""
     monday = day - DAY * day.weekday()
     if (learner.recapped_on or learner.today(learner.joined_at)) < monday:
@@ -30,7 +31,8 @@ def reminder_time(learner: Learner) -> time | None:
     return time(hour) if hour <= _LAST_HOUR else None
 
 
-async def post_reminder(session: AsyncSession, learner: Learner, now: datetime) -> None:
+async def post_reminder(session: AsyncSession, row: LearnerRow, now: datetime) -> None:
+    learner = row.record()
     day, at = learner.today(now), reminder_time(learner)
     if at and (due_at := moment(day, at, learner.zone)) > now and needs_reminder(learner, day, now):
         reminder = notices.Reminder(day=day)

@@ -9,12 +9,14 @@ from syllabot.domain.accounts import Role
 from syllabot.domain.pacing import SILENT_DAYS, has_fallen_silent
 from syllabot.storage import outbox
 from syllabot.storage.courses import enrolments_of
-from syllabot.storage.learners import Learner
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.lesson_orders import days_reached_after, days_stalled_after
 from syllabot.tutor.schedule.timetable import reschedule, set_next_day
 
 
-async def rests(session: AsyncSession, learner: Learner, day: date, send_at: datetime, now: datetime) -> bool:
+async def rests(
+    session: AsyncSession, learner: LearnerRow, day: date, send_at: datetime, now: datetime
+) -> bool:
     """Ask before spending on someone unasked. One who has fallen silent is told so, once, at `send_at`."""
     if learner.dormant or learner.paused:
         return True
@@ -38,7 +40,7 @@ async def rests(session: AsyncSession, learner: Learner, day: date, send_at: dat
     return True
 
 
-async def wake(session: AsyncSession, learner: Learner, now: datetime) -> None:
+async def wake(session: AsyncSession, learner: LearnerRow, now: datetime) -> None:
     """Any word from a learner who had fallen silent starts their lessons again."""
     if learner.dormant:
         learner.dormant = False

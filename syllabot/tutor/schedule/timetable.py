@@ -7,8 +7,8 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.pacing import first_study_day
 from syllabot.domain.schedule import DAY, lead_time, moment, next_lesson_date
-from syllabot.storage.courses import Enrolment
-from syllabot.storage.learners import Learner
+from syllabot.storage.courses import EnrolmentRow
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.lesson_orders import (
     PREPARED_AHEAD,
     LessonOrder,
@@ -24,7 +24,7 @@ _COURSES_PREPARED = select(LessonOrder.enrolment_id).where(
 )
 
 
-async def reschedule(session: AsyncSession, learner: Learner, now: datetime) -> None:
+async def reschedule(session: AsyncSession, learner: LearnerRow, now: datetime) -> None:
     """Work out when the next lesson is due. One that is prepared for that day moves to the new hour."""
     day = await _next_day_owed(session, learner, now)
     set_next_day(learner, day, now)
@@ -36,7 +36,7 @@ async def reschedule(session: AsyncSession, learner: Learner, now: datetime) -> 
             await session.delete(order)
 
 
-async def replan(session: AsyncSession, learner: Learner, now: datetime) -> None:
+async def replan(session: AsyncSession, learner: LearnerRow, now: datetime) -> None:
     """Order a prepared lesson again, after a change to what the learner studies.
 
     If nothing that it was made from has changed, the same lesson is found and costs nothing.
@@ -46,13 +46,13 @@ async def replan(session: AsyncSession, learner: Learner, now: datetime) -> None
         await session.delete(order)
 
 
-async def remake(session: AsyncSession, learner: Learner, enrolment: Enrolment, now: datetime) -> None:
+async def remake(session: AsyncSession, learner: LearnerRow, enrolment: EnrolmentRow, now: datetime) -> None:
     """After a change to one course, which leaves a lesson prepared on another as good as it was."""
     if enrolment.id in await session.scalars(_COURSES_PREPARED, {"learner_id": learner.id}):
         await replan(session, learner, now)
 
 
-def set_next_day(learner: Learner, day: date | None, now: datetime) -> None:
+def set_next_day(learner: LearnerRow, day: date | None, now: datetime) -> None:
     """Set the first date for which no lesson has been ordered yet."""
     learner.next_lesson_on = day = day and first_study_day(day, learner.days_off)
     learner.prepare_at = (
@@ -61,7 +61,7 @@ def set_next_day(learner: Learner, day: date | None, now: datetime) -> None:
     learner.planned_at = now
 
 
-def move_to(order: LessonOrder, learner: Learner, day: date, now: datetime) -> None:
+def move_to(order: LessonOrder, learner: LearnerRow, day: date, now: datetime) -> None:
     order.local_date, order.address = day, learner.address
     order.send_at = moment(day, learner.lesson_time, learner.zone)
     if order.state is OrderState.READY:
@@ -70,7 +70,7 @@ def move_to(order: LessonOrder, learner: Learner, day: date, now: datetime) -> N
         order.act_at = min(order.act_at, now)
 
 
-async def _next_day_owed(session: AsyncSession, learner: Learner, now: datetime) -> date | None:
+async def _next_day_owed(session: AsyncSession, learner: LearnerRow, now: datetime) -> date | None:
     """A day that was owed a lesson stays owed until it has had one, even when its hour has passed."""
     if learner.paused or learner.dormant:
         return None

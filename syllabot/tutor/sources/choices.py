@@ -3,10 +3,10 @@
 from sqlalchemy import delete, exists, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from syllabot.domain.courses import Chapter, Course
+from syllabot.domain.courses import Chapter, Course, Enrolment
 from syllabot.domain.runs import RunStatus
 from syllabot.storage.articles import ArticleRow
-from syllabot.storage.courses import Enrolment, ReflectionRow, Topic, enrolment_of, enrolments_of
+from syllabot.storage.courses import EnrolmentRow, ReflectionRow, Topic, enrolment_of, enrolments_of
 from syllabot.storage.erasure import owe_scrub
 from syllabot.storage.learners import locked
 from syllabot.storage.lesson_orders import UNDER_WAY, LessonOrder, orders_of
@@ -19,11 +19,11 @@ from syllabot.tutor.courses.enrolment import enrol
 from syllabot.tutor.schedule.timetable import remake, replan
 
 
-def is_built_from(enrolment: Enrolment, source: OwnSource) -> bool:
-    return enrolment.topic.locations == source.locations
+def is_built_from(enrolment: Enrolment | EnrolmentRow, source: OwnSource) -> bool:
+    return enrolment.locations == source.locations
 
 
-async def build_course(tutor: Tutor, source: OwnSource, digest_title: str) -> Enrolment:
+async def build_course(tutor: Tutor, source: OwnSource, digest_title: str) -> EnrolmentRow:
     """A document gives a course in its own order. Feeds give one that only keeps up with what is new."""
     enrolment = await enrol(tutor, source.learner_id, source.title, source.locations)
     await set_attached(tutor, source.learner_id, source.id, enrolment.id, attached=True)
@@ -31,8 +31,8 @@ async def build_course(tutor: Tutor, source: OwnSource, digest_title: str) -> En
         digest = Course(chapters=(Chapter(title=digest_title, private=True),), scholarly=True)
         async with tutor.db.write() as session:
             await session.execute(update(Topic).where(Topic.id == enrolment.topic_id).values(course=digest))
-            keeping_up = update(Enrolment).values(finished=True, keeps_up=True)
-            await session.execute(keeping_up.where(Enrolment.id == enrolment.id))
+            keeping_up = update(EnrolmentRow).values(finished=True, keeps_up=True)
+            await session.execute(keeping_up.where(EnrolmentRow.id == enrolment.id))
     return enrolment
 
 
@@ -86,7 +86,7 @@ async def _erase_what_models_wrote(
     session: AsyncSession, learner_id: int, enrolment_ids: set[int], spared_runs: list[str]
 ) -> None:
     """All that the learner has not been shown, and that may repeat the source at first or second hand."""
-    topics = select(Enrolment.topic_id).where(Enrolment.id.in_(enrolment_ids))
+    topics = select(EnrolmentRow.topic_id).where(EnrolmentRow.id.in_(enrolment_ids))
     private = select(Cited.lesson_id).join(ArticleRow).where(ArticleRow.owner_id == learner_id)
     unsent = (~exists().where(LessonOrder.lesson_id == LessonRow.id), LessonRow.run_id.not_in(spared_runs))
     touched = LessonRow.topic_id.in_(topics) | LessonRow.id.in_(private)

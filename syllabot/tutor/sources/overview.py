@@ -7,7 +7,8 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from syllabot.domain.articles import Article
-from syllabot.storage.courses import Enrolment, enrolments_of
+from syllabot.domain.courses import Enrolment
+from syllabot.storage.courses import enrolments_of
 from syllabot.storage.feeds import Feed, FeedEntry
 from syllabot.storage.lessons import seen_by
 from syllabot.storage.sources import Attachment, Health, OwnSource, feed_ids, health_of, owned_source
@@ -41,7 +42,7 @@ async def overview(tutor: Tutor, learner_id: int, source_id: int) -> Overview | 
             (await session.scalars(failing.order_by(Feed.failures.desc(), Feed.id).limit(_SHOWN))).all(),
             (await session.scalars(skipped.order_by(FeedEntry.dated_at.desc()).limit(_SHOWN))).all(),
             repeats,
-            await enrolments_of(session, learner_id),
+            [row.record() for row in await enrolments_of(session, learner_id)],
             frozenset(await session.scalars(select(Attachment.enrolment_id).filter_by(source_id=source_id))),
         )
 

@@ -16,7 +16,7 @@ from syllabot.domain.sources import Validators
 from syllabot.sources.intake import Visit
 from syllabot.storage import outbox
 from syllabot.storage.feeds import Feed, add_entries, claim_due, drop_departed, key_of, known_keys
-from syllabot.storage.learners import Learner
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.sources import OwnSource, drop_unfollowed, feed_ids
 from syllabot.tutor.context import Job, Tutor
 
@@ -147,7 +147,7 @@ async def _poll(tutor: Tutor, feed_id: int) -> None:
 async def _post_progress(tutor: Tutor, source_id: int, stage: str) -> None:
     async with tutor.db.write() as session:
         if source := await session.get(OwnSource, source_id):
-            learner, slot = await session.get_one(Learner, source.learner_id), f"feed-import:{source_id}"
+            learner, slot = await session.get_one(LearnerRow, source.learner_id), f"feed-import:{source_id}"
             await outbox.post(
                 session,
                 learner.id,

@@ -16,7 +16,7 @@ from syllabot.domain.sources import Entry
 from syllabot.run import Run
 from syllabot.sources.source import Query, Source
 from syllabot.storage.articles import ArticleRow
-from syllabot.storage.courses import Enrolment
+from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.feeds import Feed, FeedEntry
 from syllabot.storage.lessons import seen_by
 from syllabot.storage.sources import OWN, attached_to, feed_ids, muted_by
@@ -36,11 +36,11 @@ class Personal(NamedTuple):
     muted_sites: frozenset[str]
 
 
-def is_own_course(enrolment: Enrolment) -> bool:
+def is_own_course(enrolment: EnrolmentRow) -> bool:
     return any(location.startswith(OWN) for location in enrolment.topic.locations)
 
 
-async def personal(tutor: Tutor, enrolment: Enrolment) -> Personal:
+async def personal(tutor: Tutor, enrolment: EnrolmentRow) -> Personal:
     """What this learner has added to a course, and what they keep out of it."""
     async with tutor.db.read() as session:
         muted = frozenset(row.site for row in await muted_by(session, enrolment.learner_id))

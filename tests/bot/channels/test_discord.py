@@ -8,7 +8,7 @@ from syllabot.bot.channels.discord import receiver
 from syllabot.bot.replies import File, button, reply
 from syllabot.bot.routes import all_routes
 from syllabot.storage import outbox
-from syllabot.storage.learners import Learner
+from syllabot.storage.learners import LearnerRow
 from tests.bot.channels.on_discord import labels, running_discord
 from tests.bot.channels.people import OnDiscord
 from tests.bot.channels.service import Note, eventually
@@ -16,7 +16,7 @@ from tests.bot.channels.service import Note, eventually
 
 async def only_learner(tutor):
     async with tutor.db.read() as session:
-        return await session.scalar(select(Learner))
+        return await session.scalar(select(LearnerRow))
 
 
 async def push_a_note(tutor):

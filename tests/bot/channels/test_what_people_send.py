@@ -9,8 +9,8 @@ from sqlalchemy import select
 
 from syllabot.bot.channels.telegram import parts
 from syllabot.storage.articles import ArticleRow
-from syllabot.storage.courses import Enrolment
-from syllabot.storage.learners import Learner
+from syllabot.storage.courses import EnrolmentRow
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.lessons import ExerciseRow
 from syllabot.storage.questions import Ask
 from syllabot.storage.quizzes import Attempt, QuizItem
@@ -76,7 +76,7 @@ async def test_a_first_day_in_words(platform, tutor, telegram):
         ]:
             await ada.send(text)
             await ada.sees(answer)
-    assert (await rows(tutor, Enrolment.title), await rows(tutor, Ask)) == (["tides"], [])
+    assert (await rows(tutor, EnrolmentRow.title), await rows(tutor, Ask)) == (["tides"], [])
 
 
 @everywhere
@@ -160,7 +160,7 @@ async def test_forwarded_text_is_no_command_code_or_answer(platform, tutor, tele
     async with learner_on(platform, tutor, telegram) as ada:
         await ada.send("/start")
         await ada.sees("What would you like to learn?")
-        code = await link_code(tutor, (await rows(tutor, Learner.id))[0])
+        code = await link_code(tutor, (await rows(tutor, LearnerRow.id))[0])
         for sent, text in enumerate(["/pause", "chess", "cancel", code, f"Is {code} your code?"], 1):
             await forward(platform, ada, text)
             await eventually(lambda sent=sent: "".join(ada.texts()).count("That was forwarded") == sent)
@@ -170,7 +170,10 @@ async def test_forwarded_text_is_no_command_code_or_answer(platform, tutor, tele
         await ada.sees("Question 1 of")
         await forward(platform, ada, "b")
         await eventually(lambda: "".join(ada.texts()).count("That was forwarded") == 6)
-    assert (await rows(tutor, Learner.paused), await rows(tutor, Enrolment.title)) == ([False], ["tides"])
+    assert (await rows(tutor, LearnerRow.paused), await rows(tutor, EnrolmentRow.title)) == (
+        [False],
+        ["tides"],
+    )
     assert await rows(tutor, Ask) == await rows(tutor, Attempt) == []
 
 
@@ -181,7 +184,7 @@ async def test_a_command_forwarded_into_a_group_is_passed_over(service, telegram
     admin.send("/pause@thebot", **FORWARDED)
     admin.send("/zone Seoul")
     await admin.expect("09:00, Asia/Seoul")
-    assert not any(await rows(tutor, Learner.paused))
+    assert not any(await rows(tutor, LearnerRow.paused))
 
 
 @pytest.mark.parametrize("photos", [3, 10])

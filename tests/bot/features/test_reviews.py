@@ -9,7 +9,7 @@ from syllabot.agent.exercises.variants import ask_again
 from syllabot.domain.accounts import Platform
 from syllabot.domain.errors import ModelError, OverBudget
 from syllabot.domain.streaks import Streak
-from syllabot.storage.learners import Learner, locked
+from syllabot.storage.learners import LearnerRow, locked
 from syllabot.storage.lessons import ExerciseRow
 from syllabot.storage.quizzes import Attempt, QuizItem
 from syllabot.storage.reviews import Review
@@ -189,7 +189,7 @@ async def test_a_withdrawal_turns_a_review_into_a_first_answer_and_keeps_the_mil
         await undo_misses(school.tutor, faulty.id)
     async with school.tutor.db.read() as session:
         assert await session.scalar(select(Attempt.xp).order_by(Attempt.id.desc()).limit(1)) == 70 + 10
-        assert (await session.get(Learner, 1)).xp == learner.xp + 5
+        assert (await session.get(LearnerRow, 1)).xp == learner.xp + 5
 
 
 async def test_linking_two_accounts_counts_a_shared_question_once(school):

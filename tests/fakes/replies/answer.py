@@ -30,7 +30,7 @@ def label(call):
     return {"request": "criminal" if _verdict(call.user) == "harm" else "harmless"}
 
 
-@responder("Reading", phrase="plan the answer")
+@responder("QuestionAnalysis", phrase="plan the answer")
 def plan(call):
     text = _DATA.findall(call.user)[-1]
     earlier = re.findall(r"Learner:\n<data>\n(.*?)\n</data>", call.user, re.DOTALL)
@@ -80,6 +80,6 @@ def brief_answer(call):
     return re.sub(r"^(USE|MISSING): .*\n", "", answer(call), flags=re.MULTILINE)
 
 
-@responder("Repairs", phrase="sentences of an answer")
+@responder("SentenceRepairs", phrase="sentences of an answer")
 def repairs(call):
     return {"repairs": []}

@@ -1,10 +1,11 @@
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import inspect, select
 
 from syllabot.domain.accounts import Role
-from syllabot.storage.learners import Learner
+from syllabot.storage.courses import Topic
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.lessons import Cited, ExerciseRow, LessonRow, exercises_of
 from syllabot.tutor.improvement.cycle import start_cycles
 from syllabot.tutor.improvement.overview import overview
@@ -22,7 +23,7 @@ class Academy:
     async def enrol_owner(self):
         owner = await self.school.student("tides")
         async with self.tutor.db.write() as session:
-            (await session.get_one(Learner, (await owner.learner()).id)).role = Role.OWNER
+            (await session.get_one(LearnerRow, (await owner.learner()).id)).role = Role.OWNER
         return owner
 
     async def cycle(self):
@@ -36,10 +37,11 @@ class Academy:
         async with self.tutor.db.write() as session:
             first = await session.scalar(select(LessonRow).order_by(LessonRow.id).limit(1))
             row = LessonRow(
-                **{c.key: getattr(first, c.key) for c in LessonRow.__table__.columns if c.key != "id"}
+                **{c.key: getattr(first, c.key) for c in inspect(LessonRow).column_attrs if c.key != "id"}
             )
             row.cards = (first.cards[0].model_copy(update={"title": f"Day {self.day}"}),)
-            row.chapter, row.created_at = 1, self.tutor.now()
+            row.chapter_id = (await session.get(Topic, first.topic_id)).course.chapters[1].id
+            row.created_at = self.tutor.now()
             session.add(row)
             exercise = (await exercises_of(session, first.id))[0].body
             cited = await session.scalars(select(Cited.article_id).where(Cited.lesson_id == first.id))

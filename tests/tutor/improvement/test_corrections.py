@@ -5,7 +5,7 @@ from sqlalchemy.exc import IntegrityError
 from syllabot.cli.commands.skills import printing as printed_skills
 from syllabot.domain.errors import BadInput
 from syllabot.domain.learnings import Origin, Ruling
-from syllabot.storage.learners import Learner
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.learnings import learnings_where
 from syllabot.storage.runs import steps_of
 from syllabot.tutor.improvement import decisions
@@ -60,7 +60,7 @@ async def test_a_correction_is_the_learners_own_until_approved_and_only_forgetti
             async with tutor.db.write() as session:
                 await session.execute(text(statement))
     async with tutor.db.write() as session:
-        await session.execute(delete(Learner).where(Learner.id == learning.learner_id))
+        await session.execute(delete(LearnerRow).where(LearnerRow.id == learning.learner_id))
     assert not await stored(tutor)
 
 

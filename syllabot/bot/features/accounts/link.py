@@ -4,11 +4,11 @@ from syllabot.bot.language import N_, _, speaking
 from syllabot.bot.replies import Reply, button, code, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
+from syllabot.domain.accounts import Learner
 from syllabot.storage.codes import code_in
-from syllabot.storage.learners import Learner
 from syllabot.tutor.accounts.chat_status import reopen
 from syllabot.tutor.accounts.linking import LINK_LIFE, Unlinkable, link, link_code, link_issuer, platforms_of
-from syllabot.tutor.schedule.preferences import changing
+from syllabot.tutor.schedule.preferences import change_preferences
 
 routes = Routes()
 
@@ -39,7 +39,7 @@ async def link_accounts(turn: Turn, text: str) -> None:
         question = _("Join this account with {name} on {platform}? Go on only if that is you.")
         await turn.say(
             reply(
-                question.format(name=issuer.name or "?", platform=issuer.platform.title()),
+                question.format(name=issuer.name or "?", platform=issuer.address.platform.title()),
                 buttons=[[button(_("That is me"), "link", given)]],
             )
         )
@@ -68,8 +68,7 @@ async def announce_link(turn: Turn, learner: Learner) -> None:
 @routes.tap("here")
 async def deliver_here(turn: Turn) -> None:
     await reopen(turn.tutor, turn.learner.address)  # the old chat may have refused them, which paused them
-    async with changing(turn.tutor, turn.learner.id) as learner:
-        learner.address = turn.incoming.address
+    learner = await change_preferences(turn.tutor, turn.learner.id, address=turn.incoming.address)
     await turn.show(await _where_lessons_arrive(turn, learner))
 
 
@@ -77,7 +76,7 @@ async def _where_lessons_arrive(turn: Turn, learner: Learner) -> Reply:
     async with turn.tutor.db.read() as session:
         if len(await platforms_of(session, learner.id)) == 1:
             return reply()
-    if learner.platform is turn.incoming.address.platform:
+    if learner.address.platform is turn.incoming.address.platform:
         return reply(_("Your lessons arrive here."))
-    elsewhere = _("Your lessons arrive in {platform}.").format(platform=learner.platform.title())
+    elsewhere = _("Your lessons arrive in {platform}.").format(platform=learner.address.platform.title())
     return reply(elsewhere, buttons=[[button(_("Send them here"), "here")]])

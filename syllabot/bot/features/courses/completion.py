@@ -7,9 +7,8 @@ from syllabot.bot.replies import Reply, bold, button, lines, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.domain import notices
-from syllabot.domain.accounts import Role
-from syllabot.storage.courses import Enrolment
-from syllabot.storage.learners import Learner
+from syllabot.domain.accounts import Learner, Role
+from syllabot.domain.courses import Enrolment
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.courses import completion
 from syllabot.tutor.progress.summary import course_progress
@@ -76,7 +75,7 @@ async def suggest(turn: Turn, enrolment_id: int) -> None:
 @routes.tap("takeup")
 async def take_up(turn: Turn, enrolment_id: int, position: int) -> None:
     if finished := await _tapped(turn, enrolment_id):
-        subjects = finished.topic.related
+        subjects = finished.related
         await (begin_course(turn, subjects[position]) if position < len(subjects) else turn.refuse_tap())
 
 

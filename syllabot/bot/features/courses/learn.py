@@ -10,9 +10,8 @@ from syllabot.bot.replies import Reply, bold, lines, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.domain import notices
-from syllabot.domain.accounts import Role
+from syllabot.domain.accounts import Learner, Role
 from syllabot.domain.courses import names_something
-from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.courses.enrolment import enrol
 from syllabot.tutor.lessons.reading import is_first_lesson, lesson_view_of

@@ -41,14 +41,14 @@ async def show_chapter(turn: Turn, enrolment_id: int, position: int) -> None:
 
 
 @routes.tap("skip")
-async def skip(turn: Turn, enrolment_id: int, position: int, tag: int) -> None:
-    skipped = await roadmap.skip(turn.tutor, turn.learner.id, enrolment_id, position, tag)
+async def skip(turn: Turn, enrolment_id: int, _position: int, chapter_id: int) -> None:
+    skipped = await roadmap.skip(turn.tutor, turn.learner.id, enrolment_id, chapter_id)
     await (show_roadmap(turn, enrolment_id) if skipped else turn.refuse_tap())
 
 
 @routes.tap("jump")
-async def jump(turn: Turn, enrolment_id: int, position: int, tag: int) -> None:
-    if await roadmap.jump(turn.tutor, turn.learner.id, enrolment_id, position, tag):
+async def jump(turn: Turn, enrolment_id: int, _position: int, chapter_id: int) -> None:
+    if await roadmap.jump(turn.tutor, turn.learner.id, enrolment_id, chapter_id):
         await show_roadmap(turn, enrolment_id)
         await lesson_now(turn, enrolment_id)
     else:

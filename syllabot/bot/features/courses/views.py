@@ -4,10 +4,8 @@ from more_itertools import chunked
 
 from syllabot.bot.language import N_, _
 from syllabot.bot.replies import Button, Reply, Span, bold, button, italic, lines, reply
-from syllabot.domain.courses import Level
+from syllabot.domain.courses import Enrolment, Level
 from syllabot.domain.reviews import HIGHEST_LEVEL
-from syllabot.storage.courses import Enrolment
-from syllabot.tutor.courses.roadmap import chapter_tag
 from syllabot.tutor.progress.summary import ChapterProgress, CourseProgress
 
 _BACKGROUNDS = {
@@ -40,9 +38,7 @@ def place_in(enrolment: Enrolment) -> str:
         if enrolment.stalled
         else _("Chapter {number} of {count}: {title}")
     )
-    return place.format(
-        number=enrolment.chapter + 1, count=len(chapters), title=chapters[enrolment.chapter].title
-    )
+    return place.format(number=enrolment.position + 1, count=len(chapters), title=enrolment.chapter.title)
 
 
 def roadmap_page(course: CourseProgress, news: str | None = None) -> Reply:
@@ -70,7 +66,7 @@ def roadmap_page(course: CourseProgress, news: str | None = None) -> Reply:
 
 def chapter_page(course: CourseProgress, position: int) -> Reply:
     chapter = course.chapters[position]
-    place = (course.enrolment_id, position, chapter_tag(chapter.title))
+    place = (course.enrolment_id, position, chapter.id)
     if chapter.done:
         choices = [button(_("Study it again"), "jump", *place)]
     else:

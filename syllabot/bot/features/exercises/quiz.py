@@ -5,7 +5,7 @@ from syllabot.bot.replies import Reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.domain import notices
-from syllabot.storage.learners import Learner
+from syllabot.domain.accounts import Learner
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.exercises.quizzes import QuizState, answer, quiz_state_of
 from syllabot.tutor.exercises.variants import follow_up

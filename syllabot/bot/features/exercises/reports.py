@@ -6,8 +6,7 @@ from syllabot.bot.replies import Reply, bold, button, italic, lines, reply
 from syllabot.bot.routes import NotAnAnswer, Routes
 from syllabot.bot.turn import Turn
 from syllabot.domain import notices
-from syllabot.domain.accounts import Role
-from syllabot.storage.learners import Learner
+from syllabot.domain.accounts import Learner, Role
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.exercises import reports
 

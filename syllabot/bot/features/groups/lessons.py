@@ -11,7 +11,7 @@ from syllabot.bot.replies import Reply, Span, bold, button, italic, lines, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.domain import notices
-from syllabot.storage.learners import Learner
+from syllabot.domain.accounts import Learner
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.groups.quizzes import (
     ExerciseTally,

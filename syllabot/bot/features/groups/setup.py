@@ -13,13 +13,14 @@ from syllabot.bot.phrases.zones import find_zones
 from syllabot.bot.replies import bold, button, code, lines, reply
 from syllabot.bot.routes import NotAnAnswer, Routes
 from syllabot.bot.turn import Turn
+from syllabot.domain.accounts import Learner
 from syllabot.domain.courses import names_something
-from syllabot.storage.learners import Learner
+from syllabot.tutor.accounts.access import find_learner
 from syllabot.tutor.groups.setup import erase_group, subscribe
 from syllabot.tutor.lessons.making import set_going
 from syllabot.tutor.lessons.ordering import order_now
 from syllabot.tutor.lessons.reading import missed_last_lesson, todays_lesson
-from syllabot.tutor.schedule.preferences import changing
+from syllabot.tutor.schedule.preferences import change_preferences
 
 routes = Routes()
 
@@ -51,8 +52,9 @@ async def study(turn: Turn, text: str) -> None:
         )
         return
     if times:
-        async with changing(tutor, group.id) as group:
-            group.lesson_time, group.zone = times[0], zones[0] if zones else group.zone
+        group = await change_preferences(
+            turn.tutor, turn.learner.id, lesson_time=times[0], zone=zones[0] if zones else group.zone
+        )
     await _confirm(turn, enrolment.title)
     if named or (not times and not group.paused and await missed_last_lesson(tutor, group.id)):
         taught = await todays_lesson(tutor, group)
@@ -63,8 +65,7 @@ async def study(turn: Turn, text: str) -> None:
 
 
 async def _confirm(turn: Turn, topic: str) -> None:
-    async with turn.tutor.db.read() as session:
-        group = await session.get_one(Learner, turn.learner.id)
+    group = await find_learner(turn.tutor, turn.learner.id) or turn.learner
     await turn.say(
         reply(
             lines(bold(_("This group is studying {topic}.").format(topic=topic)), _timetable(group)),
@@ -83,8 +84,7 @@ async def change_zone(turn: Turn, text: str) -> None:
             return
     zones, doubtful = await asyncio.to_thread(find_zones, text)
     if len(zones) == 1 and not doubtful:
-        async with changing(turn.tutor, turn.learner.id) as group:
-            group.zone = zones[0]
+        group = await change_preferences(turn.tutor, turn.learner.id, zone=zones[0])
         await turn.say(_timetable(group))
     else:
         await turn.say(
@@ -98,8 +98,7 @@ async def change_language(turn: Turn, text: str) -> None:
     if not turn.incoming.in_group:
         await (set_language(turn, text) if language else ask_for_language(turn))
     elif language:
-        async with changing(turn.tutor, turn.learner.id) as group:
-            group.language = language
+        await change_preferences(turn.tutor, turn.learner.id, language=language)
         with speaking(language):
             await turn.say(_("Language: {language}").format(language=language_label(language)))
     else:
@@ -117,7 +116,9 @@ async def ask_to_erase(turn: Turn) -> None:
         button(_("Erase everything"), "erase", turn.learner.id, turn.minute),
     ]
     question = (
-        _("Erase this topic's history?") if turn.learner.thread_id else _("Erase this group's history?")
+        _("Erase this topic's history?")
+        if turn.learner.address.thread_id
+        else _("Erase this group's history?")
     )
     await turn.say(reply(bold(question), erased, buttons=[choices]))
 

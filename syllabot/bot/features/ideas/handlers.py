@@ -12,11 +12,10 @@ from syllabot.bot.replies import Reply, bold, button, italic, lines, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.domain import notices
-from syllabot.domain.accounts import Role
+from syllabot.domain.accounts import Learner, Role
 from syllabot.domain.errors import Insufficient, PolicyBlocked
 from syllabot.domain.ideas import NoTrends, Wish
 from syllabot.storage.ideas import IdeaRow, ideas_of
-from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.ideas.orders import MAKE_IDEAS, offer_of, order_ideas, order_of, set_saved
 from syllabot.tutor.ideas.schedule import idea_days, set_idea_day

@@ -5,7 +5,7 @@ from syllabot.bot.replies import Reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.domain import notices
-from syllabot.storage.learners import Learner
+from syllabot.domain.accounts import Learner
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.lessons.bookmarks import bookmark
 from syllabot.tutor.lessons.delivery import shown_to_learner

@@ -8,14 +8,14 @@ from syllabot.bot.replies import Reply, bold, button, lines, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.domain import notices
-from syllabot.domain.accounts import Role
+from syllabot.domain.accounts import Learner, Role
+from syllabot.domain.courses import Enrolment
 from syllabot.domain.errors import Insufficient, PolicyBlocked
 from syllabot.domain.lessons import NO_MATERIAL, AllMuted, AllSeen, NothingFound
-from syllabot.storage.courses import Enrolment, enrolment_of
-from syllabot.storage.learners import Learner
 from syllabot.storage.lesson_orders import LessonOrder, OrderState
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.courses import roadmap
+from syllabot.tutor.courses.enrolment import followed_course
 
 routes = Routes()
 
@@ -35,7 +35,7 @@ async def no_lesson(tutor: Tutor, learner: Learner, notice: notices.NoLesson) ->
         return None
     if failure == PolicyBlocked.cause:
         return reply(explain_cause(failure))
-    enrolment, in_group = order.enrolment, learner.role is Role.GROUP
+    enrolment, in_group = order.enrolment.record(), learner.role is Role.GROUP
     if failure in NO_MATERIAL and enrolment.keeps_up and enrolment.finished:
         return reply(_("I found nothing new on {topic} today.").format(topic=enrolment.title))
     if failure in NO_MATERIAL and enrolment.course:
@@ -54,19 +54,15 @@ async def no_lesson(tutor: Tutor, learner: Learner, notice: notices.NoLesson) ->
 
 
 def _waiting_for_material(enrolment: Enrolment, failure: str, in_group: bool) -> Reply:
-    assert enrolment.course
-    title = enrolment.course.chapters[enrolment.chapter].title
     waiting = lines(
         bold(
             _("{topic} is waiting at chapter {number}: {title}").format(
-                topic=enrolment.title, number=enrolment.chapter + 1, title=title
+                topic=enrolment.title, number=enrolment.position + 1, title=enrolment.chapter.title
             )
         ),
         _(_WHY_NO_MATERIAL[failure]),
     )
-    skip = button(
-        _("Skip this chapter"), "skipon", enrolment.id, enrolment.chapter, roadmap.chapter_tag(title)
-    )
+    skip = button(_("Skip this chapter"), "skipon", enrolment.id, enrolment.chapter.id)
     if in_group:
         advice = _("I'll look again tomorrow. An admin can skip it, or choose another topic with /study.")
         return reply(waiting, advice, buttons=[[skip]])
@@ -93,15 +89,15 @@ async def ask_for_material(turn: Turn) -> None:
 
 
 @routes.tap("skipon", in_groups=True)
-async def skip_and_go_on(turn: Turn, enrolment_id: int, position: int, tag: int) -> None:
+async def skip_and_go_on(turn: Turn, enrolment_id: int, chapter_id: int) -> None:
     if turn.incoming.in_group and not await entitled(turn.tutor, turn.incoming, turn.chat):
         return
     course = next((e for e in await turn.courses() if e.id == enrolment_id), None)
-    is_current = course and not course.finished and course.chapter == position
-    if not (is_current and await roadmap.skip(turn.tutor, turn.learner.id, enrolment_id, position, tag)):
+    if not (course and course.course and not course.finished and course.chapter.id == chapter_id):
         await turn.refuse_tap()
         return
-    await turn.show(_("Skipped chapter {number}.").format(number=position + 1))
+    await roadmap.skip(turn.tutor, turn.learner.id, enrolment_id, chapter_id)
+    await turn.show(_("Skipped chapter {number}.").format(number=course.position + 1))
     if any(e.id == enrolment_id and not e.finished for e in await turn.courses()):
         await lesson_now(turn, enrolment_id)
 
@@ -117,8 +113,7 @@ async def group_paused(tutor: Tutor, group: Learner, _notice: notices.GroupPause
 
 @routes.notice(notices.ChaptersReopened)
 async def chapters_reopened(tutor: Tutor, learner: Learner, notice: notices.ChaptersReopened) -> Reply | None:
-    async with tutor.db.read() as session:
-        enrolment = await enrolment_of(session, learner.id, notice.enrolment_id)
+    enrolment = await followed_course(tutor, learner.id, notice.enrolment_id)
     if enrolment is None:
         return None
     apology = ngettext(

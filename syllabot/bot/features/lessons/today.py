@@ -8,8 +8,8 @@ from syllabot.bot.replies import Reply, bold, lines, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.domain import notices
+from syllabot.domain.accounts import Learner
 from syllabot.domain.lessons import Stage
-from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.lessons.delivery import shown_to_learner
 from syllabot.tutor.lessons.making import set_going

@@ -13,10 +13,9 @@ from syllabot.bot.replies import Reply, quote, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.domain import notices
-from syllabot.domain.accounts import Role
+from syllabot.domain.accounts import Learner, Role
 from syllabot.domain.errors import Insufficient, SyllabotError
 from syllabot.domain.questions import Answer
-from syllabot.storage.learners import Learner
 from syllabot.storage.questions import Ask, AskState
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.document_library import DocumentLibrary

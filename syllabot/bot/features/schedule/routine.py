@@ -6,10 +6,10 @@ from syllabot.bot.replies import Reply, button, lines, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.domain import notices
+from syllabot.domain.accounts import Learner
 from syllabot.domain.pacing import SILENT_DAYS, Size
-from syllabot.storage.learners import Learner
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.schedule.preferences import changing, set_reminder
+from syllabot.tutor.schedule.preferences import change_preferences, set_reminder, set_study_day
 from syllabot.tutor.schedule.reminders import needs_reminder
 
 routes = Routes()
@@ -25,8 +25,7 @@ async def set_size(turn: Turn, size: str) -> None:
     if size not in tuple(Size):
         await turn.refuse_tap()
         return
-    async with changing(turn.tutor, turn.learner.id) as learner:
-        learner.size = Size(size)
+    learner = await change_preferences(turn.tutor, turn.learner.id, size=Size(size))
     await turn.show(settings_page(learner))
 
 
@@ -40,11 +39,7 @@ async def switch_day(turn: Turn, weekday: int, on: int) -> None:
     if weekday >= 7:
         await turn.refuse_tap()
         return
-    async with changing(turn.tutor, turn.learner.id) as learner:
-        days_off = learner.days_off - {weekday} if on else learner.days_off | {weekday}
-        if len(days_off) < 7:
-            learner.days_off = days_off
-    if learner.days_off == days_off:
+    if learner := await set_study_day(turn.tutor, turn.learner.id, weekday, wanted=bool(on)):
         await turn.show(days_page(learner))
     else:
         await turn.chat.send_private(_("Keep at least one day. /pause stops the lessons altogether."))

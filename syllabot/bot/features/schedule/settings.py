@@ -14,7 +14,7 @@ from syllabot.bot.replies import button, lines, reply
 from syllabot.bot.routes import NotAnAnswer, Routes
 from syllabot.bot.turn import Turn
 from syllabot.domain.schedule import zone_named
-from syllabot.tutor.schedule.preferences import changing, expect, set_paused
+from syllabot.tutor.schedule.preferences import change_preferences, expect, set_paused
 
 routes = Routes()
 
@@ -81,9 +81,10 @@ async def set_zone(turn: Turn, zone: str) -> None:
     if not is_zone(zone):
         await turn.refuse_tap()
         return
-    async with changing(turn.tutor, turn.learner.id) as learner:
-        onboarding = not learner.zone_chosen
-        learner.zone, learner.zone_chosen, learner.awaiting = zone, True, None
+    onboarding = not turn.learner.zone_chosen
+    learner = await change_preferences(
+        turn.tutor, turn.learner.id, zone=zone, zone_chosen=True, awaiting=None
+    )
     await (ask_for_hour(turn) if onboarding else turn.show(arrival(learner)))
 
 
@@ -108,8 +109,9 @@ async def set_hour(turn: Turn, minute_of_day: int) -> None:
     if minute_of_day >= _MINUTES_A_DAY:
         await turn.refuse_tap()
         return
-    async with changing(turn.tutor, turn.learner.id) as learner:
-        learner.lesson_time, learner.awaiting = time(*divmod(minute_of_day, 60)), None
+    learner = await change_preferences(
+        turn.tutor, turn.learner.id, lesson_time=time(*divmod(minute_of_day, 60)), awaiting=None
+    )
     await turn.show(arrival(learner))
 
 
@@ -128,8 +130,7 @@ async def set_language(turn: Turn, text: str) -> None:
     if language is None:
         await _ask_again(turn, "language", text, _("I don't know that language. Try its name in English."))
         return
-    async with changing(turn.tutor, turn.learner.id) as learner:
-        learner.language, learner.awaiting = language, None
+    learner = await change_preferences(turn.tutor, turn.learner.id, language=language, awaiting=None)
     with speaking(language):
         await turn.show(settings_page(learner))
 

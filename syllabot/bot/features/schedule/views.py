@@ -2,8 +2,8 @@ from syllabot.bot.labels import weekday_name
 from syllabot.bot.language import N_, _
 from syllabot.bot.phrases.languages import language_label
 from syllabot.bot.replies import Reply, bold, button, lines, reply
+from syllabot.domain.accounts import Learner
 from syllabot.domain.pacing import Size
-from syllabot.storage.learners import Learner
 from syllabot.tutor.schedule.reminders import reminder_time
 
 _SIZES = {Size.SHORT: N_("Short"), Size.NORMAL: N_("Normal"), Size.LONG: N_("Long")}

@@ -9,7 +9,7 @@ from syllabot.bot.replies import Reply, bold, button, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.domain import notices
-from syllabot.storage.learners import Learner
+from syllabot.domain.accounts import Learner
 from syllabot.storage.sources import health_of, muted_by, sources_of
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.sources import choices

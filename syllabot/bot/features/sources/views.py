@@ -5,9 +5,9 @@ from more_itertools import chunked
 
 from syllabot.bot.language import N_, _, ngettext
 from syllabot.bot.replies import Button, Reply, Text, bold, button, italic, lines, reply
+from syllabot.domain.courses import Enrolment
 from syllabot.domain.source_faults import Fault
 from syllabot.domain.sources import Format
-from syllabot.storage.courses import Enrolment
 from syllabot.storage.sources import Health, MutedSite, OwnSource
 from syllabot.text.links import site
 from syllabot.tutor.sources.choices import is_built_from

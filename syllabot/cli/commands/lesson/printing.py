@@ -16,7 +16,7 @@ from syllabot.storage.lessons import exercises_of
 from syllabot.tutor.courses.enrolment import enrol
 from syllabot.tutor.lessons.making import MAKE_LESSON
 from syllabot.tutor.lessons.ordering import order_now
-from syllabot.tutor.lessons.reading import lesson_view_of
+from syllabot.tutor.lessons.reading import LessonView, lesson_view_of
 
 
 async def print_lesson(interest: str, locations: list[str] | None) -> CommandResult:
@@ -41,8 +41,10 @@ async def print_lesson(interest: str, locations: list[str] | None) -> CommandRes
                 else []
             )
     data = {
-        "chapters": [chapter.model_dump(mode="json") for chapter in course.chapters] if course else [],
-        "chapter": lesson_view.lesson.chapter if lesson_view else None,
+        "chapters": [chapter.model_dump(mode="json", exclude={"id"}) for chapter in course.chapters]
+        if course
+        else [],
+        "chapter": _position(lesson_view) if lesson_view else None,
         "cards": [_card_json(card) for card in lesson_view.lesson.cards] if lesson_view else [],
         "quizzes": [_exercise_json(exercise) for exercise in exercises],
         "run": run,
@@ -56,6 +58,11 @@ async def print_lesson(interest: str, locations: list[str] | None) -> CommandRes
     )
     cards = reply(heading(lesson_view), *map(card_body, lesson_view.lesson.cards)).text
     return CommandResult(data, "\n\n".join([outline, cards, *map(_exercise_text, exercises), run_line(run)]))
+
+
+def _position(view: LessonView) -> int:
+    """A lesson on what is new has the position at which its course ended."""
+    return view.order.enrolment.position if view.chapter is None else view.chapter
 
 
 def _card_json(card: Card) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import func, select
 
 from syllabot.bot.conversation import Conversation
-from syllabot.storage.courses import Enrolment
+from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.questions import Ask
 from syllabot.storage.quizzes import Attempt, QuizItem
 from tests.school import letter
@@ -111,10 +111,10 @@ async def test_small_talk_after_start_is_asked_again(school, tutor, language, ta
     for text in (talk, "thanks!", "I want to learn something"):
         (again,) = await ada.send(text)
         assert "/help" in again.text and again.text.isascii() == (language == "en")
-    assert await count(tutor, Enrolment) == 0
+    assert await count(tutor, EnrolmentRow) == 0
     await ada.send(topic)
     async with tutor.db.read() as session:
-        assert list(await session.scalars(select(Enrolment.title))) == [topic]
+        assert list(await session.scalars(select(EnrolmentRow.title))) == [topic]
 
 
 async def test_a_doubtful_place_is_confirmed_first(school):

@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 
 from syllabot.bot.phrases.subscriptions import read_subscription
 from syllabot.domain.limits import GROUPS_PER_LEARNER
-from syllabot.storage.courses import Enrolment, Topic
+from syllabot.storage.courses import EnrolmentRow, Topic
 from syllabot.storage.learners import owners
 from syllabot.storage.questions import Ask
 from syllabot.storage.quizzes import Attempt
@@ -203,9 +203,9 @@ async def test_a_lesson_that_failed_is_tried_again_with_study(school, group, adm
 async def test_the_last_quiz_of_a_course_is_explained_once(school, group, admin, hours_to_next_course):
     await admin.send("/study tides")
     async with school.tutor.db.write() as session:
-        enrolment = await session.scalar(select(Enrolment))
-        enrolment.done = frozenset(chapter.title for chapter in enrolment.course.chapters[:-1])
-        enrolment.chapter = len(enrolment.done)
+        enrolment = await session.scalar(select(EnrolmentRow))
+        enrolment.done = frozenset(chapter.id for chapter in enrolment.course.chapters[:-1])
+        enrolment.chapter_id = enrolment.course.chapters[-1].id
     await school.wait(days=1)
     assert "/study" in posted(group, "course_finished")[0].text
     last = posted(group, "room_quiz")[-1]

@@ -7,7 +7,7 @@ from sqlalchemy import delete, update
 
 from syllabot.bot.replies import Style
 from syllabot.storage.articles import ArticleRow
-from syllabot.storage.courses import Enrolment
+from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.runs import latest_runs
 from tests.bot.features.questions.material import (
@@ -97,7 +97,7 @@ async def test_whoever_studies_python_need_not_name_it(school, tutor, web):
     ada, question = await school.student(), "When is the finally clause executed?"
     assert "I found nothing" in (await ada.send(question))[0].text
     async with tutor.db.write() as session:
-        await session.execute(update(Enrolment).values(title="Python basics"))
+        await session.execute(update(EnrolmentRow).values(title="Python basics"))
     assert 'The "try" statement' in (await ada.send(question))[0].text
 
 
@@ -138,7 +138,9 @@ async def test_a_wrong_claim_is_repaired_once_or_goes_with_its_marker(ada, provi
         {"n": 2, "cites": [1], "text": "Tides are invented by the Sun."},
     ]
     providers.script(draft, when=WRITING)
-    providers.script({"repairs": repairs}, when=lambda call: call.shape == "Repairs" and "200" in call.user)
+    providers.script(
+        {"repairs": repairs}, when=lambda call: call.shape == "SentenceRepairs" and "200" in call.user
+    )
     [answer] = await ada.send(SPRING)
     assert answer.text.startswith("The gauge answers in 12 ms. [1] Spring tides follow the Moon. [2]\n\n")
     assert "I left out 4 sentences" in answer.text and await statuses(tutor) == ["partial"]
