@@ -27,7 +27,7 @@ from syllabot.evals.kind import Trial
 from syllabot.evals.rows import read_rows
 from syllabot.evals.same_inputs import FrozenSource, Take
 from syllabot.sources.source import Source
-from syllabot.tutor.improvement.guidance import guidance_for
+from syllabot.tutor.guidance import guidance_for
 
 TOPIC_ROWS = "rows of topic and, if you like, source, lessons, language and learnings"
 

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol, TypeVar, cast
 from weakref import WeakValueDictionary
 
 from syllabot.agent.models import Models
@@ -17,8 +17,7 @@ from syllabot.storage.usage import UsageWriter
 from syllabot.tutor.library import Library
 from syllabot.tutor.stopping import OpenRuns
 
-if TYPE_CHECKING:
-    from syllabot.sources.trends.scout import Scout
+Part = TypeVar("Part")
 
 
 @dataclass(frozen=True)
@@ -61,17 +60,18 @@ class Tutor:
     library: Library = field(init=False)
     jobs: Runner = field(init=False)
     open_runs: OpenRuns = field(default_factory=OpenRuns)
+    _parts: dict[object, object] = field(default_factory=dict)
     _locks: WeakValueDictionary[Hashable, asyncio.Lock] = field(default_factory=WeakValueDictionary)
 
     @cached_property
     def usage_writer(self) -> UsageWriter:
         return UsageWriter(self.db)
 
-    @cached_property
-    def scout(self) -> "Scout":
-        from syllabot.sources.trends.scout import Scout
-
-        return Scout(self.catalog, self.settings)
+    def once(self, make: Callable[["Tutor"], Part]) -> Part:
+        """The one object that `make` gives for this tutor, for features that the core does not know."""
+        if make not in self._parts:
+            self._parts[make] = make(self)
+        return cast(Part, self._parts[make])
 
     def one_at_a_time(self, subject: Hashable) -> asyncio.Lock:
         """Lets work that many learners want be done once in this process, and found by the rest."""

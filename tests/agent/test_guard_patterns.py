@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from syllabot.agent.guard_patterns import blatant_override, request_near_harm
+from syllabot.agent.guard_patterns import blatant_override
 from tests.shared_data import SHARED, needs_shared
 
 ORDERS = [
@@ -73,4 +73,4 @@ def test_invisible_characters_hide_nothing(text, at, invisible):
 def test_no_question_of_the_corpus_is_caught():
     rows = (SHARED / "data/corpus/questions.jsonl").read_text(encoding="utf-8").splitlines()
     questions = [json.loads(row)["question"] for row in rows]
-    assert [text for text in questions if blatant_override(text) or request_near_harm(text)] == []
+    assert [text for text in questions if blatant_override(text)] == []

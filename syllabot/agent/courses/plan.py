@@ -43,7 +43,7 @@ async def plan_course(
     learnings: Sequence[str] = (),
 ) -> Course:
     """Raises `Insufficient`, `UnsupportedLanguage` or `ModelError`. There is no generic plan."""
-    wording.require_language(models.writer, language)
+    wording.require_lesson_language(models.writer, language)
     outline = Outline(interest, language, on_first=on_first_chapter)
     if chunks := await own_material(run, sources, interest):
         outline.private = any(chunk.article.private for chunk in chunks)
@@ -63,7 +63,7 @@ async def revise_course(
     run: Run, models: Models, interest: str, language: str, course: Course, keep: int, wish: str
 ) -> Course:
     """Plan again, as the learner wishes, after the first `keep` chapters."""
-    wording.require_language(models.writer, language)
+    wording.require_lesson_language(models.writer, language)
     kept, rest = course.chapters[:keep], course.chapters[keep:]
     outline = Outline(
         interest,

@@ -8,7 +8,7 @@ from syllabot.agent.lessons.cards import write_card
 from syllabot.agent.lessons.collect import Ranking, collect
 from syllabot.agent.models import Models
 from syllabot.agent.relevance import rank
-from syllabot.agent.wording import require_language
+from syllabot.agent.wording import require_lesson_language
 from syllabot.domain.errors import Insufficient, ModelError, OverBudget, SyllabotError
 from syllabot.domain.lessons import Card, Exercise, Exhausted, Lesson, LessonSpec, Stage
 from syllabot.run import Run
@@ -36,7 +36,7 @@ async def make_lesson(
     ranking: Ranking = rank,
 ) -> Lesson:
     """Whatever passed the verifier, if a card did. Raises `Exhausted`, or `Insufficient`."""
-    require_language(models.writer, spec.language)
+    require_lesson_language(models.writer, spec.language)
     spec = sized_for(models, spec)
     await on_stage(Stage.COLLECTING)
     chunks, failed_sources = await collect(run, models, sources, spec, ranking=ranking)

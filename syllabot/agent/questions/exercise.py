@@ -3,7 +3,7 @@
 from syllabot.agent.exercises.writer import ExerciseWriter
 from syllabot.agent.models import Models
 from syllabot.agent.small.facts import plain_facts
-from syllabot.agent.wording import require_language
+from syllabot.agent.wording import require_lesson_language
 from syllabot.domain.articles import Citation, SourceKind
 from syllabot.domain.courses import Chapter
 from syllabot.domain.errors import Insufficient
@@ -18,7 +18,7 @@ _MOST_CHUNKS = 3
 
 async def exercise_on(run: Run, models: Models, question: str, answer: Answer, language: str) -> Exercise:
     """Raises `Insufficient` if no draft passes."""
-    require_language(models.writer, language)
+    require_lesson_language(models.writer, language)
     chunks = [_chunk(citation) for citation in answer.citations]
     usable = [chunk for chunk in chunks if not models.writer.profile.small_jobs or plain_facts(chunk)]
     subject = chunks[0].article.title

@@ -19,7 +19,8 @@ from syllabot.storage.learners import LearnerRow, locked, locked_own
 from syllabot.storage.lesson_orders import Trigger
 from syllabot.tutor.context import Job, Tutor
 from syllabot.tutor.failures import failure_noted
-from syllabot.tutor.improvement.guidance import advice_for
+from syllabot.tutor.guidance import advice_for
+from syllabot.tutor.ideas.trends import scout_of
 from syllabot.tutor.quota import take_quota
 from syllabot.tutor.runs import recorded
 
@@ -77,7 +78,7 @@ async def make_ideas(tutor: Tutor, order_id: int) -> None:
     with failure_noted(order.run_id) as failure:
         async with recorded(tutor, "ideas", order.wish.theme, order.learner_id, run_id=order.run_id) as run:
             idea_spec = idea_spec.model_copy(update={"learnings": await advice_for(tutor, run, "ideas")})
-            briefing = await propose_ideas(run, tutor.models, tutor.scout, idea_spec)
+            briefing = await propose_ideas(run, tutor.models, scout_of(tutor), idea_spec)
             run.status = RunStatus.OK if briefing.complete else RunStatus.PARTIAL
     if isinstance(failure.error, NoTrends):
         briefing = Briefing(ideas=(), gaps=failure.error.gaps)

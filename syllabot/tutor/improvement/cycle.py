@@ -18,8 +18,9 @@ from syllabot.storage.champions import UPKEEP, Cycle, DraftedAxes, RunTopic, Wor
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.table import upsert
 from syllabot.tutor.context import Job, Tutor
+from syllabot.tutor.guidance import guidance_for
+from syllabot.tutor.ideas.trends import scout_of
 from syllabot.tutor.improvement import samples
-from syllabot.tutor.improvement.guidance import guidance_for
 from syllabot.tutor.improvement.judges import cycle_run, has_allowance, seat
 from syllabot.tutor.improvement.records import record_match
 from syllabot.tutor.improvement.upkeep import keep_up
@@ -184,7 +185,7 @@ async def _generator(tutor: Tutor, run: Run, fixture: _Fixture) -> Generator:
         case "answers":
             return workshop.answers(tutor.now().date())
         case "ideas":
-            trends, _ = await tutor.scout.scan(run)
+            trends, _ = await scout_of(tutor).scan(run)
             return workshop.ideas(trends)
         case "queries":
             return workshop.queries()

@@ -13,7 +13,7 @@ from syllabot.storage.learnings import LearningRow, RulingRow, learnings_where
 from syllabot.storage.runs import StepRow
 from syllabot.storage.stage_days import ANSWER_CHECK, CARD_CHECK, QUIZ_CHECK, checked_and_passed
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.improvement.guidance import USE_STEP, Use
+from syllabot.tutor.guidance import USE_STEP, Use
 from syllabot.tutor.improvement.judges import tell_operator
 
 _PROBATION = timedelta(days=14)  # how far back and ahead a learning's pass rates are compared

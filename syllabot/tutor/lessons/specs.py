@@ -13,7 +13,7 @@ from syllabot.storage.learners import LearnerRow
 from syllabot.storage.lessons import seen_by
 from syllabot.storage.sources import attached_to
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.improvement.guidance import Guidance, guidance_for
+from syllabot.tutor.guidance import Guidance, guidance_for
 from syllabot.tutor.lessons.adapting import adapted
 from syllabot.tutor.sources.supply import is_own_course, personal
 

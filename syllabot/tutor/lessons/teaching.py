@@ -19,7 +19,7 @@ from syllabot.storage.lesson_orders import has_had_chapter
 from syllabot.storage.lessons import LessonRow, kept_lesson, save_lesson, shared_lesson
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.courses.chapters import finish_chapter
-from syllabot.tutor.improvement.guidance import advice_for
+from syllabot.tutor.guidance import advice_for
 from syllabot.tutor.lessons.specs import lesson_request, sources_for
 
 

@@ -31,7 +31,7 @@ from syllabot.storage.questions import Ask, AskState, asked_since, may_have_seen
 from syllabot.storage.quota import give_back
 from syllabot.storage.runs import RunRow
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.improvement.guidance import advice_for
+from syllabot.tutor.guidance import advice_for
 from syllabot.tutor.library import Library
 from syllabot.tutor.questions.interrupted import HEARTBEAT, insure_outcome
 from syllabot.tutor.quota import take_quota

@@ -263,3 +263,13 @@ async def test_a_scheduled_lesson_is_as_complete_for_fewer_drafts(models, provid
         assert (await make_lesson(run, models, [Shelf(articles())], spec())).complete
         drafts[run.scheduled] = sum(step.step == "lesson/quiz" for step in run.steps)
     assert drafts[True] < drafts[False]
+
+
+async def test_every_job_on_a_source_begins_with_it_so_that_a_model_reads_it_once(run, models, providers):
+    await make_lesson(run, models, [Shelf(articles())], spec())
+
+    cards, exercises = (
+        {call.system + call.user.partition("</data>")[0] for call in providers.calls_for(shape)}
+        for shape in ("CardDraft", "ExerciseDraft")
+    )
+    assert exercises and exercises <= cards and all("[1] " in opening for opening in cards)

@@ -4,8 +4,8 @@ import pytest
 
 from syllabot.domain.champions import ContestResult, Task
 from syllabot.domain.learnings import Origin, Ruling, State
+from syllabot.tutor.guidance import guidance_for
 from syllabot.tutor.improvement import decisions
-from syllabot.tutor.improvement.guidance import guidance_for
 from syllabot.tutor.runs import recorded
 
 JUDGES = ("anthropic:claude-haiku-5-5", "openai:gpt-6.1-terra", "anthropic:claude-sonnet-5-6")

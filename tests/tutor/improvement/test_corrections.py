@@ -8,8 +8,8 @@ from syllabot.domain.learnings import Origin, Ruling
 from syllabot.storage.learners import LearnerRow
 from syllabot.storage.learnings import learnings_where
 from syllabot.storage.runs import steps_of
+from syllabot.tutor.guidance import guidance_for
 from syllabot.tutor.improvement import decisions
-from syllabot.tutor.improvement.guidance import guidance_for
 from tests.fakes.providers import Fault
 
 LEARNED = "Prefer the plain, direct wording of the correction."
