@@ -17,6 +17,7 @@ from syllabot.sources.catalog import Catalog
 from syllabot.storage.schema import expire_upgrade_backups, migrate
 from syllabot.tutor.accounts.access import admit
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.improvement.selection import active_learnings
 from syllabot.tutor.library import Library
 from syllabot.tutor.tasks import Tasks
 
@@ -33,7 +34,7 @@ async def open_tutor(
         database = await stack.enter_async_context(open_database(settings))
         await migrate(database)
         expire_upgrade_backups(database, before=now() - timedelta(days=settings.backup_days))
-        tutor = Tutor(settings, database, load_models(settings), Catalog(settings), now)
+        tutor = Tutor(settings, database, load_models(settings), Catalog(settings), now, active_learnings)
         stack.push_async_callback(tutor.usage_writer.aclose)
         stack.push_async_callback(tutor.models.aclose)
         stack.push_async_callback(tutor.catalog.aclose)

@@ -1,9 +1,9 @@
 """What every use case works with."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import Protocol, TypeVar, cast
 from weakref import WeakValueDictionary
@@ -50,6 +50,25 @@ class Runner(Protocol):
         """Begin `job`, once per subject and attempt. An `urgent` one has a person waiting for it."""
 
 
+class Advice(Protocol):
+    """A learning, as far as prompts need to know it."""
+
+    @property
+    def id(self) -> int: ...
+    @property
+    def text(self) -> str: ...
+    @property
+    def shared(self) -> bool: ...
+
+
+class LearningSource(Protocol):
+    """Where prompts get their learnings, so that the core need not import self-improvement."""
+
+    async def __call__(
+        self, db: Database, today: date, skills: Sequence[str], learner_id: int | None
+    ) -> Mapping[str, Sequence[Advice]]: ...
+
+
 @dataclass
 class Tutor:
     settings: Settings
@@ -57,6 +76,7 @@ class Tutor:
     models: Models
     catalog: Catalog
     now: Callable[[], datetime]
+    learnings: LearningSource
     library: Library = field(init=False)
     jobs: Runner = field(init=False)
     open_runs: OpenRuns = field(default_factory=OpenRuns)

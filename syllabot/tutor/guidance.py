@@ -1,14 +1,11 @@
 """The learnings that go into a writer's prompt."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from syllabot.domain.learnings import LIFESPAN, Learning, State
 from syllabot.domain.record import Record
 from syllabot.run import Run
-from syllabot.storage.champions import installed_on
-from syllabot.storage.learnings import candidates_for
-from syllabot.tutor.context import Tutor
-from syllabot.tutor.improvement.selection import for_prompt
+from syllabot.tutor.context import Advice, Tutor
 
 USE_STEP = "learnings"
 
@@ -21,32 +18,33 @@ class Use(Record):
 
 
 class Guidance(NamedTuple):
-    by_skill: dict[str, list[Learning]]
+    """The learnings chosen for a prompt."""
+
+    by_skill: Mapping[str, Sequence[Advice]]
 
     @property
     def texts(self) -> dict[str, tuple[str, ...]]:
         return {skill: tuple(learning.text for learning in chosen) for skill, chosen in self.by_skill.items()}
 
     @property
+    def own_ids(self) -> list[int]:
+        """The ids of the learner's own corrections, sorted."""
+        return sorted(each.id for chosen in self.by_skill.values() for each in chosen if not each.shared)
+
+    @property
     def personal(self) -> bool:
         """Whether it holds a learner's own correction, so that nothing made with it may be shared."""
-        return any(not learning.shared for chosen in self.by_skill.values() for learning in chosen)
+        return bool(self.own_ids)
 
     async def record(self, run: Run, *, personal: bool) -> None:
-        """Only a run with nothing `personal` in it counts as evidence for or against a learning."""
+        """Note in `run` which were used. Only a run with nothing `personal` in it is evidence about them."""
         used = {skill: [learning.id for learning in chosen] for skill, chosen in self.by_skill.items()}
         await run.note(USE_STEP, **Use(used=used, personal=personal).model_dump())
 
 
 async def guidance_for(tutor: Tutor, *skills: str, learner_id: int | None = None) -> Guidance:
-    today = tutor.now().date()
-    async with tutor.db.read() as session:
-        candidates = await candidates_for(session, learner_id, today - LIFESPAN)
-        installed = await installed_on(session, today) if candidates else today
-    active = [learning for learning in candidates if learning.state(today, installed) is State.ACTIVE]
-    return Guidance(
-        {skill: for_prompt(found for found in active if found.skill == skill) for skill in skills}
-    )
+    """The learnings for each skill: the shared ones, and the learner's own if one is given."""
+    return Guidance(await tutor.learnings(tutor.db, tutor.now().date(), skills, learner_id))
 
 
 async def advice_for(tutor: Tutor, run: Run, skill: str, *, personal: bool = True) -> tuple[str, ...]:

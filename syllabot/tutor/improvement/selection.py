@@ -1,10 +1,25 @@
-"""Choosing among learnings that make the same point."""
+"""Choosing learnings: those that go into a prompt, and those that recur enough to be proposed."""
 
 from collections.abc import Iterable, Sequence
+from datetime import date
 from functools import lru_cache
 
-from syllabot.domain.learnings import IN_A_PROMPT, RECURRENCES, Learning
+from syllabot.domain.learnings import IN_A_PROMPT, LIFESPAN, RECURRENCES, Learning, State
+from syllabot.storage.champions import installed_on
+from syllabot.storage.database import Database
+from syllabot.storage.learnings import candidates_for
 from syllabot.text.sentences import terms
+
+
+async def active_learnings(
+    db: Database, today: date, skills: Sequence[str], learner_id: int | None
+) -> dict[str, list[Learning]]:
+    """The learnings that go into each skill's prompt today. This is the tutor's `LearningSource`."""
+    async with db.read() as session:
+        candidates = await candidates_for(session, learner_id, today - LIFESPAN)
+        installed = await installed_on(session, today) if candidates else today
+    active = [learning for learning in candidates if learning.state(today, installed) is State.ACTIVE]
+    return {skill: for_prompt(found for found in active if found.skill == skill) for skill in skills}
 
 
 def for_prompt(active: Iterable[Learning]) -> list[Learning]:

@@ -57,10 +57,7 @@ async def lesson_request(tutor: Tutor, enrolment: EnrolmentRow, course: Course) 
     spec = await adapted(tutor, learner, enrolment, spec)
     # Advice and history move on by themselves, and do not outdate a lesson. The learner's own corrections do.
     wanted = spec.model_dump(mode="json", exclude={"seen", "reflections", "learnings", "muted_sites"})
-    corrections = sorted(
-        each.id for chosen in guidance.by_skill.values() for each in chosen if not each.shared
-    )
-    inputs = [enrolment.id, wanted, sorted(own.muted_sites), attached, corrections]
+    inputs = [enrolment.id, wanted, sorted(own.muted_sites), attached, guidance.own_ids]
     return LessonRequest(
         spec, owner_id, guidance, hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:32]
     )
