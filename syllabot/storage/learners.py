@@ -9,7 +9,6 @@ from syllabot.domain.accounts import Address, Learner, Platform, Role
 from syllabot.domain.pacing import Size
 from syllabot.domain.schedule import local_date
 from syllabot.domain.streaks import Streak
-from syllabot.storage.one_trip import no_trips
 from syllabot.storage.table import Stored, Table, part_of, record_of
 
 Owned = TypeVar("Owned", bound=Table)
@@ -88,8 +87,7 @@ _BEHIND = (
 
 
 async def learner_behind(session: AsyncSession, platform: Platform, user_id: str) -> LearnerRow | None:
-    with no_trips():
-        return await session.scalar(_BEHIND, {"platform": platform, "user_id": user_id})
+    return await session.scalar(_BEHIND, {"platform": platform, "user_id": user_id})
 
 
 async def locked(session: AsyncSession, learner_id: int) -> LearnerRow:
