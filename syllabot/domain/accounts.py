@@ -8,12 +8,7 @@ from syllabot.domain.pacing import Size
 from syllabot.domain.record import Record
 from syllabot.domain.schedule import local_date
 from syllabot.domain.streaks import Streak
-
-
-class Platform(StrEnum):
-    TELEGRAM = "telegram"
-    DISCORD = "discord"
-    TERMINAL = "terminal"
+from syllabot.platforms import Platform as Platform
 
 
 class Role(StrEnum):

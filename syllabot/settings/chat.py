@@ -1,5 +1,8 @@
+"""Settings of the chat platforms."""
+
 from pydantic import Field
 
+from syllabot.platforms import CHAT_PLATFORMS, Platform
 from syllabot.settings.base import ApiKey, Section, WebAddress
 
 
@@ -12,3 +15,9 @@ class ChatSettings(Section):
     telegram_webhook_host: str = "127.0.0.1"
     telegram_webhook_port: int = Field(8443, ge=1, le=65535)
     discord_bot_token: ApiKey | None = Field(None, validation_alias="DISCORD_BOT_TOKEN")
+
+    @property
+    def bot_tokens(self) -> dict[Platform, str]:
+        """The platforms in use, each with its token."""
+        tokens = {platform: getattr(self, f"{platform}_bot_token") for platform in CHAT_PLATFORMS}
+        return {platform: token.get_secret_value() for platform, token in tokens.items() if token}

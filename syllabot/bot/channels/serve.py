@@ -12,6 +12,7 @@ from syllabot.bot.channels.channel import ChannelError, TokenRejected
 from syllabot.bot.conversation import Conversation
 from syllabot.domain.accounts import Platform
 from syllabot.domain.errors import BadInput
+from syllabot.platforms import TOKEN_VARIABLES
 from syllabot.storage.database import UNAVAILABLE, explain
 from syllabot.storage.leases import LeaseTaken, lease
 from syllabot.tutor.context import Tutor
@@ -32,8 +33,8 @@ async def serve_chats(tutor: Tutor) -> None:
 
     Raises `BadInput` if no platform has a token that works at the start.
     """
-    if not (platforms := tokens.platforms_in_use(tutor.settings)):
-        raise BadInput("Set TELEGRAM_BOT_TOKEN or DISCORD_BOT_TOKEN. `syllabot init` shows you how.")
+    if not (platforms := tutor.settings.bot_tokens):
+        raise BadInput(f"Set {TOKEN_VARIABLES}. `syllabot init` shows you how.")
     conversation = Conversation(tutor)
     async with asyncio.TaskGroup() as group:
         served = [group.create_task(_keep_up(conversation, name)) for name in platforms]

@@ -12,10 +12,10 @@ from syllabot.bot.channels import channel
 from syllabot.domain.accounts import Platform
 from syllabot.domain.errors import BadInput
 from syllabot.outbound import proxy_for, tls_context
+from syllabot.platforms import BOT_SETUP
 from syllabot.settings import Settings
-from syllabot.tutor.operations.tokens import REJECTED
 
-_REJECTED = REJECTED[Platform.DISCORD]
+_REJECTED = BOT_SETUP[Platform.DISCORD].rejected
 _PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,

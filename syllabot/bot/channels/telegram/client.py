@@ -16,8 +16,8 @@ from syllabot.domain.accounts import Platform
 from syllabot.domain.errors import BadInput
 from syllabot.domain.limits import FILE_BYTES
 from syllabot.outbound import proxy_for, tls_context
+from syllabot.platforms import BOT_SETUP
 from syllabot.settings import Settings
-from syllabot.tutor.operations.tokens import REJECTED
 
 # The library writes its token into logs and errors, so it gets this one, and `_Transport` has the real one.
 _PLACEHOLDER = "TOKEN"
@@ -32,7 +32,7 @@ _CANNOT_EDIT = (
 )
 _THREAD_CLOSED = ("thread not found", "topic_closed", "topic_deleted")
 _CLOSED = ("chat not found", "not enough rights to send text", "have no rights", "chat_write_forbidden")
-_REJECTED = REJECTED[Platform.TELEGRAM]
+_REJECTED = BOT_SETUP[Platform.TELEGRAM].rejected
 
 
 @asynccontextmanager
