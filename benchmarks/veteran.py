@@ -8,6 +8,7 @@ from sqlalchemy import insert, inspect, select
 
 from benchmarks.population import NOW, built_once, school_in, user_id
 from syllabot.storage.articles import ArticleRow, Shelved
+from syllabot.storage.attempts import exercises_tried_by
 from syllabot.storage.courses import enrolments_of
 from syllabot.storage.learners import locked
 from syllabot.storage.lesson_orders import LessonOrder
@@ -16,7 +17,7 @@ from syllabot.storage.outbox import Delivery, Outgoing
 from syllabot.storage.questions import Ask
 from syllabot.storage.quizzes import Attempt, Quiz, QuizItem
 from syllabot.storage.runs import RunRow, StepRow
-from syllabot.tutor.exercises.attempts import exercises_tried_by, rebuild
+from syllabot.tutor.exercises.attempts import rebuild
 
 NEW_A_DAY, REVIEWS_A_DAY = 5, 14
 SUCCESS = 0.85
@@ -83,7 +84,9 @@ async def _add_history(session, learner_id, days, traced_days):
         asked = [
             {"exercise_id": exercise_id, "review": exercise_id in reviewed} for exercise_id in new + reviewed
         ]
-        question_ids = await add(QuizItem, *(q | {"quiz_id": quiz_id, "order": (0, 1, 2, 3)} for q in asked))
+        question_ids = await add(
+            QuizItem, *(q | {"quiz_id": quiz_id, "option_order": (0, 1, 2, 3)} for q in asked)
+        )
         when = {"learner_id": learner_id, "answered_at": at, "local_date": at.date(), "choice": 0}
         attempts = [
             when | {"question_id": id_, "exercise_id": q["exercise_id"], "correct": chance.random() < SUCCESS}

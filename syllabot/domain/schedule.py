@@ -1,6 +1,7 @@
 """When a learner's lesson is due. Each local date is worked out by itself, so clock changes cannot double one."""
 
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from enum import StrEnum
 from zoneinfo import ZoneInfo
 
 DAY = timedelta(days=1)
@@ -38,3 +39,11 @@ def next_lesson_date(now: datetime, at: time, zone: str, last_taught: date | Non
 def lead_time(learner_id: int) -> timedelta:
     """How long before its hour a lesson is made. It varies so that a popular hour's work is spread out."""
     return _SHORTEST_LEAD + timedelta(minutes=learner_id % _LEAD_SPREAD_MINUTES)
+
+
+class Trigger(StrEnum):
+    """What set off the making of a lesson or of ideas."""
+
+    SCHEDULED = "scheduled"
+    ASKED = "asked"  # the learner is waiting, and is shown the progress
+    PRINTED = "printed"  # for the command line: nothing is sent

@@ -1,13 +1,20 @@
+"""Topics with their courses, each learner's enrolments, and the notes that runs leave for the next."""
+
 from datetime import date, datetime
 
-from sqlalchemy import Index, UniqueConstraint, select
+from sqlalchemy import (
+    Index,
+    UniqueConstraint,
+    select,
+    update,
+)
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from syllabot.domain.courses import Chapter, Course, Enrolment, Level
 from syllabot.domain.difficulty import Change, is_past_the_scale
 from syllabot.domain.lessons import Reflection
-from syllabot.storage.table import Stored, Table, part_of, record_of
+from syllabot.storage.table import Stored, Table, part_of, record_of, upsert
 
 _REFLECTIONS_READ = 3
 
@@ -121,7 +128,7 @@ async def enrolments_of(session: AsyncSession, learner_id: int) -> list[Enrolmen
 
 
 async def enrolment_of(session: AsyncSession, learner_id: int, enrolment_id: int) -> EnrolmentRow | None:
-    """None unless it is theirs, and they follow it."""
+    """An enrolment, or None unless it is theirs, and they follow it."""
     enrolment = await session.get(EnrolmentRow, enrolment_id)
     return enrolment if enrolment and enrolment.learner_id == learner_id and enrolment.active else None
 
@@ -129,9 +136,40 @@ async def enrolment_of(session: AsyncSession, learner_id: int, enrolment_id: int
 async def last_reflections(
     session: AsyncSession, topic_id: int, owner_id: int | None
 ) -> tuple[Reflection, ...]:
-    """Newest first. Asked for by owner, so that other learners' own are never read."""
+    """A topic's latest reflections, newest first. Asked for by owner, so that other learners' own are never read."""
     rows: list[ReflectionRow] = []
     for owner in {None, owner_id}:
         theirs = select(ReflectionRow).filter_by(topic_id=topic_id, owner_id=owner)
         rows += await session.scalars(theirs.order_by(ReflectionRow.id.desc()).limit(_REFLECTIONS_READ))
     return tuple(row.body for row in sorted(rows, key=lambda row: -row.id)[:_REFLECTIONS_READ])
+
+
+async def all_enrolments_of(session: AsyncSession, learner_id: int) -> list[EnrolmentRow]:
+    """With those that the learner has stopped."""
+    return list(await session.scalars(select(EnrolmentRow).where(EnrolmentRow.learner_id == learner_id)))
+
+
+async def find_or_add_topic(session: AsyncSession, topic: Topic) -> Topic:
+    """The stored topic with this one's key."""
+    values = {name: getattr(topic, name) for name in ("key", "owner_id", "interest", "language", "locations")}
+    await session.execute(upsert(session, Topic).values(values).on_conflict_do_nothing())
+    return (await session.scalars(select(Topic).where(Topic.key == topic.key))).one()
+
+
+async def save_course(session: AsyncSession, topic_id: int, course: Course) -> None:
+    """Unless another worker has planned the topic meanwhile."""
+    await session.execute(
+        update(Topic).where(Topic.id == topic_id, Topic.course.is_(None)).values(course=course)
+    )
+
+
+async def save_related(session: AsyncSession, topic_id: int, related: tuple[str, ...]) -> tuple[str, ...]:
+    """Store a topic's related subjects unless it has some, and return those that it has now."""
+    await session.execute(
+        update(Topic).where(Topic.id == topic_id, Topic.related == ()).values(related=related)
+    )
+    return (await session.get_one(Topic, topic_id)).related
+
+
+async def reflection_of(session: AsyncSession, run_id: str) -> ReflectionRow | None:
+    return await session.scalar(select(ReflectionRow).where(ReflectionRow.run_id == run_id))

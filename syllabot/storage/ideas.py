@@ -7,8 +7,8 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
 from syllabot.domain.ideas import Gap, Idea, Wish
+from syllabot.domain.schedule import Trigger
 from syllabot.storage.learners import Addressed
-from syllabot.storage.lesson_orders import Trigger
 from syllabot.storage.table import Stored, Table, part_of
 
 

@@ -1,20 +1,33 @@
-"""An order is one lesson owed to one learner, from the wish for it until it has arrived."""
+"""Lesson orders. Each follows one lesson for one learner, from when it is wanted until it has arrived."""
 
+from collections.abc import Collection
 from datetime import date, datetime
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, Index, exists, func, or_, select
+from sqlalchemy import (
+    ColumnElement,
+    Index,
+    bindparam,
+    exists,
+    func,
+    or_,
+    select,
+    update,
+)
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from syllabot.domain.accounts import Platform
+from syllabot.domain.articles import Article
 from syllabot.domain.difficulty import Change
 from syllabot.domain.errors import ModelError, SourceError, SyllabotError
 from syllabot.domain.lessons import NO_MATERIAL
 from syllabot.domain.notices import Notice
-from syllabot.domain.schedule import CLOCK_DRIFT
+from syllabot.domain.schedule import CLOCK_DRIFT, Trigger
+from syllabot.storage.articles import ArticleRow
 from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.learners import Addressed
-from syllabot.storage.lessons import LessonRow
+from syllabot.storage.lessons import Cited, LessonRow
 from syllabot.storage.outbox import Outgoing
 from syllabot.storage.table import Table, part_of, refers_to
 
@@ -27,12 +40,6 @@ class OrderState(StrEnum):
     MAKING = "making"
     READY = "ready"  # released at `act_at`, with its lesson or with the reason why there is none
     RELEASED = "released"  # handed to the outbox at `act_at`
-
-
-class Trigger(StrEnum):
-    SCHEDULED = "scheduled"
-    ASKED = "asked"  # the learner is waiting, and is shown the progress
-    PRINTED = "printed"  # for the command line: nothing is sent
 
 
 class LessonOrder(Addressed, Table):
@@ -63,7 +70,7 @@ class LessonOrder(Addressed, Table):
 
     @property
     def run_id(self) -> str:
-        """The same after a restart, so that the run resumes and pays for nothing twice."""
+        """The id of the current try. A restart keeps it, so that the run resumes and pays for nothing twice."""
         return f"lesson-{self.id}-{self.tries}"
 
     @property
@@ -80,8 +87,8 @@ class LessonOrder(Addressed, Table):
 UNDER_WAY = or_(*(LessonOrder.state == state for state in OrderState if state is not OrderState.RELEASED))
 PREPARED_AHEAD = (UNDER_WAY, LessonOrder.trigger == Trigger.SCHEDULED)
 _RELEASED = LessonOrder.state == OrderState.RELEASED
-UNDELIVERED = _RELEASED & LessonOrder.delivered_at.is_(None) & LessonOrder.lesson_id.is_not(None)
-IN_THE_OUTBOX = exists().where(Outgoing.delivers == LessonOrder.id, Outgoing.finished_at.is_(None))
+_UNDELIVERED = _RELEASED & LessonOrder.delivered_at.is_(None) & LessonOrder.lesson_id.is_not(None)
+_IN_THE_OUTBOX = exists().where(Outgoing.delivers == LessonOrder.id, Outgoing.finished_at.is_(None))
 
 
 async def orders_of(
@@ -91,17 +98,12 @@ async def orders_of(
     return list(await session.scalars(chosen.order_by(LessonOrder.id)))
 
 
-async def lost_lessons(session: AsyncSession, learner_id: int) -> list[LessonOrder]:
-    """Those whose lesson did not arrive, and that the outbox has given up."""
-    return await orders_of(session, learner_id, UNDELIVERED, ~IN_THE_OUTBOX)
-
-
 async def last_lesson_date(session: AsyncSession, learner_id: int, now: datetime) -> date | None:
     """The local date of the latest lesson that has arrived or is being sent, or of a day of reviews alone.
 
     Latest means by id, so that one dated by a wrong clock is soon outdated.
     """
-    sent = LessonOrder.lesson_id.is_not(None) & (LessonOrder.delivered_at.is_not(None) | IN_THE_OUTBOX)
+    sent = LessonOrder.lesson_id.is_not(None) & (LessonOrder.delivered_at.is_not(None) | _IN_THE_OUTBOX)
     served = (_RELEASED, sent | LessonOrder.reviews_only, LessonOrder.act_at <= now + CLOCK_DRIFT)
     dates = select(LessonOrder.local_date).where(LessonOrder.learner_id == learner_id, *served)
     return await session.scalar(dates.order_by(LessonOrder.id.desc()).limit(1))
@@ -142,3 +144,84 @@ async def _days_after(session: AsyncSession, learner_id: int, day: date, which: 
         )
         or 0
     )
+
+
+async def prepared_orders(session: AsyncSession, learner_id: int) -> list[LessonOrder]:
+    """The scheduled orders that have not been released yet."""
+    return await orders_of(session, learner_id, *PREPARED_AHEAD)
+
+
+# Built once, since a tap can run it.
+_COURSES_PREPARED = select(LessonOrder.enrolment_id).where(
+    LessonOrder.learner_id == bindparam("learner_id"), *PREPARED_AHEAD
+)
+
+
+async def is_prepared(session: AsyncSession, learner_id: int, enrolment_id: int) -> bool:
+    return enrolment_id in await session.scalars(_COURSES_PREPARED, {"learner_id": learner_id})
+
+
+async def requested_orders(session: AsyncSession, learner_id: int) -> list[LessonOrder]:
+    """The orders that the learner asked for, and that have not been released yet."""
+    return await orders_of(session, learner_id, UNDER_WAY, LessonOrder.trigger != Trigger.SCHEDULED)
+
+
+async def undelivered_orders(session: AsyncSession, learner_id: int) -> list[tuple[LessonOrder, bool]]:
+    """The released lessons that have not arrived, each with whether the outbox is still trying."""
+    found = select(LessonOrder, _IN_THE_OUTBOX).where(LessonOrder.learner_id == learner_id, _UNDELIVERED)
+    return [(order, sending) for order, sending in await session.execute(found.order_by(LessonOrder.id))]
+
+
+async def orders_to_act_on(
+    session: AsyncSession, platforms: Collection[Platform], now: datetime
+) -> list[LessonOrder]:
+    """Those that are due to be made or released, oldest first."""
+    waiting = LessonOrder.state.in_((OrderState.WANTED, OrderState.READY))
+    due = select(LessonOrder).where(waiting, LessonOrder.act_at <= now, LessonOrder.platform.in_(platforms))
+    return list(await session.scalars(due.order_by(LessonOrder.act_at)))
+
+
+async def mark_making(session: AsyncSession, order: LessonOrder) -> None:
+    """Unless the order has moved on since it was read."""
+    unchanged = update(LessonOrder).filter_by(id=order.id, tries=order.tries, state=OrderState.WANTED)
+    await session.execute(unchanged.values(state=OrderState.MAKING))
+
+
+async def reopen_making(session: AsyncSession, platform: Platform) -> None:
+    interrupted = update(LessonOrder).filter_by(state=OrderState.MAKING, platform=platform)
+    await session.execute(interrupted.values(state=OrderState.WANTED))
+
+
+async def latest_released(
+    session: AsyncSession, learner_id: int, now: datetime, *, with_lesson: bool
+) -> LessonOrder | None:
+    chosen = select(LessonOrder).where(
+        LessonOrder.learner_id == learner_id, _RELEASED, LessonOrder.act_at <= now + CLOCK_DRIFT
+    )
+    if with_lesson:
+        chosen = chosen.where(LessonOrder.lesson_id.is_not(None))
+    return await session.scalar(chosen.order_by(LessonOrder.id.desc()).limit(1))
+
+
+async def has_lesson_before(session: AsyncSession, enrolment_id: int, order_id: int) -> bool:
+    earlier = (LessonOrder.enrolment_id == enrolment_id, LessonOrder.id < order_id)
+    return bool(
+        await session.scalar(select(exists().where(*earlier, _RELEASED, LessonOrder.lesson_id.is_not(None))))
+    )
+
+
+async def chapters_begun(session: AsyncSession, enrolment_id: int) -> set[int]:
+    """The ids of the chapters on which a lesson has been released."""
+    taught = select(LessonRow.chapter_id).join(LessonOrder, LessonOrder.lesson_id == LessonRow.id)
+    return set(await session.scalars(taught.where(LessonOrder.enrolment_id == enrolment_id, _RELEASED)))
+
+
+async def articles_on_chapter(session: AsyncSession, enrolment_id: int, chapter_id: int) -> list[Article]:
+    """Those that an enrolment's lessons on a chapter cite."""
+    cited = (
+        select(Cited.article_id)
+        .join(LessonRow)
+        .join(LessonOrder, LessonOrder.lesson_id == LessonRow.id)
+        .where(LessonOrder.enrolment_id == enrolment_id, LessonRow.chapter_id == chapter_id)
+    )
+    return list(await session.scalars(select(ArticleRow.body).where(ArticleRow.id.in_(cited))))

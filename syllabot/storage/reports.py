@@ -1,8 +1,14 @@
-"""Questions that learners have called wrong, and what became of each report."""
+"""Exercises that learners have called wrong, and what became of each report."""
 
 from datetime import date, datetime
 
-from sqlalchemy import UniqueConstraint
+from sqlalchemy import (
+    UniqueConstraint,
+    func,
+    select,
+    update,
+)
+from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from syllabot.storage.lessons import ExerciseRow
@@ -24,3 +30,25 @@ class Report(Table):
     decided: Mapped[bool] = mapped_column(default=False, index=True)  # by the operator
 
     exercise: Mapped[ExerciseRow] = relationship(lazy="joined", innerjoin=True)
+
+
+async def report_on(session: AsyncSession, learner_id: int, exercise_id: int) -> Report | None:
+    return await session.scalar(select(Report).filter_by(learner_id=learner_id, exercise_id=exercise_id))
+
+
+async def count_reports_since(session: AsyncSession, learner_id: int, day: date) -> int:
+    return (
+        await session.scalar(
+            select(func.count()).where(Report.learner_id == learner_id, Report.local_date >= day)
+        )
+        or 0
+    )
+
+
+async def undecided(session: AsyncSession, limit: int) -> list[Report]:
+    """Oldest first."""
+    return list(await session.scalars(select(Report).where(~Report.decided).order_by(Report.id).limit(limit)))
+
+
+async def close_reports(session: AsyncSession, exercise_id: int) -> None:
+    await session.execute(update(Report).where(Report.exercise_id == exercise_id).values(decided=True))

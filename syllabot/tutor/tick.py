@@ -8,13 +8,13 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager
 
 from more_itertools import map_reduce, roundrobin
-from sqlalchemy import select, update
 
 from syllabot.domain.accounts import Platform
 from syllabot.domain.schedule import CLOCK_DRIFT
 from syllabot.storage.database import UNAVAILABLE
-from syllabot.storage.learners import LearnerRow, locked
-from syllabot.storage.lesson_orders import LessonOrder, OrderState
+from syllabot.storage.learners import locked
+from syllabot.storage.lesson_orders import LessonOrder, orders_to_act_on, reopen_making
+from syllabot.storage.schedule import learners_to_plan
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.lessons.making import set_going
 from syllabot.tutor.lessons.ordering import order_next_day
@@ -26,15 +26,11 @@ CHAT_PLATFORMS = (Platform.TELEGRAM, Platform.DISCORD)
 
 
 async def tick(tutor: Tutor, platforms: tuple[Platform, ...] = CHAT_PLATFORMS) -> None:
-    """The terminal ticks for its own learner while it is open; the service ticks for everyone else."""
+    """Do what is due on these platforms. The terminal ticks for its learner, and the service for the rest."""
     now = tutor.now()
     async with tutor.db.read() as session:
-        ours = select(LearnerRow.id).where(LearnerRow.platform.in_(platforms))
-        due = (
-            await session.scalars(ours.where(LearnerRow.prepare_at <= now).order_by(LearnerRow.prepare_at))
-        ).all()
-        ahead = (await session.scalars(ours.where(LearnerRow.planned_at > now + CLOCK_DRIFT))).all()
-    for learner_id in dict.fromkeys([*due, *ahead]):
+        learner_ids = await learners_to_plan(session, platforms, now)
+    for learner_id in learner_ids:
         async with _alone(f"learner {learner_id}"), tutor.db.write() as session:
             learner = await locked(session, learner_id)
             if learner.planned_at and learner.planned_at > tutor.now() + CLOCK_DRIFT:
@@ -43,11 +39,7 @@ async def tick(tutor: Tutor, platforms: tuple[Platform, ...] = CHAT_PLATFORMS) -
                 await order_next_day(session, learner, now)
 
     async with tutor.db.read() as session:
-        waiting = LessonOrder.state.in_((OrderState.WANTED, OrderState.READY))
-        actionable = select(LessonOrder).where(
-            waiting, LessonOrder.act_at <= now, LessonOrder.platform.in_(platforms)
-        )
-        orders = (await session.scalars(actionable.order_by(LessonOrder.act_at))).all()
+        orders = await orders_to_act_on(session, platforms, now)
     for order in _each_chapter_first(orders):
         async with _alone(f"sitting {order.id}"):
             await set_going(tutor, order)
@@ -56,21 +48,18 @@ async def tick(tutor: Tutor, platforms: tuple[Platform, ...] = CHAT_PLATFORMS) -
 async def reopen_interrupted(tutor: Tutor, platform: Platform) -> None:
     """Have the next tick restart lessons whose tasks ended with their process."""
     async with tutor.db.write() as session:
-        interrupted = update(LessonOrder).where(
-            LessonOrder.state == OrderState.MAKING, LessonOrder.platform == platform
-        )
-        await session.execute(interrupted.values(state=OrderState.WANTED))
+        await reopen_making(session, platform)
 
 
 def _each_chapter_first(orders: Sequence[LessonOrder]) -> Iterator[LessonOrder]:
-    """Jobs that wait for a shared lesson hold their places, so they queue behind all that will write one."""
+    """One order for each chapter, then the next. A job that waits for a shared lesson holds its place."""
     chapters = map_reduce(orders, lambda order: (order.enrolment.topic_id, order.enrolment.position))
     return roundrobin(*chapters.values())
 
 
 @asynccontextmanager
 async def _alone(subject: str) -> AsyncIterator[None]:
-    """One learner's trouble never holds up the others."""
+    """Log an error and go on, so that one learner's trouble never holds up the others."""
     try:
         yield
     except UNAVAILABLE:

@@ -7,13 +7,14 @@ from sqlalchemy import update
 from syllabot.domain.champions import ChampionState, Contest, Outcome, Task
 from syllabot.domain.learnings import Insight, Origin
 from syllabot.domain.runs import DataSource
+from syllabot.domain.schedule import Trigger
 from syllabot.domain.skills import Work
 from syllabot.domain.source_faults import Fault
 from syllabot.storage.champions import ContestRow, StandingRow, WorkRow
 from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.feeds import Feed
 from syllabot.storage.learnings import add_learnings
-from syllabot.storage.lesson_orders import LessonOrder, Trigger
+from syllabot.storage.lesson_orders import LessonOrder
 from syllabot.storage.outbox import Delivery, Outgoing
 from syllabot.storage.runs import RunRow
 from syllabot.tutor.exercises.reports import give_reason, report

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import select, union
 
+from syllabot.domain.history import PastLesson
 from syllabot.domain.lessons import Exercise
 from syllabot.storage.courses import Topic
 from syllabot.storage.export import Rows, export_rows
@@ -13,7 +14,7 @@ from syllabot.storage.quizzes import Attempt, Quiz, QuizItem
 from syllabot.storage.reviews import is_sound_for
 from syllabot.storage.table import LARGEST_ID, many
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.progress.history import PastLesson, past_lessons
+from syllabot.tutor.progress.history import past_lessons
 
 
 class Export(NamedTuple):

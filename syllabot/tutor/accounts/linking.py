@@ -7,10 +7,11 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.accounts import Learner, Platform, Sender
+from syllabot.domain.schedule import Trigger
 from syllabot.storage import codes
 from syllabot.storage.codes import Purpose
 from syllabot.storage.learners import Account, LearnerRow, learner_behind, locked
-from syllabot.storage.lesson_orders import LessonOrder, OrderState, Trigger, orders_of
+from syllabot.storage.lesson_orders import LessonOrder, OrderState, orders_of
 from syllabot.tutor.accounts.merge_accounts import merge_accounts
 from syllabot.tutor.context import Tutor
 

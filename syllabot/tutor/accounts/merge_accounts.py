@@ -7,6 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.accounts import Role
 from syllabot.storage.articles import ArticleRow, article_key
+from syllabot.storage.attempts import exercises_tried_by
 from syllabot.storage.closed_chats import ClosedChat
 from syllabot.storage.courses import EnrolmentRow, Topic
 from syllabot.storage.learners import LearnerRow, locked
@@ -15,7 +16,7 @@ from syllabot.storage.quota import Quota
 from syllabot.storage.sources import OwnSource, sources_of
 from syllabot.storage.spending import Spend
 from syllabot.tutor.courses.enrolment import subject
-from syllabot.tutor.exercises.attempts import exercises_tried_by, rebuild
+from syllabot.tutor.exercises.attempts import rebuild
 from syllabot.tutor.schedule.timetable import replan
 
 

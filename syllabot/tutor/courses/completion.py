@@ -1,11 +1,9 @@
 """What can follow a finished course: a deeper one, a related one, or each day's news of the subject."""
 
-from sqlalchemy import update
-
 from syllabot.agent.courses.related import related_subjects
 from syllabot.domain import limits
 from syllabot.domain.courses import Enrolment, Level
-from syllabot.storage.courses import EnrolmentRow, Topic
+from syllabot.storage.courses import EnrolmentRow, save_related
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.courses.enrolment import enrol, followed_course
 from syllabot.tutor.courses.roadmap import choose_level, steering
@@ -18,7 +16,7 @@ async def finished_course(tutor: Tutor, learner_id: int, enrolment_id: int) -> E
 
 
 async def go_deeper(tutor: Tutor, finished: Enrolment, interest: str) -> EnrolmentRow:
-    """A second course, one level up. What the learner has read is never taught again."""
+    """Enrol in a second course, one level up. What the learner has read is never taught again."""
     deeper = await enrol(tutor, finished.learner_id, interest[: limits.INTEREST_CHARACTERS])
     if deeper.last_level is None:
         level = (finished.last_level or Level.BEGINNER).shifted(1)
@@ -27,7 +25,7 @@ async def go_deeper(tutor: Tutor, finished: Enrolment, interest: str) -> Enrolme
 
 
 async def related_to(tutor: Tutor, finished: Enrolment) -> tuple[str, ...]:
-    """Asked for once, and kept for all who finish the topic."""
+    """Subjects that could follow a course. They are asked for once, and kept for all who finish the topic."""
     if finished.related:
         return finished.related
     async with tutor.db.read() as session:
@@ -35,10 +33,7 @@ async def related_to(tutor: Tutor, finished: Enrolment) -> tuple[str, ...]:
     async with recorded(tutor, "related", topic.interest, finished.learner_id) as run:
         related = await related_subjects(run, tutor.models, topic.interest, topic.language)
     async with tutor.db.write() as session:
-        await session.execute(
-            update(Topic).where(Topic.id == topic.id, Topic.related == ()).values(related=related)
-        )
-        return (await session.get_one(Topic, topic.id)).related
+        return await save_related(session, topic.id, related)
 
 
 async def keep_up(tutor: Tutor, finished: Enrolment, wanted: bool) -> None:

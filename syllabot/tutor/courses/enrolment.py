@@ -1,18 +1,23 @@
-"""Taking up a topic, leaving it, and asking for a lesson now."""
+"""Taking up a course, and leaving it."""
 
 import json
 import unicodedata
 
-from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain import limits
 from syllabot.domain.courses import Enrolment, names_something
 from syllabot.domain.errors import BadInput, TooLong, TooManyTopics
-from syllabot.storage.courses import EnrolmentRow, Topic, enrolment_of, enrolments_of
+from syllabot.storage.courses import (
+    EnrolmentRow,
+    Topic,
+    all_enrolments_of,
+    enrolment_of,
+    enrolments_of,
+    find_or_add_topic,
+)
 from syllabot.storage.learners import LearnerRow, locked
 from syllabot.storage.sources import sources_of
-from syllabot.storage.table import upsert
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.schedule.timetable import remake
 
@@ -30,10 +35,8 @@ async def enrol(
         learner = await locked(session, learner_id)
         earlier = await _begun_before(session, learner_id, title, locations)
         topic = earlier or await _topic_for(session, learner, title, locations)
-        enrolment = await session.scalar(
-            select(EnrolmentRow).where(
-                EnrolmentRow.learner_id == learner_id, EnrolmentRow.topic_id == topic.id
-            )
+        enrolment = next(
+            (e for e in await all_enrolments_of(session, learner_id) if e.topic_id == topic.id), None
         )
         followed = await enrolments_of(session, learner_id)
         if enrolment not in followed and len(followed) >= limits.TOPICS_PER_LEARNER:
@@ -57,7 +60,7 @@ async def followed_course(tutor: Tutor, learner_id: int, enrolment_id: int) -> E
 
 
 async def stop_following(tutor: Tutor, learner_id: int, enrolment_id: int) -> EnrolmentRow | None:
-    """Progress is kept, so typing the same interest again carries on."""
+    """Stop a course. Progress is kept, so typing the same interest again carries on."""
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
         enrolment = await session.get(EnrolmentRow, enrolment_id)
@@ -69,7 +72,7 @@ async def stop_following(tutor: Tutor, learner_id: int, enrolment_id: int) -> En
 
 
 def subject(title: str) -> str:
-    """The same for titles that name one course."""
+    """A title in a form that is the same for all titles that name one course."""
     return unicodedata.normalize("NFKC", title).casefold()
 
 
@@ -82,9 +85,7 @@ async def _begun_before(
         fitting += [source.locations for source in await sources_of(session, learner_id)]
     begun = [
         enrolment
-        for enrolment in await session.scalars(
-            select(EnrolmentRow).where(EnrolmentRow.learner_id == learner_id)
-        )
+        for enrolment in await all_enrolments_of(session, learner_id)
         if subject(enrolment.title) == subject(title)
         and enrolment.topic.locations in fitting
         and (enrolment.course or enrolment.topic.owner_id)
@@ -98,9 +99,5 @@ async def _topic_for(
 ) -> Topic:
     owner_id = learner.id if locations else None
     key = json.dumps([subject(title), learner.language, owner_id, locations])
-    await session.execute(
-        upsert(session, Topic)
-        .values(key=key, owner_id=owner_id, interest=title, language=learner.language, locations=locations)
-        .on_conflict_do_nothing()
-    )
-    return (await session.scalars(select(Topic).where(Topic.key == key))).one()
+    topic = Topic(key=key, owner_id=owner_id, interest=title, language=learner.language, locations=locations)
+    return await find_or_add_topic(session, topic)

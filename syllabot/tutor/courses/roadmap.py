@@ -3,8 +3,6 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from sqlalchemy import select
-
 from syllabot.agent.courses.plan import revise_course
 from syllabot.agent.guard import screen
 from syllabot.domain import limits
@@ -14,8 +12,7 @@ from syllabot.domain.errors import TooLong
 from syllabot.domain.pacing import next_chapter
 from syllabot.storage.courses import EnrolmentRow, enrolment_of
 from syllabot.storage.learners import locked
-from syllabot.storage.lesson_orders import LessonOrder, OrderState
-from syllabot.storage.lessons import LessonRow
+from syllabot.storage.lesson_orders import chapters_begun
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.courses.chapters import move_on, turn_to
 from syllabot.tutor.runs import recorded
@@ -73,9 +70,7 @@ async def revise(tutor: Tutor, learner_id: int, enrolment_id: int, wish: str) ->
             enrolment = await enrolment_of(session, learner_id, enrolment_id)
             if enrolment is None or enrolment.is_digest or (course := enrolment.course) is None:
                 return False
-            taught = select(LessonRow.chapter_id).join(LessonOrder, LessonOrder.lesson_id == LessonRow.id)
-            released = (LessonOrder.enrolment_id == enrolment_id, LessonOrder.state == OrderState.RELEASED)
-            begun = enrolment.done.union(await session.scalars(taught.where(*released)))
+            begun = enrolment.done | await chapters_begun(session, enrolment_id)
         chapters = sorted(course.chapters, key=lambda chapter: chapter.id not in begun)
         keep = sum(chapter.id in begun for chapter in chapters)
         topic, ordered = enrolment.topic, course.model_copy(update={"chapters": tuple(chapters)})

@@ -1,54 +1,34 @@
-"""Putting questions to a learner, and grading each tap once."""
+"""Starting a quiz, and grading each tap once."""
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.courses import Level
 from syllabot.domain.difficulty import Change, aim_after
+from syllabot.domain.exercises import QuizState
 from syllabot.domain.lessons import Exercise
 from syllabot.domain.pacing import MISSES_FOR_A_SIMPLER_LESSON, passes
 from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.learners import LearnerRow, locked
-from syllabot.storage.lesson_orders import LessonOrder
-from syllabot.storage.lessons import ExerciseRow, LessonRow
-from syllabot.storage.quizzes import Attempt, Quiz, QuizItem, questions_with_attempts
+from syllabot.storage.lessons import ExerciseRow
+from syllabot.storage.quizzes import (
+    Attempt,
+    Quiz,
+    QuizItem,
+    course_of_order,
+    questions_with_attempts,
+    unfinished_quiz_ids,
+)
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.courses.chapters import move_on
-from syllabot.tutor.exercises.attempts import take_in
+from syllabot.tutor.exercises.attempts import count_attempt
 from syllabot.tutor.schedule.timetable import remake
 
-
-@dataclass(frozen=True)
-class QuizState:
-    """How far a learner has come in a round. A withdrawn quiz keeps its position, but is passed over."""
-
-    quiz: Quiz
-    questions: list[tuple[QuizItem, Attempt | None]]
-
-    @property
-    def answered(self) -> list[tuple[QuizItem, Attempt]]:
-        return [(q, a) for q, a in self.questions if a and (a.correct or not q.exercise.withdrawn)]
-
-    @property
-    def open(self) -> list[QuizItem]:
-        return [q for q, attempt in self.questions if attempt is None and not q.exercise.withdrawn]
-
-    @property
-    def next_question(self) -> QuizItem | None:
-        return next(iter(self.open), None)
-
-    @property
-    def right(self) -> int:
-        return sum(attempt.correct for _, attempt in self.answered)
-
-    def position_of(self, question: QuizItem) -> int:
-        return [asked for asked, _ in self.questions].index(question)
+_MOST_OPEN = 5
 
 
 async def start_quiz(
@@ -62,7 +42,9 @@ async def start_quiz(
     started = Quiz(learner_id=learner_id, order_id=order_id)
     session.add(started)
     session.add_all(
-        QuizItem(quiz=started, exercise=exercise, order=shuffled_options(exercise.body, one_option_fewer))
+        QuizItem(
+            quiz=started, exercise=exercise, option_order=shuffled_options(exercise.body, one_option_fewer)
+        )
         for exercise in exercises
     )
     await session.flush()
@@ -75,11 +57,29 @@ def shuffled_options(exercise: Exercise, one_fewer: bool = False) -> tuple[int, 
     return tuple(random.sample(shown, len(shown)))
 
 
+async def current_state(tutor: Tutor, learner_id: int, quiz_id: int) -> QuizState | None:
+    async with tutor.db.read() as session:
+        return await quiz_state_of(session, quiz_id, learner_id)
+
+
+async def open_quizzes(tutor: Tutor, learner_id: int, last_shown: int | None) -> list[QuizState]:
+    """The unfinished quizzes since a learner's latest lesson, newest first, after `last_shown` however old."""
+    async with tutor.db.read() as session:
+        ids = [last_shown, *await unfinished_quiz_ids(session, learner_id, _MOST_OPEN)]
+        states = [await quiz_state_of(session, one, learner_id) for one in dict.fromkeys(ids) if one]
+    return [state for state in states if state and state.next_question]
+
+
 async def quiz_state_of(session: AsyncSession, quiz_id: int, learner_id: int) -> QuizState | None:
-    questions = await questions_with_attempts(session, quiz_id, learner_id)
-    if not questions or questions[0][0].quiz.learner_id != learner_id:
+    """None unless the quiz is this learner's."""
+    return _state(await questions_with_attempts(session, quiz_id, learner_id), learner_id)
+
+
+def _state(rows: list[tuple[QuizItem, Attempt | None]], learner_id: int) -> QuizState | None:
+    if not rows or (quiz := rows[0][0].quiz).learner_id != learner_id:
         return None
-    return QuizState(questions[0][0].quiz, questions)
+    questions = tuple((item.record(), attempt.record() if attempt else None) for item, attempt in rows)
+    return QuizState(quiz.id, quiz.learner.record(), quiz.order_id, quiz.reviews_on, quiz.rating, questions)
 
 
 class CoursePosition(NamedTuple):
@@ -96,22 +96,23 @@ async def answer(
 
     async def grade(session: AsyncSession) -> QuizState | None:
         learner = await locked(session, learner_id)
-        quiz_state = await quiz_state_of(session, quiz_id, learner_id)
-        if quiz_state is None or position >= len(quiz_state.questions):
+        rows = await questions_with_attempts(session, quiz_id, learner_id)
+        if (state := _state(rows, learner_id)) is None or position >= len(rows):
             return None
-        question, _ = quiz_state.questions[position]
-        gradable = question is quiz_state.next_question and (shown or 0) < len(question.order)
-        if not gradable and not question.exercise.withdrawn:
-            return quiz_state
-        place = None if question.review else await place_of(session, quiz_state.quiz)
+        question, item = state.questions[position][0], rows[position][0]
+        gradable = question is state.next_question and (shown or 0) < len(question.option_order)
+        if not gradable and not question.withdrawn:
+            return state
+        place = None if question.review else await place_of(session, state)
         if gradable:
-            attempt = await record_attempt(tutor, session, learner, question, shown)
-            quiz_state.questions[position] = (question, attempt)
+            attempt = await record_attempt(tutor, session, learner, item, shown)
+            rows[position] = (item, attempt)
+            state = _state(rows, learner_id) or state
             if place:
                 await _adapt(session, learner, place, attempt)
         if place:
-            await conclude(session, quiz_state, place, tutor.now())
-        return quiz_state
+            await conclude(session, learner, state, place, tutor.now())
+        return state
 
     return await tutor.db.write_briefly(grade)
 
@@ -119,8 +120,8 @@ async def answer(
 async def record_attempt(
     tutor: Tutor, session: AsyncSession, learner: LearnerRow, question: QuizItem, shown: int | None
 ) -> Attempt:
-    """`learner` is locked, and may be a member of the study group whose question this is."""
-    choice, now = None if shown is None else question.order[shown], tutor.now()
+    """Grade an answer and store it. `learner` is locked, and may be a member of the group that was asked."""
+    choice, now = None if shown is None else question.option_order[shown], tutor.now()
     attempt = Attempt(
         learner_id=learner.id,
         question_id=question.id,
@@ -132,34 +133,26 @@ async def record_attempt(
         zone=learner.zone,
         days_off=learner.days_off,
     )
-    await take_in(session, learner, attempt, question.exercise)
+    await count_attempt(session, learner, attempt, question.exercise)
     session.add(attempt)
     return attempt
 
 
 async def conclude(
-    session: AsyncSession, quiz_state: QuizState, place: CoursePosition, now: datetime
+    session: AsyncSession, learner: LearnerRow, quiz_state: QuizState, place: CoursePosition, now: datetime
 ) -> None:
     """Move on if the lesson's own questions are answered well enough. Its reviews need not be."""
     results = [attempt.correct for question, attempt in quiz_state.answered if not question.review]
     complete = all(question.review for question in quiz_state.open)
     if place.on_chapter and complete and passes(sum(results), len(results)):
-        await move_on(session, quiz_state.quiz.learner, place.enrolment, now)
+        await move_on(session, learner, place.enrolment, now)
 
 
-_PLACE = (
-    select(EnrolmentRow, LessonRow.chapter_id)
-    .join(LessonOrder, LessonOrder.enrolment_id == EnrolmentRow.id)
-    .join(LessonRow, LessonRow.id == LessonOrder.lesson_id)
-    .where(LessonOrder.id == bindparam("order_id"))
-)
-
-
-async def place_of(session: AsyncSession, asked: Quiz) -> CoursePosition | None:
-    found = await session.execute(_PLACE, {"order_id": asked.order_id}) if asked.order_id else ()
-    return next(
-        (CoursePosition(enrolment, enrolment.is_on(chapter_id)) for enrolment, chapter_id in found), None
-    )
+async def place_of(session: AsyncSession, quiz: QuizState) -> CoursePosition | None:
+    if quiz.order_id is None or (found := await course_of_order(session, quiz.order_id)) is None:
+        return None
+    enrolment, chapter_id = found
+    return CoursePosition(enrolment, enrolment.is_on(chapter_id))
 
 
 async def _adapt(session: AsyncSession, learner: LearnerRow, place: CoursePosition, attempt: Attempt) -> None:

@@ -3,7 +3,6 @@
 import logging
 from datetime import datetime
 
-from sqlalchemy import func, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.agent.exercises.writer import keyed_question
@@ -15,7 +14,8 @@ from syllabot.domain.lessons import Exercise
 from syllabot.domain.record import Record
 from syllabot.storage import outbox
 from syllabot.storage.learners import LearnerRow, locked, owners
-from syllabot.storage.reports import Report
+from syllabot.storage.lessons import ExerciseRow
+from syllabot.storage.reports import Report, close_reports, count_reports_since, report_on, undecided
 from syllabot.tutor.context import Job, Tutor
 from syllabot.tutor.exercises.quizzes import quiz_state_of
 from syllabot.tutor.exercises.withdrawal import undo_misses, withdraw
@@ -43,8 +43,8 @@ class Reported(Record):
     decided: bool
 
 
-async def report(tutor: Tutor, learner_id: int, quiz_id: int, position: int) -> Report | None:
-    """Only a question that the learner has answered can be reported. Raises `TooManyReports`."""
+async def report(tutor: Tutor, learner_id: int, quiz_id: int, position: int) -> Reported | None:
+    """Report a question that the learner has answered. Raises `TooManyReports`."""
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
         quiz_state = await quiz_state_of(session, quiz_id, learner_id)
@@ -54,34 +54,31 @@ async def report(tutor: Tutor, learner_id: int, quiz_id: int, position: int) -> 
             or quiz_state.questions[position][1] is None
         ):
             return None
-        exercise, today = quiz_state.questions[position][0].exercise, learner.today(tutor.now())
-        theirs = Report.learner_id == learner_id
-        if earlier := await session.scalar(select(Report).where(theirs, Report.exercise_id == exercise.id)):
-            return earlier
-        if (
-            await session.scalar(select(func.count()).where(theirs, Report.local_date >= today)) or 0
-        ) >= MOST_A_DAY:
+        exercise_id, today = quiz_state.questions[position][0].exercise_id, learner.today(tutor.now())
+        if earlier := await report_on(session, learner_id, exercise_id):
+            return _reported(earlier)
+        if await count_reports_since(session, learner_id, today) >= MOST_A_DAY:
             raise TooManyReports
+        exercise = await session.get_one(ExerciseRow, exercise_id)
         made = Report(learner_id=learner_id, exercise=exercise, reported_at=tutor.now(), local_date=today)
         session.add(made)
     # Checked at once, and again with the reason, since many people never give one.
     await tutor.jobs.start(RECHECK, made.id)
-    return made
+    return _reported(made)
 
 
 async def give_reason(tutor: Tutor, learner_id: int, report_id: int, reason: str) -> bool:
-    """False unless the report is theirs and has no reason yet."""
+    """Add the reason to a report. False unless it is theirs and has none yet."""
     if len(reason) > limits.FEEDBACK_CHARACTERS:
         raise TooLong("reason", limits.FEEDBACK_CHARACTERS)
-    unexplained = (Report.id == report_id, Report.learner_id == learner_id, Report.reason.is_(None))
     async with tutor.db.write() as session:
-        given = await session.scalar(
-            update(Report).where(*unexplained).values(reason=reason).returning(Report.id)
-        )
         (await locked(session, learner_id)).awaiting = None
-    if given:
-        await tutor.jobs.start(RECHECK, report_id, attempt=1, urgent=True)
-    return given is not None
+        row = await session.get(Report, report_id)
+        if row is None or row.learner_id != learner_id or row.reason is not None:
+            return False
+        row.reason = reason
+    await tutor.jobs.start(RECHECK, report_id, attempt=1, urgent=True)
+    return True
 
 
 async def reported_question(tutor: Tutor, report_id: int) -> Reported | None:
@@ -91,21 +88,18 @@ async def reported_question(tutor: Tutor, report_id: int) -> Reported | None:
 
 
 async def undecided_reports(tutor: Tutor, limit: int = 100) -> list[Reported]:
-    """Oldest first."""
+    """The reports that wait for the operator, oldest first."""
     async with tutor.db.read() as session:
-        rows = await session.scalars(select(Report).where(~Report.decided).order_by(Report.id).limit(limit))
-        return [_reported(row) for row in rows]
+        return [_reported(row) for row in await undecided(session, limit)]
 
 
 async def decide_report(tutor: Tutor, report_id: int, *, faulty: bool) -> bool:
-    """The operator's word closes every report on the quiz. What the verifier has withdrawn stays withdrawn."""
+    """The operator's word closes every report on the exercise. What the verifier has withdrawn stays withdrawn."""
     async with tutor.db.write() as session:
         row = await session.get(Report, report_id)
         if row is None:
             return False
-        await session.execute(
-            update(Report).where(Report.exercise_id == row.exercise_id).values(decided=True)
-        )
+        await close_reports(session, row.exercise_id)
         if faulty:
             await withdraw(session, row.exercise_id)
             await _tell_reporter(session, row, tutor.now())

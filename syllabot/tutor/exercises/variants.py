@@ -3,46 +3,35 @@
 import asyncio
 from contextlib import suppress
 
-from sqlalchemy import select
-from sqlalchemy.orm import aliased
-
 from syllabot.agent.exercises.variants import ask_again
 from syllabot.domain.errors import SyllabotError
+from syllabot.domain.exercises import QuizState
 from syllabot.run import Run
 from syllabot.storage.learners import LearnerRow
-from syllabot.storage.lessons import ExerciseRow, LessonRow
-from syllabot.storage.reviews import Review, in_rotation
+from syllabot.storage.lessons import ExerciseRow
+from syllabot.storage.reviews import missed_without_variant
 from syllabot.storage.runs import RunRow
 from syllabot.tutor.context import Job, Tutor
-from syllabot.tutor.exercises.quizzes import QuizState
 from syllabot.tutor.runs import recorded
 
 MOST_A_DAY = 2
 
 
 async def follow_up(tutor: Tutor, quiz_state: QuizState) -> None:
-    """Once a round has ended with a miss."""
+    """Start writing variants, once a quiz has ended with a miss."""
     if quiz_state.next_question is None and quiz_state.right < len(quiz_state.answered):
-        learner = quiz_state.quiz.learner
+        learner = quiz_state.learner
         await tutor.jobs.start(WRITE_FRESH, learner.id, attempt=learner.today(tutor.now()).toordinal())
 
 
-async def write_fresh_questions(tutor: Tutor, learner_id: int) -> None:
-    """For the latest misses. A quiz gets one fresh version, which all its learners share."""
-    version = aliased(ExerciseRow)
-    missed = (
-        in_rotation(learner_id)
-        .with_only_columns(ExerciseRow, LessonRow.language, LessonRow.chapter_title)
-        .where(Review.missed, LessonRow.id.is_not(None))
-        .where(~select(version.id).where(version.origin_id == ExerciseRow.id).exists())
-        .order_by(Review.reviewed_at.desc())
-    )
+async def write_variants(tutor: Tutor, learner_id: int) -> None:
+    """Write variants of the latest misses. An exercise gets one, which all its learners share."""
     async with tutor.db.read() as session:
         if (learner := await session.get(LearnerRow, learner_id)) is None:
             return
         run_id = f"fresh-{learner_id}-{learner.today(tutor.now())}"
         earlier = await session.get(RunRow, run_id)
-        wanted = (await session.execute(missed.limit(MOST_A_DAY))).all()
+        wanted = await missed_without_variant(session, learner_id, MOST_A_DAY)
     if not wanted or (earlier and earlier.status.succeeded):
         return
     with suppress(SyllabotError):
@@ -52,7 +41,7 @@ async def write_fresh_questions(tutor: Tutor, learner_id: int) -> None:
             await asyncio.gather(*(_write(tutor, run, *row) for row in wanted))
 
 
-WRITE_FRESH = Job("fresh-questions", (write_fresh_questions,), in_background=True)
+WRITE_FRESH = Job("fresh-questions", (write_variants,), in_background=True)
 
 
 async def _write(tutor: Tutor, run: Run, origin: ExerciseRow, language: str, chapter_title: str) -> None:

@@ -57,7 +57,12 @@ async def vote(tutor: Tutor, sender: Sender, address: Address, question_id: int,
         question = await session.get(QuizItem, question_id)
         # The group's lock makes a newcomer's two quick taps take turns, before they have a row of their own.
         group = await locked(session, question.quiz.learner_id) if question else None
-        if question is None or group is None or group.role is not Role.GROUP or shown >= len(question.order):
+        if (
+            question is None
+            or group is None
+            or group.role is not Role.GROUP
+            or shown >= len(question.option_order)
+        ):
             return None
         if (group.platform, group.chat_id) != (address.platform, address.chat_id):
             return None

@@ -11,12 +11,12 @@ from syllabot.domain.accounts import Address
 from syllabot.domain.errors import PolicyBlocked, TooLong
 from syllabot.domain.ideas import Briefing, Idea, IdeaSpec, NoTrends, Study, Wish
 from syllabot.domain.runs import RunStatus
+from syllabot.domain.schedule import Trigger
 from syllabot.run import Run
 from syllabot.storage import outbox, quota
 from syllabot.storage.courses import EnrolmentRow, enrolments_of
 from syllabot.storage.ideas import IdeaOrder, IdeaRow, ideas_of
 from syllabot.storage.learners import LearnerRow, locked, locked_own
-from syllabot.storage.lesson_orders import Trigger
 from syllabot.tutor.context import Job, Tutor
 from syllabot.tutor.failures import failure_noted
 from syllabot.tutor.guidance import advice_for

@@ -6,10 +6,9 @@ from sqlalchemy import select
 
 from syllabot.domain.accounts import Platform
 from syllabot.domain.ideas import Wish
-from syllabot.domain.schedule import DAY, moment, next_lesson_date
+from syllabot.domain.schedule import DAY, Trigger, moment, next_lesson_date
 from syllabot.storage.ideas import IdeaDays, IdeaOrder
 from syllabot.storage.learners import LearnerRow, locked
-from syllabot.storage.lesson_orders import Trigger
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.ideas.orders import MAKE_IDEAS, new_order
 from syllabot.tutor.schedule.silence import rests

@@ -2,7 +2,6 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, delete, exists, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain import notices
@@ -14,9 +13,9 @@ from syllabot.domain.schedule import DAY
 from syllabot.storage import outbox
 from syllabot.storage.articles import shelve
 from syllabot.storage.learners import LearnerRow, locked_own
-from syllabot.storage.lesson_orders import UNDELIVERED, LessonOrder, orders_of
+from syllabot.storage.lesson_orders import LessonOrder
 from syllabot.storage.lessons import LessonRow, articles_cited, mark_seen
-from syllabot.storage.quizzes import Attempt, Quiz, QuizItem
+from syllabot.storage.quizzes import delete_quiz_of, has_attempts
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.courses.chapters import finish_chapter
 from syllabot.tutor.schedule.timetable import remake
@@ -34,11 +33,10 @@ async def mark_delivered(session: AsyncSession, order_id: int, now: datetime) ->
         await _count_as_taught(session, order, lesson, now)
 
 
-async def shown_to_learner(tutor: Tutor, order: LessonOrder) -> None:
-    """A lesson that the learner opens or pages through has arrived, whatever became of its notice."""
-    if order.delivered_at is None:
-        async with tutor.db.write() as session:
-            await mark_delivered(session, order.id, tutor.now())
+async def shown_to_learner(tutor: Tutor, order_id: int) -> None:
+    """Count a lesson that the learner opens or pages through as delivered, whatever became of its notice."""
+    async with tutor.db.write() as session:
+        await mark_delivered(session, order_id, tutor.now())
 
 
 async def mark_unconfirmed(session: AsyncSession, order_id: int, now: datetime) -> None:
@@ -56,11 +54,11 @@ async def mark_refused(session: AsyncSession, order_id: int, now: datetime) -> N
     order = await locked_own(session, LessonOrder, order_id)
     if order is None or order.lesson_id is None or order.delivered_at:
         return
-    if await _is_answered(session, order):
+    if await has_attempts(session, order.id):
         await mark_delivered(session, order_id, now)
         return
-    await session.execute(delete(Quiz).where(Quiz.order_id == order_id))
-    await session.execute(update(LessonRow).where(LessonRow.id == order.lesson_id).values(made_from=None))
+    await delete_quiz_of(session, order_id)
+    (await session.get_one(LessonRow, order.lesson_id)).made_from = None  # or it would be found again
     order.lesson_id, order.failure = None, SyllabotError.cause
     await outbox.post(
         session,
@@ -72,22 +70,14 @@ async def mark_refused(session: AsyncSession, order_id: int, now: datetime) -> N
     )
 
 
-async def take_back(
-    session: AsyncSession, learner: LearnerRow, now: datetime, which: ColumnElement[bool]
-) -> None:
-    """Withdraw lessons that never arrived. Each is kept, and found again when its course is next taught."""
-    for order in await orders_of(session, learner.id, UNDELIVERED, which):
-        if await _is_answered(session, order):
-            await mark_delivered(session, order.id, now)
-        else:
-            await session.execute(delete(Quiz).where(Quiz.order_id == order.id))
-            await session.delete(order)
-
-
-async def _is_answered(session: AsyncSession, order: LessonOrder) -> bool:
-    """A send that was never confirmed did arrive, if somebody answers its quiz."""
-    asked = select(QuizItem.id).join(Quiz).where(Quiz.order_id == order.id)
-    return bool(await session.scalar(select(exists().where(Attempt.question_id.in_(asked)))))
+async def take_back(session: AsyncSession, order: LessonOrder, now: datetime) -> None:
+    """Withdraw a lesson that never arrived. It is kept, and found again when its course is next taught."""
+    # A send that was never confirmed did arrive, if somebody has answered its quiz.
+    if await has_attempts(session, order.id):
+        await mark_delivered(session, order.id, now)
+    else:
+        await delete_quiz_of(session, order.id)
+        await session.delete(order)
 
 
 async def _count_as_taught(

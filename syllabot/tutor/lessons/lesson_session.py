@@ -4,8 +4,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
-from sqlalchemy import delete
-
 from syllabot.agent.exercises.writer import ExerciseWriter
 from syllabot.agent.guard import screen
 from syllabot.agent.lessons.cards import write_card
@@ -16,10 +14,11 @@ from syllabot.domain.errors import BadInput, Insufficient, SyllabotError
 from syllabot.domain.lessons import Card, Exercise, Exhausted, Lesson, LessonSpec, Reflection
 from syllabot.domain.pacing import MOST_LESSONS_PER_CHAPTER
 from syllabot.domain.runs import RunStatus
+from syllabot.domain.schedule import Trigger
 from syllabot.run import Run
-from syllabot.storage.courses import EnrolmentRow, ReflectionRow, last_reflections
+from syllabot.storage.courses import EnrolmentRow, ReflectionRow, last_reflections, reflection_of
 from syllabot.storage.learners import locked
-from syllabot.storage.lesson_orders import LessonOrder, OrderState, Trigger
+from syllabot.storage.lesson_orders import LessonOrder, OrderState
 from syllabot.storage.lessons import LessonRow, save_lesson, seen_by
 from syllabot.text.chunks import Chunk
 from syllabot.tutor.context import Tutor
@@ -101,7 +100,7 @@ class LessonSession:
                 lesson = assemble(self._taught(), self.exercises, self.spec, self.failed_sources)
                 order = await self._save(lesson)
                 await release(self.tutor, order.id)
-                await shown_to_learner(self.tutor, order)  # by the agent, which gets it from this call
+                await shown_to_learner(self.tutor, order.id)  # by the agent, which gets it from this call
                 self.saved = lesson
         assert self.saved
         return self.saved
@@ -114,7 +113,9 @@ class LessonSession:
             row = ReflectionRow(run_id=run.id, body=reflection, created_at=self.tutor.now())
             row.topic_id, row.owner_id = self.enrolment.topic_id, self.enrolment.learner_id
             async with self.tutor.db.write() as session:
-                await session.execute(delete(ReflectionRow).where(ReflectionRow.run_id == run.id))
+                if earlier := await reflection_of(session, run.id):
+                    await session.delete(earlier)
+                    await session.flush()
                 session.add(row)
             return reflection
 

@@ -3,23 +3,23 @@
 from contextlib import suppress
 from datetime import datetime, timedelta
 
-from sqlalchemy import select, update
-
 from syllabot.agent.lessons.reflect import reflect
 from syllabot.domain import notices
+from syllabot.domain.accounts import Address
 from syllabot.domain.budget import is_over_budget
 from syllabot.domain.errors import Erased, SyllabotError
 from syllabot.domain.lessons import Stage
 from syllabot.domain.runs import DataSource
-from syllabot.domain.schedule import DAY, midnight
+from syllabot.domain.schedule import DAY, Trigger, midnight
 from syllabot.storage import outbox
-from syllabot.storage.courses import ReflectionRow
+from syllabot.storage.courses import ReflectionRow, reflection_of
 from syllabot.storage.learners import LearnerRow, locked_own
-from syllabot.storage.lesson_orders import TRANSIENT_FAILURES, LessonOrder, OrderState, Trigger
+from syllabot.storage.lesson_orders import TRANSIENT_FAILURES, LessonOrder, OrderState, mark_making
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.runs import RunRow, steps_of, steps_of_interrupted
 from syllabot.tutor.context import Job, Tutor
 from syllabot.tutor.failures import failure_noted
+from syllabot.tutor.lessons.ordering import order_now
 from syllabot.tutor.lessons.release import release, tell_of_delay
 from syllabot.tutor.lessons.specs import lesson_request
 from syllabot.tutor.lessons.teaching import teach
@@ -27,6 +27,14 @@ from syllabot.tutor.runs import recorded, resumed
 
 # The last is repeated for the rest of the day.
 _RETRY_AFTER = tuple(timedelta(minutes=minutes) for minutes in (1, 4, 10, 25, 60, 120))
+
+
+async def start_lesson_now(
+    tutor: Tutor, learner_id: int, address: Address, enrolment_id: int | None
+) -> bool | None:
+    """Order a lesson and set it going. False if one is already on its way, and None with no course to teach."""
+    order = await order_now(tutor, learner_id, address, enrolment_id)
+    return await set_going(tutor, order) if order else None
 
 
 async def set_going(tutor: Tutor, order: LessonOrder) -> bool:
@@ -41,19 +49,15 @@ async def set_going(tutor: Tutor, order: LessonOrder) -> bool:
 
 
 async def begin_making(tutor: Tutor, order: LessonOrder) -> None:
-    """Start the job before marking it started, so that a crash in between only repeats the start."""
+    """Start an order's job, and only then mark it started, so that a crash in between just repeats the start."""
     urgent = order.trigger is not Trigger.SCHEDULED
     await tutor.jobs.start(MAKE_LESSON, order.id, attempt=order.tries, urgent=urgent)
     async with tutor.db.write() as session:
-        still_wanted = (
-            LessonOrder.id == order.id,
-            LessonOrder.tries == order.tries,
-            LessonOrder.state == OrderState.WANTED,
-        )
-        await session.execute(update(LessonOrder).where(*still_wanted).values(state=OrderState.MAKING))
+        await mark_making(session, order)
 
 
 async def make(tutor: Tutor, order_id: int) -> None:
+    """Find or make the lesson, and leave the order ready or due for another try."""
     async with tutor.db.read() as session:
         order = await session.get(LessonOrder, order_id)
     if order is None or order.state not in (OrderState.WANTED, OrderState.MAKING):
@@ -86,20 +90,22 @@ async def reflect_on(tutor: Tutor, order_id: int) -> None:
         order = await session.get(LessonOrder, order_id)
         if order is None or order.state is OrderState.WANTED or order.enrolment.course is None:
             return
-        done = await session.scalar(select(ReflectionRow.id).where(ReflectionRow.run_id == order.run_id))
+        done = await reflection_of(session, order.run_id)
         row, steps = await session.get(RunRow, order.run_id), await steps_of(session, order.run_id)
-        made_for = await session.scalar(select(LessonRow.owner_id).where(LessonRow.id == order.lesson_id))
+        lesson = await session.get(LessonRow, order.lesson_id) if order.lesson_id else None
     if _may_pass(order.failure):
         return  # an outage teaches nothing, and advice would change the requests that are already paid for
     worked = order.failure or any(step.data_source is DataSource.LLM_INFERENCE for step in steps)
     if done or row is None or not worked:
         return
-    ordered = await lesson_request(tutor, order.enrolment, order.enrolment.course)
-    owner_id = ordered.owner_id or made_for  # what made the lesson personal may have gone since
+    request = await lesson_request(tutor, order.enrolment, order.enrolment.course)
+    owner_id = request.owner_id or (
+        lesson.owner_id if lesson else None
+    )  # what made the lesson personal may have gone since
     with suppress(SyllabotError):
         run = resumed(tutor, row, steps, scheduled=order.trigger is Trigger.SCHEDULED)
         async with tutor.open_runs.stoppable(run.id, order.learner_id):
-            reflection = await reflect(run, tutor.models, ordered.spec)
+            reflection = await reflect(run, tutor.models, request.spec)
         async with tutor.db.write() as session:
             if await session.get(RunRow, run.id):  # or it has been erased meanwhile, and this goes with it
                 note = ReflectionRow(run_id=run.id, body=reflection, created_at=tutor.now())
@@ -132,7 +138,7 @@ def _may_pass(failure: str | None) -> bool:
 
 
 def _next_try(order: LessonOrder, now: datetime) -> datetime | None:
-    """A scheduled lesson is tried until it is made. One try falls on its hour, so that the learner hears why not."""
+    """When to try a scheduled lesson again. One try falls on its hour, so that the learner then hears why not."""
     if order.trigger is not Trigger.SCHEDULED or not _may_pass(order.failure):
         return None
     if is_over_budget(order.failure):

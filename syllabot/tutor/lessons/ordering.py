@@ -5,19 +5,16 @@ from datetime import date, datetime, timedelta
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.accounts import Address, Platform, Role
-from syllabot.domain.schedule import DAY, moment
+from syllabot.domain.schedule import DAY, Trigger, moment
 from syllabot.storage.courses import EnrolmentRow, enrolment_of, enrolments_of
 from syllabot.storage.learners import LearnerRow, locked
 from syllabot.storage.lesson_orders import (
-    IN_THE_OUTBOX,
-    PREPARED_AHEAD,
-    UNDELIVERED,
-    UNDER_WAY,
     LessonOrder,
     OrderState,
-    Trigger,
     last_lesson_date,
-    orders_of,
+    prepared_orders,
+    requested_orders,
+    undelivered_orders,
 )
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.lessons.delivery import take_back
@@ -27,17 +24,21 @@ from syllabot.tutor.schedule.timetable import move_to, remake, reschedule, set_n
 # How long the day's lesson waits to see what becomes of one that is being made on request, or being sent.
 _PATIENCE = timedelta(minutes=30)
 _LOOK_AGAIN = timedelta(minutes=1)
-_ON_ITS_WAY = (UNDER_WAY & (LessonOrder.trigger != Trigger.SCHEDULED)) | (UNDELIVERED & IN_THE_OUTBOX)
 
 
 async def order_next_day(session: AsyncSession, learner: LearnerRow, now: datetime) -> None:
     """Order a due learner's lesson. However many days were missed, that is one lesson."""
-    if await orders_of(session, learner.id, _ON_ITS_WAY, LessonOrder.act_at.between(now - _PATIENCE, now)):
+    undelivered = await undelivered_orders(session, learner.id)
+    on_their_way = [
+        *await requested_orders(session, learner.id),
+        *(o for o, sending in undelivered if sending),
+    ]
+    if any(now - _PATIENCE <= order.act_at <= now for order in on_their_way):
         learner.prepare_at = now + _LOOK_AGAIN
         return
     day = max(learner.next_lesson_on or date.min, learner.today(now))
     set_next_day(learner, day + DAY, now)
-    for left_over in await orders_of(session, learner.id, *PREPARED_AHEAD):
+    for left_over in await prepared_orders(session, learner.id):
         if left_over.failure or day.weekday() in learner.days_off:
             await session.delete(left_over)
         else:
@@ -45,7 +46,8 @@ async def order_next_day(session: AsyncSession, learner: LearnerRow, now: dateti
             return
     if day.weekday() in learner.days_off:
         return
-    await take_back(session, learner, now, ~IN_THE_OUTBOX | (LessonOrder.act_at < now - _PATIENCE))
+    for order, _sending in undelivered:
+        await take_back(session, order, now)
     if day <= (await last_lesson_date(session, learner.id, now) or date.min):
         return
     followed = await enrolments_of(session, learner.id)
@@ -77,18 +79,11 @@ async def order_now(
             enrolment = next_in_turn(await enrolments_of(session, learner_id))
         if enrolment is None:
             return None
-        on_course, here = LessonOrder.enrolment_id == enrolment.id, LessonOrder.platform == address.platform
-        # One that was left half made in a terminal waits for that terminal to be opened again.
-        being_made = (
-            UNDER_WAY
-            & (LessonOrder.trigger == trigger)
-            & (here | (LessonOrder.platform != Platform.TERMINAL))
-        )
-        being_sent = UNDELIVERED & IN_THE_OUTBOX & here
-        coming = being_made | being_sent if trigger is Trigger.ASKED else being_made
-        if ordered := await orders_of(session, learner_id, on_course, coming):
-            return ordered[0]
-        await take_back(session, learner, now, on_course)
+        if coming := await _already_coming(session, enrolment, address, trigger):
+            return coming
+        for lost, _sending in await undelivered_orders(session, learner_id):
+            if lost.enrolment_id == enrolment.id:
+                await take_back(session, lost, now)
         await reschedule(session, learner, now)
         order = (
             await _take_over(session, learner, enrolment, address, now) if trigger is Trigger.ASKED else None
@@ -107,14 +102,30 @@ def next_in_turn(followed: list[EnrolmentRow]) -> EnrolmentRow | None:
     return min(waiting, key=lambda e: (e.stalled, e.last_taught_on or date.min), default=None)
 
 
+async def _already_coming(
+    session: AsyncSession, enrolment: EnrolmentRow, address: Address, trigger: Trigger
+) -> LessonOrder | None:
+    """An order on this course that is being made in the same way, or is being sent to the same platform."""
+    coming = [
+        order
+        for order in await requested_orders(session, enrolment.learner_id)
+        # One that was left half made in a terminal waits for that terminal to be opened again.
+        if order.trigger is trigger
+        and (order.platform is not Platform.TERMINAL or order.platform is address.platform)
+    ]
+    if trigger is Trigger.ASKED:
+        undelivered = await undelivered_orders(session, enrolment.learner_id)
+        coming += [order for order, sending in undelivered if sending and order.platform is address.platform]
+    return next((order for order in coming if order.enrolment_id == enrolment.id), None)
+
+
 async def _take_over(
     session: AsyncSession, learner: LearnerRow, enrolment: EnrolmentRow, address: Address, now: datetime
 ) -> LessonOrder | None:
     """The course's scheduled lesson, if work on it has begun. Its day is owed again until it arrives."""
-    for order in await orders_of(
-        session, learner.id, *PREPARED_AHEAD, LessonOrder.enrolment_id == enrolment.id
-    ):
-        if order.lesson_id or (order.state is OrderState.MAKING and order.platform == address.platform):
+    for order in await prepared_orders(session, learner.id):
+        being_made_here = order.state is OrderState.MAKING and order.platform == address.platform
+        if order.enrolment_id == enrolment.id and (order.lesson_id or being_made_here):
             set_next_day(learner, order.local_date, now)
             return order
     return None

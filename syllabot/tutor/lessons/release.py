@@ -23,10 +23,11 @@ from syllabot.domain.notices import (
     QuizNotice,
     ReviewsAlone,
 )
+from syllabot.domain.schedule import Trigger
 from syllabot.storage import outbox
 from syllabot.storage.courses import enrolments_of
 from syllabot.storage.learners import LearnerRow, locked_own
-from syllabot.storage.lesson_orders import LessonOrder, OrderState, Trigger
+from syllabot.storage.lesson_orders import LessonOrder, OrderState
 from syllabot.storage.lessons import LessonRow, exercises_of
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.exercises.quizzes import start_quiz

@@ -1,20 +1,26 @@
 """What to ask the writer for: all that is known of the learner, and the sources open to them."""
 
+import asyncio
 import hashlib
 import json
 from typing import NamedTuple
 
-from syllabot.domain.courses import Course
+from syllabot.domain.articles import Article
+from syllabot.domain.courses import Chapter, Course
+from syllabot.domain.difficulty import EXTRA_QUESTIONS_AT_THE_TOP, Change, is_past_the_scale, next_level
 from syllabot.domain.lessons import LessonSpec
 from syllabot.sources.source import Source
 from syllabot.storage.courses import EnrolmentRow, last_reflections
+from syllabot.storage.database import Database
 from syllabot.storage.feedback import latest_wishes
 from syllabot.storage.learners import LearnerRow
+from syllabot.storage.lesson_orders import articles_on_chapter
 from syllabot.storage.lessons import seen_by
+from syllabot.storage.reviews import missed_concepts
 from syllabot.storage.sources import attached_to
+from syllabot.text.chunks import cut
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.guidance import Guidance, guidance_for
-from syllabot.tutor.lessons.adapting import adapted
 from syllabot.tutor.sources.supply import is_own_course, personal
 
 
@@ -54,10 +60,45 @@ async def lesson_request(tutor: Tutor, enrolment: EnrolmentRow, course: Course) 
             reflections=await last_reflections(session, enrolment.topic_id, owner_id),
             learnings=guidance.texts,
         )
-    spec = await adapted(tutor, learner, enrolment, spec)
+    spec = await _adapted(tutor.db, learner, enrolment, spec)
     # Advice and history move on by themselves, and do not outdate a lesson. The learner's own corrections do.
     wanted = spec.model_dump(mode="json", exclude={"seen", "reflections", "learnings", "muted_sites"})
     inputs = [enrolment.id, wanted, sorted(own.muted_sites), attached, guidance.own_ids]
     return LessonRequest(
         spec, owner_id, guidance, hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:32]
     )
+
+
+async def _adapted(
+    db: Database, learner: LearnerRow, enrolment: EnrolmentRow, spec: LessonSpec
+) -> LessonSpec:
+    """Fit a spec to the learner's results, ratings and size of day."""
+    last, wanted, portion = enrolment.last_level, enrolment.change, learner.size.portion
+    past_the_scale = is_past_the_scale(last, wanted)
+    extra = EXTRA_QUESTIONS_AT_THE_TOP if past_the_scale and wanted is Change.HARDER else 0
+    changes: dict[str, object] = {
+        "level": next_level(enrolment.aim or spec.chapter.level, last, wanted),
+        "past_the_scale": past_the_scale,
+        "articles": portion.cards,
+        "exercises": portion.questions + extra,
+    }
+    if enrolment.finished:
+        subject = enrolment.topic.interest
+        private = spec.chapter.private
+        changes |= {
+            "recent": True,
+            "chapter": Chapter(title=subject, search_hints=(subject,), private=private),
+        }
+    elif wanted is Change.SIMPLER:
+        async with db.read() as session:
+            concepts = await missed_concepts(session, learner.id, enrolment.topic_id, spec.chapter.id)
+            articles = await articles_on_chapter(session, enrolment.id, spec.chapter.id)
+        changes["missed_concepts"] = concepts
+        # A chapter that follows given material has no other source to turn to.
+        if not spec.chapter.material:
+            changes["seen"] = spec.seen | await asyncio.to_thread(_all_fingerprints, articles)
+    return spec.model_copy(update=changes)
+
+
+def _all_fingerprints(articles: list[Article]) -> frozenset[str]:
+    return frozenset().union(*(chunk.fingerprints for article in articles for chunk in cut(article)))

@@ -2,8 +2,6 @@
 
 import asyncio
 
-from sqlalchemy import update
-
 from syllabot.agent.courses.plan import OnFirstChapter, plan_course
 from syllabot.agent.guard import screen
 from syllabot.agent.lessons.make import OnStage, make_lesson
@@ -13,7 +11,7 @@ from syllabot.domain.lessons import Exhausted, Stage
 from syllabot.domain.pacing import MOST_LESSONS_PER_CHAPTER
 from syllabot.domain.runs import RunStatus
 from syllabot.run import Run
-from syllabot.storage.courses import EnrolmentRow, Topic
+from syllabot.storage.courses import EnrolmentRow, save_course
 from syllabot.storage.learners import locked
 from syllabot.storage.lesson_orders import has_had_chapter
 from syllabot.storage.lessons import LessonRow, kept_lesson, save_lesson, shared_lesson
@@ -61,8 +59,7 @@ async def plan_topic(
         learnings=await advice_for(tutor, run, "curricula"),
     )
     async with tutor.db.write() as session:
-        unplanned = update(Topic).where(Topic.id == topic.id, Topic.course.is_(None))
-        await session.execute(unplanned.values(course=course))
+        await save_course(session, topic.id, course)
 
 
 async def _plan_and_begin(
@@ -107,7 +104,7 @@ async def _lesson_on_chapter(
         run.status = RunStatus.OK if lesson.complete else RunStatus.PARTIAL
         row = LessonRow(
             topic_id=enrolment.topic_id,
-            # A source may have been attached since the commission.
+            # A source may have been attached since the request.
             owner_id=enrolment.learner_id if any(a.private for a in lesson.articles) else owner_id,
             run_id=run.id,
             made_from=digest,
@@ -124,7 +121,7 @@ async def reload(tutor: Tutor, enrolment: EnrolmentRow) -> EnrolmentRow:
 
 
 async def may_leave_chapter(tutor: Tutor, enrolment: EnrolmentRow) -> bool:
-    """Only a chapter that was taught or skipped is left when its sources run out. At any other, the course waits."""
+    """Whether the chapter was taught or skipped. At any other, a course whose sources run out has to wait."""
     chapter_id = enrolment.chapter.id
     async with tutor.db.read() as session:
         return chapter_id in enrolment.done or await has_had_chapter(session, enrolment.id, chapter_id)

@@ -8,9 +8,9 @@ from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.notices import OrderNotice
-from syllabot.domain.schedule import DAY
+from syllabot.domain.schedule import DAY, Trigger
 from syllabot.storage.closed_chats import ClosedChat
-from syllabot.storage.lesson_orders import LessonOrder, Trigger
+from syllabot.storage.lesson_orders import LessonOrder
 from syllabot.storage.outbox import Delivery, Outgoing
 from syllabot.tutor.tick import CHAT_PLATFORMS
 

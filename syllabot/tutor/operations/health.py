@@ -8,9 +8,9 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.accounts import Platform
 from syllabot.domain.runs import RunStatus
-from syllabot.domain.schedule import midnight
+from syllabot.domain.schedule import Trigger, midnight
 from syllabot.settings import Settings
-from syllabot.storage.lesson_orders import TRANSIENT_FAILURES, LessonOrder, OrderState, Trigger
+from syllabot.storage.lesson_orders import TRANSIENT_FAILURES, LessonOrder, OrderState
 from syllabot.storage.outbox import Delivery, Outgoing
 from syllabot.storage.runs import RunRow, StepRow
 from syllabot.storage.spending import EVERYONE, Unit, spent

@@ -5,34 +5,22 @@ from collections.abc import Iterable
 from datetime import date
 from statistics import fmean
 
-from sqlalchemy import Integer, cast, func, select, type_coerce
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.accounts import Learner
 from syllabot.domain.courses import Chapter
 from syllabot.domain.experience import learner_level, xp_to_reach
 from syllabot.domain.record import Record
-from syllabot.domain.reviews import HIGHEST_LEVEL, Memory
+from syllabot.domain.reviews import HIGHEST_LEVEL
 from syllabot.domain.schedule import DAY
+from syllabot.storage.attempts import daily_totals
 from syllabot.storage.courses import EnrolmentRow, enrolment_of, enrolments_of
-from syllabot.storage.lessons import ExerciseRow, LessonRow
-from syllabot.storage.quizzes import COUNTS, Attempt
-from syllabot.storage.reviews import MEMORY, Review, in_rotation, reviews_of
-from syllabot.storage.table import Stored, many
+from syllabot.storage.reviews import due_counts, memories_by_concept
 from syllabot.tutor.context import Tutor
 
 WEEKS_SHOWN = 26
 DAYS_AHEAD = 14
 RECENT_DAYS = 30
-
-
-class _Concept(Record):
-    """The one part of a stored quiz that is needed here."""
-
-    concept: str
-
-
-_CONCEPT = type_coerce(ExerciseRow.body, Stored(_Concept))
 
 
 class Tally(Record):
@@ -91,9 +79,8 @@ async def progress_of(tutor: Tutor, learner: Learner) -> Progress:
     )
     async with tutor.db.read() as session:
         days = await tallies(session, learner.id, today - DAY * 7 * WEEKS_SHOWN, today + DAY)
-        due = in_rotation(learner.id).with_only_columns(Review.due_on, func.count()).group_by(Review.due_on)
         ahead: Counter[int] = Counter()
-        for day, count in await session.execute(due):
+        for day, count in (await due_counts(session, learner.id)).items():
             ahead[max((day - today).days, 0)] += count
         courses = [
             await _course(session, e, today)
@@ -124,14 +111,7 @@ async def course_progress(tutor: Tutor, learner: Learner, enrolment_id: int) -> 
 
 
 async def tallies(session: AsyncSession, learner_id: int, first: date, last: date) -> dict[date, Tally]:
-    rows = await session.execute(
-        select(
-            Attempt.local_date, func.count(), func.sum(cast(Attempt.correct, Integer)), func.sum(Attempt.xp)
-        )
-        .join(ExerciseRow, ExerciseRow.id == Attempt.exercise_id)
-        .where(Attempt.learner_id == learner_id, Attempt.local_date.between(first, last), COUNTS)
-        .group_by(Attempt.local_date)
-    )
+    rows = await daily_totals(session, learner_id, first, last)
     return {day: Tally(answered=answered, right=right, xp=xp) for day, answered, right, xp in rows}
 
 
@@ -144,12 +124,11 @@ def total(days: Iterable[Tally]) -> Tally:
 
 async def _course(session: AsyncSession, enrolment: EnrolmentRow, today: date) -> CourseProgress:
     assert enrolment.course
-    asked = reviews_of(enrolment.learner_id).with_only_columns(LessonRow.chapter_id, _CONCEPT, *MEMORY)
     levels: defaultdict[int, defaultdict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for chapter_id, exercise, *memory in await many(
-        session, asked.where(LessonRow.topic_id == enrolment.topic_id)
+    for chapter_id, concept, memory in await memories_by_concept(
+        session, enrolment.learner_id, enrolment.topic_id
     ):
-        levels[chapter_id][exercise.concept].append(Memory(*memory).level(today))
+        levels[chapter_id][concept].append(memory.level(today))
 
     def chapter_progress(chapter: Chapter) -> ChapterProgress:
         means = sorted((fmean(each), concept) for concept, each in levels[chapter.id].items())

@@ -4,12 +4,13 @@ from sqlalchemy import update
 
 from syllabot.agent.questions.exercise import exercise_on
 from syllabot.domain.accounts import Address, Learner
+from syllabot.domain.exercises import QuizState
 from syllabot.domain.runs import RunStatus
 from syllabot.storage.lessons import ExerciseRow
 from syllabot.storage.questions import Ask, AskState, end_thread, move
 from syllabot.storage.runs import RunRow
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.exercises.quizzes import QuizState, quiz_state_of, start_quiz
+from syllabot.tutor.exercises.quizzes import quiz_state_of, start_quiz
 from syllabot.tutor.runs import recorded
 
 

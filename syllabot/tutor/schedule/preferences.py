@@ -3,8 +3,6 @@
 from datetime import datetime, time
 from typing import TypedDict, Unpack
 
-from sqlalchemy import delete
-
 from syllabot.domain.accounts import Address, Learner
 from syllabot.domain.pacing import Size
 from syllabot.storage.closed_chats import ClosedChat
@@ -49,11 +47,12 @@ async def set_study_day(tutor: Tutor, learner_id: int, weekday: int, *, wanted: 
 
 
 async def set_paused(tutor: Tutor, learner_id: int, paused: bool) -> Learner:
-    """A deliberate choice, which a closed chat does not undo by opening again."""
+    """Pause or resume at the learner's wish, which a closed chat does not undo by opening again."""
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
         learner.paused = paused
-        await session.execute(delete(ClosedChat).where(ClosedChat.learner_id == learner_id))
+        if closed := await session.get(ClosedChat, learner_id):
+            await session.delete(closed)
         await reschedule(session, learner, tutor.now())
     return learner.record()
 

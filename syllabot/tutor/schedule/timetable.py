@@ -2,7 +2,6 @@
 
 from datetime import date, datetime
 
-from sqlalchemy import bindparam, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.pacing import first_study_day
@@ -10,17 +9,12 @@ from syllabot.domain.schedule import DAY, lead_time, moment, next_lesson_date
 from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.learners import LearnerRow
 from syllabot.storage.lesson_orders import (
-    PREPARED_AHEAD,
     LessonOrder,
     OrderState,
+    is_prepared,
     last_lesson_date,
-    lost_lessons,
-    orders_of,
-)
-
-# Built once, since a tap can run it.
-_COURSES_PREPARED = select(LessonOrder.enrolment_id).where(
-    LessonOrder.learner_id == bindparam("learner_id"), *PREPARED_AHEAD
+    prepared_orders,
+    undelivered_orders,
 )
 
 
@@ -28,7 +22,7 @@ async def reschedule(session: AsyncSession, learner: LearnerRow, now: datetime) 
     """Work out when the next lesson is due. One that is prepared for that day moves to the new hour."""
     day = await _next_day_owed(session, learner, now)
     set_next_day(learner, day, now)
-    for order in await orders_of(session, learner.id, *PREPARED_AHEAD):
+    for order in await prepared_orders(session, learner.id):
         if order.local_date == day:
             move_to(order, learner, day, now)
             set_next_day(learner, day + DAY, now)
@@ -42,13 +36,13 @@ async def replan(session: AsyncSession, learner: LearnerRow, now: datetime) -> N
     If nothing that it was made from has changed, the same lesson is found and costs nothing.
     """
     set_next_day(learner, await _next_day_owed(session, learner, now), now)
-    for order in await orders_of(session, learner.id, *PREPARED_AHEAD):
+    for order in await prepared_orders(session, learner.id):
         await session.delete(order)
 
 
 async def remake(session: AsyncSession, learner: LearnerRow, enrolment: EnrolmentRow, now: datetime) -> None:
-    """After a change to one course, which leaves a lesson prepared on another as good as it was."""
-    if enrolment.id in await session.scalars(_COURSES_PREPARED, {"learner_id": learner.id}):
+    """`replan` after a change to one course, which leaves a lesson prepared on another as good as it was."""
+    if await is_prepared(session, learner.id, enrolment.id):
         await replan(session, learner, now)
 
 
@@ -71,12 +65,13 @@ def move_to(order: LessonOrder, learner: LearnerRow, day: date, now: datetime) -
 
 
 async def _next_day_owed(session: AsyncSession, learner: LearnerRow, now: datetime) -> date | None:
-    """A day that was owed a lesson stays owed until it has had one, even when its hour has passed."""
+    """The next date to get a lesson. A day that was owed one stays owed, even when its hour has passed."""
     if learner.paused or learner.dormant:
         return None
     today = learner.today(now)
-    owed = [order.local_date for order in await orders_of(session, learner.id, *PREPARED_AHEAD)]
-    owed += [lost.local_date for lost in await lost_lessons(session, learner.id) if lost.local_date == today]
+    owed = [order.local_date for order in await prepared_orders(session, learner.id)]
+    lost = [order for order, sending in await undelivered_orders(session, learner.id) if not sending]
+    owed += [order.local_date for order in lost if order.local_date == today]
     owed += [learner.next_lesson_on] if learner.next_lesson_on else []
     day = max(today, min([next_lesson_date(now, learner.lesson_time, learner.zone, None), *owed]))
     last = await last_lesson_date(session, learner.id, now)

@@ -23,7 +23,6 @@ from syllabot.domain.accounts import Address, Platform, Sender
 from syllabot.domain.errors import SyllabotError
 from syllabot.storage.learners import learner_behind
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.exercises.open_quizzes import shown_options
 from syllabot.tutor.exercises.quizzes import quiz_state_of
 from syllabot.tutor.ideas.schedule import push_ideas
 from syllabot.tutor.questions.interrupted import apologise_for_interrupted
@@ -122,7 +121,7 @@ class Session:
         async with self._tutor.db.read() as session:
             learner = await learner_behind(session, self._sender.platform, self._sender.user_id)
             quiz_state = await quiz_state_of(session, quiz_id, learner.id) if learner else None
-        options = shown_options(quiz_state.next_question) if quiz_state and quiz_state.next_question else []
+        options = quiz_state.next_question.options if quiz_state and quiz_state.next_question else []
         return [ascii_uppercase[shown] for shown in options_holding(number, options)]
 
     async def _standing(self) -> tuple[str, bool]:

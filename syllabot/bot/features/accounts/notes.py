@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 from syllabot.bot.citations import source_link
 from syllabot.bot.language import _
+from syllabot.domain.history import PastLesson
 from syllabot.domain.lessons import Card
-from syllabot.tutor.progress.history import PastLesson
 
 _INLINE_MARKUP = re.compile(r"[\\`*_\[\]<>|~$#&]")
 _LIST_MARKER = re.compile(r"\d+(?=[.)](?: |$))|(?=[-+=])")

@@ -54,7 +54,7 @@ async def made(tutor: Tutor, learner: Learner, notice: notices.LessonMade) -> Re
     lesson_view = await lesson_view_of(tutor, learner.id, notice.order_id)
     if lesson_view is None:
         return None
-    enrolment, current = lesson_view.order.enrolment, lesson_view.chapter
+    enrolment, current = lesson_view.enrolment, lesson_view.chapter
     outline = [f"{number}. {chapter.title}" for number, chapter in enumerate(lesson_view.course.chapters, 1)]
     if not await is_first_lesson(tutor, lesson_view):
         return reply(lines(bold(enrolment.title), None if current is None else outline[current]), silent=True)

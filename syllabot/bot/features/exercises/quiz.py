@@ -6,8 +6,9 @@ from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.domain import notices
 from syllabot.domain.accounts import Learner
+from syllabot.domain.exercises import QuizState
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.exercises.quizzes import QuizState, answer, quiz_state_of
+from syllabot.tutor.exercises.quizzes import answer, current_state
 from syllabot.tutor.exercises.variants import follow_up
 from syllabot.tutor.lessons.feedback import rate
 
@@ -20,8 +21,7 @@ async def lesson_quiz(tutor: Tutor, learner: Learner, notice: notices.LessonQuiz
 
 
 async def current_page(tutor: Tutor, learner: Learner, quiz_id: int) -> Reply | None:
-    async with tutor.db.read() as session:
-        quiz_state = await quiz_state_of(session, quiz_id, learner.id)
+    quiz_state = await current_state(tutor, learner.id, quiz_id)
     return quiz_page(quiz_state) if quiz_state else None
 
 

@@ -38,7 +38,7 @@ async def report(turn: Turn, quiz_id: int, position: int) -> None:
         asking = _(
             "I've taken it out of your reviews. What is wrong with it? Pick a reason or type your own."
         )
-        page = reply(italic(made.exercise.body.question), asking, buttons=choices, silent=True)
+        page = reply(italic(made.exercise.question), asking, buttons=choices, silent=True)
         await turn.ask_about(made.id, "reason", page)
 
 

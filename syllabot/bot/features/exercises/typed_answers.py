@@ -10,9 +10,8 @@ from syllabot.bot.phrases.choices import LONGEST_CHOICE, Choice, is_a_letter, re
 from syllabot.bot.replies import reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
-from syllabot.storage.quizzes import QuizItem
-from syllabot.tutor.exercises.open_quizzes import open_quizzes, shown_options
-from syllabot.tutor.exercises.quizzes import QuizState
+from syllabot.domain.exercises import QuizQuestion, QuizState
+from syllabot.tutor.exercises.quizzes import open_quizzes
 
 routes = Routes()
 
@@ -38,32 +37,30 @@ async def mark_typed_answer(turn: Turn) -> bool:
         return False
     candidates, certain = await _candidates(turn)
     for quiz_state, question in candidates:
-        if (choice := read_choice(text, shown_options(question))) is None:
+        if (choice := read_choice(text, question.options)) is None:
             continue
         await turn.keep_waiting()
         if choice is Choice.UNCLEAR or not certain:
             await _ask_for_a_tap(turn, quiz_state)
         else:
             shown = None if choice is Choice.DO_NOT_KNOW else choice
-            await choose(turn, quiz_state.quiz.id, quiz_state.position_of(question), shown)
+            await choose(turn, quiz_state.id, quiz_state.position_of(question), shown)
         return True
     return False
 
 
-async def _candidates(turn: Turn) -> tuple[list[tuple[QuizState, QuizItem]], bool]:
+async def _candidates(turn: Turn) -> tuple[list[tuple[QuizState, QuizQuestion]], bool]:
     """The open questions that the message may answer, and whether it is certain which."""
     last_shown = turn.quizzes.last_round(turn.learner.id)
-    standings = await open_quizzes(turn.tutor, turn.learner.id, last_shown)
-    candidates = [
-        (quiz_state, quiz_state.next_question) for quiz_state in standings if quiz_state.next_question
-    ]
+    states = await open_quizzes(turn.tutor, turn.learner.id, last_shown)
+    candidates = [(quiz_state, quiz_state.next_question) for quiz_state in states if quiz_state.next_question]
     if quoted := turn.incoming.replied_to:
         # The message may be an earlier page of the quiz, whose question has been answered.
         seen = _letters(quoted.text)
-        if replied := [pair for pair in candidates if _letters(pair[1].exercise.body.question) in seen]:
+        if replied := [pair for pair in candidates if _letters(pair[1].exercise.question) in seen]:
             return replied[:1], True
         return candidates, False
-    on_screen = [pair for pair in candidates if pair[0].quiz.id == last_shown]
+    on_screen = [pair for pair in candidates if pair[0].id == last_shown]
     return on_screen or candidates, len(on_screen or candidates) == 1
 
 

@@ -1,3 +1,5 @@
+"""A quiz as a message: the verdict on the last answer, then the next question or the score."""
+
 from string import ascii_uppercase
 
 from syllabot.bot.citations import explanation, passage, source_link
@@ -5,11 +7,10 @@ from syllabot.bot.labels import streak_label
 from syllabot.bot.language import N_, _
 from syllabot.bot.replies import Button, Reply, Span, Text, bold, button, italic, joined, lines, reply
 from syllabot.domain.difficulty import Rating
+from syllabot.domain.exercises import AttemptResult, QuizQuestion, QuizState
 from syllabot.domain.experience import learner_level
 from syllabot.domain.lessons import Exercise
 from syllabot.domain.streaks import MILESTONES
-from syllabot.storage.quizzes import Attempt, QuizItem
-from syllabot.tutor.exercises.quizzes import QuizState
 
 RATINGS = (Rating.TOO_EASY, Rating.JUST_RIGHT, Rating.TOO_HARD)
 _RATING_LABELS = {
@@ -26,7 +27,7 @@ _RATING_REPLIES = {
 
 def quiz_page(quiz_state: QuizState) -> Reply:
     """The verdict on the last answer, then the next question or the score."""
-    answered, quiz_id = quiz_state.answered, quiz_state.quiz.id
+    answered, quiz_id = quiz_state.answered, quiz_state.id
     verdict = verdict_on(*answered[-1]) if answered else None
     reporting = [
         button(_("This question is wrong"), "report", quiz_id, quiz_state.position_of(last))
@@ -51,24 +52,26 @@ def quiz_page(quiz_state: QuizState) -> Reply:
     )
 
 
-def question_text(question: QuizItem, position: int, count: int) -> list[Span]:
-    """Options stand in the text, because button labels get cut off."""
-    exercise = question.exercise.body
+def question_text(question: QuizQuestion, position: int, count: int) -> list[Span]:
+    """A question with its options. They stand in the text, because button labels get cut off."""
+    exercise = question.exercise
     place = _("Question {number} of {count}").format(number=position + 1, count=count)
     number = italic(_("{question} · review").format(question=place) if question.review else place)
     options: list[Text] = [
         [bold(letter), "  ", exercise.options[o]]
-        for letter, o in zip(ascii_uppercase, question.order, strict=False)
+        for letter, o in zip(ascii_uppercase, question.option_order, strict=False)
     ]
     return joined("\n\n", [lines(number, bold(exercise.question)), lines(*options)])
 
 
-def option_buttons(question: QuizItem, verb: str, *arguments: int) -> list[Button]:
-    return [button(ascii_uppercase[shown], verb, *arguments, shown) for shown in range(len(question.order))]
+def option_buttons(question: QuizQuestion, verb: str, *arguments: int) -> list[Button]:
+    return [
+        button(ascii_uppercase[shown], verb, *arguments, shown) for shown in range(len(question.option_order))
+    ]
 
 
-def verdict_on(question: QuizItem, attempt: Attempt) -> list[Span]:
-    exercise = question.exercise.body
+def verdict_on(question: QuizQuestion, attempt: AttemptResult) -> list[Span]:
+    exercise = question.exercise
     key = exercise.options[exercise.answer]
     if attempt.correct:
         outcome = _("✅ Right: {answer}")
@@ -100,13 +103,13 @@ def _against(exercise: Exercise, choice: int) -> list[Span] | None:
 def _score(quiz_state: QuizState) -> list[Span]:
     if not quiz_state.answered:
         return lines(_("These questions were faulty, so I have withdrawn them."))
-    learner, streak = quiz_state.quiz.learner, quiz_state.quiz.learner.streak
+    learner, streak = quiz_state.learner, quiz_state.learner.streak
     earned, level = sum(attempt.xp for _question, attempt in quiz_state.answered), learner_level(learner.xp)
     score = _("You got {right} of {count} right.").format(
         right=quiz_state.right, count=len(quiz_state.answered)
     )
     gain = f"+{earned} XP" if earned else None
-    if quiz_state.answered[-1][1].answered_at != streak.last_at:  # an old round, opened again
+    if quiz_state.answered[-1][1].answered_at != streak.last_at:  # an old quiz, opened again
         return lines(bold(score), gain)
     rose = level > learner_level(max(learner.xp - earned, 0))
     return lines(
@@ -117,8 +120,7 @@ def _score(quiz_state: QuizState) -> list[Span]:
     )
 
 
-def _closing(quiz_state: QuizState) -> tuple[str | None, list[Button]]:
-    asked = quiz_state.quiz
+def _closing(asked: QuizState) -> tuple[str | None, list[Button]]:
     if asked.order_id is not None and asked.rating is None:
         ratings = [
             button(_(_RATING_LABELS[rating]), "rate", asked.id, choice)

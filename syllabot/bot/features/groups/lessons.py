@@ -76,11 +76,7 @@ async def show_again(turn: Turn) -> None:
 @routes.notice(notices.GroupCards)
 async def cards(tutor: Tutor, room: Learner, notice: notices.GroupCards) -> Reply | None:
     lesson_view = await lesson_view_of(tutor, room.id, notice.order_id)
-    return (
-        reply(heading(lesson_view), *map(card_body, lesson_view.lesson.cards), card=True)
-        if lesson_view
-        else None
-    )
+    return reply(heading(lesson_view), *map(card_body, lesson_view.cards), card=True) if lesson_view else None
 
 
 @routes.notice(notices.GroupQuiz)
@@ -90,12 +86,15 @@ async def quiz(tutor: Tutor, room: Learner, notice: notices.GroupQuiz) -> Reply 
         return None
     questions = await questions_of(tutor, room.id, lesson_view.quiz_id)
     return reply(
-        *(question_text(question, position, len(questions)) for position, question in enumerate(questions)),
+        *(
+            question_text(question.record(), position, len(questions))
+            for position, question in enumerate(questions)
+        ),
         italic(_("Only you see your result. The explanations come with the next lesson.")),
         buttons=[
             [
                 button(f"{number}{ascii_uppercase[shown]}", "vote", question.id, shown)
-                for shown in range(len(question.order))
+                for shown in range(len(question.option_order))
             ]
             for number, question in enumerate(questions, 1)
         ],
@@ -125,7 +124,7 @@ def _outcome(cast: Vote) -> str:
     if cast.question.exercise.withdrawn:
         return _("That question was faulty, so I have withdrawn it. It counts against nobody.")
     exercise = cast.question.exercise.body
-    letter = ascii_uppercase[cast.question.order.index(exercise.answer)]
+    letter = ascii_uppercase[cast.question.option_order.index(exercise.answer)]
     outcome = (
         _("✅ Right!") if cast.attempt.correct else _("❌ Not quite. It is {letter}.").format(letter=letter)
     )

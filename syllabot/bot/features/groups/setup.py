@@ -58,7 +58,7 @@ async def study(turn: Turn, text: str) -> None:
     await _confirm(turn, enrolment.title)
     if named or (not times and not group.paused and await missed_last_lesson(tutor, group.id)):
         taught = await todays_lesson(tutor, group)
-        if taught is None or taught.order.enrolment_id != enrolment.id:
+        if taught is None or taught.enrolment.id != enrolment.id:
             order = await order_now(tutor, group.id, group.address, enrolment.id)
             if order:
                 await set_going(tutor, order)

@@ -7,9 +7,8 @@ from syllabot.bot.turn import Turn
 from syllabot.domain import notices
 from syllabot.domain.accounts import Learner
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.lessons.bookmarks import bookmark
 from syllabot.tutor.lessons.delivery import shown_to_learner
-from syllabot.tutor.lessons.reading import LessonView, lesson_view_of
+from syllabot.tutor.lessons.reading import LessonView, bookmark, lesson_view_of
 
 routes = Routes()
 
@@ -41,8 +40,9 @@ async def save(turn: Turn, order_id: int, position: int, wanted: int) -> None:
 async def tapped_lesson(turn: Turn, order_id: int, position: int) -> LessonView | None:
     """The lesson that holds the tapped card. If the card is not the sender's, they are told."""
     lesson_view = await lesson_view_of(turn.tutor, turn.learner.id, order_id)
-    if lesson_view and position < len(lesson_view.lesson.cards):
-        await shown_to_learner(turn.tutor, lesson_view.order)
+    if lesson_view and position < len(lesson_view.cards):
+        if not lesson_view.delivered:
+            await shown_to_learner(turn.tutor, lesson_view.order_id)
         return lesson_view
     await turn.refuse_tap()
     return None

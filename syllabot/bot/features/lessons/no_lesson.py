@@ -12,10 +12,10 @@ from syllabot.domain.accounts import Learner, Role
 from syllabot.domain.courses import Enrolment
 from syllabot.domain.errors import Insufficient, PolicyBlocked
 from syllabot.domain.lessons import NO_MATERIAL, AllMuted, AllSeen, NothingFound
-from syllabot.storage.lesson_orders import LessonOrder, OrderState
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.courses import roadmap
 from syllabot.tutor.courses.enrolment import followed_course
+from syllabot.tutor.lessons.reading import missed_lesson
 
 routes = Routes()
 
@@ -29,13 +29,11 @@ _WHY_NO_MATERIAL = {
 
 @routes.notice(notices.NoLesson)
 async def no_lesson(tutor: Tutor, learner: Learner, notice: notices.NoLesson) -> Reply | None:
-    async with tutor.db.read() as session:
-        order = await session.get(LessonOrder, notice.order_id)
-    if order is None or (failure := order.failure) is None:
+    if (missing := await missed_lesson(tutor, notice.order_id)) is None:
         return None
+    enrolment, failure, in_group = missing.enrolment, missing.cause, learner.role is Role.GROUP
     if failure == PolicyBlocked.cause:
         return reply(explain_cause(failure))
-    enrolment, in_group = order.enrolment.record(), learner.role is Role.GROUP
     if failure in NO_MATERIAL and enrolment.keeps_up and enrolment.finished:
         return reply(_("I found nothing new on {topic} today.").format(topic=enrolment.title))
     if failure in NO_MATERIAL and enrolment.course:
@@ -45,8 +43,7 @@ async def no_lesson(tutor: Tutor, learner: Learner, notice: notices.NoLesson) ->
     # The usual advice for thin sources is to send a file, which a group cannot.
     thin = _(_WHY_NO_MATERIAL[failure]) if in_group and failure in NO_MATERIAL else None
     cause = lines(missed, thin or explain_cause(failure, learner.role is Role.OWNER))
-    retrying = order.state is not OrderState.RELEASED
-    promise = _("I'll keep trying today, and send it as soon as I can.") if retrying else None
+    promise = _("I'll keep trying today, and send it as soon as I can.") if missing.retrying else None
     if in_group:
         return reply(cause, promise or _("An admin can try again, or choose another topic, with /study."))
     again = [button(_("Try again"), "lesson", enrolment.id)] if enrolment.active else []

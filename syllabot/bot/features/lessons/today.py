@@ -12,8 +12,7 @@ from syllabot.domain.accounts import Learner
 from syllabot.domain.lessons import Stage
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.lessons.delivery import shown_to_learner
-from syllabot.tutor.lessons.making import set_going
-from syllabot.tutor.lessons.ordering import order_now
+from syllabot.tutor.lessons.making import start_lesson_now
 from syllabot.tutor.lessons.reading import LessonView, todays_lesson
 
 routes = Routes()
@@ -39,20 +38,21 @@ async def show_today(turn: Turn) -> None:
 
 
 async def send_lesson(turn: Turn, lesson_view: LessonView) -> None:
-    """With its quiz where it was left."""
+    """Show a lesson, with its quiz where it was left."""
     await turn.say(card_page(lesson_view, 0))
-    await shown_to_learner(turn.tutor, lesson_view.order)
+    if not lesson_view.delivered:
+        await shown_to_learner(turn.tutor, lesson_view.order_id)
     if lesson_view.quiz_id and (quiz := await current_page(turn.tutor, turn.learner, lesson_view.quiz_id)):
         await turn.say(quiz)
 
 
 @routes.tap("lesson")
 async def lesson_now(turn: Turn, enrolment_id: int) -> None:
-    """Enrolment 0 is whichever one's turn it is."""
-    order = await order_now(turn.tutor, turn.learner.id, turn.incoming.address, enrolment_id or None)
-    if order is None:
+    """Ask for the next lesson of a course, or with 0, of the course whose turn it is."""
+    started = await start_lesson_now(turn.tutor, turn.learner.id, turn.incoming.address, enrolment_id or None)
+    if started is None:
         await turn.say(_("You have no course under way. Start one with /learn and an interest."))
-    elif not await set_going(turn.tutor, order):
+    elif not started:
         await turn.say(_("That lesson is already on its way."))
 
 

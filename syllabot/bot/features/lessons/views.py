@@ -38,7 +38,7 @@ _PAST_THE_SCALE = {
 
 
 def card_page(lesson_view: LessonView, position: int) -> Reply:
-    order_id, cards = lesson_view.order.id, lesson_view.lesson.cards
+    order_id, cards = lesson_view.order_id, lesson_view.cards
     place = (
         _("card {number} of {count}").format(number=position + 1, count=len(cards))
         if len(cards) > 1
@@ -60,35 +60,35 @@ def card_page(lesson_view: LessonView, position: int) -> Reply:
 
 def source_page(lesson_view: LessonView, position: int) -> Reply:
     """Each claim of a card above the passage that it was checked against."""
-    card = lesson_view.lesson.cards[position]
+    card = lesson_view.cards[position]
     return reply(
         bold(card.title),
         *(lines(None if claim.quoted else claim.text, passage(claim.citation)) for claim in card.claims),
         source_link(card.source),
         buttons=[
-            [button(_("Back to the card"), "card", lesson_view.order.id, position)],
-            mute_button(card.source, lesson_view.order.id, position),
+            [button(_("Back to the card"), "card", lesson_view.order_id, position)],
+            mute_button(card.source, lesson_view.order_id, position),
         ],
         card=True,
     )
 
 
 def heading(lesson_view: LessonView, place: str | None = None) -> list[Span]:
-    chapter, title = None, _("What is new") if lesson_view.lesson.recent else lesson_view.lesson.chapter_title
+    chapter, title = None, _("What is new") if lesson_view.recent else lesson_view.chapter_title
     if lesson_view.chapter is not None:
         chapter = _("chapter {number} of {count}").format(
             number=lesson_view.chapter + 1, count=len(lesson_view.course.chapters)
         )
     streak = streak_label(lesson_view.streak) if lesson_view.streak > 1 else None
-    where = " · ".join(filter(None, (lesson_view.order.enrolment.title, chapter, place, streak)))
+    where = " · ".join(filter(None, (lesson_view.enrolment.title, chapter, place, streak)))
     return lines(italic(where), italic(title))
 
 
 def remarks(lesson_view: LessonView) -> list[Span]:
-    change, failed = lesson_view.order.change, lesson_view.lesson.failed_sources
-    changes = _PAST_THE_SCALE if lesson_view.order.past_the_scale else _CHANGES
+    change, failed = lesson_view.change, lesson_view.failed_sources
+    changes = _PAST_THE_SCALE if lesson_view.past_the_scale else _CHANGES
     return lines(
-        italic(_(changes[change]).format(level=lesson_view.lesson.level)) if change else None,
+        italic(_(changes[change]).format(level=lesson_view.level)) if change else None,
         italic(_("I could not reach {sources} today.").format(sources=", ".join(failed))) if failed else None,
     )
 

@@ -12,9 +12,9 @@ from syllabot.bot.language import N_, _
 from syllabot.bot.replies import Button, Text, bold, button, italic, lines, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
+from syllabot.domain.history import PastAnswer
 from syllabot.tutor.progress.history import (
     Page,
-    PastAnswer,
     past_answers,
     past_lessons,
     past_questions,
@@ -144,7 +144,7 @@ async def open_card(turn: Turn, order_id: int, position: int) -> None:
 
 
 def _answer(past: PastAnswer) -> Text:
-    attempt, exercise = past.attempt, past.exercise.body
+    attempt, exercise = past
     chosen = _("I don't know") if attempt.choice is None else exercise.options[attempt.choice]
     return lines(
         [

@@ -15,7 +15,7 @@ routes = Routes()
 @routes.tap("mute")
 async def mute_site(turn: Turn, order_id: int, position: int) -> None:
     lesson_view = await tapped_lesson(turn, order_id, position)
-    if lesson_view and (host := site(lesson_view.lesson.cards[position].source.url)):
+    if lesson_view and (host := site(lesson_view.cards[position].source.url)):
         await choices.mute(turn.tutor, turn.learner.id, host)
         await turn.chat.send_private(
             _("No more lessons from {site}. /sources undoes it.").format(site=host[:100])

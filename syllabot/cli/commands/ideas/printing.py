@@ -8,8 +8,8 @@ from syllabot.cli.output import CommandResult
 from syllabot.cli.traces import run_line, run_report
 from syllabot.cli.wiring import TERMINAL, open_tutor, terminal_learner
 from syllabot.domain.ideas import Idea, Lean, ProjectEffort, Wish
+from syllabot.domain.schedule import Trigger
 from syllabot.storage.ideas import IdeaOrder, IdeaRow, ideas_of
-from syllabot.storage.lesson_orders import Trigger
 from syllabot.tutor.ideas.orders import make_ideas, order_ideas
 
 

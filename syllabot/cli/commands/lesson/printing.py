@@ -10,8 +10,8 @@ from syllabot.cli.output import CommandResult
 from syllabot.cli.traces import run_line, run_report
 from syllabot.cli.wiring import TERMINAL, open_tutor, resolved, terminal_learner
 from syllabot.domain.lessons import Card, Exercise
+from syllabot.domain.schedule import Trigger
 from syllabot.storage.courses import Topic
-from syllabot.storage.lesson_orders import Trigger
 from syllabot.storage.lessons import exercises_of
 from syllabot.tutor.courses.enrolment import enrol
 from syllabot.tutor.lessons.making import MAKE_LESSON
@@ -36,7 +36,7 @@ async def print_lesson(interest: str, locations: list[str] | None) -> CommandRes
         async with tutor.db.read() as session:
             course = (await session.get_one(Topic, enrolment.topic_id)).course
             exercises = (
-                [row.body for row in await exercises_of(session, lesson_view.lesson.id)]
+                [row.body for row in await exercises_of(session, lesson_view.lesson_id)]
                 if lesson_view
                 else []
             )
@@ -45,7 +45,7 @@ async def print_lesson(interest: str, locations: list[str] | None) -> CommandRes
         if course
         else [],
         "chapter": _position(lesson_view) if lesson_view else None,
-        "cards": [_card_json(card) for card in lesson_view.lesson.cards] if lesson_view else [],
+        "cards": [_card_json(card) for card in lesson_view.cards] if lesson_view else [],
         "quizzes": [_exercise_json(exercise) for exercise in exercises],
         "run": run,
     }
@@ -56,13 +56,13 @@ async def print_lesson(interest: str, locations: list[str] | None) -> CommandRes
     outline = "\n".join(
         f"{number:>2}. {chapter.title}" for number, chapter in enumerate(lesson_view.course.chapters, 1)
     )
-    cards = reply(heading(lesson_view), *map(card_body, lesson_view.lesson.cards)).text
+    cards = reply(heading(lesson_view), *map(card_body, lesson_view.cards)).text
     return CommandResult(data, "\n\n".join([outline, cards, *map(_exercise_text, exercises), run_line(run)]))
 
 
 def _position(view: LessonView) -> int:
     """A lesson on what is new has the position at which its course ended."""
-    return view.order.enrolment.position if view.chapter is None else view.chapter
+    return view.enrolment.position if view.chapter is None else view.chapter
 
 
 def _card_json(card: Card) -> dict[str, Any]:

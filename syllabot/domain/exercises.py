@@ -1,0 +1,63 @@
+"""A quiz as its learner sees it: the exercises that it asks, and the attempts at them."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from syllabot.domain.accounts import Learner
+from syllabot.domain.lessons import Exercise
+
+
+@dataclass(frozen=True)
+class QuizQuestion:
+    """One exercise, as one quiz asks it."""
+
+    id: int
+    exercise_id: int
+    exercise: Exercise
+    option_order: tuple[int, ...]  # the exercise's options, as shown
+    withdrawn: bool
+    review: bool
+
+    @property
+    def options(self) -> list[str]:
+        return [self.exercise.options[option] for option in self.option_order]
+
+
+@dataclass(frozen=True)
+class AttemptResult:
+    choice: int | None  # among the exercise's own options; None for "I don't know"
+    correct: bool
+    xp: int
+    answered_at: datetime
+    local_date: date
+
+
+@dataclass(frozen=True)
+class QuizState:
+    """How far a learner has come in a quiz. A withdrawn exercise keeps its position, but is passed over."""
+
+    id: int
+    learner: Learner
+    order_id: int | None  # set for a lesson's quiz
+    reviews_on: date | None
+    rating: int | None
+    questions: tuple[tuple[QuizQuestion, AttemptResult | None], ...]
+
+    @property
+    def answered(self) -> list[tuple[QuizQuestion, AttemptResult]]:
+        return [(q, a) for q, a in self.questions if a and (a.correct or not q.withdrawn)]
+
+    @property
+    def open(self) -> list[QuizQuestion]:
+        return [q for q, attempt in self.questions if attempt is None and not q.withdrawn]
+
+    @property
+    def next_question(self) -> QuizQuestion | None:
+        return next(iter(self.open), None)
+
+    @property
+    def right(self) -> int:
+        return sum(attempt.correct for _, attempt in self.answered)
+
+    def position_of(self, question: QuizQuestion) -> int:
+        return [asked.id for asked, _ in self.questions].index(question.id)

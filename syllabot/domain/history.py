@@ -1,0 +1,33 @@
+"""What a learner can look back on."""
+
+from datetime import date, datetime
+from typing import NamedTuple
+
+from syllabot.domain.exercises import AttemptResult
+from syllabot.domain.lessons import Card, Exercise
+from syllabot.domain.questions import Answer
+
+
+class PastLesson(NamedTuple):
+    order_id: int
+    day: date
+    topic: str
+    chapter_title: str
+    cards: tuple[Card, ...]
+
+
+class PastAnswer(NamedTuple):
+    attempt: AttemptResult
+    exercise: Exercise
+
+
+class SavedCard(NamedTuple):
+    lesson: PastLesson
+    position: int
+
+
+class PastQuestion(NamedTuple):
+    id: int
+    text: str
+    asked_at: datetime
+    answer: Answer | None
