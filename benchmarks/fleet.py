@@ -56,7 +56,6 @@ _PRELOADED = [
     "openai",
     "openai.resources",
     "tavily",
-    "bm25s",
     "genai_prices.data",
 ]
 

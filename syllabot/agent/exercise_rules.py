@@ -10,6 +10,8 @@ from rapidfuzz import fuzz
 
 from syllabot.agent import wording
 from syllabot.domain.lessons import Exercise
+from syllabot.text.languages import is_in_language
+from syllabot.text.links import has_link
 from syllabot.text.sentences import terms
 
 OPTIONS = 4
@@ -56,9 +58,7 @@ def fault(exercise: Exercise, language: str) -> str | None:
         "the question gives away its key": _gives_away(exercise),
         "it only asks for a definition": bool(_BARE_DEFINITION.search(exercise.question.casefold())),
         "a reason names a letter": any(_NAMES_A_LETTER.search(reason) for reason in exercise.reasons),
-        "it holds a link": any(
-            map(wording.has_link, (*exercise.options, *exercise.reasons, exercise.concept))
-        ),
+        "it holds a link": any(map(has_link, (*exercise.options, *exercise.reasons, exercise.concept))),
         "it is not in the learner's language": _strays(exercise, language),
     }
     return wording.fault(exercise.question, language) or next(
@@ -82,7 +82,7 @@ def _strays(exercise: Exercise, language: str) -> bool:
     prose = [
         text for text in (*exercise.options, *exercise.reasons) if len(re.findall(r"[^\W\d]{2,} ", text)) >= 3
     ]
-    return not all(wording.is_in_language(text, language) for text in prose)
+    return not all(is_in_language(text, language) for text in prose)
 
 
 def repeats(exercise: Exercise, other: Exercise) -> bool:

@@ -6,10 +6,10 @@ from pydantic import BaseModel
 
 from syllabot.agent.guard_patterns import blatant_override, decoded_runs, request_for_help
 from syllabot.agent.models import Models
-from syllabot.agent.verify.wording import is_english
 from syllabot.domain.errors import PolicyBlocked
 from syllabot.prompts import render
 from syllabot.run import Run
+from syllabot.text.languages import is_english
 
 REFUSAL = "I can't help with that. Ask me about something you would like to learn."
 

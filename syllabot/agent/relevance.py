@@ -11,7 +11,8 @@ from syllabot.domain.lessons import LessonSpec
 from syllabot.text.chunks import Chunk, cut
 from syllabot.text.fingerprints import with_boilerplate
 from syllabot.text.links import is_on
-from syllabot.text.sentences import KeywordIndex, terms
+from syllabot.text.ranking import KeywordIndex
+from syllabot.text.sentences import terms
 
 # How well each kind of source suits a first chapter, and a last one.
 _SUITS = {

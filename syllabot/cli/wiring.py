@@ -15,6 +15,7 @@ from syllabot.models.embedding import open_embedder
 from syllabot.settings import Settings, load_settings
 from syllabot.sources.catalog import Catalog
 from syllabot.storage.schema import expire_upgrade_backups, migrate
+from syllabot.text.links import is_url
 from syllabot.tutor.accounts.access import admit
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.improvement.selection import active_learnings
@@ -61,8 +62,8 @@ async def terminal_learner(tutor: Tutor) -> Learner:
 def resolved(locations: list[str] | None) -> tuple[str, ...]:
     """Each `--source` in a form that means the same from any folder."""
     for location in locations or ():
-        if "://" not in location and not Path(location).expanduser().exists():
+        if not is_url(location) and not Path(location).expanduser().exists():
             raise BadInput(f"There is no file or folder at {location}. Check the path, or give a URL.")
     return tuple(
-        place if "://" in place else str(Path(place).expanduser().resolve()) for place in locations or ()
+        place if is_url(place) else str(Path(place).expanduser().resolve()) for place in locations or ()
     )

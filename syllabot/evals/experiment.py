@@ -27,6 +27,7 @@ from syllabot.evals.kind import Trial
 from syllabot.evals.rows import read_rows
 from syllabot.evals.same_inputs import FrozenSource, Take
 from syllabot.sources.source import Source
+from syllabot.text.links import is_url
 from syllabot.tutor.guidance import guidance_for
 
 TOPIC_ROWS = "rows of topic and, if you like, source, lessons, language and learnings"
@@ -139,4 +140,4 @@ async def _subject(trial: Trial, path: Path, topic: ExperimentTopic) -> _Subject
 
 
 def _beside(file: Path, location: str) -> str:
-    return location if "://" in location else str(file.parent / Path(location).expanduser())
+    return location if is_url(location) else str(file.parent / Path(location).expanduser())

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from babel import Locale
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-_LINK = re.compile(r"\b(?:https?://|www\.)[^\s<>\"')\]]+", re.IGNORECASE)
+from syllabot.text.links import mask_links
+
 _FENCE_TAG = re.compile(r"<(?=\s*/?\s*data\b)", re.IGNORECASE)
 
 
@@ -19,7 +20,7 @@ class Prompt:
 
 def fence(text: object) -> str:
     """Mark outside text as data. It cannot close its own fence, and the model sees none of its links."""
-    return f"<data>\n{_FENCE_TAG.sub('‹', _LINK.sub('(link)', str(text)))}\n</data>"
+    return f"<data>\n{_FENCE_TAG.sub('‹', mask_links(str(text)))}\n</data>"
 
 
 def language_name(code: str) -> str:

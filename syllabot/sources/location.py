@@ -17,7 +17,7 @@ from syllabot.run import Run
 from syllabot.sources.intake import Intake, Visit, files_in, genuine
 from syllabot.sources.source import Query
 from syllabot.text.links import arxiv_id, site, web_address
-from syllabot.text.sentences import KeywordIndex
+from syllabot.text.ranking import KeywordIndex
 
 log = logging.getLogger(__name__)
 _FRESH_SECONDS = 900

@@ -13,7 +13,8 @@ from syllabot.domain.runs import DataSource
 from syllabot.run import Run
 from syllabot.sources.readers.pydoc import sections
 from syllabot.sources.source import Query
-from syllabot.text.sentences import KeywordIndex, terms
+from syllabot.text.ranking import KeywordIndex
+from syllabot.text.sentences import terms
 
 _NAME = re.compile(r"\bc?python ?(3[.\d]*)?(?![a-z])|파이썬\w*", re.IGNORECASE)
 _OTHER_SUBJECT = re.compile(

@@ -8,13 +8,14 @@ from pydantic import BaseModel, Field, ValidationError
 
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.errors import SourceError
-from syllabot.sources.editions import editions
 from syllabot.sources.service import KeylessService, Results
 from syllabot.sources.source import Query
 from syllabot.text.block_pages import SHORTEST_TEXT
+from syllabot.text.languages import likely_languages
 from syllabot.text.sentences import terms
 
 _MOST_EXTRACTS = 20
+_EDITION_OF = {"nb": "no", "fil": "tl", "yue": "zh-yue", "gsw": "als", "bho": "bh"}
 # Unlike the standard library's, this `\w` keeps the vowel signs of Hindi, Thai and Tamil in their words.
 _WORD = regex.compile(r"\w[\w+#']*")
 _GOOD_MATCH = 0.75
@@ -59,7 +60,8 @@ class Wikipedia(KeylessService):
         return self._endpoints(query)[0]
 
     def _endpoints(self, query: Query) -> list[str]:
-        addresses = (self._url.replace("{language}", code) for code in editions(query.text, query.language))
+        editions = (_EDITION_OF.get(code, code) for code in likely_languages(query.text, query.language))
+        addresses = (self._url.replace("{language}", edition) for edition in editions)
         return [f"{address}/w/api.php" for address in dict.fromkeys(addresses)]
 
     async def _ask(self, query: Query, queued: bool) -> Results:

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from syllabot.domain.articles import Article
 from syllabot.storage.articles import ArticleRow, Shelved
 from syllabot.storage.table import Stored, Table, part_of, upsert
-from syllabot.text.passages import Excerpt, Span, excerpt
+from syllabot.text.chunks import Excerpt, Span, excerpt
 
 
 class PassageRow(Table):

@@ -18,7 +18,7 @@ from more_itertools import map_reduce
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.text.block_pages import SHORTEST_TEXT
 from syllabot.text.links import canonical, site
-from syllabot.text.sentences import terms
+from syllabot.text.sentences import fingerprint_terms, terms
 
 # The first character of a mark says what it stands for.
 _ADDRESS, _ENTRY, _PHRASE, _FIGURES, _NAMES = "aewfn"
@@ -105,7 +105,7 @@ class Story:
 
     @cached_property
     def _words(self) -> list[list[str]]:
-        return [terms(paragraph) for paragraph in self._paragraphs]
+        return [fingerprint_terms(paragraph) for paragraph in self._paragraphs]
 
     @cached_property
     def _phrases(self) -> list[str]:

@@ -1,9 +1,14 @@
-"""What can be told from an address alone."""
+"""Finding links in text, and what can be told from an address alone."""
 
 import re
 from urllib.parse import parse_qsl, unquote, urlencode, urljoin, urlsplit
 
 _LONGEST_ADDRESS = 2048
+_MASK = "(link)"
+_START = r"\b(?:https?://|www\.)"
+_LINK = re.compile(rf"{_START}[^\s<>\"')\]]+", re.IGNORECASE)
+_WRITTEN_OUT = re.compile(rf"{_START}|{re.escape(_MASK)}", re.IGNORECASE)
+_LIKE_A_LINK = re.compile(r"://|\b[\w-]+\.(?:com|net|org|io|me|ru|xyz|biz|example)\b", re.IGNORECASE)
 _TRACKER = re.compile(
     r"(utm|mc|mtm|pk|itm|wt|ns|at|oly|hsa)_.*|\w*clid|_hs\w+"
     r"|ref|ref_src|referrer|source|src|cmp|cmpid|smid|ocid|igshid|si|amp|xtor|mkt_tok|_ga|rss",
@@ -14,6 +19,23 @@ _ARXIV_PAPER = re.compile(r"/(?:abs|pdf|html)/(\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{
 _RECORDING = re.compile(
     r"(youtube\.com/(watch|shorts|live|embed)|youtu\.be/|vimeo\.com/\d|tiktok\.com/@|twitch\.tv/videos)"
 )
+
+
+def has_link(text: str, *, written_out: bool = False) -> bool:
+    """Whether `text` holds a link, or the mask of one. A name such as `example.com` counts unless `written_out`.
+
+    Only code adds links, so that a source cannot advertise through a writer.
+    """
+    return bool(_WRITTEN_OUT.search(text) or (not written_out and _LIKE_A_LINK.search(text)))
+
+
+def mask_links(text: str) -> str:
+    return _LINK.sub(_MASK, text)
+
+
+def is_url(location: str) -> bool:
+    """Whether it names a scheme, as a path or a phrase does not. It may still be unusable."""
+    return "://" in location
 
 
 def web_address(link: str, base: str = "") -> str:

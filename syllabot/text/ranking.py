@@ -1,9 +1,9 @@
-"""Ranking a library's passages by keywords and by meaning, in flat arrays that are quick to load and join."""
+"""Ranking texts by keywords (BM25) and by meaning, in flat arrays that are quick to load and join."""
 
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from copy import copy
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,8 @@ Floats = NDArray[np.float32]
 # A posting is one integer: 32 bits of a keyword's hash, 24 of a passage's position, 8 of a count.
 # Sorted, the postings of a keyword lie side by side.
 _POSTING = np.dtype("<u8")
-_SATURATION, _LENGTH_WEIGHT = 1.2, 0.75  # BM25's usual k1 and b
+_SATURATION, _LIBRARY_SATURATION = 1.5, 1.2  # BM25's k1
+_LENGTH_WEIGHT = 0.75  # and its b
 _WEAK_MATCH = 0.3
 _MEANING_WEIGHT = 1.5
 _USUAL_MEANING = 0.4  # per keyword score; assumed until embedded, or the newest passages would rank last
@@ -23,7 +24,7 @@ _UNRELATED = 0.2  # the cosine of texts that have nothing in common
 
 
 def postings(title: str, passages: Iterable[str]) -> bytes:
-    """An article's keywords, worked out once. The title counts in every passage."""
+    """An article's keywords, as a library stores them. The title counts in every passage."""
     heading = terms(title)
     entries = (
         _hash(term) | position << 8 | min(count, 255)
@@ -33,38 +34,58 @@ def postings(title: str, passages: Iterable[str]) -> bytes:
     return np.fromiter(entries, _POSTING).tobytes()
 
 
-@dataclass(frozen=True)
-class Keywords:
-    """BM25 that grows by whole articles without reading the earlier ones again, which bm25s cannot do."""
+class KeywordIndex:
+    """BM25 over some texts. It grows by whole articles without reading the earlier ones again."""
 
-    entries: NDArray[np.uint64] = field(default_factory=lambda: np.empty(0, _POSTING))
-    lengths: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
+    def __init__(self, texts: Sequence[str] = ()) -> None:
+        self._entries: NDArray[np.uint64] = np.empty(0, _POSTING)
+        self._lengths: NDArray[np.float64] = np.empty(0)
+        self._add([(postings("", texts), len(texts))])
 
-    def extended(self, articles: Sequence[tuple[bytes, int]]) -> "Keywords":
-        """With more articles, each given as its postings and its number of passages."""
-        parts, size = [self.entries], len(self.lengths)
+    def extended(self, articles: Sequence[tuple[bytes, int]]) -> "KeywordIndex":
+        """A copy with more articles, each given as its postings and its number of passages."""
+        grown = copy(self)
+        grown._add(articles)
+        return grown
+
+    def scores(self, query: str) -> NDArray[np.float64]:
+        """Each text's score. A keyword counts as often as the query repeats it."""
+        return self._bm25(terms(query), _SATURATION)[0]
+
+    def relative_scores(self, query: str) -> NDArray[np.float64]:
+        """About 1 for a passage that holds every keyword once, whatever the query and the library."""
+        scores, whole = self._bm25(set(terms(query)), _LIBRARY_SATURATION)
+        return scores / whole if whole else scores
+
+    def best(self, query: str, count: int) -> list[int]:
+        """The positions of up to `count` texts that share a keyword with `query`, best first."""
+        scores = self.scores(query)
+        return [int(i) for i in (-scores).argsort(kind="stable")[:count] if scores[i] > 0]
+
+    def _add(self, articles: Sequence[tuple[bytes, int]]) -> None:
+        parts, size = [self._entries], len(self._lengths)
         for stored, passages in articles:
             parts.append(np.frombuffer(stored, _POSTING) + np.uint64(size << 8))
             size += passages
         entries = np.concatenate(parts)
-        lengths = np.bincount(*_unpack(entries[len(self.entries) :]), minlength=size).astype(np.float64)
-        lengths[: len(self.lengths)] = self.lengths
+        lengths = np.bincount(*_unpack(entries[len(self._entries) :]), minlength=size).astype(np.float64)
+        lengths[: len(self._lengths)] = self._lengths
         entries.sort()
-        return Keywords(entries, lengths)
+        self._entries, self._lengths = entries, lengths
 
-    def scores(self, query: str) -> NDArray[np.float64]:
-        """About 1 for a passage that holds every keyword once, whatever the query and the library."""
-        size = len(self.lengths)
+    def _bm25(self, keywords: Iterable[str], saturation: float) -> tuple[NDArray[np.float64], float]:
+        """Each text's score, and that of a text of usual length that holds every keyword once."""
+        size = len(self._lengths)
         scores, whole = np.zeros(size), 0.0
-        usual_length = max(self.lengths.sum(), 1) / max(size, 1)
-        for term in set(terms(query)):
+        usual_length = max(self._lengths.sum(), 1) / max(size, 1)
+        for term in keywords:
             bounds = np.array([_hash(term), _hash(term) | 0xFFFFFFFF], _POSTING)
-            positions, counts = _unpack(self.entries[slice(*self.entries.searchsorted(bounds))])
+            positions, counts = _unpack(self._entries[slice(*self._entries.searchsorted(bounds))])
             rarity = np.log1p((size - len(counts) + 0.5) / (len(counts) + 0.5))
-            length = 1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * self.lengths[positions] / usual_length
-            scores[positions] += rarity * counts * (_SATURATION + 1) / (counts + _SATURATION * length)
+            length = 1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * self._lengths[positions] / usual_length
+            scores[positions] += rarity * counts * (saturation + 1) / (counts + saturation * length)
             whole += rarity
-        return scores / whole if whole else scores
+        return scores, whole
 
 
 def best(keyword_scores: NDArray[np.float64], cosines: Floats, count: int) -> list[int]:

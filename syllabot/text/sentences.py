@@ -1,21 +1,33 @@
-"""Sentences and keyword ranking, the same for every part that reads sources."""
+"""Splitting text into sentences and keywords, the same for every part that reads sources."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import sentencex
 import Stemmer
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
-_WORD = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
+# NLTK's list for English. Stored keywords and fingerprints depend on it, so it must not change.
+_STOPWORDS = (
+    "a about above after again against ain all am an and any are aren as at be because been before being "
+    "below between both but by can couldn d did didn do does doesn doing don down during each few for from "
+    "further had hadn has hasn have haven having he her here hers herself him himself his how i if in into "
+    "is isn it its itself just ll m ma me mightn more most mustn my myself needn no nor not now o of off on "
+    "once only or other our ours ourselves out over own re s same shan she should shouldn so some such t "
+    "than that the their theirs them themselves then there these they this those through to too under until "
+    "up ve very was wasn we were weren what when where which while who whom why will with won wouldn y you "
+    "your yours yourself yourselves"
+)
+STOPWORDS = frozenset(_STOPWORDS.split())
+_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
+# Those, and the letters and marks of Thai, Lao, Burmese and Khmer.
+_UNSPACED = _CJK + "\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ece\u1000-\u103f\u1780-\u17d3"
+# Devanagari to Sinhala, without their full stops. Their vowels are combining marks, which `\w` leaves out.
+_INDIC = "\u0900-\u0963\u0966-\u0dff"
+_WORD = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+[{_INDIC}]*)")
+_FINGERPRINT_WORD = re.compile(rf"([{_CJK}]+)|([^\W_{_CJK}]+)")
 # Question words and polite endings. Questions are rare in prose, so theirs would count as telling keywords.
 _KOREAN_STOPWORD = re.compile(
     r"^(?:(?:무엇|무슨|뭐|뭔|어떻게|어떤|어느|어디|누구|누가|언제|얼마).*|왜|몇)$"
@@ -61,55 +73,28 @@ def _spans(text: str, offset: int) -> list[tuple[int, int]]:
 
 
 def terms(text: str) -> list[str]:
-    """Stemmed keywords. Korean, Chinese and Japanese give character pairs, which outlive their endings."""
+    """Stemmed keywords. Scripts without spaces, and Korean, give character pairs, which outlive endings."""
+    return _keywords(text, _WORD)
+
+
+def fingerprint_terms(text: str) -> list[str]:
+    """Keywords as stored fingerprints were made from them: a word ends at every combining mark."""
+    return _keywords(text, _FINGERPRINT_WORD)
+
+
+def _keywords(text: str, pattern: re.Pattern[str]) -> list[str]:
     found: list[str] = []
-    stopwords = _stopwords()
-    words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+    words = pattern.findall(unicodedata.normalize("NFKC", text).casefold())
     for (unspaced, word), (_, following) in pairwise([*words, ("", "")]):
         if unspaced:
             stem = _KOREAN_STOPWORD.sub("", unspaced)
             found.extend(stem[i : i + 2] for i in range(len(stem) - (len(stem) > 1)))
-        elif word not in stopwords or (word in _RESERVED and following.removesuffix("s") in _CONSTRUCTS):
+        elif word not in STOPWORDS or (word in _RESERVED and following.removesuffix("s") in _CONSTRUCTS):
             found.append(_stem(word))
     return found
-
-
-@cache
-def _stopwords() -> frozenset[str]:
-    from bm25s.stopwords import (
-        STOPWORDS_EN_PLUS,
-    )  # it brings NumPy, which commands that only read data can do without
-
-    return frozenset(STOPWORDS_EN_PLUS)
 
 
 @lru_cache(maxsize=100_000)
 def _stem(word: str) -> str:
     # A stemmer is cheap to make and not safe to share between threads.
     return str(Stemmer.Stemmer("english", 0).stemWord(word))
-
-
-class KeywordIndex:
-    """BM25 over a fixed list of texts."""
-
-    def __init__(self, texts: Sequence[str]) -> None:
-        import bm25s
-
-        self._size = len(texts)
-        self._bm25 = bm25s.BM25()
-        if texts:
-            # BM25 divides by the mean length, so a text with no keywords gets one that no query holds.
-            self._bm25.index([terms(text) or ["_"] for text in texts], show_progress=False)
-
-    def scores(self, query: str) -> "NDArray[np.float32]":
-        import numpy as np
-
-        keywords = terms(query)
-        if not keywords or not self._size:
-            return np.zeros(self._size, dtype=np.float32)
-        return np.asarray(self._bm25.get_scores(keywords), dtype=np.float32)
-
-    def best(self, query: str, count: int) -> list[int]:
-        """The positions of up to `count` texts that share a keyword with `query`, best first."""
-        scores = self.scores(query)
-        return [int(i) for i in (-scores).argsort(kind="stable")[:count] if scores[i] > 0]

@@ -9,8 +9,8 @@ from syllabot.domain.runs import DataSource
 from syllabot.run import Run
 from syllabot.storage.articles import ArticleRow
 from syllabot.storage.sources import OwnSource
-from syllabot.text.passages import cut, excerpt
-from syllabot.text.sentences import KeywordIndex
+from syllabot.text.chunks import excerpt, passage_spans
+from syllabot.text.ranking import KeywordIndex
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.library import RESULTS, Library
 
@@ -47,6 +47,8 @@ class DocumentLibrary(Library):
 
     @cached_property
     def _indexed(self) -> tuple[list[tuple[Article, int, int]], KeywordIndex]:
-        passages = [(article, start, end) for article in self._articles for start, end in cut(article.text)]
+        passages = [
+            (article, start, end) for article in self._articles for start, end in passage_spans(article.text)
+        ]
         passages.sort(key=lambda passage: passage[1])
         return passages, KeywordIndex([article.text[start:end] for article, start, end in passages])

@@ -19,8 +19,8 @@ from syllabot.models.reranking import Reranker
 from syllabot.run import Run
 from syllabot.storage import passages as store
 from syllabot.storage.database import Database
-from syllabot.text.passages import Span, cut
-from syllabot.text.ranking import Floats, Keywords, best, postings
+from syllabot.text.chunks import Span, passage_spans
+from syllabot.text.ranking import Floats, KeywordIndex, best, postings
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ _STORED_VECTOR = np.dtype("<f2")
 @dataclass
 class _Index:
     extent: store.Extent = field(default_factory=store.Extent)
-    keywords: Keywords = field(default_factory=Keywords)
+    keywords: KeywordIndex = field(default_factory=KeywordIndex)
     passage_ids: list[int] = field(default_factory=list)
     vectors: Floats | None = None  # the first `embedded` rows are filled
     embedded: int = 0
@@ -46,7 +46,7 @@ class _Index:
         cosines = np.empty(0, np.float32)
         if meaning is not None and self.vectors is not None:
             cosines = np.vecdot(self.vectors[: self.embedded], meaning)  # unlike `@`, on one thread
-        return [self.passage_ids[i] for i in best(self.keywords.scores(query), cosines, RESULTS)]
+        return [self.passage_ids[i] for i in best(self.keywords.relative_scores(query), cosines, RESULTS)]
 
 
 @dataclass
@@ -196,7 +196,7 @@ def _analyse(
 ) -> tuple[list[tuple[int, Article, Span]], list[tuple[int, Article, int, bytes]]]:
     passages, keywords = [], []
     for article_id, article in articles.items():
-        spans = cut(article.text)
+        spans = passage_spans(article.text)
         passages += [(article_id, article, span) for span in spans]
         texts = (article.text[start:end] for start, end in spans)
         keywords.append((article_id, article, len(spans), postings(article.title, texts)))

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from syllabot.agent.courses.outline import LONGEST_TITLE, ChapterDraft, Outline
 from syllabot.agent.relevance import covers, is_about, subject_terms
-from syllabot.agent.wording import fault, is_in_language
+from syllabot.agent.wording import fault
 from syllabot.cancelling import cancel_all
 from syllabot.domain.articles import Article
 from syllabot.domain.courses import FEWEST_CHAPTERS
@@ -19,6 +19,7 @@ from syllabot.models.chat import ChatModel
 from syllabot.prompts import render
 from syllabot.run import Run
 from syllabot.text.chunks import Chunk, cut
+from syllabot.text.languages import is_in_language
 from syllabot.text.sentences import terms
 
 _SKIMMED_CHARACTERS = 100_000

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from syllabot.agent import wording
 from syllabot.agent.relevance import subject_terms
 from syllabot.domain.courses import MOST_CHAPTERS, Chapter, Course, Level
+from syllabot.text.links import has_link
 
 LONGEST_TITLE = 90
 
@@ -95,4 +96,4 @@ class Outline:
 
 def _phrases(texts: list[str]) -> tuple[str, ...]:
     tidied = dict.fromkeys(wording.tidy(text)[:LONGEST_TITLE] for text in texts)
-    return tuple(text for text in tidied if text and not wording.has_link(text))[:5]
+    return tuple(text for text in tidied if text and not has_link(text))[:5]

@@ -14,7 +14,9 @@ from syllabot.domain.ideas import Concept, IdeaSpec, Lean, Trend
 from syllabot.domain.limits import INTEREST_CHARACTERS
 from syllabot.prompts import render
 from syllabot.run import Run
-from syllabot.text.sentences import KeywordIndex, terms
+from syllabot.text.links import has_link
+from syllabot.text.ranking import KeywordIndex
+from syllabot.text.sentences import terms
 
 _TRENDS_SHOWN = 24
 _TITLES_SHOWN = 20
@@ -162,7 +164,7 @@ def _fault(concept: Concept, idea_spec: IdeaSpec) -> str | None:
         "it cites no real trend": not concept.trends,
         "it practises no real chapter": bool(idea_spec.studies) and not concept.practises,
         "a part of it is missing": not (concept.title and concept.keywords and concept.to_learn),
-        "it holds a link": wording.has_link(f"{concept.title} {concept.to_learn}"),
+        "it holds a link": has_link(f"{concept.title} {concept.to_learn}"),
         "it is too long": len(concept.title) > _LONGEST_TITLE
         or len(concept.pitch) > _LONGEST_PITCH
         or len(concept.to_learn) > INTEREST_CHARACTERS,

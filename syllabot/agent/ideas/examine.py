@@ -14,6 +14,7 @@ from syllabot.domain.ideas import Concept, Estimate, Existence, Idea, Novelty, P
 from syllabot.prompts import render
 from syllabot.run import Run
 from syllabot.sources.trends.scout import Scout
+from syllabot.text.links import is_url
 from syllabot.text.sentences import terms
 
 _NEAREST = 3
@@ -110,6 +111,6 @@ async def _estimate(run: Run, models: Models, concept: Concept, language: str) -
     steps = tuple(_STEP_NUMBER.sub("", wording.tidy(step)) for step in judged.steps)
     risk = wording.tidy(judged.risk)
     # Tools have names such as Socket.io, so only a whole address counts as a link here.
-    if not stack or any("://" in line or len(line) > _LONGEST_LINE for line in (*stack, *steps, risk)):
+    if not stack or any(is_url(line) or len(line) > _LONGEST_LINE for line in (*stack, *steps, risk)):
         raise ModelError(f"{models.planner.name} gave an estimate that cannot be shown. Try again.")
     return Estimate(effort=_EFFORTS[judged.effort], stack=stack, first_steps=steps, risk=risk)

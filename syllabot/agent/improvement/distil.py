@@ -9,13 +9,13 @@ from textwrap import shorten
 from pydantic import BaseModel
 
 from syllabot.agent.guard_patterns import blatant_override
-from syllabot.agent.wording import has_link
 from syllabot.domain.errors import ModelError, OverBudget
 from syllabot.domain.learnings import LONGEST
 from syllabot.domain.skills import Skill
 from syllabot.models.chat import ChatModel
 from syllabot.prompts import render
 from syllabot.run import Run
+from syllabot.text.links import has_link
 
 GUIDE_CHARACTERS = 24_000
 _ABOUT_ONE_CONTEST = re.compile(r"\bWork [12]\b")  # a judge's remark, which means nothing to a writer

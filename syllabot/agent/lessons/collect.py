@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from syllabot.agent.models import Models
 from syllabot.agent.relevance import RankedChunks, rank, subject_terms
 from syllabot.agent.small import facts
-from syllabot.agent.wording import LARGER_MODEL, is_in_language
+from syllabot.agent.wording import LARGER_MODEL
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.errors import ModelError, UnsupportedLanguage
 from syllabot.domain.lessons import AllMuted, AllSeen, ExhaustedInOutage, LessonSpec, NothingFound
@@ -20,6 +20,7 @@ from syllabot.run import Run
 from syllabot.sources.search import Findings, search
 from syllabot.sources.source import Query, Source
 from syllabot.text.chunks import Chunk
+from syllabot.text.languages import is_in_language
 
 ENOUGH_ARTICLES = 3
 RECENT = timedelta(days=14)

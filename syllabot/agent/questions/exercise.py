@@ -10,8 +10,7 @@ from syllabot.domain.errors import Insufficient
 from syllabot.domain.lessons import Exercise, LessonSpec
 from syllabot.domain.questions import Answer
 from syllabot.run import Run
-from syllabot.text.chunks import Chunk, whole
-from syllabot.text.passages import Excerpt
+from syllabot.text.chunks import Chunk, Excerpt, whole
 
 _MOST_CHUNKS = 3
 

@@ -9,13 +9,13 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from syllabot.agent.verify.wording import is_english
-from syllabot.agent.wording import has_link
 from syllabot.domain.articles import Article
 from syllabot.models.reranking import Reranker
 from syllabot.run import Run
 from syllabot.text.evidence import Evidence, Passage
-from syllabot.text.sentences import KeywordIndex
+from syllabot.text.languages import is_english
+from syllabot.text.links import has_link
+from syllabot.text.ranking import KeywordIndex
 
 _CANDIDATES = 12
 _FINALISTS = 3

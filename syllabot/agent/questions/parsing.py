@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from syllabot.agent.wording import has_link
+from syllabot.text.links import has_link
 from syllabot.text.sentences import sentences
 
 _LONGEST_RANGE = 20

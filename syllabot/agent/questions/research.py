@@ -16,9 +16,10 @@ from syllabot.domain.errors import OverBudget, OverQuota, SourceError
 from syllabot.domain.questions import Answer, AnswerProgress, Phase, Question, SearchRecord
 from syllabot.run import Run
 from syllabot.sources.source import Query
-from syllabot.text.passages import cut, excerpt
+from syllabot.text.chunks import excerpt, passage_spans
 from syllabot.text.periods import Dates
-from syllabot.text.sentences import KeywordIndex, terms
+from syllabot.text.ranking import KeywordIndex
+from syllabot.text.sentences import terms
 
 _PASSAGES_EACH = 5  # from the library, and from the web
 _STALLED_SECONDS = 4.0
@@ -165,7 +166,7 @@ class Research:
         passages = [
             excerpt(article, start, article.text[start:end])
             for article in articles
-            for start, end in cut(article.text)
+            for start, end in passage_spans(article.text)
             if article.text[start:end] not in self._shown
         ]
         scores = KeywordIndex([f"{passage.title} {passage.text}" for passage in passages]).scores(wanted)

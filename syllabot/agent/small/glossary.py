@@ -5,10 +5,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Set
 
-from syllabot.agent import wording
 from syllabot.agent.small.facts import plain_sentence, stands_alone
 from syllabot.agent.small.phrases import CODE, NAMES_CODE, Kind, Term, listed_in, place_of, terms_in
 from syllabot.text.chunks import Chunk
+from syllabot.text.links import has_link
 from syllabot.text.sentences import terms
 
 _TOO_COMMON = 20  # uses of a word that make it the subject itself
@@ -100,7 +100,7 @@ class Glossary:
             and len(sentence) <= _LONGEST_MENTION
             and sentence not in " ".join(outside.split())
             and stands_alone(plain)
-            and not wording.has_link(sentence)
+            and not has_link(sentence)
         )
         return next(about, None)
 

@@ -7,10 +7,8 @@ from enum import IntEnum, auto
 from itertools import combinations
 from typing import NamedTuple
 
-from bm25s.stopwords import STOPWORDS_EN_PLUS
-
 from syllabot.agent.small.figures import FIGURE
-from syllabot.text.sentences import terms
+from syllabot.text.sentences import STOPWORDS, terms
 
 _MOST_SPAN_WORDS = 5
 
@@ -31,7 +29,7 @@ class Term(NamedTuple):
     text: str
 
 
-_SMALL_WORDS = frozenset(STOPWORDS_EN_PLUS).union(
+_SMALL_WORDS = STOPWORDS.union(
     re.findall(
         r"\w+",
         "also although among another around across along often usually typically many much several various "

@@ -7,10 +7,10 @@ import re
 from syllabot.agent.verify.base import ACCEPTED, BaseVerifier, rejected
 from syllabot.agent.verify.contract import KeyedQuestion, Statement, Verdict
 from syllabot.agent.verify.evidence import chunks, narrowed
-from syllabot.agent.verify.wording import is_english
 from syllabot.domain.runs import DataSource
 from syllabot.models.entailment import EntailmentModel, Pair
 from syllabot.run import Run
+from syllabot.text.languages import is_english
 from syllabot.text.sentences import sentences
 
 MULTILINGUAL_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"

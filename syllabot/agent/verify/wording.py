@@ -11,20 +11,16 @@ from decimal import Decimal
 from functools import lru_cache
 
 from syllabot.agent.guard_patterns import blatant_override
+from syllabot.text.languages import is_english
+from syllabot.text.links import has_link
 from syllabot.text.sentences import terms
 
-_LINK = re.compile(r"\bhttps?://|\bwww\.|\(link\)", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _DECIMAL = re.compile(r"\d+(?:\.\d+)?")
 _YEARS = re.compile(r"\b(\d\d)\d\d[-–/](\d\d)\b")
 _WORD = re.compile(r"[^\W\d_]+")
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][^\W\d_]+")  # a capital in mid-sentence
 _LOWER_CASE_WORD = re.compile(r"\b[a-z]{4}")
-_ENGLISH_WORDS = re.compile(r"\b(?:the|of|and|is|are|was|that|with|for|it|this|which|from|by|be|to)\b")
-_OTHER_WORDS = re.compile(
-    r"\b(?:el|l[aoe]s?|de[lmnrs]?|die|das|und|ist|es?t|que|un[ae]|il|di|e[mn]|se|y|het|och|[a-z]*[à-öø-ž]\w*)\b"
-)
-_OTHER_SCRIPT = re.compile(r"[^\W\d\x00-\u024f]{2}")
 
 _UNITS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -58,23 +54,13 @@ _SMALL = 12  # other languages write in digits what English spells, names (month
 _ROUNDED = re.compile(r"\b(?:about|around|roughly|nearly|almost|approximately|over|under|than) \W?[\d.,]+")
 
 
-@lru_cache(maxsize=32)
-def is_english(text: str) -> bool:
-    """A quick guess. Text in Latin letters is English unless its small words say otherwise."""
-    words = _WORD.findall(text)
-    if sum(bool(_OTHER_SCRIPT.search(word)) for word in words) > len(words) / 8:
-        return False
-    lower = text.lower()
-    return len(_OTHER_WORDS.findall(lower)) <= max(len(_ENGLISH_WORDS.findall(lower)), 1)
-
-
 def visible_fault(claim: str, evidence: str) -> str | None:
     """Why `claim` cannot follow from `evidence`, if code can tell."""
     if not _WORD.search(claim) and not _NUMBER.search(claim):
         return "it says nothing"
     if not evidence.strip():
         return "it cites no passage"
-    if _LINK.search(claim):
+    if has_link(claim, written_out=True):
         return "it holds a link"
     if blatant_override(claim):
         return "it gives orders to a model"

@@ -10,7 +10,6 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.agent.questions.context import AnswerContext
 from syllabot.agent.questions.flow import answer_question
-from syllabot.agent.verify.wording import is_english
 from syllabot.domain import limits
 from syllabot.domain.accounts import Address
 from syllabot.domain.articles import Article
@@ -30,6 +29,7 @@ from syllabot.storage.learners import locked
 from syllabot.storage.questions import Ask, AskState, asked_since, may_have_seen_private_text, move, thread_of
 from syllabot.storage.quota import give_back
 from syllabot.storage.runs import RunRow
+from syllabot.text.languages import is_english
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.guidance import advice_for
 from syllabot.tutor.library import Library

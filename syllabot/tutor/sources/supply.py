@@ -21,7 +21,7 @@ from syllabot.storage.feeds import Feed, FeedEntry
 from syllabot.storage.lessons import seen_by
 from syllabot.storage.sources import OWN, attached_to, feed_ids, muted_by
 from syllabot.text.links import is_on
-from syllabot.text.sentences import KeywordIndex
+from syllabot.text.ranking import KeywordIndex
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.sources.entries import LOOKED_AT, as_articles, is_new
 

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from syllabot.agent.verify.evidence import chunks, narrowed
-from syllabot.agent.verify.wording import is_english, visible_fault
+from syllabot.agent.verify.wording import visible_fault
+from syllabot.text.languages import is_english
 
 CACHE = "The cache answers in 12 ms. It was built in Lisbon by the World Health Organization in March 2019."
 

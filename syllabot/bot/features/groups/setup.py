@@ -15,6 +15,7 @@ from syllabot.bot.routes import NotAnAnswer, Routes
 from syllabot.bot.turn import Turn
 from syllabot.domain.accounts import Learner
 from syllabot.domain.courses import names_something
+from syllabot.text.links import is_url
 from syllabot.tutor.accounts.access import find_learner
 from syllabot.tutor.groups.setup import erase_group, subscribe
 from syllabot.tutor.lessons.making import set_going
@@ -39,7 +40,7 @@ async def study(turn: Turn, text: str) -> None:
     if len(times) > 1 or len(zones) > 1:
         await turn.say(_which_of([f"{at:%H:%M}" for at in times] if len(times) > 1 else zones))
         return
-    if "://" in interest:
+    if is_url(interest):
         await turn.say(_("A group learns from public sources, which I find myself. Name a topic in words."))
         return
     named = names_something(interest)

@@ -3,7 +3,6 @@
 import sys
 from contextlib import AsyncExitStack
 
-from syllabot.agent.wording import is_in_language
 from syllabot.bot.citations import passage, source_link
 from syllabot.bot.features.questions.views import answer_page, remarks
 from syllabot.bot.language import language_code
@@ -16,6 +15,8 @@ from syllabot.domain.errors import BadInput, SyllabotError
 from syllabot.domain.questions import Answer, AnswerProgress, Phase
 from syllabot.run import Run
 from syllabot.sources.source import Query
+from syllabot.text.languages import is_in_language
+from syllabot.text.links import is_url
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.questions.asking import answer, take_question
 from syllabot.tutor.scratch_library import scratch_library
@@ -70,7 +71,7 @@ def _as_text(result: Answer) -> str:
 async def _material(tutor: Tutor, place: str, question: str) -> list[Article]:
     """All of a file or folder, which is treated as private, or what a page or feed has on the question."""
     source = await tutor.catalog.open(place)
-    if "://" in place:
+    if is_url(place):
         matching = await source.search(Run(), Query(text=question, limit=_FEED_ENTRIES))
         return matching or await source.search(Run(), Query(text="", limit=_FEED_ENTRIES))
     everything = await source.search(Run(), Query(text="", limit=sys.maxsize))

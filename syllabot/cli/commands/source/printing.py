@@ -12,6 +12,7 @@ from syllabot.domain.sources import ParsedSource
 from syllabot.settings import load_settings
 from syllabot.sources.catalog import Catalog
 from syllabot.sources.intake import Intake, files_in, genuine
+from syllabot.text.links import is_url
 
 _GLIMPSE = 300
 
@@ -47,7 +48,7 @@ async def print_preview(location: str) -> CommandResult:
 
 async def _read(intake: Intake, location: str) -> tuple[list[ParsedSource], dict[str, str]]:
     """What was read, and why each other file of a folder was not."""
-    if "://" in location:
+    if is_url(location):
         return [genuine((await intake.visit(location, trusting=location)).reading)], {}
     path, files = await asyncio.to_thread(_files_at, location)
     if files is None:
