@@ -1,3 +1,5 @@
+"""Passages and source links as they are shown beneath claims and answers."""
+
 from syllabot.bot.language import _
 from syllabot.bot.replies import Span, link, quote
 from syllabot.domain.articles import Citation
@@ -22,7 +24,7 @@ def passage(citation: Citation) -> Span:
 
 
 def explanation(exercise: Exercise) -> str | None:
-    """None where it would only repeat the passage that is shown beneath it."""
+    """Why the answer is right. None where that would only repeat the passage beneath it."""
     words = set(terms(exercise.explanation))
     is_news = len(words.difference(terms(exercise.citation.quote))) > _NEW_WORDS * len(words)
     return exercise.explanation if is_news else None

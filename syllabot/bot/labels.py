@@ -1,3 +1,5 @@
+"""Dates and streaks in the learner's language."""
+
 from datetime import date
 
 from babel.dates import format_skeleton, get_day_names

@@ -1,3 +1,5 @@
+"""Remembering which quiz a typed answer is for."""
+
 from syllabot.bot.replies import Reply
 
 ANSWER_VERB = "answer"
@@ -10,13 +12,13 @@ class ShownQuizzes:
     """
 
     def __init__(self) -> None:
-        self._rounds: dict[int, int] = {}
+        self._quiz_ids: dict[int, int] = {}
 
     def note(self, learner_id: int, message: Reply) -> None:
         for button in (button for row in message.buttons for button in row):
             verb, *arguments = button.action.split(":")
             if verb == ANSWER_VERB:
-                self._rounds[learner_id] = int(arguments[0])
+                self._quiz_ids[learner_id] = int(arguments[0])
 
     def last_round(self, learner_id: int) -> int | None:
-        return self._rounds.get(learner_id)
+        return self._quiz_ids.get(learner_id)

@@ -13,7 +13,7 @@ MOST_CHAPTERS = 14
 
 
 class Level(IntEnum):
-    """How demanding a chapter, a lesson or a quiz is."""
+    """How demanding a chapter, a lesson or an exercise is."""
 
     FIRST_STEPS = 1
     BEGINNER = 2
@@ -33,7 +33,7 @@ class Chapter(Record):
     concepts: tuple[str, ...] = ()
     level: Level = Level.BEGINNER
     search_hints: tuple[str, ...] = ()
-    material: tuple[str, ...] = ()  # the marks of what it teaches, in a course that follows given material
+    material: tuple[str, ...] = ()  # the ids of its chunks, in a course that follows given material
     private: bool = False  # worded from a learner's own material: never searched for remotely, never shared
 
 
@@ -82,5 +82,5 @@ class Enrolment:
 
 
 def names_something(title: str) -> bool:
-    """Punctuation or emoji alone cannot name a topic."""
+    """Whether a title has a letter or digit. Punctuation or emoji alone cannot name a topic."""
     return any(character.isalnum() for character in title)

@@ -14,7 +14,7 @@ _STEP = 0.6  # five right answers are worth nearly half a level
 
 
 class Rating(IntEnum):
-    """Its value is the change of level that it asks for."""
+    """What a learner said of a lesson. Its value is the change of level that it asks for."""
 
     TOO_HARD = -1
     JUST_RIGHT = 0
@@ -58,7 +58,7 @@ def next_level(aim: float, last: Level | None, wanted: Change | None) -> Level:
 
 
 def is_past_the_scale(last: Level | None, wanted: Change | None) -> bool:
-    """There is no level left in the wanted direction, so the lesson has to differ in another way."""
+    """Whether no level is left in the wanted direction, so that the lesson has to differ in another way."""
     if wanted is Change.HARDER:
         return last is Level.EXPERT
     return wanted in (Change.EASIER, Change.SIMPLER) and last is Level.FIRST_STEPS

@@ -25,7 +25,7 @@ def xp_for_streak(before: Streak, after: Streak) -> int:
 
 
 def xp_to_reach(level: int) -> int:
-    """0, 100, 300, 600 and so on."""
+    """The XP at which a learner level begins: 0, 100, 300, 600 and so on."""
     return _XP_UNIT * level * (level - 1)
 
 

@@ -1,3 +1,5 @@
+"""A lesson, its cards and exercises, what it is made from, and why none could be made."""
+
 from enum import StrEnum
 
 from pydantic import Field
@@ -108,14 +110,14 @@ class LessonSpec(Record):
 
     @property
     def follows_own_feeds(self) -> bool:
-        """A digest of what the learner subscribes to, whatever its subject."""
+        """Whether it is for a digest of the learner's feeds, whatever their subject."""
         return self.recent and self.chapter.private
 
 
 class Lesson(Record):
     cards: tuple[Card, ...]
     exercises: tuple[Exercise, ...]
-    articles: tuple[Article, ...] = ()  # those that the cards and quizzes cite
+    articles: tuple[Article, ...] = ()  # those that the cards and exercises cite
     fingerprints: frozenset[str] = frozenset()  # short strings by which its material is recognised later
     complete: bool = True  # false when less passed than this writer aims for
     failed_sources: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""How well a learner remembers a question, by FSRS, and which reviews deserve a small day's places."""
+"""How well a learner remembers an exercise, by FSRS, and which due reviews to ask first."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -30,14 +30,14 @@ class Memory(NamedTuple):
     missed: bool
 
     def is_fresh(self, at: datetime, day: date) -> bool:
-        """Too recent for another attempt to show anything about recall."""
+        """Whether it was reviewed too recently for another attempt to show anything about recall."""
         return day <= self.reviewed_on or at - self.reviewed_at < _SHORTEST_DELAY
 
     def recall(self, day: date) -> float:
         return _SCHEDULER.get_card_retrievability(_card(self), _midnight(day))
 
     def level(self, day: date) -> int:
-        """Rises with recall after ever longer delays, and falls with a miss or with neglect."""
+        """The level of mastery. It rises with recall after longer delays, and falls with a miss or neglect."""
         if self.missed:
             return 0
         faded = len(_FADED_BELOW) - bisect_right(_FADED_BELOW, self.recall(day))
@@ -61,7 +61,7 @@ class Candidate(NamedTuple):
 
 
 def choose_reviews(candidates: Sequence[Candidate], places: int, day: date) -> list[Candidate]:
-    """Topics take turns. Within each, misses come first, then what is still most likely to be recalled.
+    """Pick the reviews to ask. Topics take turns, with misses first and then the likeliest to be recalled.
 
     When there is a backlog, that order saves the most memories and keeps a return encouraging. The last
     place goes to the question that has waited longest, so that none waits for ever.

@@ -26,7 +26,7 @@ def local_date(now: datetime, zone: str) -> date:
 
 
 def moment(day: date, at: time, zone: str) -> datetime:
-    """A time that the clocks skip falls just after the gap, and one they repeat falls on its first turn."""
+    """A local date and time in UTC. A skipped time falls just after the gap, and a repeated one on its first turn."""
     return datetime.combine(day, at, zone_named(zone)).astimezone(UTC)
 
 

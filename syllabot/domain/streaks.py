@@ -21,7 +21,7 @@ class Streak(Record):
     zone: str = "UTC"
 
     def as_of(self, now: datetime, zone: str, days_off: Set[int]) -> "Streak":
-        """After the days missed so far, each of which uses up a freeze. Today is not missed yet."""
+        """The streak after the days missed so far, each of which uses up a freeze. Today is not missed yet."""
         if self.last_at is None:
             return self
         by_new_clock = (max(self.last_day, local_date(self.last_at, zone)), local_date(now, zone))

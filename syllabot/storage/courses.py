@@ -85,12 +85,12 @@ class EnrolmentRow(Table):
 
     @property
     def is_private(self) -> bool:
-        """It is named after the learner's own material, so its name must not go to a search engine."""
+        """Whether it is named after the learner's own material, so that no search engine may see its name."""
         return self.course is not None and all(chapter.private for chapter in self.course.chapters)
 
     @property
     def is_digest(self) -> bool:
-        """It follows the learner's feeds, and has no plan."""
+        """Whether it follows the learner's feeds, and so has no plan."""
         return self.keeps_up and self.is_private
 
     @property
@@ -136,7 +136,7 @@ async def enrolment_of(session: AsyncSession, learner_id: int, enrolment_id: int
 async def last_reflections(
     session: AsyncSession, topic_id: int, owner_id: int | None
 ) -> tuple[Reflection, ...]:
-    """A topic's latest reflections, newest first. Asked for by owner, so that other learners' own are never read."""
+    """A topic's latest reflections, newest first: the shared ones, and those of this owner alone."""
     rows: list[ReflectionRow] = []
     for owner in {None, owner_id}:
         theirs = select(ReflectionRow).filter_by(topic_id=topic_id, owner_id=owner)
@@ -145,7 +145,7 @@ async def last_reflections(
 
 
 async def all_enrolments_of(session: AsyncSession, learner_id: int) -> list[EnrolmentRow]:
-    """With those that the learner has stopped."""
+    """A learner's enrolments, with those that they have stopped."""
     return list(await session.scalars(select(EnrolmentRow).where(EnrolmentRow.learner_id == learner_id)))
 
 
@@ -157,7 +157,7 @@ async def find_or_add_topic(session: AsyncSession, topic: Topic) -> Topic:
 
 
 async def save_course(session: AsyncSession, topic_id: int, course: Course) -> None:
-    """Unless another worker has planned the topic meanwhile."""
+    """Store a topic's course, unless another worker has planned it meanwhile."""
     await session.execute(
         update(Topic).where(Topic.id == topic_id, Topic.course.is_(None)).values(course=course)
     )

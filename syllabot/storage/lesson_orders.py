@@ -175,14 +175,14 @@ async def undelivered_orders(session: AsyncSession, learner_id: int) -> list[tup
 async def orders_to_act_on(
     session: AsyncSession, platforms: Collection[Platform], now: datetime
 ) -> list[LessonOrder]:
-    """Those that are due to be made or released, oldest first."""
+    """The orders that are due to be made or released, oldest first."""
     waiting = LessonOrder.state.in_((OrderState.WANTED, OrderState.READY))
     due = select(LessonOrder).where(waiting, LessonOrder.act_at <= now, LessonOrder.platform.in_(platforms))
     return list(await session.scalars(due.order_by(LessonOrder.act_at)))
 
 
 async def mark_making(session: AsyncSession, order: LessonOrder) -> None:
-    """Unless the order has moved on since it was read."""
+    """Mark an order as being made, unless it has moved on since it was read."""
     unchanged = update(LessonOrder).filter_by(id=order.id, tries=order.tries, state=OrderState.WANTED)
     await session.execute(unchanged.values(state=OrderState.MAKING))
 
@@ -217,7 +217,7 @@ async def chapters_begun(session: AsyncSession, enrolment_id: int) -> set[int]:
 
 
 async def articles_on_chapter(session: AsyncSession, enrolment_id: int, chapter_id: int) -> list[Article]:
-    """Those that an enrolment's lessons on a chapter cite."""
+    """The articles that an enrolment's lessons on a chapter cite."""
     cited = (
         select(Cited.article_id)
         .join(LessonRow)

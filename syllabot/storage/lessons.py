@@ -46,14 +46,14 @@ class ExerciseRow(Table):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     lesson_id: Mapped[int | None] = part_of("lessons")
-    owner_id: Mapped[int | None] = part_of("learners")  # for a quiz that belongs to no lesson
-    origin_id: Mapped[int | None] = part_of("quizzes")  # set for a fresh question on a missed one's concept
+    owner_id: Mapped[int | None] = part_of("learners")  # for an exercise that belongs to no lesson
+    origin_id: Mapped[int | None] = part_of("quizzes")  # set for a variant of a missed exercise
     withdrawn: Mapped[bool] = mapped_column(default=False)
     body: Mapped[Exercise] = mapped_column(Stored(Exercise))
 
     @property
     def root_id(self) -> int:
-        """A fresh question shares its review schedule with the one that it stands in for."""
+        """The id by which it is reviewed: a variant shares the schedule of the exercise that it rewords."""
         return self.origin_id or self.id
 
 
@@ -75,7 +75,7 @@ class Seen(Table):
 async def save_lesson(
     session: AsyncSession, row: LessonRow, lesson: Lesson, spec: LessonSpec, learner_id: int
 ) -> None:
-    """Fill `row`, which says where the lesson belongs, and store it with its quizzes and articles."""
+    """Fill `row`, which says where the lesson belongs, and store it with its exercises and articles."""
     row.level, row.language = spec.level, spec.language
     row.cards, row.fingerprints = lesson.cards, lesson.fingerprints
     row.complete, row.failed_sources = lesson.complete, lesson.failed_sources
@@ -142,7 +142,7 @@ async def articles_cited(session: AsyncSession, lesson_id: int) -> list[int]:
 
 
 async def seen_by(session: AsyncSession, learner_id: int) -> frozenset[str]:
-    """Fetched as one string, since two years leave tens of thousands."""
+    """The fingerprints of all that a learner has had. Fetched as one string, since there are many."""
     joined = select(func.aggregate_strings(Seen.fingerprint, " ")).where(Seen.learner_id == learner_id)
     return frozenset((await session.scalar(joined) or "").split())
 

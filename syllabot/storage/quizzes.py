@@ -147,7 +147,7 @@ async def delete_quiz_of(session: AsyncSession, order_id: int) -> None:
 
 
 async def unfinished_quiz_ids(session: AsyncSession, learner_id: int, limit: int) -> list[int]:
-    """Those that the learner has been sent, from their latest lesson on, newest first."""
+    """The unfinished quizzes that a learner has been sent, from their latest lesson on, newest first."""
     unsent = select(Outgoing.arguments).where(
         Outgoing.learner_id == learner_id,
         Outgoing.notice.in_((LessonQuiz.kind, ReviewsAlone.kind)),

@@ -46,7 +46,7 @@ async def count_reports_since(session: AsyncSession, learner_id: int, day: date)
 
 
 async def undecided(session: AsyncSession, limit: int) -> list[Report]:
-    """Oldest first."""
+    """The reports that the operator has not decided, oldest first."""
     return list(await session.scalars(select(Report).where(~Report.decided).order_by(Report.id).limit(limit)))
 
 

@@ -54,7 +54,7 @@ MEMORY = tuple(getattr(Review, name) for name in Memory._fields)  # far cheaper 
 
 
 def is_sound_for(learner_id: int) -> ColumnElement[bool]:
-    """The exercise has been neither withdrawn nor reported by this learner."""
+    """The condition that an exercise has been neither withdrawn nor reported by this learner."""
     reported = exists().where(Report.learner_id == learner_id, Report.exercise_id == ExerciseRow.id)
     return ~ExerciseRow.withdrawn & ~reported
 

@@ -1,4 +1,4 @@
-"""However a job's run ends, its learner has to hear of it."""
+"""Catching what ends a job's run, so that its learner can be told the cause."""
 
 import logging
 from collections.abc import Iterator

@@ -32,7 +32,7 @@ async def practise(turn: Turn) -> None:
 
 @routes.notice(notices.ReviewsAlone)
 async def reviews_alone(tutor: Tutor, learner: Learner, notice: notices.ReviewsAlone) -> Reply | None:
-    """A day without cards, whose one notification this is."""
+    """The quiz of a day without cards. It is that day's one notification."""
     page = await current_page(tutor, learner, notice.quiz_id)
     return page and replace(page, spans=reply(bold(_("Today's reviews")), page.spans).spans, silent=False)
 

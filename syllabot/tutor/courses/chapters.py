@@ -21,6 +21,7 @@ def turn_to(enrolment: EnrolmentRow, chapter_id: int) -> None:
 
 
 def finish_chapter(enrolment: EnrolmentRow) -> None:
+    """Mark the current chapter as done, and go to the next that is not."""
     assert enrolment.course
     enrolment.done |= {enrolment.chapter.id}
     following = next_chapter(enrolment.course.chapters, enrolment.position, enrolment.done)

@@ -1,4 +1,4 @@
-"""A learner's own say in their course: its order, its level and its plan."""
+"""Skipping chapters, choosing a level and changing a course's plan."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -96,7 +96,7 @@ async def hold_wish(tutor: Tutor, learner_id: int, wish: str | None) -> str | No
 
 @asynccontextmanager
 async def steering(tutor: Tutor, learner_id: int, enrolment_id: int) -> AsyncIterator[EnrolmentRow | None]:
-    """Lend an enrolment, if it is theirs, for a change that outdates any lesson prepared ahead."""
+    """Lock an enrolment for a change, and then order any prepared lesson again. None unless it is theirs."""
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
         enrolment = await enrolment_of(session, learner_id, enrolment_id)

@@ -1,1 +1,1 @@
-"""What a learner does with lessons, and the record of it."""
+"""Quizzes, the attempts at their exercises, and reports of wrong ones."""

@@ -71,7 +71,7 @@ async def open_quizzes(tutor: Tutor, learner_id: int, last_shown: int | None) ->
 
 
 async def quiz_state_of(session: AsyncSession, quiz_id: int, learner_id: int) -> QuizState | None:
-    """None unless the quiz is this learner's."""
+    """A quiz's questions and attempts. None unless it is this learner's."""
     return _state(await questions_with_attempts(session, quiz_id, learner_id), learner_id)
 
 
@@ -156,6 +156,7 @@ async def place_of(session: AsyncSession, quiz: QuizState) -> CoursePosition | N
 
 
 async def _adapt(session: AsyncSession, learner: LearnerRow, place: CoursePosition, attempt: Attempt) -> None:
+    """Move the course's level after an answer, and ask for a simpler lesson after too many misses."""
     enrolment, level = place.enrolment, place.enrolment.last_level or Level.FIRST_STEPS
     enrolment.has_missed |= not attempt.correct
     enrolment.aim = aim_after(

@@ -1,4 +1,4 @@
-"""A question that a learner calls wrong leaves their reviews. If the verifier or the operator agrees, it goes."""
+"""Reports of wrong questions. One leaves its reporter's reviews, and everyone's if it is upheld."""
 
 import logging
 from datetime import datetime
@@ -94,7 +94,7 @@ async def undecided_reports(tutor: Tutor, limit: int = 100) -> list[Reported]:
 
 
 async def decide_report(tutor: Tutor, report_id: int, *, faulty: bool) -> bool:
-    """The operator's word closes every report on the exercise. What the verifier has withdrawn stays withdrawn."""
+    """Close every report on the exercise by the operator's word. What the verifier withdrew stays so."""
     async with tutor.db.write() as session:
         row = await session.get(Report, report_id)
         if row is None:

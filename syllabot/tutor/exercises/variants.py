@@ -1,4 +1,4 @@
-"""A missed concept comes back in other words, so that remembering a letter or a phrase is not enough."""
+"""Writing a missed exercise again in other words, so that remembering its letter is not enough."""
 
 import asyncio
 from contextlib import suppress

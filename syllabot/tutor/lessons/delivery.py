@@ -40,7 +40,7 @@ async def shown_to_learner(tutor: Tutor, order_id: int) -> None:
 
 
 async def mark_unconfirmed(session: AsyncSession, order_id: int, now: datetime) -> None:
-    """Nobody knows whether this lesson arrived. It is sent again later that day, unless the learner opens it."""
+    """Owe the day again after a send that nobody confirmed. The lesson comes later, unless it is opened."""
     order = await locked_own(session, LessonOrder, order_id)
     if order is None or order.lesson_id is None:
         return
@@ -50,7 +50,7 @@ async def mark_unconfirmed(session: AsyncSession, order_id: int, now: datetime) 
 
 
 async def mark_refused(session: AsyncSession, order_id: int, now: datetime) -> None:
-    """The platform will never take this lesson, so the learner is told that there is none."""
+    """Drop a lesson that the platform will never take, and tell the learner that there is none."""
     order = await locked_own(session, LessonOrder, order_id)
     if order is None or order.lesson_id is None or order.delivered_at:
         return

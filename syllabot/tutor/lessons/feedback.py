@@ -1,4 +1,4 @@
-"""What a learner says of their lessons reaches the next one, even if it was already prepared."""
+"""Ratings and written feedback, which reach the next lesson even if it was already prepared."""
 
 from dataclasses import replace
 

@@ -46,7 +46,7 @@ class LessonSession:
     saved: Lesson | None = None
 
     async def collect(self, query: str | None) -> list[Chunk]:
-        """Best first. If the own search of a chapter that was taught finds nothing new, the course moves on."""
+        """Find chunks to teach from, best first. A chapter that was taught, and has none left, is finished."""
         async with self._step() as run:
             spec = self.spec
             if query:
@@ -106,7 +106,7 @@ class LessonSession:
         return self.saved
 
     async def reflect(self, went_badly: str, try_next: str) -> Reflection:
-        """An outside agent's words reach this learner's prompts and nobody else's."""
+        """Store the agent's note on the run. It reaches this learner's prompts and nobody else's."""
         async with self._step(even_if_saved=True) as run:
             await screen(run, self.tutor.models, f"{went_badly}\n{try_next}")
             reflection = Reflection(went_badly=went_badly, try_next=try_next, figures=figures_of(run.steps))
@@ -125,7 +125,7 @@ class LessonSession:
         return [(self.offered[chunk_id], card) for chunk_id, card in self.cards.items()]
 
     async def _save(self, lesson: Lesson) -> LessonOrder:
-        """Returns an order that is ready to be released."""
+        """Store the lesson, and return an order for it that is ready to be released."""
         enrolment, now = self.enrolment, self.tutor.now()
         async with self.tutor.db.write() as session:
             learner = await locked(session, enrolment.learner_id)
@@ -144,7 +144,7 @@ class LessonSession:
 
     @asynccontextmanager
     async def _step(self, *, even_if_saved: bool = False) -> AsyncIterator[Run]:
-        """Steps take turns, and add to one stored run, which is `partial` until a full lesson is saved."""
+        """Open the session's run for one step at a time. The run is `partial` until a full lesson is saved."""
         enrolment = self.enrolment
         async with self.tutor.one_at_a_time(self.run_id):
             if self.saved and not even_if_saved:

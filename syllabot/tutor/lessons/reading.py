@@ -47,7 +47,7 @@ class MissedLesson:
 
 
 async def lesson_view_of(tutor: Tutor, learner_id: int, order_id: int) -> LessonView | None:
-    """None unless the order is this learner's, and was released with a lesson."""
+    """The lesson of an order. None unless the order is this learner's, and was released with one."""
     async with tutor.db.read() as session:
         if (found := await released_lesson(session, learner_id, order_id)) is None:
             return None

@@ -43,6 +43,7 @@ _DELIVERING = (LessonCards, GroupCards, NoLesson, CourseFinished, ReviewsAlone)
 
 
 async def release(tutor: Tutor, order_id: int) -> None:
+    """Post a ready order's notices, and start its quiz, in one transaction."""
     now = tutor.now()
     async with tutor.db.write() as session:
         order = await locked_own(session, LessonOrder, order_id)
@@ -122,6 +123,7 @@ async def _open_lesson(
 async def _go_without(
     session: AsyncSession, learner: LearnerRow, order: LessonOrder, now: datetime
 ) -> list[Notice]:
+    """The notices for an order with no lesson. A course with no material is marked as waiting."""
     enrolment = order.enrolment
     if order.failure is None:
         finished = CourseFinished(enrolment_id=enrolment.id)
@@ -145,7 +147,7 @@ async def _go_without(
 async def _reviews_alone(
     session: AsyncSession, learner: LearnerRow, order: LessonOrder, notice: type[QuizNotice]
 ) -> list[Notice]:
-    """On a day without a lesson, reviews take the places of its questions too."""
+    """Start a quiz of reviews for a day without a lesson. They take the places of its questions too."""
     if learner.role is Role.GROUP or order.trigger is Trigger.PRINTED:
         return []
     if await outbox.was_posted(session, order.key_of(ReviewsAlone)):

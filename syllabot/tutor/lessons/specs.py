@@ -41,6 +41,7 @@ async def sources_for(tutor: Tutor, enrolment: EnrolmentRow) -> list[Source]:
 
 
 async def lesson_request(tutor: Tutor, enrolment: EnrolmentRow, course: Course) -> LessonRequest:
+    """Gather what the enrolment's next lesson is to be made from."""
     own = await personal(tutor, enrolment)
     guidance = await guidance_for(tutor, "cards", "quizzes", "queries", learner_id=enrolment.learner_id)
     async with tutor.db.read() as session:

@@ -84,6 +84,7 @@ async def _plan_and_begin(
 async def _lesson_on_chapter(
     tutor: Tutor, run: Run, enrolment: EnrolmentRow, course: Course, on_stage: OnStage
 ) -> LessonRow:
+    """The learner's kept lesson, or else a shared one, or else a new one."""
     spec, owner_id, guidance, digest = await lesson_request(tutor, enrolment, course)
     place = (enrolment.topic_id, spec.chapter.id, spec.level, spec.language, owner_id)
     async with tutor.one_at_a_time(place):

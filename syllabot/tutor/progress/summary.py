@@ -52,7 +52,7 @@ class CourseProgress(Record):
 
     @property
     def concepts(self) -> list[str]:
-        """Weakest first."""
+        """The names of the course's concepts, weakest first."""
         concepts = [item for chapter in self.chapters for item in chapter.concepts.items()]
         return list(dict.fromkeys(name for name, _ in sorted(concepts, key=lambda item: item[1])))
 

@@ -35,7 +35,7 @@ async def change_preferences(tutor: Tutor, learner_id: int, **changes: Unpack[Pr
 
 
 async def set_study_day(tutor: Tutor, learner_id: int, weekday: int, *, wanted: bool) -> Learner | None:
-    """None, with nothing changed, if that would leave no day in the week."""
+    """Turn a weekday's lessons on or off. None, with nothing changed, if no day would be left."""
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
         days_off = learner.days_off - {weekday} if wanted else learner.days_off | {weekday}

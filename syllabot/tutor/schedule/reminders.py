@@ -16,7 +16,7 @@ _LAST_HOUR = 23
 
 
 async def post_recap(session: AsyncSession, learner: LearnerRow, day: date, now: datetime) -> None:
-    """Ahead of a week's first lesson, on the week before."""
+    """Post the recap of last week, once, ahead of a week's first lesson."""
     monday = day - DAY * day.weekday()
     if (learner.recapped_on or learner.today(learner.joined_at)) < monday:
         learner.recapped_on = day
@@ -26,7 +26,7 @@ async def post_recap(session: AsyncSession, learner: LearnerRow, day: date, now:
 
 
 def reminder_time(learner: Learner) -> time | None:
-    """None when the lesson itself comes too late in the day for one to follow."""
+    """The hour of the evening reminder. None when the lesson comes too late in the day for one to follow."""
     hour = max(_EVENING_HOUR, learner.lesson_time.hour + _HOURS_AFTER_A_LATE_LESSON)
     return time(hour) if hour <= _LAST_HOUR else None
 

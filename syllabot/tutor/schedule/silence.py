@@ -17,7 +17,7 @@ from syllabot.tutor.schedule.timetable import reschedule, set_next_day
 async def rests(
     session: AsyncSession, learner: LearnerRow, day: date, send_at: datetime, now: datetime
 ) -> bool:
-    """Ask before spending on someone unasked. One who has fallen silent is told so, once, at `send_at`."""
+    """Whether nothing is to be spent on a learner. One who has just fallen silent is told so at `send_at`."""
     if learner.dormant or learner.paused:
         return True
     if not has_fallen_silent(last_seen_on := learner.today(learner.last_seen_at), day):
@@ -41,7 +41,7 @@ async def rests(
 
 
 async def wake(session: AsyncSession, learner: LearnerRow, now: datetime) -> None:
-    """Any word from a learner who had fallen silent starts their lessons again."""
+    """Start the lessons again for a learner who had fallen silent."""
     if learner.dormant:
         learner.dormant = False
         await reschedule(session, learner, now)

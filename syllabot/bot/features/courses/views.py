@@ -1,3 +1,5 @@
+"""A course's roadmap, its chapters and the list of courses, as messages."""
+
 from collections.abc import Sequence
 
 from more_itertools import chunked

@@ -31,7 +31,7 @@ async def typed_quiz_answer(turn: Turn) -> bool:
 
 
 async def mark_typed_answer(turn: Turn) -> bool:
-    """Whether the message was meant for an open quiz. Where it could mean two things, the learner is asked."""
+    """Grade a message that answers an open quiz, and say whether it did. If it is unclear, ask for a tap."""
     text = turn.incoming.own_words
     if not 0 < len(text) <= LONGEST_CHOICE:
         return False
@@ -71,5 +71,5 @@ async def _ask_for_a_tap(turn: Turn, quiz_state: QuizState) -> None:
 
 
 def _letters(text: str) -> str:
-    """Without what a platform's markup adds."""
+    """The text's letters and digits, without what a platform's markup adds."""
     return re.sub(r"[\W_]", "", text)

@@ -1,3 +1,5 @@
+"""/feedback: telling the writer how to teach."""
+
 from syllabot.bot.language import N_, _
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn

@@ -1,3 +1,5 @@
+"""A lesson's cards, and the passages behind them, as messages."""
+
 from syllabot.bot.citations import passage, source_link
 from syllabot.bot.labels import streak_label
 from syllabot.bot.language import N_, _
@@ -110,6 +112,6 @@ def _worded(claim: Claim) -> str:
 
 
 def mute_button(citation: Citation, order_id: int, position: int) -> list[Button]:
-    """A row for a card, unless its source is a file."""
+    """A row with the button that mutes a card's site. Empty if its source is a file."""
     host = site(citation.url)
     return [button(_("Mute {site}").format(site=host[:30]), "mute", order_id, position)] if host else []

@@ -1,3 +1,5 @@
+"""/progress, and the weekly recap."""
+
 import asyncio
 
 from syllabot.bot.features.progress.views import summary, text_page, weekly_recap

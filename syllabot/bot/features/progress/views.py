@@ -1,4 +1,4 @@
-"""Progress in words: the picture's caption, the terminal's fake for the picture, and the weekly recap."""
+"""Progress in words: the picture's caption, the text that a terminal gets instead, and the weekly recap."""
 
 from datetime import date
 

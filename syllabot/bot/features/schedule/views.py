@@ -1,3 +1,5 @@
+"""The pages of /settings."""
+
 from syllabot.bot.labels import weekday_name
 from syllabot.bot.language import N_, _
 from syllabot.bot.phrases.languages import language_label
