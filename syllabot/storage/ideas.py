@@ -1,15 +1,20 @@
 """Requests for ideas, the ideas that each learner has been offered, and the days on which they want more."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
 
 from sqlalchemy import ColumnElement, Index, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
+from syllabot.domain.accounts import Platform
 from syllabot.domain.ideas import Gap, Idea, Wish
-from syllabot.domain.schedule import Trigger
-from syllabot.storage.learners import Addressed
+from syllabot.domain.schedule import DAY, Trigger
+from syllabot.storage.learners import Addressed, LearnerRow
 from syllabot.storage.table import Stored, Table, part_of
+
+# A week, and the two days that a change of lesson time and zone can add.
+_FURTHEST_PUSH = 9 * DAY
 
 
 class IdeaOrder(Addressed, Table):
@@ -46,8 +51,28 @@ class IdeaDays(Table):
     next_on: Mapped[date | None]
     due_at: Mapped[datetime | None] = mapped_column(index=True)
 
+    def set_by_a_wrong_clock(self, now: datetime) -> bool:
+        """Whether it holds a time that only a clock that ran ahead can have given."""
+        sent_in_future = self.last_sent_on is not None and self.last_sent_on > now.date() + DAY
+        return sent_in_future or (self.due_at is not None and self.due_at > now + _FURTHEST_PUSH)
+
 
 async def ideas_of(session: AsyncSession, learner_id: int, *conditions: ColumnElement[bool]) -> list[IdeaRow]:
     """Oldest first."""
     theirs = select(IdeaRow).where(IdeaRow.learner_id == learner_id, *conditions)
     return list(await session.scalars(theirs.order_by(IdeaRow.id)))
+
+
+async def learners_due_ideas(
+    session: AsyncSession, now: datetime, platforms: Sequence[Platform]
+) -> list[int]:
+    """The learners whose push is due, or was planned by a clock that ran ahead."""
+    wrong = (IdeaDays.due_at > now + _FURTHEST_PUSH) | (IdeaDays.last_sent_on > now.date() + DAY)
+    due = select(IdeaDays.learner_id).join(LearnerRow).where((IdeaDays.due_at <= now) | wrong)
+    return list(await session.scalars(due.where(LearnerRow.platform.in_(platforms))))
+
+
+async def unfinished_orders(session: AsyncSession, platforms: Sequence[Platform]) -> list[int]:
+    """The ids of the open orders whose ideas go to a chat."""
+    unfinished = select(IdeaOrder.id).filter_by(finished=False).where(IdeaOrder.platform.in_(platforms))
+    return list(await session.scalars(unfinished.where(IdeaOrder.trigger != Trigger.PRINTED)))

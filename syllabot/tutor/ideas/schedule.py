@@ -2,12 +2,10 @@
 
 from datetime import date, datetime
 
-from sqlalchemy import select
-
 from syllabot.domain.accounts import Platform
 from syllabot.domain.ideas import Wish
 from syllabot.domain.schedule import DAY, Trigger, moment, next_lesson_date
-from syllabot.storage.ideas import IdeaDays, IdeaOrder
+from syllabot.storage.ideas import IdeaDays, learners_due_ideas, unfinished_orders
 from syllabot.storage.learners import LearnerRow, locked
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.ideas.orders import MAKE_IDEAS, new_order
@@ -36,13 +34,11 @@ async def push_ideas(tutor: Tutor, platforms: tuple[Platform, ...] = CHAT_PLATFO
     """Order what is due, and start every open order, which also covers a crash just before a start."""
     now = tutor.now()
     async with tutor.db.read() as session:
-        due = select(IdeaDays.learner_id).join(LearnerRow).where(IdeaDays.due_at <= now)
-        learner_ids = (await session.scalars(due.where(LearnerRow.platform.in_(platforms)))).all()
+        learner_ids = await learners_due_ideas(session, now, platforms)
     for learner_id in learner_ids:
         await _order_if_due(tutor, learner_id, now)
     async with tutor.db.read() as session:
-        unfinished = select(IdeaOrder.id).filter_by(finished=False).where(IdeaOrder.platform.in_(platforms))
-        order_ids = (await session.scalars(unfinished.where(IdeaOrder.trigger != Trigger.PRINTED))).all()
+        order_ids = await unfinished_orders(session, platforms)
     for order_id in order_ids:
         await tutor.jobs.start(MAKE_IDEAS, order_id)
 
@@ -53,7 +49,9 @@ async def _order_if_due(tutor: Tutor, learner_id: int, now: datetime) -> None:
             return
         learner = await locked(session, learner_id)
         days = await session.get_one(IdeaDays, learner_id)
-        # Worked out afresh, since the learner's zone or hour may have changed. Missed days make one push.
+        if days.set_by_a_wrong_clock(now):
+            days.last_sent_on = days.last_sent_on and min(days.last_sent_on, learner.today(now))
+        # Worked out again, since the learner's zone or hour may have changed. Missed days make one push.
         if days.next_on and moment(days.next_on, learner.lesson_time, learner.zone) <= now:
             days.last_sent_on = learner.today(now)
             # A push that is late by days follows our own absence, which says nothing of their silence.

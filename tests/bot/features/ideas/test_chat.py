@@ -115,6 +115,27 @@ async def test_ideas_come_on_the_picked_days_once_each(school, clock):
     assert await pushes_after(days=2) == 0
 
 
+@pytest.mark.parametrize(("days_ahead", "pushed_then"), [(364, True), (364, False), (7, True)])
+async def test_a_clock_that_ran_ahead_costs_no_later_ideas(school, clock, days_ahead, pushed_then):
+    ada, monday = school.person(), clock.now
+
+    async def pushes_at(days):
+        clock.now = monday + timedelta(days=days)
+        await ada.send("/help")
+        before = len(ada.messages)
+        await push_ideas(school.tutor)
+        await school.settle()
+        return len(ada.messages) - before
+
+    clock.now += timedelta(days=days_ahead)
+    [menu] = await ada.send("/ideas days")
+    await ada.press("Wed", menu)
+    if pushed_then:
+        assert await pushes_at(days_ahead + 2) == 1
+    assert [await pushes_at(days) for days in (0, 1, 2, 3)] == [0, 0, 1, 0]
+    assert ada.messages[-2].notice == "ideas"
+
+
 async def test_a_korean_learner_gets_korean(school):
     [card] = await school.person(language="ko").send("/ideas 주말 음악")
     assert card.text.startswith("아이디어 1/3")
