@@ -6,9 +6,11 @@ import sys
 from contextlib import AsyncExitStack
 from importlib.metadata import PackageNotFoundError, version
 
+from syllabot.agent.models import Models
 from syllabot.cli.stopping import leave_if_down, stop_signal, until
 from syllabot.cli.wiring import open_tutor
 from syllabot.domain.errors import BadInput
+from syllabot.platforms import TOKEN_VARIABLES
 from syllabot.scheduler.worker import working
 from syllabot.settings import load_settings
 from syllabot.tutor.accounts.access import claim_code, demote_unlisted_owners
@@ -22,9 +24,9 @@ async def run_service(*, with_chats: bool) -> None:
     sys.setswitchinterval(0.0002)
     stop = stop_signal()
     settings = load_settings()
-    if with_chats and not (settings.telegram_bot_token or settings.discord_bot_token):
+    if with_chats and not settings.bot_tokens:
         raise BadInput(
-            "There is no bot to run. Set TELEGRAM_BOT_TOKEN or DISCORD_BOT_TOKEN; `syllabot init` shows how. "
+            f"There is no bot to run. Set {TOKEN_VARIABLES}; `syllabot init` shows how. "
             "`syllabot chat` needs neither."
         )
     if settings.otel_endpoint and not _has_otel_extra():
@@ -38,7 +40,7 @@ async def run_service(*, with_chats: bool) -> None:
             address = await stack.enter_async_context(serving_console(tutor))
             token_place = "SYLLABOT_CONSOLE_TOKEN" if settings.console_token else token_file(settings)
             log.info("The console is at %s, and its token in %s", address, token_place)
-        await until(stop, _warm(tutor), *([_chats(tutor)] if with_chats else []))
+        await until(stop, _warm(tutor.models), *([_chats(tutor)] if with_chats else []))
         log.info("Stopping")
         await leave_if_down(tutor.db)
 
@@ -63,9 +65,9 @@ async def _chats(tutor: Tutor) -> None:
     await serve_chats(tutor)
 
 
-async def _warm(tutor: Tutor) -> None:
+async def _warm(models: Models) -> None:
     try:
-        await tutor.models.warm()
+        await models.warm()
     except Exception as error:  # reviews and taps need no model, so the service carries on
         log.warning("A model is not ready, and will be tried again when it is needed: %s", error)
     gc.freeze()  # the libraries are loaded for good, and need not be searched for garbage again

@@ -9,10 +9,9 @@ from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
 
-from sqlalchemy import select
-
 from syllabot.cancelling import cancel_all
 from syllabot.storage.database import UNAVAILABLE, Database
+from syllabot.storage.monitoring import responds
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +54,7 @@ async def leave_if_down(database: Database) -> None:
     async def answers() -> bool:
         with suppress(*UNAVAILABLE):
             async with database.read() as session:
-                return bool(await session.scalar(select(1)))
+                return await responds(session)
         return False
 
     await asyncio.wait([asking := asyncio.create_task(answers())], timeout=_SECONDS_TO_ANSWER)

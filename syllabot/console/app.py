@@ -16,7 +16,7 @@ from syllabot.console.rendering import TheTutor, back_to, page
 from syllabot.discovery import modules_in
 from syllabot.domain.errors import SyllabotError
 from syllabot.storage.database import UNAVAILABLE, explain
-from syllabot.storage.workers import workers_since
+from syllabot.storage.monitoring import live_workers
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.operations.tokens import how_to_mend, rejected_tokens
 
@@ -62,7 +62,7 @@ async def health(tutor: TheTutor) -> Response:
     """Open, as supervisors expect, so it tells nothing but whether lessons can go out, and what to mend."""
     try:
         async with tutor.db.read() as session:
-            workers = await session.scalar(workers_since(tutor.now() - tutor.settings.worker_timeout))
+            workers = await live_workers(session, tutor.now() - tutor.settings.worker_timeout)
             rejected = await rejected_tokens(session, tutor.settings)
         if workers and rejected:
             return JSONResponse(

@@ -4,9 +4,12 @@ from typing import Annotated
 import platformdirs
 from pydantic import AfterValidator, Field, SecretStr, StringConstraints
 
+from syllabot.platforms import CHAT_PLATFORMS
 from syllabot.settings.base import CommaList, Section
 
-AccountName = Annotated[str, StringConstraints(to_lower=True, pattern=r"^(?i)(telegram|discord):\d+$")]
+AccountName = Annotated[
+    str, StringConstraints(to_lower=True, pattern=rf"^(?i)({'|'.join(CHAT_PLATFORMS)}):\d+$")
+]
 
 
 class TutorSettings(Section):

@@ -1,5 +1,9 @@
+"""When each alert was last raised, so that the owners are told once."""
+
+from collections.abc import Collection
 from datetime import datetime
 
+from sqlalchemy import delete, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -14,7 +18,7 @@ class Alert(Table):
 
 
 async def raise_once(session: AsyncSession, subject: str, now: datetime, quiet_since: datetime) -> bool:
-    """False if it has been raised after `quiet_since`. Of several workers that try at once, one gets True."""
+    """Record an alert. False if it was raised after `quiet_since`, or if another worker wins the race."""
     raising = (
         upsert(session, Alert)
         .values(subject=subject, raised_at=now)
@@ -23,3 +27,12 @@ async def raise_once(session: AsyncSession, subject: str, now: datetime, quiet_s
         )
     )
     return await session.scalar(raising.returning(Alert.subject)) is not None
+
+
+async def clear_alert(session: AsyncSession, subject: str) -> None:
+    await session.execute(delete(Alert).where(Alert.subject == subject))
+
+
+async def raised_among(session: AsyncSession, subjects: Collection[str]) -> list[str]:
+    raised = select(Alert.subject).where(Alert.subject.in_(subjects)).order_by(Alert.subject)
+    return list(await session.scalars(raised))

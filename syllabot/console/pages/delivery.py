@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 
 from syllabot.console import charts
 from syllabot.console.rendering import TheTutor, page
-from syllabot.tutor.operations.delivery import delivery_report
+from syllabot.storage.monitoring import delivery_report
 from syllabot.tutor.operations.health import health
 
 router = APIRouter()

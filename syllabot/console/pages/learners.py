@@ -4,8 +4,9 @@ from fastapi import APIRouter, Query, Request, Response
 
 from syllabot.console.rendering import RowId, TheTutor, back_to, page
 from syllabot.storage.table import LARGEST_ID
+from syllabot.storage.users import PAGE, users
 from syllabot.tutor.accounts.access import INVITE_LIFE, invitation
-from syllabot.tutor.operations.users import PAGE, remove_access, revoke_invitation, users
+from syllabot.tutor.operations.users import remove_access, revoke_invitation
 
 router = APIRouter()
 
@@ -14,7 +15,8 @@ router = APIRouter()
 async def learners(
     request: Request, tutor: TheTutor, name: str = "", before: Annotated[int, Query(ge=0, le=LARGEST_ID)] = 0
 ) -> Response:
-    found = await users(tutor, before_id=before, name=name.strip())
+    async with tutor.db.read() as session:
+        found = await users(session, tutor.now(), before_id=before, name=name.strip())
     older = (
         len(found.page) == PAGE and request.url.include_query_params(before=found.page[-1].learner.id).query
     )
@@ -30,7 +32,7 @@ async def new_invitation(request: Request, tutor: TheTutor) -> Response:
 
 @router.post("/learners/invitations/{digest}/revoke")
 async def revoke(tutor: TheTutor, digest: str) -> Response:
-    await revoke_invitation(tutor, digest)
+    await revoke_invitation(tutor.db, digest)
     return back_to("/learners")
 
 

@@ -6,7 +6,8 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 from syllabot.console import charts
 from syllabot.console.rendering import TheTutor, page
 from syllabot.domain.runs import DataSource, RunStatus, Step
-from syllabot.storage.runs import RunRow, latest_runs, steps_of, totals_of
+from syllabot.storage.monitoring import runs_page
+from syllabot.storage.runs import RunRow, steps_of, totals_of
 from syllabot.storage.table import LARGEST_ID
 
 router = APIRouter()
@@ -24,12 +25,8 @@ class Rejection(NamedTuple):
 async def runs(
     request: Request, tutor: TheTutor, status: RunStatus | None = None, learner: Count = 0, skip: Count = 0
 ) -> Response:
-    conditions = [
-        *([RunRow.status == status] if status else []),
-        *([RunRow.learner_id == learner] if learner else []),
-    ]
     async with tutor.db.read() as session:
-        rows = await latest_runs(session, _PAGE, *conditions, skip=skip)
+        rows = await runs_page(session, _PAGE, status=status, learner_id=learner, skip=skip)
         totals = await totals_of(session, [row.id for row in rows])
     older = request.url.include_query_params(skip=skip + _PAGE).query if len(rows) == _PAGE else None
     return page(

@@ -2,7 +2,7 @@ from fastapi import APIRouter, Request, Response
 
 from syllabot.console.rendering import TheTutor, page
 from syllabot.domain.schedule import DAY
-from syllabot.tutor.operations.sources import feed_health, search_health
+from syllabot.storage.monitoring import feed_health, search_health
 
 router = APIRouter()
 

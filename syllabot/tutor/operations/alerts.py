@@ -1,13 +1,14 @@
 """Telling the owners, once, about trouble that only they can mend."""
 
 import logging
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from syllabot.domain import notices
 from syllabot.domain.schedule import DAY
 from syllabot.models.backend import ModelUnavailable
 from syllabot.storage import outbox
 from syllabot.storage.alerts import raise_once
+from syllabot.storage.database import Database
 from syllabot.storage.learners import owners
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.operations.health import health
@@ -17,36 +18,42 @@ log = logging.getLogger(__name__)
 
 
 async def watch(tutor: Tutor) -> None:
+    """Alert the owners to a reached cap, a broken service or late lessons."""
     async with tutor.db.read() as session:
         state = await health(session, tutor.settings, tutor.now())
     if state.cap_reached:
-        await _alert(tutor, notices.CapAlert())
+        await _alert(tutor.db, tutor.now(), notices.CapAlert())
     for name in state.broken:
-        await _alert_broken(tutor, name)
+        await _alert_broken(tutor.db, tutor.now(), name)
     if state.late_lessons:
-        await _alert(tutor, notices.LessonsLate(count=state.late_lessons))
+        await _alert(tutor.db, tutor.now(), notices.LessonsLate(count=state.late_lessons))
 
 
 async def watch_models(tutor: Tutor) -> None:
-    """Finds a dead key before a lesson does, and a retirement while there is time to choose."""
+    """Alert the owners to a dead key before a lesson meets it, and to a model that will soon be retired."""
     for model in await hosted_models_health(tutor.settings):
         if isinstance(model.error, ModelUnavailable):
-            await _alert_broken(tutor, model.name)
+            await _alert_broken(tutor.db, tutor.now(), model.name)
         elif model.retires_on and model.retires_soon(tutor.now().date()):
             retiring = notices.ModelRetiring(name=model.name, day=model.retires_on)
-            await _alert(tutor, retiring, about=model.name, again_after=7 * DAY)
+            await _alert(tutor.db, tutor.now(), retiring, about=model.name, again_after=7 * DAY)
 
 
-async def _alert_broken(tutor: Tutor, name: str) -> None:
+async def _alert_broken(database: Database, now: datetime, name: str) -> None:
     # A provider's models share a key, and so an alert.
-    await _alert(tutor, notices.ServiceBroken(name=name), about=name.partition(":")[0])
+    await _alert(database, now, notices.ServiceBroken(name=name), about=name.partition(":")[0])
 
 
 async def _alert(
-    tutor: Tutor, notice: notices.Notice, *, about: str = "", again_after: timedelta = DAY
+    database: Database,
+    now: datetime,
+    notice: notices.Notice,
+    *,
+    about: str = "",
+    again_after: timedelta = DAY,
 ) -> None:
-    now, subject = tutor.now(), f"{notice.kind}:{about}"
-    async with tutor.db.write() as session:
+    subject = f"{notice.kind}:{about}"
+    async with database.write() as session:
         if not await raise_once(session, subject, now, quiet_since=now - again_after):
             return
         for owner in await owners(session):

@@ -1,10 +1,10 @@
-"""What is well and what is not, each fault with its fix."""
+"""The findings that `doctor` and the console show, each fault with its fix."""
 
 from enum import StrEnum
 
 from syllabot.domain.record import Record
 from syllabot.settings import Settings
-from syllabot.tutor.operations.health import Health
+from syllabot.tutor.operations.health import ServiceHealth
 from syllabot.tutor.operations.tokens import how_to_mend
 
 
@@ -30,17 +30,18 @@ def warning(subject: str, detail: str, fix: str | None = None) -> Finding:
 
 
 def fault(subject: str, detail: str, fix: str | None = None) -> Finding:
-    """`fix` is left out where the detail is an error message, which names its own."""
+    """Something that is broken. `fix` is left out where the detail is an error message, which names its own."""
     return Finding(subject=subject, grade=Grade.FAULT, detail=detail, fix=fix)
 
 
-def troubles(state: Health, settings: Settings) -> list[Finding]:
+def troubles(state: ServiceHealth, settings: Settings) -> list[Finding]:
+    """What is wrong with the running service."""
     found = [
         warning(name, f"A call failed in the last minutes: {said}") for name, said in state.broken.items()
     ]
     if state.workers:  # otherwise the token may have been replaced since
         found += [fault(platform.title(), how_to_mend(platform)) for platform in state.rejected_tokens]
-    if not state.workers and (settings.telegram_bot_token or settings.discord_bot_token):
+    if not state.workers and settings.bot_tokens:
         found.append(warning("Service", "It is not running, so no lessons go out.", "Start `syllabot run`."))
     if state.cap_reached:
         detail = (

@@ -23,7 +23,7 @@ class ModelHealth:
 
 
 async def hosted_models_health(settings: Settings, *, prove: bool = False) -> list[ModelHealth]:
-    """It is free unless asked to `prove` each model by a request, which then has the last word."""
+    """Ask about each hosted model. It is free unless `prove` adds a real request, whose outcome then decides."""
     names = [name for name in dict.fromkeys(choose_models(settings)) if not name.startswith("local:")]
     return await asyncio.gather(*(_health(name, settings, prove) for name in names))
 

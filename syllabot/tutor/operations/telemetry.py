@@ -8,12 +8,12 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
-from sqlalchemy import select, update
-
-from syllabot.domain.runs import DataSource, RunStatus, Step
+from syllabot.domain.runs import DataSource, Step
 from syllabot.domain.schedule import DAY
 from syllabot.settings import Settings
+from syllabot.storage.database import Database
 from syllabot.storage.leases import LeaseTaken, lease
+from syllabot.storage.monitoring import mark_exported, unexported_runs
 from syllabot.storage.runs import RunRow, steps_of
 from syllabot.tutor.context import Tutor
 
@@ -32,23 +32,16 @@ async def export_traces(tutor: Tutor) -> None:
         return
     with suppress(LeaseTaken):
         async with lease(tutor.db, "telemetry"):
-            while traces := await _unexported(tutor):
+            while traces := await _unexported(tutor.db, tutor.now()):
                 if not await asyncio.to_thread(_send, tutor.settings, traces):
                     return
                 async with tutor.db.write() as session:
-                    sent = RunRow.id.in_([run.id for run, _ in traces])
-                    await session.execute(update(RunRow).where(sent).values(exported=True))
+                    await mark_exported(session, [run.id for run, _ in traces])
 
 
-async def _unexported(tutor: Tutor) -> list[Trace]:
-    now = tutor.now()
-    ended = select(RunRow).where(
-        RunRow.started_at.between(now - DAY, now - _SETTLED_AFTER),
-        RunRow.status != RunStatus.RUNNING,
-        ~RunRow.exported,
-    )
-    async with tutor.db.read() as session:
-        runs = (await session.scalars(ended.order_by(RunRow.started_at).limit(_RUNS_AT_ONCE))).all()
+async def _unexported(database: Database, now: datetime) -> list[Trace]:
+    async with database.read() as session:
+        runs = await unexported_runs(session, now - DAY, now - _SETTLED_AFTER, _RUNS_AT_ONCE)
         return [(run, await steps_of(session, run.id)) for run in runs]
 
 
@@ -79,7 +72,7 @@ def _spans(run: RunRow, steps: list[Step], *, with_text: bool) -> Iterator["Read
     resource = Resource({"service.name": "syllabot"})
 
     def context(position: int) -> SpanContext:
-        """Ids follow from the run, so a trace that is sent twice is still one trace."""
+        """A span's ids. They follow from the run, so a trace that is sent twice is still one trace."""
         run_name = f"{run.id} {run.started_at}"
         trace_id, span_id = _number(run_name, size=16), _number(f"{run_name} {position}", size=8)
         return SpanContext(trace_id, span_id, is_remote=False, trace_flags=TraceFlags(TraceFlags.SAMPLED))
@@ -126,7 +119,7 @@ def _figures(step: Step) -> Attributes:
 
 
 def _text(step: Step) -> Attributes:
-    """All that could repeat a learner's words, or name their files and feeds."""
+    """The attributes that could repeat a learner's words, or name their files and feeds."""
     return {
         "syllabot.tool": step.tool,
         "syllabot.endpoint": step.endpoint,

@@ -16,11 +16,11 @@ from syllabot.bot.channels.checks import check_token
 from syllabot.cli.database import open_database
 from syllabot.cli.logs import start_logging
 from syllabot.cli.output import CommandResult
-from syllabot.domain.accounts import Platform
 from syllabot.domain.certificates import CERTIFICATE_FIX, lacks_authority
 from syllabot.domain.errors import SyllabotError
 from syllabot.models import hub
 from syllabot.models.selection import choose_fallbacks, choose_models
+from syllabot.platforms import Platform
 from syllabot.run import Run
 from syllabot.settings import Settings, load_settings
 from syllabot.sources.catalog import Catalog
@@ -28,11 +28,11 @@ from syllabot.sources.source import Query, Source
 from syllabot.sources.trends.scout import Scout
 from syllabot.storage.database import Database
 from syllabot.storage.learners import owners
+from syllabot.storage.monitoring import feed_health, is_intact
 from syllabot.storage.schema import connected, revision_of, revisions
 from syllabot.tutor.operations.diagnostics import Finding, Grade, fault, troubles, warning, well
 from syllabot.tutor.operations.health import health
 from syllabot.tutor.operations.models import hosted_models_health
-from syllabot.tutor.operations.sources import feed_health
 
 _PATIENCE_SECONDS = 20
 _LEAST_FREE_BYTES = 500 * 10**6
@@ -49,14 +49,16 @@ async def diagnose() -> CommandResult:
     checks = {
         "Data folder": _folder(settings),
         "Database": _database(settings),
-        "Telegram": _bot(Platform.TELEGRAM, settings),
-        "Discord": _bot(Platform.DISCORD, settings),
+        **{
+            platform.title(): _bot(platform, token, settings)
+            for platform, token in settings.bot_tokens.items()
+        },
         "Models": _models(settings),
         "Sources": _sources(settings),
     }
     results = await asyncio.gather(*(_findings(subject, check) for subject, check in checks.items()))
     findings = [finding for found in results for finding in found]
-    if not (settings.telegram_bot_token or settings.discord_bot_token):
+    if not settings.bot_tokens:
         findings.append(
             warning("Bots", "No token is set, so only `syllabot chat` works.", "Run `syllabot init`.")
         )
@@ -137,7 +139,7 @@ async def _database(settings: Settings) -> AsyncIterator[Finding]:
 
 def _sound_revision(database: Database) -> str | None:
     with connected(database.url) as connection:
-        if database.is_sqlite and connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
+        if database.is_sqlite and not is_intact(connection):
             raise SyllabotError(
                 f"{database.file()} is damaged. Move it away, and `syllabot restore` a backup."
             )
@@ -149,7 +151,7 @@ async def _service(session: AsyncSession, settings: Settings) -> list[Finding]:
     found = troubles(state, settings)
     if state.workers:
         found.append(well("Service", f"workers running: {state.workers}"))
-    if (settings.telegram_bot_token or settings.discord_bot_token) and not await owners(session):
+    if settings.bot_tokens and not await owners(session):
         fix = (
             "Write to the bot as the owner"
             if settings.owners
@@ -162,13 +164,10 @@ async def _service(session: AsyncSession, settings: Settings) -> list[Finding]:
     return found
 
 
-async def _bot(platform: Platform, settings: Settings) -> AsyncIterator[Finding]:
-    token = settings.telegram_bot_token if platform is Platform.TELEGRAM else settings.discord_bot_token
-    if token is None:
-        return
+async def _bot(platform: Platform, token: str, settings: Settings) -> AsyncIterator[Finding]:
     try:
         async with asyncio.timeout(_PATIENCE_SECONDS):
-            link = await check_token(platform, token.get_secret_value(), settings)
+            link = await check_token(platform, token, settings)
     except (ChannelError, TimeoutError) as error:
         yield _certificate_fault(platform.title(), error) or fault(
             platform.title(),

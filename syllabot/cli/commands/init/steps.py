@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from syllabot.bot.channels.checks import check_token
-from syllabot.domain.accounts import Platform
 from syllabot.domain.errors import BadInput, ModelError, SourceError
 from syllabot.models.backend import TransientError, WorkspaceNeeded
 from syllabot.models.selection import ANTHROPIC_MODELS, OPENAI_MODELS, open_chat_model
+from syllabot.platforms import BOT_SETUP
 from syllabot.run import Run
 from syllabot.settings import Settings
 from syllabot.sources.source import Query
@@ -24,6 +24,7 @@ class SetupStep:
     # Gives a bot's link. `BadInput` means that the value is wrong; any other error, that nobody could say.
     check: Callable[[str, Settings], Awaitable[str | None]]
     secret: bool = True
+    is_bot: bool = False
     accepted: str = "It works."
 
 
@@ -66,17 +67,9 @@ async def _check_tavily(key: str, settings: Settings) -> None:
 
 
 STEPS = (
-    SetupStep(
-        "Telegram",
-        "TELEGRAM_BOT_TOKEN",
-        "Open https://t.me/BotFather, send /newbot, and choose a name. It answers with a token.",
-        partial(check_token, Platform.TELEGRAM),
-    ),
-    SetupStep(
-        "Discord",
-        "DISCORD_BOT_TOKEN",
-        "At https://discord.com/developers/applications choose New Application, then Bot, then Reset Token.",
-        partial(check_token, Platform.DISCORD),
+    *(
+        SetupStep(platform.title(), bot.variable, bot.guide, partial(check_token, platform), is_bot=True)
+        for platform, bot in BOT_SETUP.items()
     ),
     SetupStep(
         "OpenAI",

@@ -66,7 +66,7 @@ async def _obtain(step: SetupStep, file: Path, unsaved: dict[str, str]) -> tuple
                 else fault
             )
             _say(f"? It is kept, but could not be checked: {reason}", step, value)
-            return value, "`syllabot run` prints its link" if step.variable.endswith("_BOT_TOKEN") else None
+            return value, "`syllabot run` prints its link" if step.is_bot else None
         else:
             print(f"✓ {step.accepted}")
             return value, link
