@@ -6,6 +6,9 @@ RUN python -m venv /opt/syllabot \
     && /opt/syllabot/bin/pip install --no-cache-dir --constraint /source/constraints.txt "/source[$EXTRAS]"
 
 FROM python:3.11-slim
+# The progress picture draws Korean, Japanese and Chinese with it. The serif faces, half its size, are not used.
+RUN apt-get update && apt-get install -y --no-install-recommends fonts-noto-cjk \
+    && rm -rf /var/lib/apt/lists/* /usr/share/fonts/opentype/noto/NotoSerifCJK*
 COPY --from=build /opt/syllabot /opt/syllabot
 RUN useradd --system --uid 999 --home-dir /data syllabot && install -d -m 700 -o syllabot /data
 USER syllabot

@@ -1,14 +1,14 @@
 """Progress as a picture: an activity calendar, mastery by chapter and the reviews ahead."""
 
 import io
-from importlib.resources import files
 from unicodedata import normalize
 
-from PIL import Image, ImageDraw, ImageFont, features
+from PIL import Image, ImageDraw
 
+from syllabot.bot.features.progress.fonts import Fonts
 from syllabot.bot.features.progress.views import calendar_start, shade
 from syllabot.bot.labels import month_name, short_date, weekday_name
-from syllabot.bot.language import _
+from syllabot.bot.language import _, interface_language, speaking
 from syllabot.domain.schedule import DAY
 from syllabot.tutor.progress.summary import (
     RECENT_DAYS,
@@ -18,26 +18,25 @@ from syllabot.tutor.progress.summary import (
     Progress,
 )
 
-_FONT = str(files("manimgx_fonts_cjk") / "NotoSansCJK-VF.otf.ttc")
-_KOREAN_FACE = 1
 _WIDTH, _MARGIN, _TALLEST = 1080, 64, 2400
 _INNER = _WIDTH - 2 * _MARGIN
 _PAPER, _INK, _FAINT, _ACCENT = "#fbfaf6", "#1d2a2b", "#66726f", "#e08a1e"
 _GREENS = ("#e9e7df", "#bfe3d0", "#7cc7a6", "#35a07a", "#116b52")
 _MOST_COURSES = 3
 _MOST_CHAPTER_ROWS = 21
-_NO_SUCH_CHARACTER = "\U0010ffff"
 
 
 def draw_progress(progress: Progress, name: str) -> bytes:
-    """A PNG. It takes a noticeable moment, so call it in a thread."""
+    """A PNG, in English if no font has the learner's letters. It takes a moment, so call it in a thread."""
     sheet = _Sheet()
-    _headline(sheet, progress, name)
-    _calendar(sheet, progress)
-    courses = progress.courses[:_MOST_COURSES]
-    for course in courses:
-        _mastery(sheet, course, _MOST_CHAPTER_ROWS // len(courses))
-    _reviews_ahead(sheet, progress)
+    has_font = sheet.fitted(_("My progress"), 24, _INNER)
+    with speaking(interface_language() if has_font else "en"):
+        _headline(sheet, progress, name)
+        _calendar(sheet, progress)
+        courses = progress.courses[:_MOST_COURSES]
+        for course in courses:
+            _mastery(sheet, course, _MOST_CHAPTER_ROWS // len(courses))
+        _reviews_ahead(sheet, progress)
     return sheet.png()
 
 
@@ -47,10 +46,7 @@ class _Sheet:
     def __init__(self) -> None:
         self._image = Image.new("RGB", (_WIDTH, _TALLEST), _PAPER)
         self._pen = ImageDraw.Draw(self._image)
-        self._fonts: dict[tuple[int, bool], ImageFont.FreeTypeFont] = {}  # a font serves one thread only
-        # Without shaping, which would draw a missing accent as a box beside a dotted circle.
-        self._probe = ImageFont.truetype(_FONT, 12, index=_KOREAN_FACE, layout_engine=ImageFont.Layout.BASIC)
-        self._box = bytes(self._probe.getmask(_NO_SUCH_CHARACTER))
+        self._fonts = Fonts()
         self.y = _MARGIN
 
     def write(
@@ -64,22 +60,23 @@ class _Sheet:
         bold: bool = False,
         align: str = "l",
     ) -> None:
-        self._pen.text((x, y), text, colour, self._font(size, bold), anchor=f"{align}m")
+        text, font = self._fonts.drawable(text, size, bold)
+        self._pen.text((x, y), text, colour, font, anchor=f"{align}m")
 
     def fitted(self, text: str, size: int, width: float, *, bold: bool = False) -> str:
-        """One line of at most `width`. Nothing if the font lacks a letter, rather than boxes or a wrong word."""
-        font = self._font(size, bold)
+        """One line of at most `width`, or nothing if no font has all its letters."""
         text = normalize("NFC", " ".join(text.split()))[: int(4 * width / size)]
-        lacking = {character for character in set(text) if not self._can_draw(character)}
-        if any(character.isalpha() for character in lacking):
-            return ""
-        text = "".join(c for c in text if c not in lacking).strip()
+        text, font = self._fonts.drawable(text, size, bold)
         while (length := font.getlength(text)) > width:
             text = text[: min(len(text) - 2, int(len(text) * width / length))].rstrip() + "…"
         return text
 
     def box(self, x: float, y: float, width: float, height: float, colour: str, radius: int = 6) -> None:
         self._pen.rounded_rectangle((x, y, x + width, y + height), radius, colour)
+
+    def tick(self, right: float, y: float) -> None:
+        """Drawn as a line, since many fonts have none."""
+        self._pen.line(((right - 18, y + 1), (right - 12, y + 8), (right - 1, y - 8)), _FAINT, 3, "curve")
 
     def section(self, title: str, aside: str = "") -> None:
         self.y += 64
@@ -91,19 +88,6 @@ class _Sheet:
         picture = io.BytesIO()
         self._image.crop((0, 0, _WIDTH, self.y + _MARGIN)).save(picture, "PNG", compress_level=3)
         return picture.getvalue()
-
-    def _can_draw(self, character: str) -> bool:
-        # With Raqm, a letter that the font lacks is put together from its base and its accents.
-        spellings = (character, normalize("NFD", character)) if features.check("raqm") else (character,)
-        return character.isprintable() and any(
-            all(bytes(self._probe.getmask(part)) != self._box for part in spelling) for spelling in spellings
-        )
-
-    def _font(self, size: int, bold: bool) -> ImageFont.FreeTypeFont:
-        if (size, bold) not in self._fonts:
-            font = self._fonts[size, bold] = ImageFont.truetype(_FONT, size, index=_KOREAN_FACE)
-            font.set_variation_by_axes([700 if bold else 400])
-        return self._fonts[size, bold]
 
 
 def _headline(sheet: _Sheet, progress: Progress, name: str) -> None:
@@ -164,8 +148,10 @@ def _mastery(sheet: _Sheet, course: CourseProgress, rows: int) -> None:
         sheet.box(left, middle - 9, width, 18, _GREENS[0], radius=9)
         if chapter.mastery:
             sheet.box(left, middle - 9, max(width * chapter.mastery, 18), 18, _GREENS[3], radius=9)
-        figure = f"{chapter.mastery:.0%}" if chapter.concepts else "✓" if chapter.done else ""
-        sheet.write(_WIDTH - _MARGIN, middle, figure, 24, _FAINT, align="r")
+        if chapter.concepts:
+            sheet.write(_WIDTH - _MARGIN, middle, f"{chapter.mastery:.0%}", 24, _FAINT, align="r")
+        elif chapter.done:
+            sheet.tick(_WIDTH - _MARGIN, middle)
         sheet.y += 42
     sheet.y -= 8
 

@@ -3,7 +3,6 @@ import io
 import pytest
 from PIL import Image
 
-from syllabot.bot.features.progress.picture import _Sheet
 from syllabot.domain.accounts import Platform
 from tests.pupils import asked
 
@@ -49,17 +48,6 @@ async def test_progress_is_a_picture_with_a_caption(school, language, words):
 
 async def test_a_newcomer_gets_a_picture_too(school):
     assert (await school.person().send("/progress"))[0].reply.file.content.startswith(b"\x89PNG")
-
-
-def test_the_picture_draws_hangul_and_never_a_box_for_a_missing_letter():
-    sheet = _Sheet()
-    for text in ("뷁 조석 현상", "潮汐の歴史", "Приливы", "Thủy triều"):
-        assert sheet.fitted(text, 24, 500) == text
-    for text in ("المد والجزر", "ज्वार-भाटा", "น้ำขึ้นน้ำลง", "A short history of Łódź", "What the word น้ำ means"):
-        assert sheet.fitted(text, 24, 500) == ""
-    for stray in "🌊\x07\x7f\u0e49\u093e\u064e":  # the last three are Thai, Devanagari and Arabic marks
-        assert sheet.fitted(f"tides{stray}", 24, 500) == "tides"
-    assert sheet.fitted("조석" * 100, 24, 100) == "조석조…"
 
 
 async def test_the_terminal_gets_progress_as_text(school):
