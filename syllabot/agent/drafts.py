@@ -1,4 +1,4 @@
-"""What a writer is asked for, and the jobs that a full-sized model gets."""
+"""Drafting cards and exercises: what a writer returns, and the prompts of a full-sized model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from syllabot.prompts import render
 from syllabot.run import Run
 from syllabot.text.chunks import Chunk
 
-_ANGLES = 4  # the kinds of question in the quiz prompt
+_ANGLES = 4  # the kinds of question in the prompt lesson/quiz
 
 
 class ClaimDraft(NamedTuple):
@@ -39,7 +39,7 @@ class Past(NamedTuple):
 
 
 class Drafter(Protocol):
-    """Nothing that it returns has been checked. Calls raise `ModelError` and `OverBudget`."""
+    """Writes unchecked drafts. Calls raise `ModelError` and `OverBudget`."""
 
     async def card(self, chunk: Chunk) -> tuple[str, list[ClaimDraft]]:
         """A title and the claims."""
@@ -84,6 +84,8 @@ class ExerciseDraft(BaseModel):
 
 @dataclass(frozen=True)
 class FullDrafter:
+    """The drafter for a model that can write a whole card or exercise in one call."""
+
     run: Run
     writer: ChatModel
     spec: LessonSpec

@@ -1,4 +1,4 @@
-"""The rules of a fair quiz that code can check, before the verifier is paid."""
+"""The rules of a fair exercise that code can check, before the verifier is paid."""
 
 import random
 import re
@@ -35,12 +35,13 @@ _OPERATORS = re.compile(r"[\d+#*/<>=%&|^~\[\](){}-]")
 
 
 def plain(option: str) -> str:
-    """`TCP`, `tcp ` and `TCP.` are one option. `C`, `C++` and `C#` are three."""
+    """An option in a form for comparing: `TCP`, `tcp ` and `TCP.` are one. `C`, `C++` and `C#` are three."""
     text = " ".join(unicodedata.normalize("NFKC", option).casefold().split())
     return re.sub(r"^(?:the|an?) ", "", text.rstrip(".。").strip("\"'`“”‘’"))
 
 
 def are_twins(first: str, second: str) -> bool:
+    """Whether two options differ only in case, punctuation or a plural."""
     first, second = plain(first), plain(second)
     if _OPERATORS.findall(first) != _OPERATORS.findall(second):
         return False
@@ -48,6 +49,7 @@ def are_twins(first: str, second: str) -> bool:
 
 
 def fault(exercise: Exercise, language: str) -> str | None:
+    """The first rule that the exercise breaks, or None."""
     key = exercise.options[exercise.answer]
     longest_wrong = max(len(option) for i, option in enumerate(exercise.options) if i != exercise.answer)
     rules = {
@@ -71,7 +73,7 @@ def is_absurd(option: str) -> bool:
 
 
 def _gives_away(exercise: Exercise) -> bool:
-    """The key, and no other option, can be read off the question."""
+    """Whether the key, and no other option, can be read off the question."""
     asked = set(terms(exercise.question))
     echoes = [bool(words := set(terms(option))) and words <= asked for option in exercise.options]
     return echoes[exercise.answer] and sum(echoes) == 1
@@ -94,7 +96,7 @@ def repeats(exercise: Exercise, other: Exercise) -> bool:
 
 
 def shuffled(exercise: Exercise) -> Exercise:
-    """Seeded by its words, so that a resumed run asks the verifier the same thing and pays once."""
+    """Shuffle the options, seeded by their words, so that a resumed run asks the verifier the same and pays once."""
     order = sorted(range(len(exercise.options)), key=exercise.options.__getitem__)
     random.Random("\n".join((exercise.question, *sorted(exercise.options)))).shuffle(order)
     return exercise.model_copy(

@@ -37,7 +37,7 @@ async def screen(run: Run, models: Models, text: str) -> None:
 
 
 async def _screen_with_a_small_model(run: Run, models: Models, text: str) -> None:
-    """It is slow and sees through no disguise, so code undoes base64 and spares it plain questions of fact."""
+    """Screen with a slow model that sees through no disguise: code undoes base64, and skips questions of fact."""
     for reading in (text, *decoded_runs(text)):
         await refuse_blatant(run, reading)
         # Code knows what a request for help looks like only in English.
@@ -47,7 +47,7 @@ async def _screen_with_a_small_model(run: Run, models: Models, text: str) -> Non
 
 
 async def refuse_blatant(run: Run, text: str) -> None:
-    """The free layer alone."""
+    """Raise `PolicyBlocked` for an order that patterns alone can spot. It calls no model."""
     if words := blatant_override(text):
         await enforce(run, "override", f"matched “{words}”")
 

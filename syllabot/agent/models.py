@@ -1,3 +1,5 @@
+"""The three models that agents work with, and loading them from the settings."""
+
 import asyncio
 from dataclasses import dataclass
 
@@ -10,7 +12,7 @@ from syllabot.settings.models import ModelSettings
 
 @dataclass(frozen=True)
 class Models:
-    """Who does what. The verifier is never the writer, whose blind spots it would share."""
+    """The model for each role. The verifier is never the writer, whose blind spots it would share."""
 
     writer: ChatModel
     planner: ChatModel

@@ -1,4 +1,4 @@
-"""Chooses what to teach before anything is paid for writing about it."""
+"""Choosing and ranking the chunks to teach, before anything is paid for writing about them."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
@@ -47,16 +47,17 @@ class RankedChunks:
 
 
 def subject_terms(phrase: str) -> frozenset[str]:
+    """The keywords of a phrase, without words such as "introduction"."""
     return frozenset(terms(phrase)) - _SCAFFOLDING
 
 
 def covers(keywords: Set[str], wanted: Set[str]) -> bool:
-    """Both of two words, or most of more."""
+    """Whether `keywords` hold enough of `wanted`: both of two words, or most of more."""
     return bool(wanted) and len(wanted & keywords) >= 0.6 * len(wanted)
 
 
 def is_about(article: Article, phrases: Iterable[str]) -> bool:
-    """A passing mention in a long article does not count."""
+    """Whether the article is about one of the phrases. A passing mention in a long article does not count."""
     counts = Counter(terms(article.text))
     keywords = {term for term, count in counts.items() if count * 8000 >= len(article.text)}
     keywords.update(terms(f"{article.title} {article.publisher}"))
@@ -64,7 +65,7 @@ def is_about(article: Article, phrases: Iterable[str]) -> bool:
 
 
 def rank(articles: Sequence[Article], spec: LessonSpec) -> RankedChunks:
-    """`articles` come in the order in which their sources rank them."""
+    """The unseen chunks that fit the chapter. `articles` come in the order in which their sources rank them."""
     ranked = RankedChunks()
     chunks: list[Chunk] = []
     for article in with_boilerplate([*{article.id: article for article in articles}.values()]):
@@ -97,7 +98,7 @@ def _count_articles(chunks: Iterable[Chunk]) -> int:
 
 
 def _relevant(chunks: Sequence[Chunk], spec: LessonSpec) -> list[Chunk]:
-    """The article must be about the interest, and the chunk about what sets this chapter apart."""
+    """The chunks of articles on the interest that are about what sets this chapter apart."""
     chapter, interest = spec.chapter, subject_terms(spec.interest)
     if spec.follows_own_feeds:
         return list(chunks)
@@ -109,7 +110,7 @@ def _relevant(chunks: Sequence[Chunk], spec: LessonSpec) -> list[Chunk]:
     if spec.recent or not phrases[0]:
         return chunks
     titles = {key: frozenset(terms(article.title)) for key, article in articles.items()}
-    return [s for s in chunks if any(covers(s.keywords | titles[s.article.id], p) for p in phrases)]
+    return [c for c in chunks if any(covers(c.keywords | titles[c.article.id], p) for p in phrases)]
 
 
 def _best_first(chunks: Sequence[Chunk], spec: LessonSpec) -> list[Chunk]:
@@ -117,10 +118,10 @@ def _best_first(chunks: Sequence[Chunk], spec: LessonSpec) -> list[Chunk]:
         return []
     chapter = spec.chapter
     wanted = " ".join((chapter.title, *chapter.concepts, *chapter.search_hints, spec.interest))
-    index = KeywordIndex([f"{s.article.title}\n{s.heading}\n{s.heading}\n{s.passage.text}" for s in chunks])
+    index = KeywordIndex([f"{c.article.title}\n{c.heading}\n{c.heading}\n{c.passage.text}" for c in chunks])
     matches = index.scores(wanted) + index.scores(" ".join(spec.missed_concepts)) / 2
     best = float(matches.max()) or 1.0
-    places = {key: place for place, key in enumerate(dict.fromkeys(s.article.id for s in chunks))}
+    places = {key: place for place, key in enumerate(dict.fromkeys(c.article.id for c in chunks))}
     scores = [
         (0.5 + match / best) * _suitability(chunk, spec) / (1 + places[chunk.article.id] / 25)
         for chunk, match in zip(chunks, matches, strict=True)
@@ -141,7 +142,7 @@ def _suitability(chunk: Chunk, spec: LessonSpec) -> float:
 
 
 def _varied(chunks: Sequence[Chunk]) -> list[Chunk]:
-    """Each article's best chunk comes before any article's second best."""
+    """Reorder, so that each article's best chunk comes before any article's second best."""
     turns: Counter[str] = Counter()
     order: list[tuple[int, int]] = []
     for chunk in chunks:

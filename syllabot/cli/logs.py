@@ -24,7 +24,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class _ToStandardError(logging.Handler):
-    """Looks the stream up for each line, since progress bars replace it while they are shown."""
+    """Writes to standard error, looked up for each line, since progress bars replace it while they are shown."""
 
     def __init__(self, as_json: bool) -> None:
         super().__init__()
@@ -56,7 +56,7 @@ class _ToStandardError(logging.Handler):
 
 
 class _OnceAMinute(logging.Filter):
-    """In an outage, every thread and periodic task repeats the same complaint each second."""
+    """Lets each warning through once a minute. In an outage, every thread and task repeats it each second."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -76,7 +76,7 @@ class _OnceAMinute(logging.Filter):
 
 
 def _trace(error: BaseException, *, with_messages: bool) -> str:
-    """An error's message often repeats the value at fault, which may be a learner's text."""
+    """A traceback. An error's message is optional, since it often repeats a value that may be a learner's text."""
     if with_messages:
         return "".join(traceback.format_exception(error))
     lines, waiting, seen = [], [error], set()

@@ -63,7 +63,7 @@ def finish(work: Coroutine[Any, Any, CommandResult | None], as_json: bool = Fals
 
 
 def _uses_postgresql() -> bool:
-    """Its driver refuses Windows's default event loop. SQLite keeps that one, which takes over 512 sockets."""
+    """Whether the driver would refuse Windows's default event loop. SQLite keeps it, as it takes over 512 sockets."""
     from syllabot.domain.errors import BadInput
     from syllabot.settings import load_settings
 

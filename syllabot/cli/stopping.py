@@ -20,7 +20,7 @@ _SECONDS_TO_ANSWER = 3
 
 
 def stop_signal() -> asyncio.Event:
-    """Set by SIGTERM or Ctrl-C. A second signal ends the process at once, which loses nothing either."""
+    """An event that SIGTERM or Ctrl-C sets. A second signal ends the process at once, which loses nothing."""
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
 
     def on_signal(number: int, _frame: object) -> None:
@@ -49,7 +49,7 @@ async def until(stop: asyncio.Event, *duties: Coroutine[Any, Any, None]) -> None
 
 
 async def leave_if_down(database: Database) -> None:
-    """With no database nothing more can be saved, and DBOS's threads would go on trying for ever."""
+    """Exit at once if the database is down: nothing can be saved, and DBOS's threads would try for ever."""
 
     async def answers() -> bool:
         with suppress(*UNAVAILABLE):

@@ -34,11 +34,13 @@ def console_token(settings: Settings) -> str:
 
 @dataclass(frozen=True)
 class Gate:
+    """Checks the console's token, cookie and forms."""
+
     token: str
 
     @property
     def form_key(self) -> str:
-        """Sent with every form. A page on another port gets our cookie sent along, but cannot read this."""
+        """A secret sent with every form. A page on another port gets our cookie sent along, but cannot read this."""
         return self._derived("form")
 
     def accepts(self, given: str) -> bool:

@@ -15,7 +15,7 @@ from syllabot.domain.lessons import Lesson, LessonSpec
 from syllabot.domain.record import Record
 from syllabot.domain.runs import Step
 from syllabot.evals.kind import Trial
-from syllabot.evals.same_inputs import Take
+from syllabot.evals.same_inputs import ArmRun
 from syllabot.models.selection import hosted_models
 from syllabot.run import Run
 from syllabot.text.evidence import grounds
@@ -37,9 +37,9 @@ class Measured(Record):
     claims: int
     audited_claims: int
     unsupported_claims: int
-    quizzes: int
-    audited_quizzes: int
-    unsound_quizzes: int
+    exercises: int
+    audited_exercises: int
+    unsound_exercises: int
     against_first_arm: Outcome | None  # by the judges, if they passed calibration
     usd: float
     tokens: int
@@ -54,7 +54,7 @@ class Auditor:
 
     async def measure(self, made: Made, spec: LessonSpec, baseline: Lesson) -> Measured:
         lesson = made.lesson
-        audit = Take(self.run, borrows=True)
+        audit = ArmRun(self.run, borrows=True)
         claims = [claim for card in lesson.cards for claim in card.claims]
         statements = [Statement(text=claim.text, evidence=grounds(claim.citation)) for claim in claims]
         questions = [keyed_question(exercise, exercise.citation) for exercise in lesson.exercises]
@@ -77,9 +77,9 @@ class Auditor:
             claims=len(claims),
             audited_claims=len(on_claims),
             unsupported_claims=on_claims.count(False),
-            quizzes=len(questions),
-            audited_quizzes=len(on_keys),
-            unsound_quizzes=on_keys.count(False),
+            exercises=len(questions),
+            audited_exercises=len(on_keys),
+            unsound_exercises=on_keys.count(False),
             against_first_arm=outcome,
             usd=sum(call.cost.usd for call in calls),
             tokens=sum(call.input_tokens + call.output_tokens for call in calls),

@@ -25,7 +25,7 @@ from syllabot.domain.record import Record
 from syllabot.evals.audit import Auditor, Made, Measured, auditor_name
 from syllabot.evals.kind import Trial
 from syllabot.evals.rows import read_rows
-from syllabot.evals.same_inputs import FrozenSource, Take
+from syllabot.evals.same_inputs import ArmRun, FrozenSource
 from syllabot.sources.source import Source
 from syllabot.text.links import is_url
 from syllabot.tutor.guidance import guidance_for
@@ -95,17 +95,17 @@ class _Experiment:
     async def _lesson(self, arm: Arm, subject: _Subject, spec: LessonSpec) -> Made:
         inherited = subject.so_far.get(arm.name, {"learnings": subject.learnings if arm.learns else {}})
         spec = spec.model_copy(update=inherited)
-        take, lesson = Take(self.trial.run, borrows=self.share_replies), Lesson(cards=(), exercises=())
+        run, lesson = ArmRun(self.trial.run, borrows=self.share_replies), Lesson(cards=(), exercises=())
         started = time.monotonic()
         with suppress(Insufficient, ModelError):
-            lesson = await make_lesson(take, arm.models, subject.sources, spec, ranking=arm.ranking)
+            lesson = await make_lesson(run, arm.models, subject.sources, spec, ranking=arm.ranking)
         seconds = time.monotonic() - started
-        reflections = (await reflect(take, arm.models, spec),) if arm.reflects else ()
+        reflections = (await reflect(run, arm.models, spec),) if arm.reflects else ()
         subject.so_far[arm.name] = inherited | {
             "seen": spec.seen | lesson.fingerprints,
             "reflections": (*reflections, *spec.reflections)[:3],
         }
-        return Made(arm.name, lesson, take.steps, None if self.share_replies else seconds)
+        return Made(arm.name, lesson, run.steps, None if self.share_replies else seconds)
 
 
 async def run_experiment(

@@ -24,7 +24,7 @@ class FrozenSource:
         return self._found[query]
 
 
-class Take(Run):
+class ArmRun(Run):
     """One lesson's part of the experiment's run. A reply that another arm paid for counts as its own."""
 
     def __init__(self, whole: Run, *, borrows: bool) -> None:

@@ -33,8 +33,8 @@ _DECIDED = (Outcome.WON, Outcome.LOST)
 _MEASURES = (
     _Measure("claims", ".1f", lambda m: m.claims),
     _Measure("claims_unsupported", ".0%", lambda m: m.unsupported_claims, lambda m: m.audited_claims),
-    _Measure("quizzes", ".1f", lambda m: m.quizzes),
-    _Measure("keys_unconfirmed", ".0%", lambda m: m.unsound_quizzes, lambda m: m.audited_quizzes),
+    _Measure("quizzes", ".1f", lambda m: m.exercises),
+    _Measure("keys_unconfirmed", ".0%", lambda m: m.unsound_exercises, lambda m: m.audited_exercises),
     _Measure(
         "preferred_to_first",
         ".0%",

@@ -57,12 +57,12 @@ def load_settings() -> Settings:
 
 
 def encoding_of(file: Path) -> str:
-    """PowerShell writes UTF-16, and Notepad may add a byte order mark."""
+    """A `.env` file's encoding. PowerShell writes UTF-16, and Notepad may add a byte order mark."""
     return json.detect_encoding(file.read_bytes()) if file.is_file() else "utf-8"
 
 
 def _check_lines(text: str) -> None:
-    """A line that was passed over would leave a default in place of, say, the operator's spending cap."""
+    """Refuse a line that would be passed over, and leave a default in place of, say, a spending cap."""
     for line in parse_stream(io.StringIO(text)):
         written = line.original.string
         number = line.original.line + written[: len(written) - len(written.lstrip())].count("\n")
@@ -75,7 +75,7 @@ def _check_lines(text: str) -> None:
 
 
 def _check_environment() -> None:
-    """Unlike `.env`, it is shared with other programs, whose variables are left alone."""
+    """Refuse a misspelt setting. The environment is shared with other programs, whose variables are left alone."""
     variables = {name.upper(): value for name, value in os.environ.items() if value}
     for name, value in variables.items():
         if _INJECTED.fullmatch(name) or value.startswith(("tcp://", "udp://")):
@@ -88,7 +88,7 @@ def _check_environment() -> None:
 
 
 def _setting_meant_by(name: str) -> str | None:
-    """None if the name is right, or is like no setting's."""
+    """The setting that a misspelt name is like. None if the name is right, or is like no setting's."""
     if not name.startswith(_PREFIX):
         return None
     known = [_variable(str(field.validation_alias or key)) for key, field in Settings.model_fields.items()]

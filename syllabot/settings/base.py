@@ -1,3 +1,5 @@
+"""What all settings share: how they are read, the checked types, and redacting secrets."""
+
 import re
 from functools import cached_property
 from typing import Annotated, TypeVar

@@ -1,3 +1,5 @@
+"""Settings of the trend sources that ideas draw on."""
+
 from typing import Annotated
 
 from pydantic import Field, StringConstraints

@@ -1,3 +1,5 @@
+"""Settings of self-improvement: its judges and its budget."""
+
 from pydantic import Field
 
 from syllabot.settings.base import CommaList, Section

@@ -1,3 +1,5 @@
+"""Settings of the models: providers, roles, prices and limits."""
+
 import re
 from typing import Annotated, NamedTuple
 

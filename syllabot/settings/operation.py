@@ -1,3 +1,5 @@
+"""Settings of the service: logs, workers, retention, the console and telemetry."""
+
 from datetime import timedelta
 from typing import Annotated, Literal
 

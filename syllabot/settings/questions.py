@@ -1,3 +1,5 @@
+"""Settings of learners' questions and library search."""
+
 from pydantic import Field
 
 from syllabot.settings.base import Section

@@ -1,3 +1,5 @@
+"""Settings of the sources that lessons and answers draw on."""
+
 from typing import Annotated
 
 from pydantic import Field, StringConstraints

@@ -1,3 +1,5 @@
+"""The basic settings: where data is kept, who may use the bot, and what it may spend."""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -1,3 +1,5 @@
+"""Searching arXiv."""
+
 import asyncio
 import re
 

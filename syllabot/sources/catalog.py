@@ -47,7 +47,7 @@ class Catalog:
         return source
 
     def forget_searches(self) -> None:
-        """Remembered replies are kept under their queries, which are learners' words."""
+        """Drop remembered replies, which are kept under their queries, and so under learners' words."""
         for service in self._keyless:
             service.forget()
 

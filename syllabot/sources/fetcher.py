@@ -15,7 +15,7 @@ from syllabot.domain.source_faults import Fault, Unusable
 from syllabot.outbound import proxy_for, tls_context
 from syllabot.settings.sources import SourceSettings
 from syllabot.sources.addresses import REFUSED, public_socket
-from syllabot.sources.pacing import Pace, published_limits
+from syllabot.sources.rate_limits import RateLimit, published_limits
 from syllabot.text.links import is_on, web_address
 
 Wait = Callable[[], Awaitable[object]]
@@ -112,7 +112,7 @@ class Fetcher:
             raise Unusable(Fault.REDIRECTS)
         return reply
 
-    def pace(self, url: str) -> Pace | None:
+    def pace(self, url: str) -> RateLimit | None:
         return next((pace for host, pace in self.paces.items() if is_on(url, frozenset({host}))), None)
 
     async def aclose(self) -> None:

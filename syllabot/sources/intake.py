@@ -12,7 +12,7 @@ from syllabot.domain.sources import Entry, Format, ParsedSource, Validators
 from syllabot.sources.fetcher import Fetched, Fetcher, Wait
 from syllabot.sources.readers.formats import SUFFIXES, Payload
 from syllabot.sources.sandbox import Progress, Sandbox
-from syllabot.text.block_pages import SHORTEST_TEXT, impostor
+from syllabot.text.block_pages import SHORTEST_TEXT, block_page_fault
 from syllabot.text.links import arxiv_id, is_recording, site
 
 _FRONT_PAGE = re.compile(r"(/(blog|news|posts|articles|en|ko|@[\w.-]+|channel/[\w-]+))?/?(index\.\w+)?")
@@ -23,13 +23,15 @@ _UNREADABLE_DOCUMENTS = {".doc", ".docx", ".odt", ".rtf", ".epub", ".ppt", ".ppt
 
 @dataclass(frozen=True)
 class Visit:
+    """What an address yielded, and where it is to be found again."""
+
     url: str
     reading: ParsedSource
     validators: Validators
 
 
 class Intake:
-    """Every method raises `Unusable`. `trusting` is as for `Fetcher.get`."""
+    """Fetches and parses links and files. Every method raises `Unusable`. `trusting` is as for `Fetcher.get`."""
 
     def __init__(self, fetcher: Fetcher, arxiv_url: str) -> None:
         self._fetcher = fetcher
@@ -37,7 +39,7 @@ class Intake:
         self._sandbox = Sandbox()
 
     async def upload(self, name: str, data: bytes, progress: Progress | None = None) -> ParsedSource:
-        return genuine(await self._sandbox.read(Payload(data, "", name), progress))
+        return unless_blocked(await self._sandbox.read(Payload(data, "", name), progress))
 
     async def file(self, path: Path) -> ParsedSource:
         """Whatever the file yields, unfiltered. Only for paths that the operator wrote."""
@@ -66,7 +68,7 @@ class Intake:
                         return feed
                 except Unusable:
                     continue
-        genuine(visit.reading)
+        unless_blocked(visit.reading)
         return visit
 
     async def poll(
@@ -80,8 +82,8 @@ class Intake:
             return None
         visit = replace(await self._read(fetched), url=url)
         if visit.reading.format is not Format.FEED:
-            wall = _wall(visit.reading)
-            raise Unusable(wall if wall and wall is not Fault.EMPTY else Fault.NOT_A_FEED)
+            blocked = _block_fault(visit.reading)
+            raise Unusable(blocked if blocked and blocked is not Fault.EMPTY else Fault.NOT_A_FEED)
         return visit
 
     async def whole(self, entry: Entry, *, trusting: str = "") -> Entry:
@@ -94,7 +96,7 @@ class Intake:
             page = await self._read(await self._fetcher.get(entry.url, trusting=trusting))
             if page.reading.format not in (Format.PAGE, Format.PDF, Format.NOTES):
                 raise Unusable(Fault.UNRELATED)
-            (full,) = genuine(page.reading).entries
+            (full,) = unless_blocked(page.reading).entries
             announced = entry.title or entry.text
             if not await asyncio.to_thread(is_about, announced, f"{full.title} {full.text[:20_000]}"):
                 raise Unusable(Fault.UNRELATED)
@@ -111,7 +113,7 @@ class Intake:
         abstract = listing.reading.entries[0]
         pdf = await self._from_arxiv(f"pdf/{paper}", progress)
         if pdf.reading.format is not Format.PDF:
-            raise Unusable(_wall(pdf.reading) or Fault.DAMAGED)
+            raise Unusable(_block_fault(pdf.reading) or Fault.DAMAGED)
         url = f"https://arxiv.org/abs/{paper}"
         known = {"title": abstract.title, "url": url, "published_at": abstract.published_at}
         entry = pdf.reading.entries[0].model_copy(update=known)
@@ -131,11 +133,11 @@ class Intake:
         return Visit(fetched.url, await self._sandbox.read(payload, progress), validators)
 
 
-def genuine(reading: ParsedSource) -> ParsedSource:
-    """The reading, unless it is a wall or an error page."""
-    if fault := _wall(reading):
+def unless_blocked(parsed: ParsedSource) -> ParsedSource:
+    """`parsed`, or `Unusable` if it is a paywall, a login or an error page."""
+    if fault := _block_fault(parsed):
         raise Unusable(fault)
-    return reading
+    return parsed
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -150,8 +152,8 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(found, key=lambda path: re.sub(r"\d+", lambda run: run[0].zfill(12), str(path).casefold()))
 
 
-def _wall(reading: ParsedSource) -> Fault | None:
-    return impostor(reading.title, reading.entries[0].text) if reading.format is Format.PAGE else None
+def _block_fault(parsed: ParsedSource) -> Fault | None:
+    return block_page_fault(parsed.title, parsed.entries[0].text) if parsed.format is Format.PAGE else None
 
 
 def _load(path: Path) -> Payload:

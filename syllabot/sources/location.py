@@ -14,7 +14,7 @@ from syllabot.domain.runs import DataSource
 from syllabot.domain.source_faults import Fault, Unusable
 from syllabot.domain.sources import Entry, Format, ParsedSource, Validators
 from syllabot.run import Run
-from syllabot.sources.intake import Intake, Visit, files_in, genuine
+from syllabot.sources.intake import Intake, Visit, files_in, unless_blocked
 from syllabot.sources.source import Query
 from syllabot.text.links import arxiv_id, site, web_address
 from syllabot.text.ranking import KeywordIndex
@@ -87,14 +87,14 @@ class Location:
 
     async def _load(self) -> tuple[list[_Item], KeywordIndex]:
         self._skipped = {}
-        readings = await self._read()
-        listed = [feed.url for reading in readings if reading.format is Format.OPML for feed in reading.feeds]
-        readings += await self._each(self._feed, listed)
-        has_documents = any(reading.format not in (Format.FEED, Format.OPML) for reading in readings)
+        documents = await self._read()
+        listed = [feed.url for parsed in documents if parsed.format is Format.OPML for feed in parsed.feeds]
+        documents += await self._each(self._feed, listed)
+        has_documents = any(parsed.format not in (Format.FEED, Format.OPML) for parsed in documents)
         self.kind = SourceKind.DOCUMENT if has_documents else SourceKind.FEED
-        shelf = await asyncio.to_thread(self._shelve, readings)
+        indexed = await asyncio.to_thread(self._index, documents)
         self._fresh_until = time.monotonic() + _FRESH_SECONDS
-        return shelf
+        return indexed
 
     async def _read(self) -> list[ParsedSource]:
         if self._location in self._feeds:
@@ -108,8 +108,8 @@ class Location:
         if not await asyncio.to_thread(path.is_dir):
             return [await self._file(str(path))]
         files = await asyncio.to_thread(files_in, path)
-        if readings := await self._each(self._file, map(str, files)):
-            return readings
+        if documents := await self._each(self._file, map(str, files)):
+            return documents
         raise Unusable(Fault.EMPTY, "no PDF, Markdown, HTML or text file in the folder could be read")
 
     async def _file(self, path: str) -> ParsedSource:
@@ -118,7 +118,7 @@ class Location:
         except OSError:
             raise Unusable(Fault.NOT_FOUND) from None
         if path not in self._files or self._files[path][0] != changed_at:
-            self._files[path] = changed_at, genuine(await self._intake.file(Path(path)))
+            self._files[path] = changed_at, unless_blocked(await self._intake.file(Path(path)))
         return self._files[path][1]
 
     async def _feed(self, url: str) -> ParsedSource:
@@ -147,14 +147,14 @@ class Location:
                     self._skipped[name] = str(error)
                     return None
 
-        return [reading for reading in await asyncio.gather(*map(attempt, places)) if reading]
+        return [parsed for parsed in await asyncio.gather(*map(attempt, places)) if parsed]
 
-    def _shelve(self, readings: list[ParsedSource]) -> tuple[list[_Item], KeywordIndex]:
+    def _index(self, documents: list[ParsedSource]) -> tuple[list[_Item], KeywordIndex]:
         # Entries met before keep their first-seen time and their fetched text.
         self._items = {
-            entry: self._items.get(entry) or self._new_item(reading, entry)
-            for reading in readings
-            for entry in reading.entries
+            entry: self._items.get(entry) or self._new_item(parsed, entry)
+            for parsed in documents
+            for entry in parsed.entries
         }
         items = list(self._items.values())
         for item in items:
@@ -162,12 +162,12 @@ class Location:
         texts = [f"{item.article.title} {item.article.title} {item.article.text}" for item in items]
         return items, KeywordIndex(texts)
 
-    def _new_item(self, reading: ParsedSource, entry: Entry) -> _Item:
-        if reading.format is Format.FEED:
+    def _new_item(self, parsed: ParsedSource, entry: Entry) -> _Item:
+        if parsed.format is Format.FEED:
             entry = entry.dated(datetime.now(UTC))
             kind = SourceKind.PAPER if arxiv_id(entry.url) else SourceKind.FEED
-            return _Item(entry.article(kind, reading.title or self.name), unchecked=entry)
-        return _Item(entry.article(SourceKind.DOCUMENT, site(entry.url) or reading.title))
+            return _Item(entry.article(kind, parsed.title or self.name), unchecked=entry)
+        return _Item(entry.article(SourceKind.DOCUMENT, site(entry.url) or parsed.title))
 
 
 def _is_recent(article: Article, query: Query) -> bool:

@@ -56,7 +56,7 @@ class PythonReference:
     async def contents(self, interest: str) -> list[str]:
         if not _NAME.search(interest) or _subject_words(interest):
             return []
-        return (await asyncio.to_thread(_shelf)).contents
+        return (await asyncio.to_thread(_reference)).contents
 
 
 def _subject_words(text: str) -> list[str]:
@@ -69,21 +69,21 @@ def _subject_words(text: str) -> list[str]:
 
 
 def _find(query: Query) -> list[Article]:
-    shelf = _shelf()
+    reference = _reference()
     if not (words := _subject_words(query.text)):
-        return shelf.articles[: query.limit]
-    if sum(not shelf.vocabulary.isdisjoint(terms(word)) for word in words) * 2 < len(words):
+        return reference.articles[: query.limit]
+    if sum(not reference.vocabulary.isdisjoint(terms(word)) for word in words) * 2 < len(words):
         return []
     wanted = " ".join(words)
-    scores = _TITLE_WEIGHT * shelf.by_title.scores(wanted) + shelf.by_text.scores(wanted)
+    scores = _TITLE_WEIGHT * reference.by_title.scores(wanted) + reference.by_text.scores(wanted)
     close = _CLOSE * scores.max()
     matches = (position for position, score in enumerate(scores) if score > 0)
     ranked = sorted(matches, key=lambda position: -min(scores[position], close))
-    return [shelf.articles[position] for position in ranked[: query.limit]]
+    return [reference.articles[position] for position in ranked[: query.limit]]
 
 
 @cache
-def _shelf() -> _Topics:
+def _reference() -> _Topics:
     from pydoc_data.topics import topics
 
     guide = tomllib.loads(files(__package__).joinpath("python_reference.toml").read_text("utf-8"))

@@ -53,7 +53,7 @@ class _Worker:
 
 
 class _Pool:
-    """Idle workers wait here for a while, since starting one costs more than most readings."""
+    """Idle workers wait here for a while, since starting one costs more than most parsing."""
 
     def __init__(self) -> None:
         self._idle: list[_Worker] = []
@@ -80,7 +80,7 @@ class _Pool:
                 worker.stop()
 
 
-_bench = _Pool()
+_pool = _Pool()
 
 
 class Sandbox:
@@ -93,13 +93,13 @@ class Sandbox:
         if len(payload.data) > FILE_BYTES:
             raise Unusable(Fault.TOO_LARGE)
         async with self._turns:
-            worker = _bench.take()
+            worker = _pool.take()
             try:
                 reply = await self._converse(worker, payload, progress)
             except BaseException:
                 worker.stop()
                 raise
-            _bench.put(worker)
+            _pool.put(worker)
         if isinstance(reply, Unusable):
             raise reply
         assert isinstance(reply, ParsedSource)

@@ -11,7 +11,7 @@ from syllabot.domain.articles import Article
 from syllabot.domain.errors import Insufficient, OverBudget, SourceError
 from syllabot.domain.lessons import SourcesDown
 from syllabot.run import Run
-from syllabot.sources.source import Query, Source, SourceBusy
+from syllabot.sources.source import Query, QueuedSource, Source
 
 PATIENCE_SECONDS = 25.0
 GRACE_SECONDS = 0.3  # for sources that are only just behind the one that brought enough
@@ -19,6 +19,8 @@ GRACE_SECONDS = 0.3  # for sources that are only just behind the one that brough
 
 @dataclass
 class Findings:
+    """What the sources have returned so far, and which have failed."""
+
     by_source: dict[Source, list[Article]] = field(default_factory=dict)
     failed: dict[str, str] = field(default_factory=dict)  # source name: what happened
 
@@ -46,7 +48,7 @@ async def search(
 
     async def ask(source: Source, query: Query) -> None:
         try:
-            if isinstance(source, SourceBusy):
+            if isinstance(source, QueuedSource):
                 articles = await source.search_in_turn(run, query)
             else:
                 articles = await asyncio.wait_for(source.search(run, query), PATIENCE_SECONDS)

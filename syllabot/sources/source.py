@@ -1,3 +1,5 @@
+"""What every source of articles offers: a search."""
+
 from datetime import date
 from typing import Protocol, runtime_checkable
 
@@ -28,6 +30,8 @@ class Source(Protocol):
 
 
 @runtime_checkable
-class SourceBusy(Protocol):
+class QueuedSource(Protocol):
+    """A source whose rate limit can be waited out."""
+
     async def search_in_turn(self, run: Run, query: Query) -> list[Article]:
         """As `Source.search`, for work that can wait minutes for its turn. It keeps deadlines of its own."""

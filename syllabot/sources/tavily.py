@@ -1,3 +1,5 @@
+"""Searching the web through Tavily, which charges for each search."""
+
 import asyncio
 import hashlib
 import re
@@ -14,7 +16,7 @@ from syllabot.domain.sources import read_date
 from syllabot.run import FREE, Run
 from syllabot.sources.readers.markdown import running_text
 from syllabot.sources.source import Query
-from syllabot.text.block_pages import impostor
+from syllabot.text.block_pages import block_page_fault
 from syllabot.text.links import arxiv_id, is_on, is_recording, site, web_address
 
 _LONGEST_QUERY = 400
@@ -102,7 +104,7 @@ def _article(result: _Result) -> Article | None:
     # Where Tavily could not read the page, it still has some passages from its index, run into one line.
     passages = re.sub(r"#+ ", "", result.content or "")
     texts = (running_text(text[:_LONGEST_PAGE]) for text in (result.raw_content, passages) if text)
-    text = next((text for text in texts if not impostor(title, text)), None)
+    text = next((text for text in texts if not block_page_fault(title, text)), None)
     if text is None:
         return None
     return Article(

@@ -1,3 +1,5 @@
+"""Searching Wikipedia, in the edition that fits the query's language."""
+
 import asyncio
 import re
 from contextlib import suppress

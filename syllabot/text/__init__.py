@@ -1,1 +1,1 @@
-"""Working on text with no model: sentences, chunks, fingerprints, keyword search and small parsers."""
+"""Working on text with no model: sentences, chunks, fingerprints, keywords, links, languages and small parsers."""

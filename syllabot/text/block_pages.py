@@ -40,8 +40,8 @@ _WALLS = {
 }
 
 
-def impostor(title: str, text: str) -> Fault | None:
-    """What a page is, if it is not an article."""
+def block_page_fault(title: str, text: str) -> Fault | None:
+    """Why a page is not an article, or None if it is one."""
     if len(text) >= _LONGEST_NOTICE:
         return None
     shown = f"{title}\n{text}".replace("’", "'").lower()

@@ -1,4 +1,4 @@
-"""Writers cite numbered sentences, and code turns the numbers into quotes, so no quote can be invented."""
+"""Numbered sentences. Writers cite the numbers and code makes the quotes, so no quote can be invented."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,7 @@ _ADDRESSES_A_MODEL = re.compile(
 
 
 class Passage(NamedTuple):
-    """A chunk of an article."""
+    """A span of an article."""
 
     article: Article
     start: int
@@ -63,7 +63,7 @@ class Evidence:
 
 
 def grounds(citation: Citation) -> str:
-    """What a verifier is shown: the receipt, under the title that says what it is about."""
+    """What a verifier is shown: the quotation, under the title that says what it is about."""
     return f"{citation.title}\n\n{citation.quote}"
 
 

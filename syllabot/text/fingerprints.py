@@ -1,6 +1,6 @@
 """Recognising one story under other addresses, titles and wordings.
 
-An article leaves a few short marks. Those of everything a learner has had are kept in one set.
+An article leaves a few short fingerprints. Those of everything a learner has had are kept in one set.
 Titles leave none, since a series shares its own, and nor does what a site puts around every post.
 """
 
@@ -20,10 +20,10 @@ from syllabot.text.block_pages import SHORTEST_TEXT
 from syllabot.text.links import canonical, site
 from syllabot.text.sentences import fingerprint_terms, terms
 
-# The first character of a mark says what it stands for.
+# The first character of a fingerprint says what it stands for.
 _ADDRESS, _ENTRY, _PHRASE, _FIGURES, _NAMES = "aewfn"
 _OLD_PHRASE, _OLD_TITLE, _OLD_SHORTER_TITLE = "pts"  # in what 0.1.0 stored
-_MARK = 13  # characters
+_FINGERPRINT_LENGTH = 13  # characters
 _OPENING = 3000  # characters; outlets cut a story from its end
 _PHRASE_WORDS = 8
 _PHRASES = 24
@@ -69,7 +69,7 @@ class Story:
         return frozenset({self._own_fingerprint, *(_PHRASE + phrase for phrase in sample), *facts})
 
     def is_in(self, seen: Set[str]) -> bool:
-        """Whether it is, or repeats, one of the articles whose marks are in `seen`."""
+        """Whether it is, or repeats, one of the articles whose fingerprints are in `seen`."""
         return (
             self._own_fingerprint in seen
             or self._address_fingerprint in seen
@@ -89,14 +89,14 @@ class Story:
             return ""
         # Some blogs put a day's posts on one page, told apart by anchors. `#key=value` is tracking.
         anchor = url.partition("#")[2] if kind is SourceKind.FEED else ""
-        return _mark(_ADDRESS, canonical(url) + ("" if "=" in anchor else anchor))
+        return _fingerprint(_ADDRESS, canonical(url) + ("" if "=" in anchor else anchor))
 
     @cached_property
     def _own_fingerprint(self) -> str:
         # A feed may give all its entries one link, as release notes often do.
         if self._address_fingerprint and self._article.kind is not SourceKind.FEED:
             return self._address_fingerprint
-        return _mark(_ENTRY, self._address_fingerprint + self._article.id)
+        return _fingerprint(_ENTRY, self._address_fingerprint + self._article.id)
 
     @cached_property
     def _paragraphs(self) -> list[str]:
@@ -112,7 +112,9 @@ class Story:
         """The hash of the phrase that starts at each word."""
         words = [word for paragraph in self._words for word in paragraph]
         starts = range(max(len(words) - _PHRASE_WORDS + 1, 1))
-        return [_mark("", " ".join(words[at : at + _PHRASE_WORDS]) or self._article.text) for at in starts]
+        return [
+            _fingerprint("", " ".join(words[at : at + _PHRASE_WORDS]) or self._article.text) for at in starts
+        ]
 
     def _known_phrases(self, kind: str, seen: Set[str]) -> list[int]:
         return [at for at, phrase in enumerate(self._phrases) if kind + phrase in seen]
@@ -158,7 +160,7 @@ def with_boilerplate(articles: Sequence[Article]) -> list[Article]:
 
 
 def any_known(several: Set[str], seen: Set[str]) -> bool:
-    """For the pooled marks of a lesson. A stock phrase, a figure or a title in common makes no repeat."""
+    """Whether a lesson's pooled fingerprints repeat what was seen. A stock phrase, figure or title does not count."""
     shared = Counter(fingerprint[0] for fingerprint in several if fingerprint in seen)
     return (
         bool(shared.keys() - {*_MATCHES, _FIGURES, _NAMES, _OLD_TITLE, _OLD_SHORTER_TITLE})
@@ -205,8 +207,8 @@ def _event_fingerprints(article: Article, paragraphs: Sequence[str]) -> set[str]
     numbers = dict.fromkeys(number.replace(",", "") for number in _FIGURE.findall(lead))
     figures = [n for n in numbers if len(n.replace(".", "").strip("0")) > 1][:_MOST_FIGURES]  # not 3 or 500
     names = sorted(name for name, _ in Counter(_NAME.findall(lead)).most_common(_MOST_NAMES))
-    found = [_mark(_FIGURES, figure) for figure in figures]
-    found += [_mark(_NAMES, " ".join(pair)) for pair in combinations(names, 2)]
+    found = [_fingerprint(_FIGURES, figure) for figure in figures]
+    found += [_fingerprint(_NAMES, " ".join(pair)) for pair in combinations(names, 2)]
     return {fingerprint + str(article.published_at.toordinal()) for fingerprint in found}
 
 
@@ -216,7 +218,10 @@ def _reports_the_same_event(story: Set[str], seen: Set[str]) -> bool:
         fingerprint[0]
         for fingerprint in story
         if fingerprint[0] in (_FIGURES, _NAMES)
-        and any(fingerprint[:_MARK] + str(int(fingerprint[_MARK:]) + days) in seen for days in (-1, 0, 1))
+        and any(
+            fingerprint[:_FINGERPRINT_LENGTH] + str(int(fingerprint[_FINGERPRINT_LENGTH:]) + days) in seen
+            for days in (-1, 0, 1)
+        )
     )
     figures, pairs_of_names = shared[_FIGURES], shared[_NAMES]
     if any(fingerprint[0] == _NAMES for fingerprint in story):
@@ -224,5 +229,5 @@ def _reports_the_same_event(story: Set[str], seen: Set[str]) -> bool:
     return figures >= 3
 
 
-def _mark(kind: str, value: str) -> str:
+def _fingerprint(kind: str, value: str) -> str:
     return kind + hashlib.blake2b(value.encode(), digest_size=6).hexdigest()

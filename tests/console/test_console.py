@@ -112,10 +112,10 @@ async def test_a_day_is_shown_as_text_and_its_decisions_can_be_made(operator, sc
     assert f"${providers.usd:.4f}" in pages["/"]
     assert "42.0 s" in pages["/delivery"]
     assert "champion since 2027-01-04" in pages["/skills"]
-    assert "1 reported question" in pages["/"]
+    assert "1 reported exercise" in pages["/"]
     assert "Rejected drafts</h2>" in pages["/runs/lesson-1-0"]
 
-    assert "Nothing is waiting" in (await press(operator, "/reports", "Withdraw the question")).text
+    assert "Nothing is waiting" in (await press(operator, "/reports", "Withdraw the exercise")).text
     assert "In prompts (1)" in (await press(operator, "/skills", "Yes")).text
     assert "In prompts" not in (await press(operator, "/skills", "Retire")).text
 

@@ -11,7 +11,7 @@ from syllabot.domain.source_faults import Fault, Unusable
 from syllabot.settings import Settings
 from syllabot.sources.addresses import is_public
 from syllabot.sources.fetcher import MOST_REDIRECTS
-from syllabot.sources.pacing import Pace, published_limits
+from syllabot.sources.rate_limits import RateLimit, published_limits
 from tests.fakes.web import FakeWeb
 
 
@@ -119,7 +119,7 @@ async def test_github_allows_more_searches_with_a_token(token, allowed):
 
 
 async def test_no_more_requests_leave_than_a_service_allows_and_none_outwaits_its_caller(web, catalog):
-    catalog.fetcher.paces["127.0.0.1"] = Pace(3, 29, connections=2)
+    catalog.fetcher.paces["127.0.0.1"] = RateLimit(3, 29, connections=2)
     url = web.publish("/page", "text")
     requests = (catalog.fetcher.get(url, seconds=10) for _ in range(5))
     replies = await asyncio.gather(*requests, return_exceptions=True)

@@ -10,7 +10,7 @@ import pytest
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.errors import SourceError
 from syllabot.run import Run
-from syllabot.sources.intake import genuine
+from syllabot.sources.intake import unless_blocked
 from syllabot.sources.readers.formats import Payload, read
 from syllabot.sources.source import Query
 from syllabot.text.fingerprints import Story
@@ -51,7 +51,7 @@ def test_the_main_text_of_pages():
 
     precision, recall = [], []
     for row in rows("html_articles/expected.jsonl"):
-        found = shingles(genuine(reading(DATA / "html_articles" / row["file"])).entries[0].text)
+        found = shingles(unless_blocked(reading(DATA / "html_articles" / row["file"])).entries[0].text)
         wanted = shingles(row["text"])
         precision.append((found & wanted).total() / found.total())
         recall.append((found & wanted).total() / wanted.total())

@@ -38,7 +38,7 @@ class ShortPartName(BaseModel):
 
 
 def chunks_about(interest: str, articles: Sequence[Article], *, only_source: bool = False) -> list[Chunk]:
-    """A document named for the interest is the material. Failing that, all that are about it are."""
+    """The chunks of the document named for the interest or, failing that, of all that are about it."""
     documents: defaultdict[str, list[Article]] = defaultdict(list)  # the parts of a book share its address
     for article in articles:
         documents[article.url or article.publisher or article.id].append(article)
@@ -56,14 +56,14 @@ def chunks_about(interest: str, articles: Sequence[Article], *, only_source: boo
 
 
 def _may_concern(interest: str, parts: Sequence[Article]) -> bool:
-    """One document, handed in for the interest, need only mention it, or be in another script."""
+    """Whether a document that was handed in for the interest mentions it, or is in another script."""
     text = " ".join(f"{part.title} {part.text}" for part in parts)[:_SKIMMED_CHARACTERS]
     other_script = is_in_language(interest, "en") != is_in_language(text, "en")
     return other_script or covers(set(terms(text)), subject_terms(interest))
 
 
 def divide(chunks: Sequence[Chunk], per_lesson: int) -> list[Sequence[Chunk]]:
-    """Enough parts for a whole course if the material allows, and otherwise a lesson's worth in each."""
+    """Split into enough parts for a whole course if the material allows, or else a lesson's worth in each."""
     count = FEWEST_CHAPTERS if len(chunks) >= FEWEST_CHAPTERS else -(-len(chunks) // per_lesson)
     even = [-(-len(chunks) * part // count) for part in range(count + 1)]
     slack = len(chunks) // count // 3
@@ -103,7 +103,7 @@ async def follow(run: Run, planner: ChatModel, parts: Sequence[Sequence[Chunk]],
 
 
 def _telling_headings(parts: Sequence[Sequence[Chunk]], interest: str) -> Iterator[str]:
-    """A heading that an earlier part has used, or that is the interest over again, says nothing."""
+    """Each part's heading, or "" where it repeats an earlier one or the interest."""
     used = {subject_terms(interest)}
     for part in parts:
         yield "" if (words := subject_terms(part[0].heading)) in used else part[0].heading

@@ -46,7 +46,7 @@ class Outline:
 
     @property
     def natural_level(self) -> Level:
-        """For the next chapter, where no model has said how demanding it is."""
+        """The next chapter's level, where no model has said how demanding it is."""
         return Level.FIRST_STEPS.shifted((len(self.chapters) + 3) // 4)
 
     @property
@@ -64,7 +64,7 @@ class Outline:
         return not fault
 
     def append(self, draft: ChapterDraft, material: tuple[str, ...]) -> None:
-        """From here on the chapter is final, as its lesson may have started."""
+        """Add a chapter unchecked. From here on it is final, as its lesson may have started."""
         self.chapters.append(self._chapter(draft, material))
         if self.on_first and len(self.chapters) == 1:
             self.on_first(self.course)

@@ -42,14 +42,14 @@ async def plan_course(
     on_first_chapter: OnFirstChapter | None = None,
     learnings: Sequence[str] = (),
 ) -> Course:
-    """Raises `Insufficient`, `UnsupportedLanguage` or `ModelError`. There is no generic plan."""
+    """Plan a course. Raises `Insufficient`, `UnsupportedLanguage` or `ModelError`: there is no generic plan."""
     wording.require_lesson_language(models.writer, language)
     outline = Outline(interest, language, on_first=on_first_chapter)
     if chunks := await own_material(run, sources, interest):
         outline.private = any(chunk.article.private for chunk in chunks)
         per_lesson = 1 if models.writer.profile.small_jobs else ENOUGH_ARTICLES
         await from_material.follow(run, models.planner, from_material.divide(chunks, per_lesson), outline)
-        if any(s.article.private and interest in s.article.title for s in chunks):
+        if any(chunk.article.private and interest in chunk.article.title for chunk in chunks):
             return outline.course  # the course is this document, whose very title must stay here
         outline.private = False  # any further chapters are planned from the interest alone
         found = Survey()
@@ -103,7 +103,7 @@ async def _complete(
 
 
 async def _add_chapters(run: Run, planner: ChatModel, prompt: Prompt, outline: Outline) -> None:
-    """The first chapter is added as soon as the second begins."""
+    """Stream a plan into `outline`. The first chapter is added as soon as the second begins."""
     async with aclosing(planner.ask_partially(run, prompt, PlanDraft, max_tokens=3000)) as replies:
         async for reply in replies:
             if isinstance(reply, PlanDraft):

@@ -74,8 +74,8 @@ async def survey(run: Run, sources: Sequence[Source], interest: str, language: s
         return any(found for source, found in findings.by_source.items() if source.remote)
 
     asked = [source for source in sources if not (source.remote and source.kind is SourceKind.PAPER)]
-    roomy = query.model_copy(update={"limit": _REFERENCE_TITLES})
-    requests = ((source, roomy if source.kind is SourceKind.REFERENCE else query) for source in asked)
+    longer = query.model_copy(update={"limit": _REFERENCE_TITLES})
+    requests = ((source, longer if source.kind is SourceKind.REFERENCE else query) for source in asked)
     await search(run, requests, findings, enough)
     answered = [source for source in asked if source in findings.by_source]
     about = await asyncio.to_thread(

@@ -1,4 +1,4 @@
-"""Another question on the concept of one that was missed, from the same passage and through the same checks."""
+"""Another exercise on the concept of one that was missed, from the same passage and through the same checks."""
 
 from rapidfuzz import fuzz
 
@@ -17,7 +17,7 @@ _SAME_WORDING = 85  # of 100
 async def ask_again(
     run: Run, models: Models, missed: Exercise, chapter_title: str, language: str
 ) -> Exercise | None:
-    """None where the passage allows no other question that passes."""
+    """A variant of `missed`, or None where its passage allows no other that passes."""
     source = missed.citation
     article = Article(
         title=source.title, url=source.url, publisher=source.publisher, text=source.quote, kind=SourceKind.WEB

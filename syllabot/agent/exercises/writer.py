@@ -1,4 +1,4 @@
-"""Drafts and checks quizzes until there are enough. Drafts are cheap, so checks are made sparingly."""
+"""Drafts and checks exercises until there are enough. Drafts are cheap, so checks are made sparingly."""
 
 import asyncio
 import math
@@ -32,7 +32,7 @@ class _Draft(NamedTuple):
 
 
 class ExerciseWriter:
-    """The quizzes of one lesson. Its chunks may change while it works, as their cards pass or fail."""
+    """Writes the exercises of one lesson. Its chunks may change while it works, as their cards pass or fail."""
 
     def __init__(self, run: Run, models: Models, chunks: Sequence[Chunk], spec: LessonSpec) -> None:
         self._run, self._models, self._spec = run, models, spec
@@ -53,14 +53,14 @@ class ExerciseWriter:
 
     @property
     def exercises(self) -> list[Exercise]:
-        passed = [draft.exercise for s in self._chunks for draft in self._passed if draft.chunk is s]
+        passed = [draft.exercise for chunk in self._chunks for draft in self._passed if draft.chunk is chunk]
         return exercise_rules.balanced(passed, self._spec.exercises)
 
     def add(self, chunk: Chunk) -> None:
         self._chunks.append(chunk)
 
     def withdraw(self, chunk: Chunk) -> None:
-        """A chunk that no card teaches is not asked about."""
+        """Stop asking about a chunk that no card teaches."""
         self._chunks.remove(chunk)
         self._waiting = [draft for draft in self._waiting if draft.chunk is not chunk]
 
@@ -78,7 +78,7 @@ class ExerciseWriter:
             return self.exercises
 
     def _drafts_for(self, missing: int) -> tuple[int, int]:
-        """How many it should take, and how many are nearly always enough, which spares a round."""
+        """How many drafts it should take, and how many are nearly always enough, which spares a round."""
         if self._small:
             return missing, missing  # it writes one at a time, so drafting ahead gains nothing
         rate = self._accepted / self._checked
@@ -142,7 +142,7 @@ class ExerciseWriter:
         await self._run.note("lesson/quizzes-checked", checked=len(batch), passed=len(passed))
 
     async def _check_reasons(self, drafts: Sequence[_Draft]) -> list[_Draft]:
-        """An unsupported reason is left out. Without the key's reason, so is the quiz."""
+        """Check each option's reason. An unsupported one is left out; if it is the key's, so is the exercise."""
         stated = [
             (_stated(reason, exercise), chunk) for exercise, chunk in drafts for reason in exercise.reasons
         ]
@@ -167,7 +167,7 @@ class ExerciseWriter:
 
 
 def _is_quotation(reason: str, chunk: Chunk) -> bool:
-    """A whole sentence of the article, marked as one, is its own receipt."""
+    """Whether it is a whole sentence of the article in quotation marks, which needs no check."""
     return reason.startswith("“") and any(
         reason == f"“{' '.join(sentence.text.split())}”" for sentence in chunk.neighbourhood.sentences
     )
@@ -178,7 +178,7 @@ def _stated(reason: str, exercise: Exercise) -> Statement:
 
 
 def _widened(exercise: Exercise, chunk: Chunk) -> Citation:
-    """A small writer cites one sentence. Those around it may show that a wrong option is true as well."""
+    """A small writer's one cited sentence, with its neighbours, which may show that a wrong option is true."""
     evidence, citation = chunk.evidence, exercise.citation
     cited = [n for n, sentence in enumerate(evidence.sentences, 1) if sentence.text in citation.quote]
     for number in (cited[-1] + 1, cited[0] - 1):

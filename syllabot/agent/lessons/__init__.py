@@ -1,1 +1,1 @@
-"""From an interest to a course, and from a chapter to a verified lesson."""
+"""From a chapter to a verified lesson."""

@@ -30,7 +30,7 @@ class _Checked:
 
 
 async def write_card(run: Run, models: Models, chunk: Chunk, spec: LessonSpec) -> Card | None:
-    """None if too little of the first draft is supported. Raises `ModelError` and `OverBudget`."""
+    """A checked card, or None if too little of its draft is supported. Raises `ModelError` and `OverBudget`."""
     drafter = drafter_for(run, models.writer, spec)
     title, drafts = await drafter.card(chunk)
     # A title can mislead as well as any claim, so it must follow from the main claim's sentences.
@@ -89,7 +89,7 @@ def _plain_title(chunk: Chunk, spec: LessonSpec) -> str:
 
 
 def _kept(claims: Sequence[_Checked], language: str) -> tuple[Claim, ...]:
-    """A failed claim gives way to its quotation, up to a third of the card, or else is dropped."""
+    """The claims to show. A failed one gives way to its quotation, up to a third of the card, or is dropped."""
     quotations_left = sum(not claim.fault for claim in claims) // 2
     kept: list[Claim] = []
     for claim in claims:

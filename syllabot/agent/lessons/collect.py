@@ -1,4 +1,4 @@
-"""Finds today's chunks."""
+"""Searching the sources for the chunks of today's lesson."""
 
 import asyncio
 from collections import Counter
@@ -42,7 +42,7 @@ class NextQuery(BaseModel):
 async def collect(
     run: Run, models: Models, sources: Sequence[Source], spec: LessonSpec, *, ranking: Ranking = rank
 ) -> Collection:
-    """Raises `Exhausted` if the sources hold nothing new for the chapter, `Insufficient` if they are down."""
+    """Search and rank. Raises `Exhausted` if the sources hold nothing new, `Insufficient` if they are down."""
     sources = [source for source in sources if _suits(source, spec)]
     findings, queries = Findings(), [await _first_query(run, models, spec)]
 
@@ -56,15 +56,15 @@ async def collect(
     await search(run, _requests(sources, queries[0], spec), findings, enough)
     found = await ranked()
     # A wider query would only draw other chapters from the reference.
-    roomy = [
+    searchable = [
         source
         for source in sources
         if source in findings.by_source and source.kind is not SourceKind.REFERENCE
     ]
-    is_search = roomy and not _is_given(spec)
+    is_search = searchable and not _is_given(spec)
     if is_search and found.articles < ENOUGH_ARTICLES:
         queries.append(await _wider_query(run, models, spec, queries[0], found))
-        await search(run, _requests(roomy, queries[1], spec), findings, enough)
+        await search(run, _requests(searchable, queries[1], spec), findings, enough)
         found = await ranked()
     await run.note(
         "lesson/collect",
@@ -103,7 +103,7 @@ def _plain_enough(found: RankedChunks) -> RankedChunks:
 
 
 def _is_given(spec: LessonSpec) -> bool:
-    """The material is settled, so no other query would help."""
+    """Whether the material is settled, so that no other query would help."""
     return bool(spec.chapter.material) or spec.follows_own_feeds
 
 
@@ -141,7 +141,7 @@ async def _wider_query(run: Run, models: Models, spec: LessonSpec, tried: str, f
 async def choose_query(
     run: Run, models: Models, spec: LessonSpec, query: str, found: RankedChunks | None
 ) -> str | None:
-    """The model sees counts and reflections, and no article's words."""
+    """Ask the writer for a better query. It sees counts and reflections, and no article's words."""
     if models.writer.profile.small_jobs:
         return None
     prompt = render("lesson/query", spec=spec, query=query, found=found)
@@ -154,4 +154,5 @@ async def choose_query(
 
 
 def within(interest: str, phrase: str) -> str:
+    """`phrase`, with the interest before it unless it names it already."""
     return phrase if subject_terms(interest) <= subject_terms(phrase) else f"{interest} {phrase}"

@@ -1,4 +1,4 @@
-"""A day's lesson: collect, then write and check cards and quizzes side by side."""
+"""A day's lesson: collect, then write and check cards and exercises side by side."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -35,7 +35,7 @@ async def make_lesson(
     on_stage: OnStage = _unwatched,
     ranking: Ranking = rank,
 ) -> Lesson:
-    """Whatever passed the verifier, if a card did. Raises `Exhausted`, or `Insufficient`."""
+    """A lesson of whatever passed the verifier, if a card did. Raises `Exhausted` or `Insufficient`."""
     require_lesson_language(models.writer, spec.language)
     spec = sized_for(models, spec)
     await on_stage(Stage.COLLECTING)
@@ -44,7 +44,7 @@ async def make_lesson(
         spec = spec.model_copy(update={"articles": min(spec.articles, len(chunks))})
     await on_stage(Stage.WRITING)
     taught, exercise_writer = await _write(run, models, chunks, spec, on_stage)
-    # A small writer or a scheduled run begins on its quizzes only now, and a failed card takes its own with it.
+    # A small writer or a scheduled run begins on its exercises only now, and a failed card takes its own with it.
     exercises = await exercise_writer.fill([card for _, card in taught])
     return assemble(taught, exercises, spec, failed_sources)
 
@@ -76,7 +76,7 @@ def assemble(
 async def _write(
     run: Run, models: Models, chunks: Sequence[Chunk], spec: LessonSpec, on_stage: OnStage
 ) -> tuple[list[tuple[Chunk, Card]], ExerciseWriter]:
-    """A chunk whose card is rejected gives its place to a spare. No failure stops the other places."""
+    """Write the cards side by side. A rejected one gives its place to a spare, and no failure stops the rest."""
     chosen = chunks[: spec.articles]
     spares = list(chunks[len(chosen) :][:SPARE_CHUNKS])
     exercise_writer = ExerciseWriter(run, models, chosen, spec)
@@ -105,7 +105,7 @@ async def _write(
             places = [side_by_side.create_task(fill_place(chunk)) for chunk in chosen]
             write_exercises()
             await asyncio.wait(places)
-            # With small jobs, its quizzes are still to come.
+            # With small jobs, its exercises are still to come.
             await on_stage(Stage.WRITING if models.writer.profile.small_jobs else Stage.CHECKING)
     except ExceptionGroup as group:
         raise group.exceptions[0] from None  # such as a database outage, which callers know by its type

@@ -34,7 +34,7 @@ class Advice(BaseModel):
 
 
 async def reflect(run: Run, models: Models, spec: LessonSpec) -> Reflection:
-    """Never fails. The model sees counts and code's own findings, so advice holds no source's words."""
+    """Advice from a run's trace. It never fails, and the model sees only counts and code's own findings."""
     figures = figures_of(run.steps)
     findings = _findings(run.steps, figures)
     advice = Advice(

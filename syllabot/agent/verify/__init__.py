@@ -1,1 +1,1 @@
-"""The one verifier of cards, quizzes and answers."""
+"""The one verifier of cards, exercises and answers."""

@@ -1,3 +1,5 @@
+"""Opening the verifier that a model name stands for."""
+
 from syllabot.agent.verify.chat import ChatVerifier
 from syllabot.agent.verify.contract import Verifier
 from syllabot.agent.verify.embedded import MULTILINGUAL_MODEL, EmbeddedVerifier

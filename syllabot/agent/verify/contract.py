@@ -1,3 +1,5 @@
+"""What a verifier is given, and what it returns."""
+
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -13,6 +15,8 @@ class Statement(Record):
 
 
 class KeyedQuestion(Record):
+    """A multiple-choice question with its key, and the source text that must settle it."""
+
     question: str
     options: tuple[str, ...]
     answer: int

@@ -1,4 +1,4 @@
-"""Verification by an embedded entailment model. It judges truth alone, and not a quiz's form."""
+"""Verification by an embedded entailment model. It judges truth alone, and not an exercise's form."""
 
 import asyncio
 import math
@@ -6,7 +6,7 @@ import re
 
 from syllabot.agent.verify.base import ACCEPTED, BaseVerifier, rejected
 from syllabot.agent.verify.contract import KeyedQuestion, Statement, Verdict
-from syllabot.agent.verify.evidence import chunks, narrowed
+from syllabot.agent.verify.evidence import narrowed, windows
 from syllabot.domain.runs import DataSource
 from syllabot.models.entailment import EntailmentModel, Pair
 from syllabot.run import Run
@@ -15,7 +15,7 @@ from syllabot.text.sentences import sentences
 
 MULTILINGUAL_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 _CLAIM_PREMISE, _EXERCISE_PREMISE = 700, 800  # characters; time grows with them, and accuracy soon does not
-_MOST_CHUNKS = 8
+_MOST_WINDOWS = 8
 _ENGLISH_SUPPORT, _OTHER_SUPPORT = 0.9, 0.7  # the multilingual model is less sure of what is true
 _KEY_SUPPORT = 0.5
 _KEY_LEAD = 1.5  # in log-odds, over the next best option
@@ -76,7 +76,7 @@ def _needs(statement: Statement) -> list[list[Pair]]:
     evidence, needs = statement.evidence, []
     for claim, _, _ in sentences(statement.text):
         if is_english(claim) != is_english(evidence):  # keywords cannot find the place
-            premises = chunks(evidence, _CLAIM_PREMISE)[:_MOST_CHUNKS]
+            premises = windows(evidence, _CLAIM_PREMISE)[:_MOST_WINDOWS]
         else:
             premises = [narrowed(evidence, claim, _CLAIM_PREMISE)]
         if not any(claim == sentence.text for premise in premises for sentence in sentences(premise)):

@@ -33,7 +33,7 @@ def narrowed(evidence: str, about: str, characters: int) -> str:
     return (" ".join(pieces[position] for position in sorted(chosen)) or evidence)[:characters]
 
 
-def chunks(evidence: str, characters: int) -> list[str]:
+def windows(evidence: str, characters: int) -> list[str]:
     """All of `evidence`, in runs of whole sentences that fit in `characters`."""
     if len(evidence) <= characters:
         return [evidence]

@@ -1,3 +1,5 @@
+"""`syllabot backup`: all data into one file."""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -1,3 +1,5 @@
+"""`syllabot chat`: the tutor in a terminal."""
+
 import sys
 from typing import Annotated
 

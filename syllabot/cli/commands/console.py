@@ -1,3 +1,5 @@
+"""`syllabot console`: the operator's page, without the bots."""
+
 import typer
 
 from syllabot.cli.output import finish

@@ -1,3 +1,5 @@
+"""`syllabot mcp`: the MCP server."""
+
 import typer
 
 from syllabot.cli.output import finish

@@ -1,3 +1,5 @@
+"""`syllabot restore`: a backup into an empty database."""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -1,3 +1,5 @@
+"""`syllabot run`: the whole service."""
+
 import typer
 
 from syllabot.cli.output import finish

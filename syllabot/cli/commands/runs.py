@@ -1,3 +1,5 @@
+"""`syllabot runs`: the latest runs, or one step by step."""
+
 from typing import Annotated, Any
 
 import typer

@@ -1,3 +1,5 @@
+"""`syllabot worker`: the service without its bots."""
+
 import typer
 
 from syllabot.cli.output import finish

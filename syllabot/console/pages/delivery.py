@@ -1,3 +1,5 @@
+"""The Delivery page: how promptly lessons arrive, and which messages failed."""
+
 import math
 from bisect import bisect_left
 from collections import Counter

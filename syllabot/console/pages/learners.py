@@ -1,3 +1,5 @@
+"""The Learners page: who uses the bot, invitations, and removing access."""
+
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response

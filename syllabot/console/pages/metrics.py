@@ -42,8 +42,8 @@ async def metrics(tutor: TheTutor) -> Response:
         "steps": "Steps",
         "failed": "Steps that failed or rejected a draft",
         "usd": "Cost",
-        "checked": "Claims or quizzes checked",
-        "passed": "Claims or quizzes passed",
+        "checked": "Claims or exercises checked",
+        "passed": "Claims or exercises passed",
     }
     for figure, meaning in meanings.items():
         by_stage = gauge(f"stage_{figure}", f"{meaning} since midnight UTC.", "stage")

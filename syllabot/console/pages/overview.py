@@ -1,3 +1,5 @@
+"""The Overview page: what needs the operator, spending, and pass rates."""
+
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import date
@@ -76,7 +78,7 @@ def _rates(days: list[date], stages: list[StageDay]) -> list[Rate]:
     return [
         rate("Faithfulness", "Claims supported in first drafts", CARD_CHECK, lambda s: (s.passed, s.checked)),
         rate("Cards", "Drafts that passed the verifier", CARD_CHECK, lambda s: (s.steps - s.failed, s.steps)),
-        rate("Quizzes", "Drafts that passed the verifier", QUIZ_CHECK, lambda s: (s.passed, s.checked)),
+        rate("Exercises", "Drafts that passed the verifier", QUIZ_CHECK, lambda s: (s.passed, s.checked)),
     ]
 
 

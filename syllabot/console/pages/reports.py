@@ -1,3 +1,5 @@
+"""The Reports page: exercises that learners call wrong."""
+
 from fastapi import APIRouter, Request, Response
 
 from syllabot.console.rendering import RowId, TheTutor, Yes, back_to, page

@@ -1,3 +1,5 @@
+"""The Runs pages: the latest runs, and one run step by step."""
+
 from collections.abc import Iterator
 from typing import Annotated, NamedTuple
 

@@ -1,3 +1,5 @@
+"""The Skills page: champions, learnings, and decisions that wait."""
+
 from fastapi import APIRouter, Request, Response
 
 from syllabot.console.rendering import RowId, TheTutor, Yes, back_to, page

@@ -1,3 +1,5 @@
+"""The Sources page: how searches and feeds have been answering."""
+
 from fastapi import APIRouter, Request, Response
 
 from syllabot.console.rendering import TheTutor, page

@@ -1,1 +1,1 @@
-"""Bytes in, a `Reading` out. Readers touch neither the network nor the disk."""
+"""Bytes in, a `ParsedSource` out. Readers touch neither the network nor the disk."""

@@ -36,7 +36,7 @@ class Payload:
 
 
 def read(payload: Payload, progress: Callable[[int, int], None] = lambda done, total: None) -> ParsedSource:
-    """Raises `Unusable`. Each reader's libraries load only when its format turns up."""
+    """Parse a file, or raise `Unusable`. Each reader's libraries load only when its format turns up."""
     data, url, path = payload.data, payload.url, PurePosixPath(payload.name)
     match _format(payload):
         case Format.PDF:

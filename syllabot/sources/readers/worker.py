@@ -1,4 +1,4 @@
-"""The reading process: payloads come in on standard input, and progress and readings go out."""
+"""The process that parses: payloads come in on standard input, and progress and results go out."""
 
 import logging
 import os

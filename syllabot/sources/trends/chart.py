@@ -73,7 +73,7 @@ def one_line(text: str | None, characters: int) -> str:
 
 
 def reason_of(error: SourceError) -> str:
-    """The fetcher's advice is for someone who sent a link, and nobody did."""
+    """Why a chart failed, without the fetcher's advice, which is for someone who sent a link."""
     if not isinstance(error, Unusable):
         return str(error)
     if error.fault is Fault.FORBIDDEN:

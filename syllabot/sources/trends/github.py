@@ -1,3 +1,5 @@
+"""GitHub: new repositories with many stars, and a search for projects that exist."""
+
 import re
 from datetime import UTC, datetime, timedelta
 

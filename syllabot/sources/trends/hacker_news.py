@@ -1,3 +1,5 @@
+"""The popular stories on Hacker News."""
+
 from pydantic import BaseModel, Field
 
 from syllabot.domain.ideas import Lean, Trend

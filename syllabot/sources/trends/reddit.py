@@ -1,3 +1,5 @@
+"""The popular posts on Reddit."""
+
 from base64 import b64encode
 
 from pydantic import BaseModel

@@ -1,3 +1,5 @@
+"""Wikipedia's most read articles."""
+
 from datetime import UTC, datetime, timedelta
 from urllib.parse import quote
 

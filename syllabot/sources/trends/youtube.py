@@ -1,3 +1,5 @@
+"""Popular or recent videos on YouTube."""
+
 import asyncio
 from datetime import UTC, datetime
 from urllib.parse import quote

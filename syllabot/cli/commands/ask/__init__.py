@@ -1,3 +1,5 @@
+"""The arguments of `syllabot ask`."""
+
 from typing import Annotated
 
 import typer

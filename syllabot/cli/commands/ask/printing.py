@@ -41,10 +41,12 @@ async def print_answer(text: str, locations: list[str] | None, language: str | N
     async with open_tutor() as tutor, AsyncExitStack() as stack:
         learner = await terminal_learner(tutor)
         articles = [article for place in places for article in await _material(tutor, place, text)]
-        shelf = await stack.enter_async_context(scratch_library(tutor.settings, articles)) if places else None
+        library = (
+            await stack.enter_async_context(scratch_library(tutor.settings, articles)) if places else None
+        )
         taken = await take_question(tutor, learner.id, TERMINAL, text, in_thread=False, language=language)
         try:
-            result = await answer(tutor, taken, show, shelf) or Answer()
+            result = await answer(tutor, taken, show, library) or Answer()
         except SyllabotError:
             result = Answer()  # the run says why
         run = await run_report(tutor.db, taken.ask.run_id)
@@ -58,14 +60,14 @@ async def print_answer(text: str, locations: list[str] | None, language: str | N
 def _as_text(result: Answer) -> str:
     if not result.sentences:
         return answer_page(0, result).text
-    receipts = (
+    citations = (
         lines(
             f"[{number}] {source_link(cited).text} {cited.url}",
             None if result.quoted else ["    ", passage(cited)],
         )
         for cited, number in result.citations.items()
     )
-    return reply(result.text, remarks(result), *receipts).text
+    return reply(result.text, remarks(result), *citations).text
 
 
 async def _material(tutor: Tutor, place: str, question: str) -> list[Article]:

@@ -1,3 +1,5 @@
+"""The arguments of `syllabot doctor`."""
+
 import typer
 
 from syllabot.cli.output import AsJson, finish

@@ -36,7 +36,7 @@ from syllabot.tutor.operations.models import hosted_models_health
 
 _PATIENCE_SECONDS = 20
 _LEAST_FREE_BYTES = 500 * 10**6
-_MARKS = {Grade.OK: "ok", Grade.WARNING: "note", Grade.FAULT: "FAIL"}
+_LABELS = {Grade.OK: "ok", Grade.WARNING: "note", Grade.FAULT: "FAIL"}
 
 
 async def diagnose() -> CommandResult:
@@ -88,7 +88,7 @@ def _outcome(findings: list[Finding]) -> CommandResult:
     faults = sum(finding.grade is Grade.FAULT for finding in findings)
     lines = []
     for finding in findings:
-        lines.append(f"{_MARKS[finding.grade]:<6}{finding.subject}: {finding.detail}")
+        lines.append(f"{_LABELS[finding.grade]:<6}{finding.subject}: {finding.detail}")
         lines += [f"      Fix: {finding.fix}"] if finding.fix else []
     verdict = f"{faults} to fix." if faults else "Nothing is broken."
     data = {

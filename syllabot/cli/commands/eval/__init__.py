@@ -1,3 +1,5 @@
+"""The arguments of `syllabot eval`."""
+
 from pathlib import Path
 from typing import Annotated
 

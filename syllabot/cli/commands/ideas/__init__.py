@@ -1,3 +1,5 @@
+"""The arguments of `syllabot ideas`."""
+
 from typing import Annotated
 
 import typer

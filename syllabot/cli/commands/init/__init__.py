@@ -1,3 +1,5 @@
+"""The arguments of `syllabot init`."""
+
 import typer
 
 from syllabot.cli.output import finish

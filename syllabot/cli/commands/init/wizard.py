@@ -19,7 +19,7 @@ from syllabot.text.printable import printable
 
 
 class _OtherSetting(Exception):
-    """No token that is typed here could mend it."""
+    """Another setting is wrong, so no token that is typed here could work."""
 
 
 async def set_up(file: Path) -> CommandResult:
@@ -74,7 +74,7 @@ async def _obtain(step: SetupStep, file: Path, unsaved: dict[str, str]) -> tuple
 
 
 async def _prove_keyless_models(file: Path) -> None:
-    """A server of one's own, such as Ollama, takes no key, so no step has tried it."""
+    """Try the models on a server of one's own, such as Ollama. It takes no key, so no step has tried them."""
     try:
         settings = Settings(_env_file=file, _env_file_encoding=encoding_of(file))
     except ValidationError:
@@ -105,7 +105,7 @@ def _ask(prompt: str, *, hidden: bool) -> str:
 
 
 def _settings_with(step: SetupStep, values: dict[str, str], file: Path) -> Settings:
-    """The other steps' values are left out, so that one broken key does not stand in the way of mending it."""
+    """Settings with `values` and without the other steps', so that one broken key does not block another."""
     blank = {other.variable: None if other.secret else "" for other in STEPS}
     given = {_argument(variable): value for variable, value in (blank | values).items()}
     try:
@@ -154,7 +154,7 @@ def _read(file: Path) -> dict[str, str | None]:
 
 
 def _write(file: Path, variable: str, value: str) -> None:
-    """At once, so that a set-up that is broken off keeps the steps it finished."""
+    """Save one value at once, so that a set-up that is broken off keeps the steps it finished."""
     try:
         file.touch(mode=0o600)
         # A byte order mark would hide the first name.

@@ -1,3 +1,5 @@
+"""The arguments of `syllabot lesson`."""
+
 from typing import Annotated
 
 import typer

@@ -1,3 +1,5 @@
+"""The arguments of `syllabot skills`."""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -1,3 +1,5 @@
+"""The arguments of `syllabot source`."""
+
 from typing import Annotated
 
 import typer

@@ -11,7 +11,7 @@ from syllabot.domain.source_faults import Unusable
 from syllabot.domain.sources import ParsedSource
 from syllabot.settings import load_settings
 from syllabot.sources.catalog import Catalog
-from syllabot.sources.intake import Intake, files_in, genuine
+from syllabot.sources.intake import Intake, files_in, unless_blocked
 from syllabot.text.links import is_url
 
 _GLIMPSE = 300
@@ -20,11 +20,11 @@ _GLIMPSE = 300
 async def print_preview(location: str) -> CommandResult:
     async with aclosing(Catalog(load_settings())) as catalog:
         try:
-            readings, skipped = await _read(catalog.intake, location)
+            documents, skipped = await _read(catalog.intake, location)
         except Unusable as error:
             raise SourceError(f"{location}: {error}") from None
-    entries = [entry for reading in readings for entry in reading.entries]
-    feeds = [feed for reading in readings for feed in reading.feeds]
+    entries = [entry for parsed in documents for entry in parsed.entries]
+    feeds = [feed for parsed in documents for feed in parsed.feeds]
     data = {
         "status": "partial" if skipped else "ok",
         "entries": [
@@ -49,22 +49,22 @@ async def print_preview(location: str) -> CommandResult:
 async def _read(intake: Intake, location: str) -> tuple[list[ParsedSource], dict[str, str]]:
     """What was read, and why each other file of a folder was not."""
     if is_url(location):
-        return [genuine((await intake.visit(location, trusting=location)).reading)], {}
+        return [unless_blocked((await intake.visit(location, trusting=location)).reading)], {}
     path, files = await asyncio.to_thread(_files_at, location)
     if files is None:
-        return [genuine(await intake.file(path))], {}
-    readings, skipped = [], {}
+        return [unless_blocked(await intake.file(path))], {}
+    documents, skipped = [], {}
     for file in files:
         try:
-            readings.append(genuine(await intake.file(file)))
+            documents.append(unless_blocked(await intake.file(file)))
         except Unusable as error:
             skipped[str(file.relative_to(path))] = str(error)
-    if not readings:
+    if not documents:
         causes = "".join(f" {name}: {reason}" for name, reason in skipped.items())
         raise SourceError(
             f"{location} has no PDF, Markdown, HTML, text or feed file that can be read.{causes}"
         )
-    return readings, skipped
+    return documents, skipped
 
 
 def _files_at(location: str) -> tuple[Path, list[Path] | None]:

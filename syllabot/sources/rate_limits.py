@@ -12,7 +12,7 @@ from syllabot.settings.sources import SourceSettings
 _COURTESY_SECONDS = 0.05
 
 
-class Pace:
+class RateLimit:
     """At most `requests` in any `seconds`, over at most `connections` at once."""
 
     def __init__(self, requests: int, seconds: float, connections: int) -> None:
@@ -54,9 +54,9 @@ class Pace:
             await asyncio.sleep(free_at + courtesy - time.monotonic())
 
 
-def published_limits(settings: SourceSettings) -> dict[str, Pace]:
+def published_limits(settings: SourceSettings) -> dict[str, RateLimit]:
     return {
-        "api.github.com": Pace(30 if settings.github_token else 10, 60, connections=3),
-        "arxiv.org": Pace(1, 3, connections=1),
-        "wikipedia.org": Pace(200 if settings.contact else 10, 60, connections=3),
+        "api.github.com": RateLimit(30 if settings.github_token else 10, 60, connections=3),
+        "arxiv.org": RateLimit(1, 3, connections=1),
+        "wikipedia.org": RateLimit(200 if settings.contact else 10, 60, connections=3),
     }
