@@ -54,7 +54,7 @@ class Fetcher:
         self._agent = f"Syllabot/1 ({settings.contact or 'self-hosted tutor'})"
         self._sessions: dict[bool, aiohttp.ClientSession] = {}
         self._resting_until: dict[URL, float] = {}
-        self.paces = published_limits(settings)
+        self.rate_limits = published_limits(settings)
 
     async def get(
         self,
@@ -112,8 +112,10 @@ class Fetcher:
             raise Unusable(Fault.REDIRECTS)
         return reply
 
-    def pace(self, url: str) -> RateLimit | None:
-        return next((pace for host, pace in self.paces.items() if is_on(url, frozenset({host}))), None)
+    def rate_limit(self, url: str) -> RateLimit | None:
+        return next(
+            (limit for host, limit in self.rate_limits.items() if is_on(url, frozenset({host}))), None
+        )
 
     async def aclose(self) -> None:
         while self._sessions:
@@ -123,10 +125,10 @@ class Fetcher:
         self, target: URL, request: Callable[[], Awaitable[Fetched]], longest_wait: float, queued: bool
     ) -> tuple[Fetched, float]:
         """The reply, and the seconds that it took once its turn had come."""
-        pace, give_up = self.pace(str(target)), time.monotonic() + longest_wait
+        limit, give_up = self.rate_limit(str(target)), time.monotonic() + longest_wait
         while True:
             try:
-                async with pace.turn(give_up - time.monotonic(), queued=queued) if pace else nullcontext():
+                async with limit.turn(give_up - time.monotonic(), queued=queued) if limit else nullcontext():
                     started = time.monotonic()
                     return await request(), time.monotonic() - started
             except Unusable as error:

@@ -99,8 +99,8 @@ class Wikipedia(KeylessService):
 
     async def _best_page(self, endpoint: str, words: str) -> list[Article] | None:
         """None if it fails, or if the limit has no room for it."""
-        pace = self._fetcher.pace(endpoint)
-        if pace is None or pace.spare > 0.5:
+        limit = self._fetcher.rate_limit(endpoint)
+        if limit is None or limit.spare > 0.5:
             with suppress(SourceError):
                 return await self._pages(endpoint, words, False, gsrlimit=1)
         return None

@@ -111,15 +111,15 @@ async def test_a_rest_is_also_granted_when_asked_for_with_403(web, catalog):
 
 @pytest.mark.parametrize(("token", "allowed"), [(None, 10), ("a-token", 30)])
 async def test_github_allows_more_searches_with_a_token(token, allowed):
-    pace = published_limits(Settings(github_token=token))["api.github.com"]
+    limit = published_limits(Settings(github_token=token))["api.github.com"]
     for _ in range(allowed):
-        async with pace.turn(0):
+        async with limit.turn(0):
             pass
-    assert not pace.spare
+    assert not limit.spare
 
 
 async def test_no_more_requests_leave_than_a_service_allows_and_none_outwaits_its_caller(web, catalog):
-    catalog.fetcher.paces["127.0.0.1"] = RateLimit(3, 29, connections=2)
+    catalog.fetcher.rate_limits["127.0.0.1"] = RateLimit(3, 29, connections=2)
     url = web.publish("/page", "text")
     requests = (catalog.fetcher.get(url, seconds=10) for _ in range(5))
     replies = await asyncio.gather(*requests, return_exceptions=True)
@@ -128,10 +128,10 @@ async def test_no_more_requests_leave_than_a_service_allows_and_none_outwaits_it
 
 
 def test_all_hosts_of_a_service_share_its_limit(catalog):
-    pace = catalog.fetcher.pace
-    assert pace("https://rss.arxiv.org/rss/cs") is pace("https://export.arxiv.org/api/query") is not None
-    assert pace("https://ko.wikipedia.org/") is pace("https://en.wikipedia.org/") is not None
-    assert pace("https://notarxiv.org/") is None
+    limit = catalog.fetcher.rate_limit
+    assert limit("https://rss.arxiv.org/rss/cs") is limit("https://export.arxiv.org/api/query") is not None
+    assert limit("https://ko.wikipedia.org/") is limit("https://en.wikipedia.org/") is not None
+    assert limit("https://notarxiv.org/") is None
 
 
 async def test_the_operators_contact_is_sent(web, open_catalog):

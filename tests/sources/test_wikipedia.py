@@ -30,7 +30,7 @@ def wikipedia(web, open_catalog):
 
 async def test_a_class_of_eight_who_start_together_all_get_lessons(school, web):
     web.minute = SHORT_MINUTE
-    school.tutor.catalog.fetcher.paces["127.0.0.1"] = RateLimit(10, SHORT_MINUTE, connections=3)
+    school.tutor.catalog.fetcher.rate_limits["127.0.0.1"] = RateLimit(10, SHORT_MINUTE, connections=3)
     subjects = ("tides", "kites", "bees", "glaciers", "chess", "bridges", "comets", "opera")
     people = [school.person(subject) for subject in subjects]
     await asyncio.gather(*(one.send(f"/learn {one.sender.name}", wait=False) for one in people))
@@ -57,16 +57,16 @@ async def test_a_lesson_does_not_wait_for_hours_and_names_the_cause(web, wikiped
 
 
 async def test_turns_come_in_order_and_a_question_goes_ahead_of_the_lessons():
-    pace, order = RateLimit(1, 0.2, connections=1), []
+    limit, order = RateLimit(1, 0.2, connections=1), []
 
     async def take(name, **patience):
-        async with pace.turn(5, **patience):
+        async with limit.turn(5, **patience):
             order.append(name)
 
     await asyncio.gather(*(take(number, queued=True) for number in range(4)), take("question"))
     assert order == [0, "question", 1, 2, 3]
     with pytest.raises(Unusable):
-        async with pace.turn(0.01, queued=True):
+        async with limit.turn(0.01, queued=True):
             pass
 
 
@@ -74,7 +74,7 @@ async def test_turns_come_in_order_and_a_question_goes_ahead_of_the_lessons():
 async def test_only_a_whole_reply_is_kept_for_long(web, catalog, monkeypatch, reply, asked_again):
     wikipedia = named(catalog, "Wikipedia")
     if reply == "thin":  # the limit has no room for the best page
-        catalog.fetcher.paces["127.0.0.1"] = RateLimit(2, 0.01, connections=1)
+        catalog.fetcher.rate_limits["127.0.0.1"] = RateLimit(2, 0.01, connections=1)
     if reply == "empty":
         web.find = lambda *_: []
     await wikipedia.search(Run(), TIDES)

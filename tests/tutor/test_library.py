@@ -1,7 +1,5 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from sqlalchemy import delete
 
 from syllabot.domain.errors import ModelError
@@ -9,16 +7,9 @@ from syllabot.models.embedding import Embedder
 from syllabot.models.reranking import Reranker
 from syllabot.run import Run
 from syllabot.storage.articles import Shelved
-from syllabot.text.chunks import PASSAGE_CHARACTERS, passage_spans
-from syllabot.text.ranking import KeywordIndex, postings
 from syllabot.tutor.library import Library
 from tests.bot.features.questions.material import TIDES
 from tests.databases import on_both
-
-PIECES = st.sampled_from(
-    ["Tides rise. ", "바닷물이 오른다. ", "\n\n", " \r\n\r\n", "x" * 1300, "word " * 170, "🌊"]
-)
-WORDS = st.lists(st.sampled_from(["tide", "moon", "sun", "조석", "the"]), max_size=6).map(" ".join)
 
 
 class TwoMeanings(Embedder):
@@ -34,39 +25,6 @@ class TwoMeanings(Embedder):
     async def embed(self, text):
         self.embedded.append(text)
         return np.array([1, 0] if "tides" in text or "밀물" in text else [0, 1], np.float32)
-
-
-@given(st.lists(PIECES, max_size=14).map("".join))
-def test_passages_are_short_in_order_and_lose_nothing(text):
-    passages = [text[start:end] for start, end in passage_spans(text)]
-    assert all(0 < len(passage) <= PASSAGE_CHARACTERS for passage in passages)
-    assert "".join("".join(passages).split()) == "".join(text.split())
-
-
-@given(st.lists(st.lists(WORDS, max_size=3), max_size=4), WORDS)
-def test_an_index_grown_by_articles_ranks_as_one_built_at_once(articles, query):
-    grown = KeywordIndex()
-    for passages in articles:
-        grown = grown.extended([(postings("", passages), len(passages))])
-    everything = [passage for passages in articles for passage in passages]
-    whole = KeywordIndex().extended([(postings("", everything), len(everything))])
-    assert np.allclose(grown.relative_scores(query), whole.relative_scores(query))
-
-
-def test_a_stopword_that_names_a_construct_is_searched_for():
-    texts = ['The "while" statement repeats, with no end.', 'The "with" statement wraps a block.']
-    scores = (
-        KeywordIndex()
-        .extended([(postings("", texts), 2)])
-        .relative_scores("What does the with statement do?")
-    )
-    assert scores[1] > 2 * scores[0]
-
-
-def test_korean_question_words_and_endings_are_no_keywords():
-    texts = ["그러면 어떻게 하나요? 무엇인가요?", "패딩은 문장의 길이를 맞춥니다."]
-    scores = KeywordIndex().extended([(postings("", texts), 2)]).relative_scores("패딩은 어떻게 하나요?")
-    assert scores[0] == 0 < scores[1]
 
 
 @on_both

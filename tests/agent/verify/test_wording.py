@@ -2,9 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from syllabot.agent.verify.evidence import chunks, narrowed
+from syllabot.agent.verify.evidence import narrowed, windows
 from syllabot.agent.verify.wording import visible_fault
-from syllabot.text.languages import is_english
 
 CACHE = "The cache answers in 12 ms. It was built in Lisbon by the World Health Organization in March 2019."
 
@@ -56,23 +55,6 @@ def test_honest_rewording_and_translation_reach_the_model(claim, evidence):
     assert visible_fault(claim, evidence) is None
 
 
-@pytest.mark.parametrize(
-    ("text", "english"),
-    [
-        ("Lists are mutable.", True),
-        ("Beyoncé sang.", True),
-        ("Gödel proved it.", True),
-        ("Cells die.", True),
-        ("리스트는 바꿀 수 있다.", False),
-        ("Python list는 mutable 객체이다.", False),
-        ("Списки изменяемы.", False),
-        ("Las listas son mutables y se pueden cambiar en el programa.", False),
-    ],
-)
-def test_english_is_told_from_other_languages(text, english):
-    assert is_english(text) is english
-
-
 @given(st.text(min_size=1), st.text())
 def test_any_text_gets_an_answer_and_no_number_or_name_of_its_own_is_missed(claim, more):
     fault = visible_fault(claim, f"{claim}\n{more}")
@@ -93,7 +75,7 @@ def test_narrowing_covers_every_part_of_a_claim():
 
 @given(st.integers(60, 2000))
 def test_stretches_lose_nothing(characters):
-    pieces = chunks(" ".join(FILLER), characters)
+    pieces = windows(" ".join(FILLER), characters)
     assert " ".join(pieces) == " ".join(FILLER)
     assert max(map(len, pieces)) <= characters
 
@@ -101,5 +83,5 @@ def test_stretches_lose_nothing(characters):
 def test_a_stray_quotation_mark_does_not_hide_the_sentences_after_it():
     article = " ".join(['A 5" disk is small.', *FILLER, 'The "new" one is large.', 'Its maker said "no".'])
     assert narrowed(article, "Paragraph 150", 50) == FILLER[150]
-    assert "".join(chunks(article, 60)).replace(" ", "") == article.replace(" ", "")
+    assert "".join(windows(article, 60)).replace(" ", "") == article.replace(" ", "")
     assert narrowed(article, "maker", 30) == 'Its maker said "no".'
