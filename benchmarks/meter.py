@@ -54,6 +54,7 @@ class Meter:
         self._school, self._worst, self._steps = school, worst, 0
         for engine in (school.tutor.db.reader, school.tutor.db.writer):
             event.listen(engine.sync_engine, "checkout", self._watch)
+        event.listen(school.tutor.db.shared_commits.engine, "checkout", self._watch_plain)
         gc.set_threshold(20_000, 20, 20)  # with the freeze, as `syllabot run` has it
         gc.collect()
         gc.freeze()
@@ -76,6 +77,9 @@ class Meter:
         if record.info.get("meter") is not self:
             record.info["meter"] = self
             connection.run_async(lambda raw: raw.set_progress_handler(self._count, _STEPS_AT_ONCE))
+
+    def _watch_plain(self, connection, _record, _proxy):
+        connection.set_progress_handler(self._count, _STEPS_AT_ONCE)
 
     def _count(self):
         self._steps += _STEPS_AT_ONCE

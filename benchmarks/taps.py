@@ -16,7 +16,7 @@ from tests.fakes.telegram import EDITS, FakeTelegram
 from tests.fakes.web import BENCHMARK_DELAY, FakeWeb
 
 TAPS_A_QUIZ = 5
-TAPS_A_SECOND = 100
+TAPS_A_SECOND = 50  # the most that either platform allows
 LESSONS = 20
 
 
@@ -71,7 +71,7 @@ class Crowd:
 
     async def tap_alone(self, taps):
         delays = []
-        for user in await self._with_exercises(taps // TAPS_A_QUIZ):
+        for user in await self._with_quizzes(taps // TAPS_A_QUIZ):
             for _ in range(TAPS_A_QUIZ):
                 delays.append(await self._tap(user))
                 await asyncio.sleep(0.02)
@@ -79,7 +79,7 @@ class Crowd:
 
     async def tap_under_load(self, seconds, lessons):
         """Taps keep to their timetable. One that a slow answer holds back is timed from when it was due."""
-        users = await self._with_exercises(seconds * TAPS_A_SECOND // TAPS_A_QUIZ)
+        users = await self._with_quizzes(seconds * TAPS_A_SECOND // TAPS_A_QUIZ)
         making, start = self.start_lessons(lessons), time.monotonic()
 
         async def take_quiz(position, user):
@@ -99,7 +99,7 @@ class Crowd:
     def _someone(self):
         return self._telegram.user(user_id=user_id(next(self.learner_ids)))
 
-    async def _with_exercises(self, how_many):
+    async def _with_quizzes(self, how_many):
         users = [self._someone() for _ in range(how_many)]
         for user in users:
             user.send("/today")

@@ -1,19 +1,18 @@
-"""Sessions on SQLite or PostgreSQL. Hold none across a network call, and never nest two writes."""
+"""Sessions on SQLite or PostgreSQL. Hold none across a network call."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, event, make_url
+from sqlalchemy import URL, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
-from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncSession, create_async_engine
 
 from syllabot.discovery import modules_in
 from syllabot.domain.errors import BadInput
-from syllabot.storage import one_trip
 from syllabot.storage.shared_commits import Change, Result, SharedCommits
 
 # Failures of the database rather than of the statement: it is down, busy, deadlocked or out of space.
@@ -21,6 +20,7 @@ UNAVAILABLE = (OperationalError, InterfaceError, PoolTimeout)
 WORKFLOW_SCHEMA = "syllabot_workflows"
 POSTED = "posted"  # in the `info` of a session that has posted to the outbox
 
+_SQLITE_OPTIONS: dict[str, Any] = {"max_overflow": 0, "pool_timeout": 120, "hide_parameters": True}
 _SQLITE_PRAGMAS = (
     "busy_timeout=30000",
     "journal_mode=WAL",
@@ -30,24 +30,43 @@ _SQLITE_PRAGMAS = (
 )
 
 
+class NestedWrite(RuntimeError):
+    """A task began a write inside its own open one. It would have waited for itself for ever."""
+
+
 class Database:
+    """The engines of one database, and the three ways to use it: `read`, `write` and `write_briefly`."""
+
     def __init__(self, url: str | URL) -> None:
         modules_in("syllabot.storage")  # tables refer to each other by name, so all must be known
         self.url = _checked(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        self.shared_commits: SharedCommits | None = None
         if self.is_sqlite:
-            # With the driver's deferred transactions, contended updates are silently lost.
-            self.writer = _sqlite_engine(self.url, connections=1, begin="BEGIN IMMEDIATE")
-            self.reader = _sqlite_engine(self.url, connections=4, begin=None)
+            threaded = self.url.set(drivername="sqlite+aiosqlite")
+            self.writer = create_async_engine(threaded, pool_size=1, **_SQLITE_OPTIONS)
+            self.reader = create_async_engine(
+                threaded,
+                pool_size=4,
+                isolation_level="AUTOCOMMIT",
+                skip_autocommit_rollback=True,
+                **_SQLITE_OPTIONS,
+            )
+            plain = create_engine(self.url, pool_size=1, **_SQLITE_OPTIONS)
+            _configure_sqlite(self.reader.sync_engine, writes=False)
+            _configure_sqlite(self.writer.sync_engine, writes=True)
+            _configure_sqlite(plain, writes=True)
+            # Whoever holds the writer's one connection is this process's only writer.
+            self.shared_commits = SharedCommits(plain, hold_writer=self.writer.connect)
         else:
             self.writer = self.reader = create_async_engine(
                 self.url, pool_size=10, max_overflow=0, pool_pre_ping=True, hide_parameters=True
             )
         # Set after a commit that posts to the outbox, so that a sender in this process need not wait for its poll.
         self.posted = asyncio.Event()
-        self._shared_commits = SharedCommits(self.writer)
-        # Brief changes pass this line, and so wait for one other transaction at most.
-        self._line = asyncio.Lock() if self.is_sqlite else nullcontext()
+        # Brief changes skip this queue, and so wait for one other transaction at most.
+        self._write_queue = asyncio.Lock() if self.is_sqlite else nullcontext()
+        self._writing: set[asyncio.Task[Any] | None] = set()
 
     def file(self, suffix: str = "") -> Path:
         """SQLite's file or, with a suffix, one of those that are kept beside it."""
@@ -63,28 +82,48 @@ class Database:
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[AsyncSession]:
-        """One transaction. Its rows can still be read after it ends."""
-        async with self._line, AsyncSession(self.writer, expire_on_commit=False) as session, session.begin():
-            yield session
+        """One transaction. Its rows can still be read after it ends. Raises `NestedWrite` inside another."""
+        with self._one_write_a_task():
+            async with (
+                self._write_queue,
+                AsyncSession(self.writer, expire_on_commit=False) as session,
+                session.begin(),
+            ):
+                yield session
         self._tell_of_posts(session)
 
     async def write_briefly(self, change: Change[Result]) -> Result:
-        """One transaction of a frequent kind, which touches a few rows by their keys and waits for nothing."""
-
-        async def made(session: AsyncSession) -> tuple[AsyncSession, Result]:
-            return session, await change(session)
-
-        if not self.is_sqlite:
+        """Like `write`, for a frequent change that touches a few rows by their keys and waits for nothing."""
+        if not self.shared_commits:
             async with self.write() as session:
                 return await change(session)
-        session, result = await self._shared_commits.make(made)
+
+        async def made(session: AsyncSession) -> tuple[AsyncSession, Result]:
+            with self._one_write_a_task():  # the batcher's task, in which the change runs
+                return session, await change(session)
+
+        with self._one_write_a_task():
+            session, result = await self.shared_commits.make(made)
         self._tell_of_posts(session)
         return result
 
     async def aclose(self) -> None:
-        await self._shared_commits.aclose()
+        if self.shared_commits:
+            await self.shared_commits.aclose()
         await self.writer.dispose()
         await self.reader.dispose()
+
+    @contextmanager
+    def _one_write_a_task(self) -> Iterator[None]:
+        # Not a context variable, which a task started inside the transaction would inherit and keep.
+        task = asyncio.current_task()
+        if task in self._writing:
+            raise NestedWrite("This task is already in a write. Pass its session on, or write after it ends.")
+        self._writing.add(task)
+        try:
+            yield
+        finally:
+            self._writing.remove(task)
 
     def _tell_of_posts(self, committed: AsyncSession) -> None:
         if POSTED in committed.info:
@@ -103,8 +142,8 @@ def _checked(url: str | URL) -> URL:
     with suppress(ArgumentError, ValueError):
         given = make_url(url)
         if given.get_backend_name() in ("postgresql", "postgres"):
-            patience = {"connect_timeout": "10"}
-            return given.set(drivername="postgresql+psycopg", query={**patience, **given.query})
+            timeout = {"connect_timeout": "10"}
+            return given.set(drivername="postgresql+psycopg", query={**timeout, **given.query})
         if given.get_backend_name() == "sqlite" and given.database not in (None, "", ":memory:"):
             return given.set(drivername="sqlite")
     raise BadInput(
@@ -112,22 +151,13 @@ def _checked(url: str | URL) -> URL:
     )
 
 
-def _sqlite_engine(url: URL, connections: int, begin: str | None) -> AsyncEngine:
-    engine = create_async_engine(
-        url.set(drivername="sqlite+aiosqlite"),
-        pool_size=connections,
-        max_overflow=0,
-        pool_timeout=120,
-        connect_args={"async_creator_fn": one_trip.connect},
-        hide_parameters=True,
-    )
-
-    @event.listens_for(engine.sync_engine, "connect")
+def _configure_sqlite(engine: Engine, *, writes: bool) -> None:
+    @event.listens_for(engine, "connect")
     def configure(connection: Any, _record: object) -> None:
         connection.isolation_level = None
         for pragma in _SQLITE_PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
 
-    if begin:
-        event.listen(engine.sync_engine, "begin", lambda connection: connection.exec_driver_sql(begin))
-    return engine
+    if writes:
+        # With the driver's deferred transactions, contended updates are silently lost.
+        event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE"))

@@ -1,7 +1,5 @@
 """Cost and quality by stage and day, added up as steps are stored. The sums outlive the traces, and hold no text."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
 from datetime import date
 
 from sqlalchemy import Date, bindparam, select, text
@@ -34,7 +32,7 @@ class StageDay(Table):
     steps: Mapped[int]
     failed: Mapped[int]
     usd: Mapped[float]
-    # For a stage that checks drafts: how many claims or quizzes it saw, and how many it let through.
+    # For a stage that checks drafts: how many claims or exercises it saw, and how many it let through.
     checked: Mapped[int]
     passed: Mapped[int]
 
@@ -51,14 +49,11 @@ async def stages_since(session: AsyncSession, first_day: date) -> list[StageDay]
     return list(await session.scalars(select(StageDay).where(StageDay.day >= first_day)))
 
 
-async def count_steps(session: AsyncSession, steps: Sequence[StepRow]) -> None:
-    sums: defaultdict[tuple[date, str], Counter[str]] = defaultdict(Counter)
-    for step in steps:
-        figures = (1, int(not step.ok), step.usd, *checked_and_passed(step.body))
-        sums[step.at.date(), step.name].update(dict(zip(_FIGURES, figures, strict=True)))
-    # Every worker locks in the same order.
-    rows = [{"day": day, "stage": stage, **sums[day, stage]} for day, stage in sorted(sums)]
-    await session.execute(_ADD, rows)
+async def count_step(session: AsyncSession, step: StepRow) -> None:
+    figures = (1, int(not step.ok), step.usd, *checked_and_passed(step.body))
+    await session.execute(
+        _ADD, {"day": step.at.date(), "stage": step.name, **dict(zip(_FIGURES, figures, strict=True))}
+    )
 
 
 def checked_and_passed(step: Step) -> tuple[int, int]:

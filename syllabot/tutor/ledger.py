@@ -18,6 +18,8 @@ _ROUNDING = 1e-9
 
 
 class StoredLedger:
+    """Reserves and settles one run's costs in the database, where all workers share the caps."""
+
     def __init__(self, tutor: Tutor, run_id: str, learner_id: int | None, scheduled: bool) -> None:
         self._tutor, self._run_id, self._scheduled = tutor, run_id, scheduled
         self._queue = ("reservations", learner_id, scheduled)
@@ -32,7 +34,7 @@ class StoredLedger:
             self._caps[Line(learner_id, day, Unit.TOKENS)] = settings.learner_budget_tokens
 
     async def reserve(self, cost: Cost) -> None:
-        """Calls usually cost far less than they reserve, so one that finds no room waits for those in flight."""
+        """Set `cost` aside. With no room, wait for calls in flight: most cost far less than they reserve."""
         queue = self._tutor.one_at_a_time(self._queue)
         if queue.locked() or await self._try_to_reserve(cost):
             async with queue:
@@ -57,7 +59,7 @@ class StoredLedger:
 
     async def _try_to_reserve(self, cost: Cost) -> list[Refusal]:
         def give_back(entered: asyncio.Future[list[Refusal]]) -> None:
-            if entered.exception() is None and not entered.result():
+            if not entered.cancelled() and entered.exception() is None and not entered.result():
                 self._enter(self._settlement(FREE, cost))
 
         charges = self._charges(cost, FREE)

@@ -1,10 +1,11 @@
 import asyncio
 
 import pytest
-from sqlalchemy import insert, select, text
+from sqlalchemy import event, insert, select, text
 
 from syllabot.storage.database import UNAVAILABLE, explain
 from syllabot.storage.inbox import Received
+from tests.databases import on_both
 
 
 def noting(tutor, key, then=None):
@@ -30,6 +31,23 @@ async def test_a_change_that_fails_is_undone_and_takes_no_other_with_it(tutor):
     assert await keys(tutor) == {str(n) for n in range(40) if n % 7}
 
 
+@on_both
+async def test_a_change_that_raises_a_cancellation_is_undone_and_holds_up_no_other(tutor):
+    changes = (noting(tutor, "a"), noting(tutor, "b", asyncio.CancelledError()), noting(tutor, "c"))
+    first, cancelled, last = await asyncio.gather(*changes, return_exceptions=True)
+    assert (first, type(cancelled), last) == ("a", asyncio.CancelledError, "c")
+    assert await keys(tutor) == {"a", "c"}
+
+
+async def test_changes_that_come_together_share_a_commit(tutor):
+    if not tutor.db.is_sqlite:
+        pytest.skip("only SQLite shares commits")
+    commits = []
+    event.listen(tutor.db.shared_commits.engine, "commit", commits.append)
+    await asyncio.gather(*(noting(tutor, str(n)) for n in range(10)))
+    assert (len(commits), len(await keys(tutor))) == (1, 10)
+
+
 async def test_a_change_is_stored_by_the_time_it_returns(tutor):
     async def note_and_look(key):
         return await noting(tutor, key) in await keys(tutor)
@@ -53,8 +71,8 @@ async def test_a_change_cancelled_in_the_queue_is_not_made(tutor):
 async def test_a_full_disk_fails_the_whole_commit_and_is_named(tutor, as_a_statement):
     if not tutor.db.is_sqlite:
         pytest.skip("only SQLite shares commits")
-    async with tutor.db.write() as session:
-        await session.execute(text("PRAGMA max_page_count = 1"))  # no more than it has
+    # No more pages than it has.
+    await tutor.db.write_briefly(lambda session: session.execute(text("PRAGMA max_page_count = 1")))
     row = {"key": "large" * 10**6, "received_at": tutor.now()}
     large = (
         tutor.db.write_briefly(lambda session: session.execute(insert(Received).values(row)))
