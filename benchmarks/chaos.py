@@ -35,11 +35,13 @@ FAILING = 0.2
 SECONDS_A_KILL = 3
 
 
-async def measure(learners=500, kills=50, topics=25, sqlite=1, postgres=1, seed=0, patience=90):
+async def measure(learners=500, kills=50, topics=25, sqlite=1, postgres=1, seed=0, quiet_seconds=90):
     results = {}
     for name in ["sqlite"] * sqlite + ["postgres"] * postgres:
         with Postgres(durable=True) if name == "postgres" else nullcontext() as server:
-            results[name] = await _morning(server, learners, kills, topics, random.Random(seed), patience)
+            results[name] = await _morning(
+                server, learners, kills, topics, random.Random(seed), quiet_seconds
+            )
     return {
         "lost": sum(
             found["lost_lessons"] + found["lost_taps"] + found["lost_answers"] for found in results.values()
@@ -56,7 +58,7 @@ class _UnreliableWeb(FakeWeb):
         return Reply(status=503) if random.random() < self.failure_rate else super()._answer(request)
 
 
-async def _morning(server, learners, kills, topics, luck, patience):
+async def _morning(server, learners, kills, topics, luck, quiet_seconds):
     url, started = server and server.database(), time.monotonic()
     with TemporaryDirectory() as home, _UnreliableWeb() as web:
         async with (
@@ -78,7 +80,7 @@ async def _morning(server, learners, kills, topics, luck, patience):
                 await running.all_up()
                 await make_due(tutor, over=timedelta(seconds=kills * (SECONDS_A_KILL + 1)))
                 faults = await _wreak_havoc(running, providers, server, kills, luck)
-                losses = await _losses_after_calm(tutor, people, patience)
+                losses = await _losses_after_calm(tutor, people, quiet_seconds)
                 acting.cancel()
                 _show_errors(running.log)
                 counts = {
@@ -145,8 +147,8 @@ async def _fill_disk(running, providers):
     return {"full_disk_named": bool(running.said("Free some space"))}
 
 
-async def _losses_after_calm(tutor, people, patience):
-    """What is still missing once nothing has changed for `patience` seconds."""
+async def _losses_after_calm(tutor, people, quiet_seconds):
+    """What is still missing once nothing has changed for `quiet_seconds` seconds."""
     earlier = None
     while True:
         await asyncio.sleep(2)
@@ -175,7 +177,7 @@ async def _losses_after_calm(tutor, people, patience):
             "lost_answers": sum(person.awaits_answer for person in people),
         }
         if losses != earlier:
-            earlier, give_up = losses, time.monotonic() + patience
+            earlier, give_up = losses, time.monotonic() + quiet_seconds
             print("Outstanding:", *losses.values(), "   ", end="\r", file=sys.stderr)
         if not (any(losses.values()) or unfinished) or time.monotonic() > give_up:
             for person in [person for person in people if person.awaits_answer or not person.has_cards][:5]:
@@ -187,7 +189,7 @@ async def _losses_after_calm(tutor, people, patience):
 def _steps_repeated(log):
     finished, repeated = set(), 0
     for line in log:
-        if found := re.fullmatch(r"(.+ step \d+) (begins|is finished)", line["message"]):
+        if found := re.fullmatch(r"(.+ step \w+) (begins|is finished)", line["message"]):
             repeated += found[2] == "begins" and found[1] in finished
             finished |= {found[1]} if found[2] == "is finished" else set()
     assert finished, "The workers' log names no step."

@@ -1,4 +1,4 @@
-"""Where the parts are put together."""
+"""Making the `Tutor` from its parts, and the learner at the terminal."""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -17,7 +17,7 @@ from syllabot.sources.catalog import Catalog
 from syllabot.storage.schema import expire_upgrade_backups, migrate
 from syllabot.text.links import is_url
 from syllabot.tutor.accounts.access import admit
-from syllabot.tutor.context import Tutor
+from syllabot.tutor.context import Runner, Tutor
 from syllabot.tutor.improvement.selection import active_learnings
 from syllabot.tutor.library import Library
 from syllabot.tutor.tasks import Tasks
@@ -27,22 +27,31 @@ TERMINAL = Address(platform=Platform.TERMINAL, chat_id="local")
 
 @asynccontextmanager
 async def open_tutor(
-    settings: Settings | None = None, now: Callable[[], datetime] = lambda: datetime.now(UTC)
+    settings: Settings | None = None,
+    now: Callable[[], datetime] = lambda: datetime.now(UTC),
+    *,
+    runner: Callable[[Tutor], Runner] = Tasks,
 ) -> AsyncIterator[Tutor]:
-    """A tutor whose jobs run as tasks of this process."""
+    """Open and migrate the database, and make the tutor. By default its jobs run as tasks of this process."""
     settings = settings or load_settings()
     async with AsyncExitStack() as stack:
         database = await stack.enter_async_context(open_database(settings))
         await migrate(database)
         expire_upgrade_backups(database, before=now() - timedelta(days=settings.backup_days))
-        tutor = Tutor(settings, database, load_models(settings), Catalog(settings), now, active_learnings)
-        stack.push_async_callback(tutor.usage_writer.aclose)
-        stack.push_async_callback(tutor.models.aclose)
-        stack.push_async_callback(tutor.catalog.aclose)
-        tutor.library = Library(database, open_embedder(settings))
-        stack.push_async_callback(tutor.library.aclose)
-        tutor.jobs = tasks = Tasks(tutor)
-        stack.push_async_callback(tasks.aclose)
+        tutor = Tutor(
+            settings=settings,
+            db=database,
+            models=load_models(settings),
+            catalog=Catalog(settings),
+            library=Library(database, open_embedder(settings)),
+            learnings=active_learnings,
+            now=now,
+            runner=runner,
+        )
+        for part in (tutor.usage_writer, tutor.models, tutor.catalog, tutor.library):
+            stack.push_async_callback(part.aclose)
+        if isinstance(tutor.jobs, Tasks):  # workflows are stopped by the worker that runs them
+            stack.push_async_callback(tutor.jobs.aclose)
         yield tutor
 
 
@@ -53,7 +62,7 @@ def terminal_sender(language: str = "en") -> Sender:
 
 
 async def terminal_learner(tutor: Tutor) -> Learner:
-    """Whoever is at this machine's keyboard, the same in `chat` and in every other command."""
+    """The learner at this machine's keyboard, who is the same in `chat` and in every other command."""
     learner = await admit(tutor, terminal_sender(), TERMINAL)
     assert learner
     return learner

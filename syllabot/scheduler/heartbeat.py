@@ -4,10 +4,8 @@ import time
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import delete, select
-
 from syllabot.scheduler.workflows import Workflows
-from syllabot.storage.workers import Worker, beat
+from syllabot.storage.workers import beat, last_beats, remove_workers
 from syllabot.tutor.context import Tutor
 
 
@@ -36,26 +34,26 @@ class Heartbeat:
         # In this order, because a worker writes its row before it takes a job.
         busy = await self._workflows.busy_workers()
         async with tutor.db.read() as session:
-            workers = list(await session.scalars(select(Worker).where(Worker.id != self._worker_id)))
-        dead = self._standing_still(workers)
-        alive = {worker.id for worker in workers} - dead | {self._worker_id}
+            beats = await last_beats(session, but=self._worker_id)
+        dead = self._standing_still(beats)
+        alive = beats.keys() - dead | {self._worker_id}
         if orphaned := busy - alive:
             await self._workflows.adopt(orphaned)
         if dead:
             async with tutor.db.write() as session:
-                await session.execute(delete(Worker).where(Worker.id.in_(dead)))
+                await remove_workers(session, dead)
 
     async def sign_off(self, tutor: Tutor) -> None:
-        """Without its row, a worker's jobs are adopted at once."""
+        """Remove this worker's row, so that others adopt its jobs at once."""
         async with tutor.db.write() as session:
-            await session.execute(delete(Worker).where(Worker.id == self._worker_id))
+            await remove_workers(session, [self._worker_id])
 
-    def _standing_still(self, workers: list[Worker]) -> set[str]:
+    def _standing_still(self, beats: dict[str, datetime]) -> set[str]:
         now = time.monotonic()
         earlier = self._sightings if now - self._last_look < self._timeout / 2 else {}
         self._last_look, self._sightings = now, {}
-        for worker in workers:
-            seen = earlier.get(worker.id)
-            unchanged = seen if seen and seen.beat_at == worker.beat_at else None
-            self._sightings[worker.id] = unchanged or _Sighting(worker.beat_at, now)
+        for name, beat_at in beats.items():
+            seen = earlier.get(name)
+            unchanged = seen if seen and seen.beat_at == beat_at else None
+            self._sightings[name] = unchanged or _Sighting(beat_at, now)
         return {name for name, seen in self._sightings.items() if now - seen.first_seen >= self._timeout}

@@ -28,7 +28,9 @@ async def ticking(tutor: Tutor, periodic_tasks: Iterable[PeriodicTask]) -> Async
         except asyncio.CancelledError:
             pass  # APScheduler would report the shutdown as a failure
         except Exception:
-            log.exception("The chore %s failed, and will run again", getattr(periodic.work, "__name__", ""))
+            log.exception(
+                "The periodic task %s failed, and will run again", getattr(periodic.work, "__name__", "")
+            )
         finally:
             under_way.discard(task)
 

@@ -18,9 +18,19 @@ from syllabot.tutor.context import PeriodicTask, Tutor
 _BEATS_PER_TIMEOUT = 12
 
 
+def durable_runner(tutor: Tutor) -> Workflows:
+    """The `runner` to open a worker's tutor with."""
+    # Under the same name at each start, SQLite's only worker takes up its own jobs without waiting.
+    worker_id = "local" if tutor.db.is_sqlite else f"{socket.gethostname()}-{uuid.uuid4().hex[:8]}"
+    return Workflows(tutor, JOBS, worker_id)
+
+
 @asynccontextmanager
 async def working(tutor: Tutor) -> AsyncIterator[None]:
     """Run the tutor's jobs as workflows, and do its periodic tasks."""
+    workflows = tutor.jobs
+    if not isinstance(workflows, Workflows):
+        raise TypeError("A worker's tutor must be opened with `runner=durable_runner`.")
     async with AsyncExitStack() as stack:
         if tutor.db.is_sqlite:
             try:
@@ -30,11 +40,8 @@ async def working(tutor: Tutor) -> AsyncIterator[None]:
                     f"Syllabot is already running on {tutor.db.file()}. "
                     "Stop it first; several workers need PostgreSQL."
                 ) from None
-        # Under the same name at each start, SQLite's only worker takes up its own jobs without waiting.
-        worker_id = "local" if tutor.db.is_sqlite else f"{socket.gethostname()}-{uuid.uuid4().hex[:8]}"
-        tutor.jobs = workflows = Workflows(tutor, JOBS, worker_id)
         timeout = tutor.settings.worker_timeout_seconds
-        heartbeat = Heartbeat(workflows, worker_id, timeout)
+        heartbeat = Heartbeat(workflows, workflows.worker_id, timeout)
         pulse = timedelta(seconds=timeout / _BEATS_PER_TIMEOUT)
 
         async def sign_off() -> None:

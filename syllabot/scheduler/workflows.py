@@ -16,39 +16,43 @@ from dbos import DBOS, DBOSPortableJSONSerializer, SetWorkflowID
 from syllabot.cancelling import cancel_all
 from syllabot.models.selection import choose_models
 from syllabot.storage.database import UNAVAILABLE, WORKFLOW_SCHEMA
-from syllabot.tutor.context import Job, Tutor
+from syllabot.tutor.context import Job, JobStep, Tutor
 
 log = logging.getLogger(__name__)
 
 # A queue each, so that a morning's backlog never takes the place of a person who is waiting,
 # and work that can wait takes the place of neither.
 _URGENT, _SCHEDULED, _BACKGROUND = "urgent", "scheduled", "background"
-_USUAL_PLACES = 20
+_JOBS_AT_ONCE = 20
 # DBOS would otherwise hash the code, and strand unfinished work at every upgrade.
 _VERSION = "1"
 _SECONDS_TO_FINISH = 7  # within the ten that Docker allows before it kills
 _HISTORY = timedelta(days=7)
 _PURGED_AT_ONCE = 500
+# The checkpoints of 0.1.0 say only `true`. These are the steps that they stand for, by position.
+UNNAMED_CHECKPOINTS = {
+    "lesson": ("make", "release", "reflect_on"),
+    "recheck": ("recheck", "undo"),
+    "undo": ("undo",),
+    "fresh-questions": ("write_fresh_questions",),
+    "ideas": ("make_ideas",),
+    "feeds": ("poll_due",),
+    "feed-import": ("import_feeds",),
+    "improve": ("run_cycle",),
+    "scrub": ("_scrub_after_erasure",),
+}
 
 
 class Workflows:
+    """A `Runner` that checkpoints each step, so that another worker or release can go on with the job."""
+
     def __init__(self, tutor: Tutor, jobs: Iterable[Job], worker_id: str) -> None:
-        self._tutor, self._worker_id = tutor, worker_id
+        self._tutor, self.worker_id = tutor, worker_id
         self._jobs = {job.name: job for job in jobs}
         self._open = asyncio.Event()
         self._performing: dict[asyncio.Task[Any], str | None] = {}
         self._unattended: set[str] = set()
         self._in_a_step: set[asyncio.Future[None]] = set()
-
-        # The attempt limit is off because a restart that interrupts a job counts against it.
-        @DBOS.workflow(name="job", max_recovery_attempts=None)
-        async def workflow(name: str, subject: int, queue: str) -> None:
-            if job := self._jobs.get(name):
-                await self._perform(job, subject, queue)
-            else:
-                log.error("This release has no %s job, so the one for %d is dropped", name, subject)
-
-        self._workflow = workflow
 
     async def start(self, job: Job, subject: int, *, attempt: int = 0, urgent: bool = False) -> None:
         if job.name not in self._jobs:
@@ -60,11 +64,11 @@ class Workflows:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        """DBOS takes over the loop's threads and ends them when it stops, so leave this after their users."""
+        """Take jobs until the block ends. DBOS takes over the loop's threads, so leave it after their users."""
         self._launch()
         try:
-            places = self._jobs_at_once()
-            for queue, most in ((_URGENT, places), (_SCHEDULED, places), (_BACKGROUND, _USUAL_PLACES)):
+            slots = self._jobs_at_once()
+            for queue, most in ((_URGENT, slots), (_SCHEDULED, slots), (_BACKGROUND, _JOBS_AT_ONCE)):
                 await DBOS.register_queue_async(queue, worker_concurrency=most, on_conflict="always_update")
             self._open.set()
             yield
@@ -92,7 +96,7 @@ class Workflows:
                 failed.workflow_id, start_step=finished + 1, queue_name=failed.queue_name
             )
         ours = await DBOS.list_workflows_async(
-            status="PENDING", executor_id=self._worker_id, load_output=False
+            status="PENDING", executor_id=self.worker_id, load_output=False
         )
         queues = {workflow.workflow_id: workflow.queue_name for workflow in ours}
         unattended = queues.keys() - set(self._performing.values())
@@ -109,6 +113,12 @@ class Workflows:
             await DBOS.delete_workflows_async([workflow.workflow_id for workflow in old])
 
     def _launch(self) -> None:
+        async def workflow(name: str, subject: int, queue: str) -> None:
+            if job := self._jobs.get(name):
+                await self._perform(job, subject, queue)
+            else:
+                log.error("This release has no %s job, so the one for %d is dropped", name, subject)
+
         database, level = self._tutor.db, self._tutor.settings.log_level
         if database.is_sqlite:
             with closing(sqlite3.connect(database.file(".workflows"))) as connection:
@@ -123,48 +133,58 @@ class Workflows:
                 "dbos_system_schema": WORKFLOW_SCHEMA,
                 "sys_db_pool_size": 5,
                 "application_version": _VERSION,
-                "executor_id": self._worker_id,
+                "executor_id": self.worker_id,
                 "serializer": DBOSPortableJSONSerializer(),
                 "log_level": "WARNING" if level == "INFO" else level,
             }
         )
+
+        # The attempt limit is off because a restart that interrupts a job counts against it.
+        self._workflow = DBOS.workflow(name="job", max_recovery_attempts=None)(workflow)
         DBOS.launch()
 
     def _jobs_at_once(self) -> int:
         settings = self._tutor.settings
         # An embedded writer takes one request at a time, and the others would wait out their deadlines.
         embedded = choose_models(settings).writer.startswith("local:")
-        return settings.jobs_at_once or (1 if embedded else _USUAL_PLACES)
+        return settings.jobs_at_once or (1 if embedded else _JOBS_AT_ONCE)
 
     async def _perform(self, job: Job, subject: int, queue: str) -> None:
-        """Steps run strictly in turn: DBOS matches checkpoints by order, and swaps those that overlap."""
+        """Run the steps that no checkpoint names, strictly in turn.
+
+        DBOS replays checkpoints by position, whichever step is asked for. So each holds the name of the step that
+        it finished, and that name is believed over the step that this release would have run there.
+        """
         task = asyncio.current_task()
         assert task
         self._performing[task] = workflow_id = DBOS.workflow_id
         task.add_done_callback(self._performing.pop)
         task.add_done_callback(lambda _: DBOS.wake_queue(queue) if self._open.is_set() else None)
-        for position in range(len(job.steps)):
+        finished: list[str] = []
+        while step := job.next_step(finished):
             await self._open.wait()
             checkpointed = asyncio.get_running_loop().create_future()
             self._in_a_step.add(checkpointed)
             try:
-                if not await DBOS.run_step_async({"name": "step"}, self._step_apart, job, position, subject):
+                outcome = await DBOS.run_step_async({"name": "step"}, self._step_apart, job, step, subject)
+                if not outcome:
                     return
-                log.debug("%s step %d is finished", workflow_id, position)
+                finished.append(UNNAMED_CHECKPOINTS[job.name][len(finished)] if outcome is True else outcome)
+                log.debug("%s step %s is finished", workflow_id, finished[-1])
             finally:
                 self._in_a_step.discard(checkpointed)
                 checkpointed.set_result(None)
 
-    async def _step_apart(self, job: Job, position: int, subject: int) -> bool:
-        """Outside DBOS's context, in which a step would not be allowed to start another job."""
-        log.debug("%s step %d begins", DBOS.workflow_id, position)
-        return await asyncio.create_task(self._step(job, position, subject), context=Context())
+    async def _step_apart(self, job: Job, step: JobStep, subject: int) -> str | bool:
+        """Run the step outside DBOS's context, in which it would not be allowed to start another job."""
+        log.debug("%s step %s begins", DBOS.workflow_id, step.__name__)
+        return await asyncio.create_task(self._step(job, step, subject), context=Context())
 
-    async def _step(self, job: Job, position: int, subject: int) -> bool:
-        """Errors end here, since a replayed one would come back as another type."""
+    async def _step(self, job: Job, step: JobStep, subject: int) -> str | bool:
+        """The step's name, or False if it failed. A raised error would be replayed as another type."""
         for failures in count():
             try:
-                await job.take_step(position, self._tutor, subject)
+                await job.take_step(step, self._tutor, subject)
                 break
             except UNAVAILABLE:
                 log.warning("The %s job for %d will try again", job.name, subject, exc_info=True)
@@ -172,7 +192,7 @@ class Workflows:
             except Exception:
                 log.exception("The %s job for %d failed", job.name, subject)
                 return False
-        return True
+        return step.__name__
 
     async def _wind_down(self) -> None:
         """Let the steps in flight finish if they are quick. The rest of each job waits for the next worker."""
@@ -184,7 +204,7 @@ class Workflows:
 
 
 def _is_news(record: logging.LogRecord) -> bool:
-    """DBOS warns of each job that a clean stop leaves to the next worker."""
+    """False for DBOS's warning about each job that a clean stop leaves to the next worker."""
     return not record.getMessage().startswith("Asyncio task cancelled")
 
 

@@ -1,8 +1,10 @@
+"""Runs and their steps: the stored trace of all work that calls a model or a source."""
+
 from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Index, func, select, text
+from sqlalchemy import ColumnElement, Index, func, select, text, update
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column, validates
 
@@ -48,6 +50,18 @@ class StepRow(Table):
     def _note_need(self, _column: str, step: Step) -> Step:
         self.needs_operator = step.detail.get("needs_operator") is True
         return step
+
+
+async def run_exists(session: AsyncSession, run_id: str) -> bool:
+    return await session.scalar(select(RunRow.id).where(RunRow.id == run_id)) is not None
+
+
+async def close_run(
+    session: AsyncSession, run_id: str, status: RunStatus, error: str | None, seconds: float
+) -> None:
+    """Store how a run ended. `seconds` is added to the time that it took before it was resumed."""
+    closing = update(RunRow).values(status=status, error=error, seconds=RunRow.seconds + seconds)
+    await session.execute(closing.where(RunRow.id == run_id))
 
 
 async def steps_of(session: AsyncSession, run_id: str) -> list[Step]:

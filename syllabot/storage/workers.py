@@ -1,8 +1,9 @@
 """The processes that run jobs. Each keeps its row fresh, and removes it when it stops in good order."""
 
+from collections.abc import Collection
 from datetime import datetime
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import Select, delete, func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -21,6 +22,15 @@ async def beat(session: AsyncSession, worker_id: str, now: datetime) -> None:
     await session.execute(fresh.on_conflict_do_update(index_elements=[Worker.id], set_={"beat_at": now}))
 
 
+async def last_beats(session: AsyncSession, *, but: str) -> dict[str, datetime]:
+    """When each of the other workers last wrote its row."""
+    return {row.id: row.beat_at for row in await session.scalars(select(Worker).where(Worker.id != but))}
+
+
+async def remove_workers(session: AsyncSession, worker_ids: Collection[str]) -> None:
+    await session.execute(delete(Worker).where(Worker.id.in_(worker_ids)))
+
+
 def workers_since(moment: datetime) -> Select[int]:
-    """Counts those that have shown a sign of life."""
+    """A query that counts the workers with a heartbeat after `moment`."""
     return select(func.count()).where(Worker.beat_at > moment)

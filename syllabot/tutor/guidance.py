@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from syllabot.domain.record import Record
 from syllabot.run import Run
-from syllabot.tutor.context import Advice, Tutor
+from syllabot.tutor.context import PromptLearning, Tutor
 
 USE_STEP = "learnings"
 
@@ -20,7 +20,7 @@ class Use(Record):
 class Guidance(NamedTuple):
     """The learnings chosen for a prompt."""
 
-    by_skill: Mapping[str, Sequence[Advice]]
+    by_skill: Mapping[str, Sequence[PromptLearning]]
 
     @property
     def texts(self) -> dict[str, tuple[str, ...]]:

@@ -6,13 +6,12 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from sqlalchemy import select, update
-
 from syllabot.domain.errors import Erased, SyllabotError
 from syllabot.domain.runs import RunStatus, Step
 from syllabot.run import Run, current_run_id
+from syllabot.storage.database import Database
 from syllabot.storage.learners import LearnerRow
-from syllabot.storage.runs import RunRow, steps_of
+from syllabot.storage.runs import RunRow, close_run, run_exists, steps_of
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.ledger import StoredLedger
 
@@ -66,23 +65,22 @@ async def recorded(
         if scheduled:  # nobody watched it, so the log is its only sign
             log.info("Finished a scheduled %s: %s, in %.1f s", kind, run.status, seconds)
         current_run_id.set(outer_run_id)
-        await asyncio.shield(_close(tutor, run, error, seconds))
+        await asyncio.shield(_close(tutor.db, run, error, seconds))
 
 
 def resumed(tutor: Tutor, row: RunRow, earlier: list[Step], *, scheduled: bool = False) -> Run:
     """Add steps to a stored run without changing how it ended."""
 
     async def check() -> None:
-        """Whatever erases a learner's text erases their runs with it, in whichever process they are working."""
+        """Raise `Erased` if the run's row is gone, as it is once any process erases the learner's text."""
         async with tutor.db.read() as session:
-            if await session.scalar(select(RunRow.id).where(RunRow.id == row.id)) is None:
+            if not await run_exists(session, row.id):
                 raise Erased
 
     ledger = StoredLedger(tutor, row.id, row.learner_id, scheduled)
     return Run(ledger, row.id, earlier, scheduled=scheduled, check=check if row.learner_id else None)
 
 
-async def _close(tutor: Tutor, run: Run, error: str | None, seconds: float) -> None:
-    async with tutor.db.write() as session:
-        closing = update(RunRow).values(status=run.status, error=error, seconds=RunRow.seconds + seconds)
-        await session.execute(closing.where(RunRow.id == run.id))
+async def _close(db: Database, run: Run, error: str | None, seconds: float) -> None:
+    async with db.write() as session:
+        await close_run(session, run.id, run.status, error, seconds)

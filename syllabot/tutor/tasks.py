@@ -9,6 +9,8 @@ log = logging.getLogger(__name__)
 
 
 class Tasks:
+    """A `Runner` whose jobs end with the process."""
+
     def __init__(self, tutor: Tutor) -> None:
         self._tutor = tutor
         self._running: dict[tuple[str, int, int], asyncio.Task[None]] = {}
@@ -31,7 +33,7 @@ class Tasks:
 
     async def _perform(self, job: Job, subject: int) -> None:
         try:
-            for position in range(len(job.steps)):
-                await job.take_step(position, self._tutor, subject)
+            for step in job.steps:
+                await job.take_step(step, self._tutor, subject)
         except Exception:
             log.exception("The %s job failed", job.name)

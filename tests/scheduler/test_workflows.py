@@ -1,5 +1,6 @@
 import asyncio
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from importlib import import_module
 from pkgutil import walk_packages
 
@@ -8,14 +9,15 @@ from dbos import DBOS
 from sqlalchemy.exc import OperationalError
 
 import syllabot.tutor
+from syllabot.cli.wiring import open_tutor
 from syllabot.domain.errors import SyllabotError
 from syllabot.models.call_queue import in_background
 from syllabot.scheduler import heartbeat, workflows
 from syllabot.scheduler.heartbeat import Heartbeat
 from syllabot.scheduler.jobs import JOBS
 from syllabot.scheduler.timer import ticking
-from syllabot.scheduler.worker import working
-from syllabot.scheduler.workflows import Workflows
+from syllabot.scheduler.worker import durable_runner, working
+from syllabot.scheduler.workflows import UNNAMED_CHECKPOINTS, Workflows
 from syllabot.storage.leases import lease
 from syllabot.tutor.context import Job, PeriodicTask
 from tests.databases import on_both
@@ -26,6 +28,10 @@ def no_grace(monkeypatch):
     monkeypatch.setattr(workflows, "_SECONDS_TO_FINISH", 0)
 
 
+def open_worker(settings, jobs, name="local"):
+    return open_tutor(settings, runner=lambda tutor: Workflows(tutor, jobs, name))
+
+
 async def eventually(done, nudge):
     while not done.is_set():
         await nudge()
@@ -33,7 +39,7 @@ async def eventually(done, nudge):
 
 
 @on_both
-async def test_a_dead_workers_job_is_adopted_and_repeats_only_the_step_in_flight(tutor):
+async def test_a_dead_workers_job_is_adopted_and_repeats_only_the_step_in_flight(settings):
     calls, stuck, done = [], asyncio.Event(), asyncio.Event()
 
     async def first(tutor, subject):
@@ -54,15 +60,84 @@ async def test_a_dead_workers_job_is_adopted_and_repeats_only_the_step_in_flight
 
     job, sequel = Job("job", (first, second)), Job("sequel", (last,))
     for name, ending in (("dies", stuck), ("survives", done)):
-        tutor.jobs = Workflows(tutor, [job, sequel], name)
-        pulse = Heartbeat(tutor.jobs, name, timeout=1)
-        await pulse.beat(tutor)
-        async with tutor.jobs.running():
-            await tutor.jobs.start(job, 7, urgent=True)
-            await tutor.jobs.start(job, 7, urgent=True)
-            await eventually(ending, lambda pulse=pulse: pulse.adopt_orphans(tutor))
+        async with open_worker(settings, [job, sequel], name) as tutor:
+            pulse = Heartbeat(tutor.jobs, name, timeout=1)
+            await pulse.beat(tutor)
+            async with tutor.jobs.running():
+                await tutor.jobs.start(job, 7, urgent=True)
+                await tutor.jobs.start(job, 7, urgent=True)
+                await eventually(ending, partial(pulse.adopt_orphans, tutor))
 
     assert calls == ["first", "first", "second", "second", 8]
+
+
+def job_of(name, steps, calls, stuck=None):
+    """Its steps note their names in `calls`. Given `stuck`, the last sets it and never ends."""
+
+    def named(step_name):
+        async def step(_tutor, _subject):
+            calls.append(step_name)
+            if stuck and step_name == steps[-1]:
+                stuck.set()
+                await asyncio.Event().wait()
+
+        step.__name__ = step_name
+        return step
+
+    return Job(name, tuple(map(named, steps)))
+
+
+async def stop_in_the_last_step(settings, name, steps):
+    job = job_of(name, steps, [], stuck := asyncio.Event())
+    async with open_worker(settings, [job]) as tutor, tutor.jobs.running():
+        await tutor.jobs.start(job, 7)
+        await stuck.wait()
+
+
+async def steps_taken_after_a_restart(settings, name, steps):
+    job = job_of(name, steps, calls := [])
+    async with open_worker(settings, [job]) as tutor, tutor.jobs.running():
+        await (await DBOS.retrieve_workflow_async(f"{name}:7:0")).get_result(polling_interval_sec=0.05)
+    return calls
+
+
+@pytest.mark.parametrize(
+    ("steps", "taken"), [("xabc", "xc"), ("bc", "c"), ("cba", "c"), ("ab", ""), ("xy", "xy")]
+)
+async def test_a_job_in_flight_takes_just_the_steps_of_a_new_release_that_it_has_not_finished(
+    settings, steps, taken
+):
+    await stop_in_the_last_step(settings, "job", "abc")
+    assert await steps_taken_after_a_restart(settings, "job", steps) == list(taken)
+
+
+@on_both
+async def test_a_job_left_by_the_first_release_goes_on_under_changed_steps(settings, monkeypatch):
+    named = Workflows._step
+
+    async def unnamed(*arguments):
+        return bool(await named(*arguments))  # all that 0.1.0 put in a checkpoint
+
+    with monkeypatch.context() as first_release:
+        first_release.setattr(Workflows, "_step", unnamed)
+        await stop_in_the_last_step(settings, "lesson", ["make", "release"])
+    steps = ["prepare", "make", "release", "reflect_on"]
+    assert await steps_taken_after_a_restart(settings, "lesson", steps) == [
+        "prepare",
+        "release",
+        "reflect_on",
+    ]
+
+
+def test_the_steps_of_the_first_release_keep_their_names():
+    steps = {job.name: {step.__name__ for step in job.steps} for job in JOBS}
+    for job, names in UNNAMED_CHECKPOINTS.items():
+        assert steps[job] >= set(names), "A renamed step runs again in jobs that had finished it."
+
+
+def test_two_steps_of_a_job_cannot_share_a_name():
+    with pytest.raises(ValueError, match="same name"):
+        job_of("job", "aba", [])
 
 
 @on_both
@@ -157,7 +232,7 @@ async def test_a_worker_is_dead_only_after_a_whole_timeout_of_watching_it(tutor,
     assert await watch(961) == {"other"}
 
 
-async def test_a_chore_that_fails_or_hangs_holds_up_no_other(tutor):
+async def test_a_periodic_task_that_fails_or_hangs_holds_up_no_other(tutor):
     failures, third = [], asyncio.Event()
 
     async def hangs(_tutor):
@@ -175,10 +250,10 @@ async def test_a_chore_that_fails_or_hangs_holds_up_no_other(tutor):
     assert asyncio.all_tasks() == tasks
 
 
-async def test_sqlite_takes_one_worker(tutor):
-    if not tutor.db.is_sqlite:
+async def test_sqlite_takes_one_worker(settings, database_url):
+    if database_url:
         pytest.skip("PostgreSQL takes any number.")
-    async with lease(tutor.db, "worker"):
+    async with open_tutor(settings, runner=durable_runner) as tutor, lease(tutor.db, "worker"):
         with pytest.raises(SyllabotError, match="already running"):
             await working(tutor).__aenter__()
 
