@@ -11,7 +11,7 @@ from syllabot.cli.stopping import leave_if_down, stop_signal, until
 from syllabot.cli.wiring import open_tutor
 from syllabot.domain.errors import BadInput
 from syllabot.platforms import TOKEN_VARIABLES
-from syllabot.scheduler.worker import working
+from syllabot.scheduler.worker import durable_runner, working
 from syllabot.settings import load_settings
 from syllabot.tutor.accounts.access import claim_code, demote_unlisted_owners
 from syllabot.tutor.context import Tutor
@@ -31,7 +31,7 @@ async def run_service(*, with_chats: bool) -> None:
         )
     if settings.otel_endpoint and not _has_otel_extra():
         raise BadInput("SYLLABOT_OTEL_ENDPOINT is set, but its exporter is missing. Install syllabot[otel].")
-    async with open_tutor(settings) as tutor, working(tutor), AsyncExitStack() as stack:
+    async with open_tutor(settings, runner=durable_runner) as tutor, working(tutor), AsyncExitStack() as stack:
         log.info("Syllabot is running. Its data is in %s", tutor.db.url.database)
         if with_chats and settings.console:
             from syllabot.console.access import token_file
