@@ -23,7 +23,7 @@ Columns = TypeVarTuple("Columns")
 
 
 class UtcMoment(TypeDecorator[datetime]):
-    """SQLite would drop an offset without converting it."""
+    """An aware datetime, stored as UTC. SQLite would drop an offset without converting it."""
 
     impl = DateTime
     cache_ok = True
@@ -36,7 +36,7 @@ class UtcMoment(TypeDecorator[datetime]):
 
 
 class PlainText(TypeDecorator[str]):
-    """PostgreSQL refuses the NUL character."""
+    """Text without the NUL character, which PostgreSQL refuses."""
 
     impl = Text
     cache_ok = True
@@ -46,7 +46,11 @@ class PlainText(TypeDecorator[str]):
 
 
 class Stored(TypeDecorator[Any]):
-    """A record, or a collection of them, kept as JSON. Assign a new value to change it."""
+    """A record, or a collection of them, kept as JSON. Assign a new value to change it.
+
+    Old rows are read as they were written, so a new field needs a default, and a field keeps its name.
+    tests/storage/test_table.py holds every shape to that.
+    """
 
     impl = Text
     cache_ok = True
@@ -67,6 +71,8 @@ class Stored(TypeDecorator[Any]):
 
 
 class Table(DeclarativeBase):
+    """The base class of every row."""
+
     metadata = MetaData(
         naming_convention={
             "ix": "ix_%(table_name)s_%(column_0_N_name)s",
@@ -106,7 +112,7 @@ def refers_to(table: str, *, column: str | None = None) -> MappedColumn[Any]:
 
 
 async def many(session: AsyncSession, query: Select[*Columns]) -> list[Row[*Columns]]:
-    """For rows that pile up over the years. The event loop gets a turn between batches."""
+    """All rows of a query that may have very many. The event loop gets a turn between batches."""
     result = await session.stream(query.execution_options(yield_per=_ROWS_A_TURN))
     return [row async for batch in result.partitions() for row in batch]
 
