@@ -1,3 +1,5 @@
+"""Stopping a group of asyncio tasks."""
+
 import asyncio
 from collections.abc import Iterable
 from typing import Any

@@ -1,3 +1,5 @@
+"""Importing all of a package's modules, so that what they define is found without a list."""
+
 import importlib
 import pkgutil
 from types import ModuleType

@@ -30,6 +30,8 @@ class Ledger(Protocol):
 
 
 class Run:
+    """One traced piece of work. Its steps are capped and stored by its `Ledger`, if it has one."""
+
     def __init__(
         self,
         ledger: Ledger | None = None,
@@ -105,7 +107,7 @@ class Run:
                 await self._ledger.record(step, reserve)
 
     async def note(self, name: str, *, ok: bool = True, decision: bool = False, **detail: JsonValue) -> None:
-        """Trace something that code found or chose."""
+        """Add a step for something that code, and no model or source, found or chose."""
         async with self.step(name, "code", DataSource.LOCAL) as step:
             step.ok, step.decision, step.detail = ok, decision, detail
 

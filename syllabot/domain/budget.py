@@ -49,7 +49,7 @@ class Spending(NamedTuple):
 
 
 def room_left(cap: float, today: Spending, yesterday: Spending, *, scheduled: bool) -> float:
-    """Scheduled lessons may use the whole cap. Other work must leave them what they are likely to need."""
+    """What may still be spent today. Work that is not scheduled must leave lessons their likely need."""
     likely_need = max(yesterday.scheduled, cap * _LEAST_SHARE_FOR_LESSONS)
     held_back = 0.0 if scheduled else max(likely_need - today.scheduled, 0.0)
     return cap - held_back - today.total

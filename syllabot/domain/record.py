@@ -1,3 +1,5 @@
+"""The base class of the values that are stored as JSON or passed between layers."""
+
 from pydantic import BaseModel, ConfigDict
 
 

@@ -1,4 +1,4 @@
-"""Whose call goes next on a model."""
+"""The queue of calls to one model, in which background calls yield to those that somebody waits for."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -7,12 +7,12 @@ from contextvars import ContextVar
 
 _FEW = 16
 
-# Set by work that nobody waits for. It then keeps out of the way on models that have few turns to give.
+# Set by work that nobody waits for. It then keeps out of the way on models that take few calls at once.
 in_background = ContextVar("in_background", default=False)
 
 
-class GaveWay(Exception):
-    """A call in the background has left its turn to one that somebody waits for, and is to ask again."""
+class Preempted(Exception):
+    """A call in the background has lost its place to one that somebody waits for, and must start again."""
 
 
 class CallQueue:
@@ -33,14 +33,14 @@ class CallQueue:
         self._in_foreground += foreground
         try:
             async with self._free:
-                self.give_way()
+                self.check_preempted()
                 yield
         finally:
             if foreground:
                 self._in_foreground -= 1
                 self._quiet_from = clock() + self._pause
 
-    def give_way(self) -> None:
-        """Raises `GaveWay` if this call is in the background, and in somebody's way."""
+    def check_preempted(self) -> None:
+        """Raises `Preempted` if this call is in the background, and in somebody's way."""
         if self._scarce and self._in_foreground and in_background.get():
-            raise GaveWay
+            raise Preempted

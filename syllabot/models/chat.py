@@ -27,7 +27,7 @@ from syllabot.models.backend import (
     TransientError,
     Usage,
 )
-from syllabot.models.call_queue import CallQueue, GaveWay
+from syllabot.models.call_queue import CallQueue, Preempted
 from syllabot.models.prices import Listing, cost_of, estimate_tokens
 from syllabot.models.profile import Profile
 from syllabot.models.replies import BadReply, Shape, parse, parse_so_far, without_reasoning
@@ -44,6 +44,8 @@ _PROOF_USD = 0.004  # for an attempt, so that a proof and its repair stay under 
 
 
 class Proof(BaseModel):
+    """The reply to the tiny request that tests a model."""
+
     answer: int
 
 
@@ -89,7 +91,7 @@ class ChatModel:
 
     def __post_init__(self) -> None:
         # The pause is long enough to bridge the gap between two calls of one lesson.
-        self._turns = CallQueue(self.backend.calls_at_once, pause=self.deadline_seconds / 60)
+        self._queue = CallQueue(self.backend.calls_at_once, pause=self.deadline_seconds / 60)
         self._reasons = False
         self._streams_safely = self.backend.hides_reasoning
 
@@ -180,7 +182,7 @@ class ChatModel:
             return
         for model in filter(None, (self, self.fallback)):
             try:
-                async with aclosing(model._in_turn(call)) as texts:
+                async with aclosing(model._queued(call)) as texts:
                     async for text in texts:
                         yield text
                 return
@@ -188,15 +190,15 @@ class ChatModel:
                 if model is self.fallback or not self.fallback or (call.shown and not call.shape):
                     raise
 
-    async def _in_turn(self, call: _Call) -> AsyncGenerator[str, None]:
+    async def _queued(self, call: _Call) -> AsyncGenerator[str, None]:
         await self.warm()
         while True:
             call.seconds_left = self.deadline_seconds
-            with suppress(GaveWay):
-                async with self._turns.take(), self.throttle.slots, aclosing(self._attempts(call)) as texts:
+            with suppress(Preempted):
+                async with self._queue.take(), self.throttle.slots, aclosing(self._attempts(call)) as texts:
                     async for text in texts:
                         if self.backend.endpoint is None and not call.shown:  # embedded: free to begin again
-                            self._turns.give_way()
+                            self._queue.check_preempted()
                         yield text
                 return
 
@@ -215,11 +217,11 @@ class ChatModel:
                             yield text
                 return
             except (ModelError, BadReply) as fault:
-                if isinstance(fault, RateLimited) and self._can_sit_out(fault):
+                if isinstance(fault, RateLimited) and self._can_wait_out(fault):
                     self.throttle.refused(sent_at, fault.wait)
                 await self._recover(call, fault)
 
-    def _can_sit_out(self, fault: RateLimited) -> bool:
+    def _can_wait_out(self, fault: RateLimited) -> bool:
         return fault.wait <= self.deadline_seconds / 2
 
     async def _recover(self, call: _Call, fault: ModelError | BadReply) -> None:
@@ -237,7 +239,7 @@ class ChatModel:
                 return
             if isinstance(fault, RateLimited):
                 call.rate_limits += 1
-                if call.rate_limits <= RATE_LIMIT_RETRIES and self._can_sit_out(fault):
+                if call.rate_limits <= RATE_LIMIT_RETRIES and self._can_wait_out(fault):
                     return  # the throttle does the waiting
             elif isinstance(fault, TransientError) and call.retries < RETRIES:
                 wait = max(fault.wait, self.retry_seconds * 3**call.retries * random.uniform(0.5, 1.5))
@@ -306,14 +308,14 @@ class ChatModel:
             step.request_key, step.reply = call.key, without_reasoning(call.text)
 
     async def _in_time(self, call: _Call, request: Request) -> AsyncGenerator[str | Ending, None]:
-        """An attempt gets half of the deadline, so that one that hangs leaves time for another."""
+        """The backend's pieces, for half of the deadline at most, so that a hang leaves time to retry."""
         clock = asyncio.get_running_loop().time
         started = clock()
         cutoff = started + min(call.seconds_left, self.deadline_seconds / 2)
         try:
             async with aclosing(self.backend.generate(request)) as pieces:
                 while True:
-                    # Never round a `yield`, where it would cancel the caller.
+                    # Never around a `yield`, where it would cancel the caller.
                     async with asyncio.timeout_at(cutoff):
                         piece = await anext(pieces, None)
                     if piece is None:
@@ -327,6 +329,7 @@ class ChatModel:
         step.cost = cost_of(usage, self.price)
 
     def _accept(self, call: _Call, ending: Ending) -> None:
+        """Raise unless the attempt's reply is usable."""
         reply = without_reasoning(call.text)
         only_reasoned = ending.stop is Stop.CUT_SHORT and not reply
         self._reasons |= ending.reasoned or only_reasoned or reply != call.text.lstrip()

@@ -57,7 +57,7 @@ class EmbeddedBackend:
         return None
 
     async def file(self) -> Path | None:
-        """None until it has been fetched. Raises `ModelUnavailable` if it has no runtime, or a wrong path."""
+        """The model's file, once fetched. Raises `ModelUnavailable` for a missing runtime or a wrong path."""
         if not all(map(find_spec, _RUNTIMES)):
             raise ModelUnavailable(
                 "its runtime, llama.cpp, is not installed. In Syllabot's folder, run pip install '.[local]'. "

@@ -37,7 +37,7 @@ class LlamaClient(OpenAIBackend):
         return client.with_options(http_client=DefaultAsyncHttpxClient(trust_env=False))
 
     async def escaped(self, text: str) -> str:
-        """llama.cpp reads a model's own markers anywhere in a message, so a source could forge a turn."""
+        """`text` with the model's control markers made harmless, so that a source cannot forge a turn."""
         client = await self._connected()
         with self._translated_errors():
             reply = await client.post(
@@ -117,7 +117,7 @@ async def _end(process: asyncio.subprocess.Process) -> None:
 
 
 def _physical_cores() -> int:
-    """A second thread on one core only slows llama.cpp down."""
+    """The usable physical cores. A second thread on one core only slows llama.cpp down."""
     import psutil
 
     return min(hub.cpu_count(), psutil.cpu_count(logical=False) or hub.cpu_count())

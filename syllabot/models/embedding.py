@@ -35,16 +35,16 @@ class Embedder(Encoder):
         return (await self.loaded()).dimension
 
     async def embed(self, text: str) -> Floats:
-        """A unit vector. Raises `ModelError`."""
+        """The text as a unit vector. Raises `ModelError`."""
         return await asyncio.to_thread((await self.loaded()).embed, text)
 
     async def embed_passage(self, text: str) -> Floats:
-        """A library's passages are many, so each waits its turn on the processor."""
+        """Like `embed`, but waits its turn on the processor, since a library's passages are many."""
         async with processor():
             return await self.embed(text)
 
     async def embed_query(self, text: str) -> Floats:
-        """Queries are cached in memory only, so that none outlives its asker's /forget on disk."""
+        """Like `embed`, with a cache. It is in memory only, so that no query outlives a /forget on disk."""
         key = self.key(text, "query", await self.dimension())
         vector = self._queries[key] if key in self._queries else await self.embed(text)
         self._queries[key] = vector

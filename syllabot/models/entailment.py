@@ -18,7 +18,7 @@ class Pair(NamedTuple):
 
 
 class EntailmentModel(HubModel["_Reader"]):
-    """It computes in threads, one batch to a core."""
+    """Scores premise and hypothesis pairs in threads, one batch to a core."""
 
     job = "the verifier"
 

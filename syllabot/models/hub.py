@@ -38,7 +38,7 @@ class HubModel(ABC, Generic[Network]):
     def _read(self, folder: Path) -> Network: ...
 
     async def loaded(self) -> Network:
-        """Raises `ModelError`."""
+        """The network, downloaded and loaded if need be. Raises `ModelError`."""
         async with self._loading:
             if self._network is None:
                 folder = await download(self.hub_id, _CHECKPOINT)
@@ -62,7 +62,7 @@ def cpu_count() -> int:
 
 
 def processor() -> asyncio.Lock:
-    """Held by the writer and the verifier while they compute. Side by side, both would lose more than half."""
+    """The lock that embedded models hold while they compute. Side by side, each would lose more than half."""
     return _processor.setdefault(asyncio.get_running_loop(), asyncio.Lock())
 
 

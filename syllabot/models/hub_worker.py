@@ -75,7 +75,7 @@ def _listing(hub_id: str) -> tuple[str, Sequence[str]]:
 
 
 def _is_whole(folder: Path) -> bool:
-    """An interrupted download leaves some of the parts model-00001-of-00002.safetensors and so on."""
+    """Whether the chat template and all parts of the weights are there, and no download was cut short."""
     parts = list(folder.glob("model*.safetensors"))
     settings = folder / "tokenizer_config.json"
     can_chat = (folder / _CHAT_TEMPLATE).exists() or (

@@ -48,7 +48,7 @@ def by_head(x: Floats, heads: int) -> Floats:
 
 
 def gelu(x: Floats) -> Floats:
-    """In its tanh form, and in place."""
+    """GELU in its tanh form, computed in place."""
     gate = x * x
     gate *= 0.0356774
     gate += 0.7978846
@@ -61,7 +61,7 @@ def gelu(x: Floats) -> Floats:
 
 
 def softmax(x: Floats) -> Floats:
-    """In place."""
+    """Softmax, computed in place."""
     x -= x.max(axis=-1, keepdims=True)
     np.exp(x, out=x)
     x /= x.sum(axis=-1, keepdims=True)

@@ -11,7 +11,7 @@ from syllabot.settings.models import StatedPrice
 
 
 def estimate_tokens(text: str) -> int:
-    """A little over the true count, for English and Korean alike."""
+    """An estimate of the text's tokens, a little over the true count for English and Korean alike."""
     return len(text.encode()) * 2 // 7 + 1
 
 

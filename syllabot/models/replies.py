@@ -40,7 +40,7 @@ def _from_first_brace(text: str) -> str:
 
 
 def parse(text: str, shape: type[Shape]) -> Shape:
-    """Strictly, so that "false" is no boolean. A code fence or a remark round the object is ignored."""
+    """The reply as `shape`, strictly, so that "false" is no boolean. Text around the object is ignored."""
     body = _from_first_brace(text)
     try:
         return shape.model_validate_json(body[: body.rfind("}") + 1], strict=True)

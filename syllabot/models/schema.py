@@ -11,7 +11,7 @@ from syllabot.models.backend import Schema
 
 @lru_cache(maxsize=256)
 def wire_schema(shape: type[BaseModel]) -> Schema:
-    """Field descriptions are meant for the model and stay. Docstrings, titles and defaults go."""
+    """The schema to send. Field descriptions are for the model and stay; docstrings, titles and defaults go."""
     full = shape.model_json_schema()
     definitions = full.pop("$defs", {})
     for described in (full, *definitions.values()):

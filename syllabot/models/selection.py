@@ -97,7 +97,7 @@ def choose_fallbacks(names: ModelNames, settings: ModelSettings) -> dict[str, st
 
 
 def open_chat_model(name: str, settings: ModelSettings, fallback: str | None = None) -> ChatModel:
-    """Nothing is imported, downloaded or connected until the model is warmed or called."""
+    """Make the named model. Nothing is imported, downloaded or connected until it is warmed or called."""
     if model := _embedded.get(name):
         return model
     listing, backend = look_up(name, _account(name, settings)[0]), _backend(name, settings)
@@ -160,5 +160,5 @@ def _is_compatible(name: str, settings: ModelSettings) -> bool:
 
 
 def _same(name: str, other: str | None) -> bool:
-    """A dated snapshot or a `:latest` tag is still the same model."""
+    """Whether both name one model, ignoring a snapshot's date and a `:latest` tag."""
     return other is not None and _ALIAS.sub("", name.lower()) == _ALIAS.sub("", other.lower())

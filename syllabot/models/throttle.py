@@ -17,21 +17,21 @@ class Throttle:
     def __init__(self, at_once: int | None = None, first_gap: float = 0.0) -> None:
         self.slots = asyncio.Semaphore(at_once) if at_once else nullcontext()
         self._first_gap = first_gap
-        self._line = asyncio.Lock()
+        self._queue = asyncio.Lock()
         self._gap = 0.0
         self._next_at = self._slowed_at = -math.inf
         self._sent_since_slowed = 0
         self._refusing_since = math.inf
 
-    async def wait(self, began: float, patience: float) -> float:
-        """Wait in line, and return the time of leaving it. Times are by `time.monotonic`.
+    async def wait(self, began: float, most_seconds: float) -> float:
+        """Wait until a call may be sent, and return that time. Times are by `time.monotonic`.
 
-        A line that moves is worth any wait. Raises `TransientError` once the provider has taken no call for
-        `patience` seconds of the one that `began`.
+        There is no limit while the queue moves. Raises `TransientError` once the provider has refused every call
+        for `most_seconds`, counted from no earlier than `began`.
         """
-        async with self._line:
+        async with self._queue:
             while (now := time.monotonic()) < self._next_at:
-                if self._next_at - max(began, self._refusing_since) > patience:
+                if self._next_at - max(began, self._refusing_since) > most_seconds:
                     raise TransientError("the account's rate limit is letting no call through.")
                 await asyncio.sleep(self._next_at - now)
             self._sent_since_slowed += 1
@@ -46,7 +46,7 @@ class Throttle:
     def refused(self, sent_at: float, wait: float) -> None:
         """A request sent at `sent_at` got a 429 that asks for `wait` seconds."""
         now = time.monotonic()
-        if sent_at > self._slowed_at:  # the 429s of one burst are one piece of news
+        if sent_at > self._slowed_at:  # the 429s of one burst count once
             self._gap = min(max(self._gap * 1.5, self._first_gap), _LONGEST_GAP)
             self._slowed_at, self._sent_since_slowed = now, 0
         self._next_at = max(self._next_at, now + max(wait, self._gap))

@@ -14,7 +14,7 @@ from syllabot.storage.database import Database
 
 _HEARTBEAT_SECONDS = 5
 # The server ends the lease of a machine that vanishes, well after its holder would have given it up.
-_SERVER_PATIENCE = text("SET idle_session_timeout = '30s'")
+_SERVER_TIMEOUT = text("SET idle_session_timeout = '30s'")
 
 
 class LeaseTaken(Exception):
@@ -23,7 +23,7 @@ class LeaseTaken(Exception):
 
 @asynccontextmanager
 async def lease(db: Database, name: str) -> AsyncIterator[None]:
-    """Raises `LeaseTaken` at once if it is not free. If it is lost, the work inside is cancelled."""
+    """Hold the lease, or raise `LeaseTaken` at once. If it is lost, the work inside is cancelled."""
     async with _on_file(db, name) if db.is_sqlite else _on_server(db, name):
         yield
 
@@ -48,9 +48,9 @@ async def _on_server(db: Database, name: str) -> AsyncIterator[None]:
         if not await connection.scalar(select(func.pg_try_advisory_lock(zlib.crc32(name.encode())))):
             raise LeaseTaken
         try:
-            await connection.execute(_SERVER_PATIENCE)
+            await connection.execute(_SERVER_TIMEOUT)
             async with asyncio.timeout(None) as expiry:
-                heartbeat = asyncio.create_task(_save(connection, expiry))
+                heartbeat = asyncio.create_task(_keep_alive(connection, expiry))
                 try:
                     yield
                 finally:
@@ -59,7 +59,7 @@ async def _on_server(db: Database, name: str) -> AsyncIterator[None]:
             await connection.invalidate()  # closed, not pooled, so that the lock goes with it
 
 
-async def _save(connection: AsyncConnection, expiry: asyncio.Timeout) -> None:
+async def _keep_alive(connection: AsyncConnection, expiry: asyncio.Timeout) -> None:
     clock = asyncio.get_running_loop().time
     while True:
         expiry.reschedule(clock() + 4 * _HEARTBEAT_SECONDS)

@@ -24,7 +24,7 @@ _ALEMBIC = threading.Lock()  # it keeps the running migration in module globals
 
 
 def revisions() -> list[str]:
-    """Oldest first. They are read from the file names, since importing Alembic would slow every command."""
+    """The schema's revisions, oldest first. Read from file names, since importing Alembic is slow."""
     return sorted(file.name.partition("_")[0] for file in (_MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 
@@ -33,7 +33,7 @@ async def migrate(database: Database) -> None:
 
 
 def expire_upgrade_backups(database: Database, before: datetime) -> None:
-    """They hold the data of learners who may since have asked to be forgotten."""
+    """Delete old pre-upgrade backups, whose learners may since have asked to be forgotten."""
     for revision in revisions() if database.is_sqlite else ():
         backup = database.file(f"{_UPGRADE_BACKUP}{revision}")
         with suppress(FileNotFoundError):
@@ -42,7 +42,7 @@ def expire_upgrade_backups(database: Database, before: datetime) -> None:
 
 
 def revision_of(connection: Connection) -> str | None:
-    """None for an empty database. One from a newer release is refused."""
+    """The database's revision, or None if it is empty. One from a newer release is refused."""
     if not inspect(connection).has_table("alembic_version"):
         return None
     found: str | None = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
@@ -95,7 +95,7 @@ def reshaping(database: Database) -> Iterator[Connection]:
 
 
 def forget_workflows(database: Database, connection: Connection) -> None:
-    """Workflows are named after row ids, so those of an earlier database would pass for finished work."""
+    """Delete all checkpoints. They are named after row ids, so another database's would pass for ours."""
     if database.is_sqlite:
         for suffix in ("", "-wal", "-shm"):
             database.file(f".workflows{suffix}").unlink(missing_ok=True)

@@ -27,9 +27,8 @@ RESERVED = {Unit.USD: Unit.RESERVED_USD, Unit.TOKENS: Unit.RESERVED_TOKENS}
 class Spend(Table):
     __tablename__ = "spending"
 
-    payer: Mapped[int] = mapped_column(
-        primary_key=True
-    )  # a learner's id, EVERYONE, or below zero an erased account
+    # A learner's id, EVERYONE, or below zero an erased account.
+    payer: Mapped[int] = mapped_column(primary_key=True)
     day: Mapped[date] = mapped_column(primary_key=True)
     unit: Mapped[Unit] = mapped_column(primary_key=True)
     total: Mapped[float]

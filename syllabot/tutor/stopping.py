@@ -25,7 +25,7 @@ class OpenRuns:
 
     @asynccontextmanager
     async def stoppable(self, run_id: str, learner_id: int | None) -> AsyncIterator[None]:
-        """Raises `Erased` out of the block if the run is stopped."""
+        """Register a run for the length of the block, which raises `Erased` if the run is stopped."""
         # A timeout cancels only its block, where cancelling the task would also end the job around it.
         entry = _Entry(run_id, learner_id, asyncio.timeout(None))
         try:
@@ -41,7 +41,7 @@ class OpenRuns:
             entry.ended.set()
 
     async def stop(self, learner_id: int, *, but: Collection[str] = ()) -> None:
-        """Return once the learner's runs have ended, `but` for some."""
+        """Stop the learner's runs, except those whose ids are in `but`, and wait until they have ended."""
         spared = {*but, current_run_id.get()}  # a run cannot wait for its own end
         theirs = [e for e in self._entries if e.learner_id == learner_id and e.run_id not in spared]
         for entry in theirs:
