@@ -31,7 +31,11 @@ async def run_service(*, with_chats: bool) -> None:
         )
     if settings.otel_endpoint and not _has_otel_extra():
         raise BadInput("SYLLABOT_OTEL_ENDPOINT is set, but its exporter is missing. Install syllabot[otel].")
-    async with open_tutor(settings, runner=durable_runner) as tutor, working(tutor), AsyncExitStack() as stack:
+    async with (
+        open_tutor(settings, runner=durable_runner) as tutor,
+        working(tutor),
+        AsyncExitStack() as stack,
+    ):
         log.info("Syllabot is running. Its data is in %s", tutor.db.url.database)
         if with_chats and settings.console:
             from syllabot.console.access import token_file

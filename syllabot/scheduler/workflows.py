@@ -34,7 +34,7 @@ UNNAMED_CHECKPOINTS = {
     "lesson": ("make", "release", "reflect_on"),
     "recheck": ("recheck", "undo"),
     "undo": ("undo",),
-    "fresh-questions": ("write_fresh_questions",),
+    "fresh-questions": ("write_variants",),
     "ideas": ("make_ideas",),
     "feeds": ("poll_due",),
     "feed-import": ("import_feeds",),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pytest
 from pydantic import TypeAdapter, ValidationError, create_model
-from sqlalchemy import literal, select, type_coerce
+from sqlalchemy import literal_column, select
 
 from syllabot.domain.record import Record
 from syllabot.storage.database import Database
@@ -29,7 +29,7 @@ def deck(**card_fields):
 
 async def read_as(tutor, shape, row):
     async with tutor.db.read() as session:
-        return await session.scalar(select(type_coerce(literal(row), Stored(shape))))
+        return await session.scalar(select(literal_column(f"'{row}'", Stored(shape))))
 
 
 @on_both
