@@ -81,7 +81,7 @@ async def _send(school, name, data, expected):
 
 
 async def _poll_again(school):
-    school.clock.now += usual_interval(school.tutor)
+    school.clock.now += usual_interval(school.tutor.settings)
     await start_polling(school.tutor)
     await school.tutor.jobs.finish()
 

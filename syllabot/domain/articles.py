@@ -1,3 +1,5 @@
+"""Articles, which are the texts that lessons and answers are made from, and citations of them."""
+
 import hashlib
 from bisect import bisect_right
 from datetime import datetime
@@ -19,7 +21,7 @@ class SourceKind(StrEnum):
 
 
 class Article(Record):
-    """Text from a real source. Quotes are always verbatim chunks of `text`."""
+    """Text from a real source. Quotes are always verbatim parts of `text`."""
 
     title: str
     url: str
@@ -27,14 +29,14 @@ class Article(Record):
     kind: SourceKind
     publisher: str = ""  # shown beside the title: "Wikipedia", a site or a file name
     published_at: datetime | None = None
-    private: bool = False  # a learner's own, which nobody else may ever see
+    private: bool = False  # added by a learner, so nobody else may ever see it
     page_starts: tuple[int, ...] = ()  # offsets into `text`, for a PDF
     # Paragraphs that its site puts around other posts too. They are found by comparing, and never stored.
     boilerplate: frozenset[str] = Field(frozenset(), exclude=True)
 
     @cached_property
     def id(self) -> str:
-        """Names the content, so the same text under another address is the same article."""
+        """A hash of the text, so the same text under another address is the same article."""
         return hashlib.sha256(self.text.encode()).hexdigest()[:24]
 
     def cite(self, quote: str) -> "Citation":
@@ -50,7 +52,7 @@ class Article(Record):
 
 
 class Citation(Record):
-    """The receipt for a claim, a quiz or a sentence of an answer."""
+    """The quotation, and its source, that supports a claim, an exercise or a sentence of an answer."""
 
     article_id: str
     title: str

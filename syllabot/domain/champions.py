@@ -1,4 +1,4 @@
-"""The life of one skill's champion in one language: what is due, and what each outcome changes."""
+"""The state of one skill's champion in one language: what is due, and what each outcome changes."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -17,13 +17,15 @@ MONTH, QUARTER, WEEK = 30, 91, 7  # days
 
 
 class Task(StrEnum):
+    """What a cycle does for one skill on one day."""
+
     FOUND = "first champion"
     CHALLENGE = "challenge"
     COMPARE = "expert comparison"
 
 
 class Outcome(StrEnum):
-    """From the challenger's side."""
+    """How a comparison went, from the challenger's side."""
 
     WON = "won"
     LOST = "lost"
@@ -31,16 +33,22 @@ class Outcome(StrEnum):
     DISPUTED = "disputed"  # the judges cannot agree, so the operator decides
 
 
-def tally(votes: Sequence[Outcome], seats: int) -> Outcome:
-    """A majority of the configured judges decides. Short of one, any vote for the challenger is a dispute."""
+def tally(votes: Sequence[Outcome], size: int) -> Outcome:
+    """Combine the votes of a panel of `size` judges.
+
+    A majority decides. Short of one, any vote for the challenger is a dispute.
+    """
     for outcome in (Outcome.WON, Outcome.LOST, Outcome.DRAWN):
-        if 2 * votes.count(outcome) > seats:
+        if 2 * votes.count(outcome) > size:
             return outcome
     return Outcome.DISPUTED if Outcome.WON in votes else Outcome.DRAWN
 
 
 def with_effort(outcome: Outcome, challenger: Work, champion: Work) -> Outcome:
-    """Clear thrift settles a draw, and clear waste cancels a win. Worse work never wins by being cheap."""
+    """Adjust an outcome for cost.
+
+    Clearly less effort wins a draw, and clearly more cancels a win. Worse work never wins by being cheap.
+    """
     if not challenger.effort or not champion.effort:
         return outcome
     if outcome is Outcome.DRAWN and challenger.effort.is_clearly_less_than(champion.effort):
@@ -51,6 +59,8 @@ def with_effort(outcome: Outcome, challenger: Work, champion: Work) -> Outcome:
 
 
 class ChampionState(Record):
+    """A skill's champion in one language, and its streaks. Each method returns the next state."""
+
     champion: int | None = None  # the id of its work
     defences: int = 0  # in a row
     replacements: int = 0  # in a row
@@ -66,33 +76,36 @@ class ChampionState(Record):
         return self.champion is not None and self.defences >= STABLE_AFTER_DEFENCES
 
     def due(self, skill: Skill, today: date) -> Task | None:
-        """One task a day at most, so that an expert comparison is never part of a daily challenge."""
-        rested = (today - self.contested_on).days
-        if rested < 1:
+        """The task for today, if any.
+
+        One task a day at most, so that an expert comparison is never part of a daily challenge.
+        """
+        days_since = (today - self.contested_on).days
+        if days_since < 1:
             return None
         if self.champion is None or self.restarting:
             return Task.FOUND
         if not skill.frugal and (today - self.compared_on).days >= QUARTER:
             return Task.COMPARE
-        return Task.CHALLENGE if rested >= (WEEK if self.stable else 1) else None
+        return Task.CHALLENGE if days_since >= (WEEK if self.stable else 1) else None
 
-    def seen(self, today: date, *, used: bool) -> "ChampionState":
+    def after_day(self, today: date, *, used: bool) -> "ChampionState":
         """Note whether the skill had a real output. A champion that goes a month without one expires."""
         used_on = today if used else self.used_on
         if self.champion is not None and (today - used_on).days >= MONTH:
-            return self.vacated()
+            return self.without_champion()
         return self._with(used_on=used_on)
 
-    def vacated(self) -> "ChampionState":
+    def without_champion(self) -> "ChampionState":
         return ChampionState(restarts=self.restarts, contested_on=self.contested_on, used_on=self.used_on)
 
-    def founded(self, champion: int, today: date) -> "ChampionState":
+    def with_first_champion(self, champion: int, today: date) -> "ChampionState":
         return ChampionState(
             champion=champion, restarts=self.restarts, contested_on=today, compared_on=today, used_on=today
         )
 
-    def passed(self, today: date) -> "ChampionState":
-        """The day's task came to nothing, or waits for the operator. No streak changes."""
+    def postponed(self, today: date) -> "ChampionState":
+        """Today's task came to nothing, or waits for the operator. No streak changes."""
         return self._with(contested_on=today)
 
     def defended(self, today: date) -> "ChampionState":
@@ -100,15 +113,16 @@ class ChampionState(Record):
         return defended._with(unsettled=self.unsettled and not defended.stable)
 
     def replaced(self, champion: int, today: date) -> "ChampionState":
-        crowned = self._with(
+        """A challenger has won. Too many wins in a row restart the search for a first champion."""
+        changed = self._with(
             champion=champion, defences=0, replacements=self.replacements + 1, contested_on=today
         )
-        if crowned.replacements < RESTART_AFTER_REPLACEMENTS or self.restarting:
-            return crowned
+        if changed.replacements < RESTART_AFTER_REPLACEMENTS or self.restarting:
+            return changed
         recent = tuple(day for day in self.restarts if (today - day).days <= MONTH)
         if len(recent) >= RESTARTS_A_MONTH:
-            return crowned._with(unsettled=True)
-        return crowned._with(restarting=True, restarts=(*recent, today))
+            return changed._with(unsettled=True)
+        return changed._with(restarting=True, restarts=(*recent, today))
 
     def compared(self, better: int | None, today: date) -> "ChampionState":
         """After the quarterly look at expert work, which may have led to a better champion."""
@@ -123,7 +137,7 @@ class ChampionState(Record):
         return ruled._with(contested_on=self.contested_on)
 
     def restarted(self) -> "ChampionState":
-        """By the operator. The champion stays until its successor is crowned."""
+        """The operator has asked for a new first champion. This one stays until it is found."""
         return self._with(restarting=True, unsettled=False, contested_on=date.min)
 
     def _with(self, **changes: object) -> "ChampionState":
@@ -131,7 +145,9 @@ class ChampionState(Record):
 
 
 class ContestResult(StrEnum):
-    CROWNED = "crowned"
+    """What a contest meant for the champion."""
+
+    CROWNED = "crowned"  # there is a new champion
     DEFENDED = "defended"
     NOT_IMPROVED = "not improved"  # it lost, and so did its redos
     WAITING = "waiting"  # for the operator
@@ -159,12 +175,13 @@ class Contest(Record):
 
 
 def allowance_left(days: Sequence[tuple[float, float]], share: float, least: float) -> float:
-    """What self-improvement may still spend today, given each day's own and other spending, today's last.
+    """What self-improvement may still spend today.
 
-    A task that has begun is finished, since half of one is worth nothing. Later days repay the overrun.
+    `days` holds the cycles' and all other spending for each day, today's last. A task that has begun is
+    finished, since half of one is worth nothing. Later days repay the overrun.
     """
     left = others_the_day_before = 0.0
-    for own, others in days:
-        left = min(left, 0.0) + max(least, share * others_the_day_before) - own
+    for cycles, others in days:
+        left = min(left, 0.0) + max(least, share * others_the_day_before) - cycles
         others_the_day_before = others
     return left

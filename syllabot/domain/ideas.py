@@ -1,7 +1,8 @@
-"""Things to build, where they came from, and how well they have been checked."""
+"""Project ideas, the trends that they came from, and how well they have been checked."""
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from enum import StrEnum
 
 from rapidfuzz import fuzz, utils
@@ -13,6 +14,8 @@ WEB = "web"  # where projects are looked for, besides GitHub
 
 
 class Lean(StrEnum):
+    """The side that a trend belongs to, or that a request prefers."""
+
     TECHNOLOGY = "technology"
     CULTURE = "culture"
 
@@ -25,6 +28,8 @@ class Lean(StrEnum):
 
 
 class ProjectEffort(StrEnum):
+    """How long a project takes, shortest first."""
+
     DAY = "1day"
     WEEKEND = "weekend"
     WEEK = "1week"
@@ -42,6 +47,8 @@ class ProjectEffort(StrEnum):
 
 
 class Trend(Record):
+    """Something that is popular today on one source."""
+
     source: str
     lean: Lean
     title: str
@@ -63,6 +70,8 @@ class Gap(Record):
 
 
 class NoTrends(Insufficient):
+    """Too few trends could be read to make ideas from."""
+
     cause = "no_trends"
 
     def __init__(self, message: str, gaps: Iterable[Gap]) -> None:
@@ -71,6 +80,8 @@ class NoTrends(Insufficient):
 
 
 class Project(Record):
+    """An existing project that a search found."""
+
     name: str
     url: str
     description: str = ""
@@ -83,6 +94,8 @@ class Existence(StrEnum):
 
 
 class Novelty(Record):
+    """Whether something like an idea exists already, and where that was looked for."""
+
     status: Existence
     nearest: tuple[Project, ...] = ()
     difference: str = ""
@@ -91,6 +104,8 @@ class Novelty(Record):
 
 
 class Estimate(Record):
+    """A model's view of what building an idea would take."""
+
     effort: ProjectEffort
     stack: tuple[str, ...]
     first_steps: tuple[str, ...]
@@ -108,6 +123,8 @@ class Study(Record):
 
 
 class Concept(Record):
+    """An idea as first written, before its novelty and effort are known."""
+
     title: str
     pitch: str
     trends: tuple[Trend, ...]
@@ -121,6 +138,8 @@ class Concept(Record):
 
 
 class Idea(Concept):
+    """A concept that has been checked for novelty and given an estimate."""
+
     novelty: Novelty
     estimate: Estimate
     best_so_far: bool = False  # the rounds ran out before one that met the request was found
@@ -136,6 +155,8 @@ class Wish(Record):
 
 
 class IdeaSpec(Record):
+    """Everything that the agent is told in order to propose ideas."""
+
     wish: Wish = Wish()
     language: str = "en"
     studies: tuple[Study, ...] = ()
@@ -145,9 +166,22 @@ class IdeaSpec(Record):
 
 
 class Briefing(Record):
+    """The ideas that one request produced, and the sources that gave nothing."""
+
     ideas: tuple[Idea, ...]
     gaps: tuple[Gap, ...] = ()
     complete: bool = True
+
+
+@dataclass(frozen=True)
+class IdeaRequest:
+    """A learner's request for ideas, and what came of it."""
+
+    id: int
+    wish: Wish
+    run_id: str
+    failure: str | None  # a `SyllabotError.cause`
+    gaps: tuple[Gap, ...]
 
 
 def _same_title(first: Concept, second: Concept) -> bool:

@@ -1,4 +1,7 @@
-"""What Syllabot has learned about its craft. A learning never changes; its state follows from its history."""
+"""Learnings, which are lines of advice for writers' prompts.
+
+One never changes: its state follows from its rulings.
+"""
 
 from collections.abc import Sequence
 from datetime import date, timedelta
@@ -15,6 +18,8 @@ FEWEST_RUNS, FEWEST_CHECKS = 3, 30  # on each side of a comparison of pass rates
 
 
 class Origin(StrEnum):
+    """Where a learning came from."""
+
     SELF_REVIEW = "self-review"
     CROSS_MODEL = "cross-model"
     HUMAN_FEEDBACK = "human-feedback"
@@ -28,6 +33,8 @@ _AUTHORITY = {Origin.HUMAN_FEEDBACK: 3, Origin.GITHUB_LEARN: 2, Origin.SELF_REVI
 
 
 class Ruling(StrEnum):
+    """A decision on a learning, by the operator or by the daily upkeep."""
+
     APPROVE = "approve"  # a learner's correction, for everyone
     PROMOTE = "promote"  # never to be archived again
     DECLINE = "decline"  # whichever of those two was proposed
@@ -36,6 +43,8 @@ class Ruling(StrEnum):
 
 
 class State(StrEnum):
+    """Whether a learning is in use, too old, or taken out of use."""
+
     ACTIVE = "active"
     ARCHIVED = "archived"
     RETIRED = "retired"
@@ -49,12 +58,16 @@ class Insight(NamedTuple):
 
 
 class Event(Record):
+    """A ruling, with its date."""
+
     ruling: Ruling
     on: date
     reason: str = ""
 
 
 class Learning(Record):
+    """One line of advice for one skill."""
+
     id: int
     skill: str
     origin: Origin
@@ -72,23 +85,24 @@ class Learning(Record):
         return self.learner_id is None or self.has(Ruling.APPROVE)
 
     def state(self, today: date, installed_on: date) -> State:
-        turns = [e for e in self.events if e.ruling in (Ruling.RETIRE, Ruling.RESTORE, Ruling.PROMOTE)]
-        if turns and turns[-1].ruling is Ruling.RETIRE:
+        changes = [e for e in self.events if e.ruling in (Ruling.RETIRE, Ruling.RESTORE, Ruling.PROMOTE)]
+        if changes and changes[-1].ruling is Ruling.RETIRE:
             return State.RETIRED
         if self.origin is Origin.HUMAN_FEEDBACK or self.has(Ruling.PROMOTE):
             return State.ACTIVE
-        early_end = self._fresh_on + EARLY_LIFESPAN
-        end = early_end if early_end <= installed_on + EARLY_PERIOD else self._fresh_on + LIFESPAN
+        early_end = self._active_since + EARLY_LIFESPAN
+        end = early_end if early_end <= installed_on + EARLY_PERIOD else self._active_since + LIFESPAN
         return State.ARCHIVED if today >= end else State.ACTIVE
 
     @property
-    def _fresh_on(self) -> date:
+    def _active_since(self) -> date:
         return max((e.on for e in self.events if e.ruling is Ruling.RESTORE), default=self.learned_on)
 
     @property
     def rank(self) -> tuple[int, date, int]:
+        """A sort key by which the learnings that count most come last."""
         vouched = self.has(Ruling.PROMOTE, Ruling.RESTORE)
-        return max(_AUTHORITY.get(self.origin, 1), 2 * vouched), self._fresh_on, self.id
+        return max(_AUTHORITY.get(self.origin, 1), 2 * vouched), self._active_since, self.id
 
 
 class PassRate(NamedTuple):

@@ -1,5 +1,6 @@
 """Questions, their threads, and cited answers."""
 
+from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 
@@ -14,16 +15,18 @@ THREAD_SEARCHES = 3
 MESSAGE_CHARACTERS = 2000
 
 
-class Said(Record):
-    """Something that the tutor wrote. If `private`, it may hold words from the learner's own files."""
+class BotMessage(Record):
+    """Something that the tutor wrote. If `private`, it may hold words from the learner's files."""
 
     text: str
     private: bool = False
 
 
 class Exchange(Record):
+    """An earlier question of a thread, and its answer."""
+
     question: str
-    answer: Said
+    answer: BotMessage
 
 
 class SearchRecord(Record):
@@ -37,21 +40,24 @@ class SearchRecord(Record):
 
 
 class Question(Record):
+    """A question with the context that it is answered in."""
+
     text: str
     today: date  # in the learner's zone
     language: str = "en"
     interests: tuple[str, ...] = ()  # the titles of the learner's courses
     thread: tuple[Exchange, ...] = ()
     searches: tuple[SearchRecord, ...] = ()
-    replied_to: Said | None = None
+    replied_to: BotMessage | None = None
     learnings: tuple[str, ...] = ()  # for the writer only
 
     @property
     def has_private_context(self) -> bool:
-        return any(said.private for said in self.said) or any(record.private for record in self.searches)
+        return any(one.private for one in self.bot_messages) or any(one.private for one in self.searches)
 
     @property
-    def said(self) -> list[Said]:
+    def bot_messages(self) -> list[BotMessage]:
+        """The tutor's messages in the thread, and the one that was replied to."""
         return [*(exchange.answer for exchange in self.thread), *filter(None, [self.replied_to])]
 
 
@@ -62,7 +68,7 @@ class AnswerSentence(Record):
 
 
 class Answer(Record):
-    """Either a direct reply, or sentences that have each passed the verifier, or none if nothing served."""
+    """A direct reply, or sentences that have each passed the verifier, or none if nothing was found."""
 
     sentences: tuple[AnswerSentence, ...] = ()
     direct: bool = False
@@ -80,7 +86,8 @@ class Answer(Record):
         return RunStatus.PARTIAL if self.missing or self.removed else RunStatus.OK
 
     @property
-    def came_to_nothing_by_a_fault(self) -> bool:
+    def empty_after_failed_search(self) -> bool:
+        """Whether it is empty because a search failed, which makes it worth asking again."""
         return self.search_failed and not self.sentences
 
     @property
@@ -97,7 +104,7 @@ class Answer(Record):
 
     @property
     def text(self) -> str:
-        """With markers such as [1]."""
+        """The answer with its citation markers, such as [1]."""
         numbers = self.citations
         return "".join(
             sentence.lead + sentence.text + "".join(f" [{numbers[cited]}]" for cited in sentence.citations)
@@ -106,7 +113,32 @@ class Answer(Record):
 
     @property
     def prose(self) -> str:
+        """The answer without markers."""
         return "".join(sentence.lead + sentence.text for sentence in self.sentences).strip()
+
+
+class QuestionState(StrEnum):
+    RUNNING = "running"
+    ANSWERED = "answered"
+    CANCELLED = "cancelled"
+    FAILED = "failed"
+    RETRIED = "retried"
+
+
+@dataclass(frozen=True)
+class AskedQuestion:
+    """A question as it is stored, from its arrival to its answer."""
+
+    id: int
+    learner_id: int
+    asker: str  # the platform's user id, or empty outside a chat
+    run_id: str
+    text: str
+    replied_to: BotMessage | None
+    state: QuestionState
+    quota_date: date | None  # the day it was counted against, unless it was free
+    answer: Answer | None
+    quiz_id: int | None
 
 
 class Phase(StrEnum):

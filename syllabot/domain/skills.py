@@ -1,4 +1,4 @@
-"""The jobs that models do for Syllabot, and what makes one piece of such work better than another."""
+"""The jobs that models do for Syllabot, and what makes one output better than another."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,8 @@ from syllabot.domain.runs import Step
 
 
 class Skill(Record):
+    """A job that a model does, with the criteria (axes) that its outputs are judged on."""
+
     name: str
     job: str
     frugal: bool = False  # judged on tokens, time and errors as well as on quality
@@ -83,6 +85,8 @@ def skill_named(name: str) -> Skill:
 
 
 class Effort(Record):
+    """What the model calls for one output cost."""
+
     tokens: int
     seconds: float
     error_rate: float

@@ -9,6 +9,8 @@ OWN_SOURCES = 200
 
 
 class Fault(Enum):
+    """A cause of refusal. The name is stored, and the value is shown to the learner."""
+
     BAD_ADDRESS = "That is not an http or https address. Check the link."
     PRIVATE_ADDRESS = "That address is not on the public internet. Only the operator can allow it."
     OFFLINE = "Syllabot is set to work offline, so it cannot open links. Use a file instead."
@@ -42,11 +44,12 @@ class Fault(Enum):
 
     @property
     def may_pass(self) -> bool:
+        """Whether the same request may succeed later."""
         return self in (Fault.OFFLINE, Fault.UNREACHABLE, Fault.SLOW, Fault.RATE_LIMITED, Fault.SERVER_ERROR)
 
 
 class Unusable(SourceError):
-    """Carries its cause, so that chat can name it in the learner's language."""
+    """A source cannot be used. It carries its `Fault`, so that chat can name it in the learner's language."""
 
     def __init__(self, fault: Fault, detail: str = "") -> None:
         super().__init__(fault, detail)

@@ -1,15 +1,19 @@
-"""What a file, a page or a feed yields, before anything is chosen from it."""
+"""What a file, a page or a feed yields when it is read, and the sources that learners add."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.record import Record
 
 _EARLIEST_YEAR = 1990  # feeds that have no date often give 1970
 _CLOCK_ERROR = timedelta(days=1)
+
+USER_SOURCE_PREFIX = "own:"  # starts the location of a topic that was built from a user source
 
 
 class Format(StrEnum):
@@ -57,11 +61,15 @@ class Entry(Record):
 
 
 class FeedLink(Record):
+    """A feed's address, as a list or a page gives it."""
+
     title: str
     url: str
 
 
 class ParsedSource(Record):
+    """The result of reading one file or address."""
+
     format: Format
     title: str
     entries: tuple[Entry, ...] = ()
@@ -69,14 +77,36 @@ class ParsedSource(Record):
 
 
 class Validators(Record):
-    """What a server needs in order to answer "nothing has changed"."""
+    """The HTTP `ETag` and `Last-Modified` values with which a feed is fetched conditionally."""
 
     etag: str = ""
     modified: str = ""
 
 
+@dataclass(frozen=True)
+class UserSource:
+    """Something that a learner added: a document, one feed, or a list of feeds."""
+
+    id: int
+    learner_id: int
+    format: Format
+    title: str
+    article_id: int | None  # set for a document
+    pages: int
+    site_feed: str | None  # the address of a feed that the page advertised
+    locations: tuple[str]  # those of a topic that is built from it
+
+
+class FeedCounts(NamedTuple):
+    """How many feeds a user source has, how many have been fetched, and how many are failing."""
+
+    feeds: int
+    checked: int
+    failing: int
+
+
 def read_date(written: str | None) -> datetime | None:
-    """A date as ISO 8601 or e-mail writes it, in UTC."""
+    """Parse a date as ISO 8601 or e-mail writes it, in UTC."""
     for parse in (datetime.fromisoformat, parsedate_to_datetime):
         with suppress(ValueError, OverflowError):
             moment = parse(written or "")

@@ -1,6 +1,6 @@
-"""Articles are stored once. A shelf row puts one in a learner's library."""
+"""Articles, each stored once, and the libraries of learners that they are in."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from sqlalchemy import UniqueConstraint, select
 from sqlalchemy.ext.asyncio import AsyncSession
@@ -22,6 +22,8 @@ class ArticleRow(Table):
 
 
 class Shelved(Table):
+    """An article's place in one learner's library."""
+
     __tablename__ = "shelves"
     __table_args__ = (UniqueConstraint("learner_id", "article_id"),)
 
@@ -48,7 +50,10 @@ async def save_articles(session: AsyncSession, articles: Iterable[Article], lear
 
 
 async def require_documents(session: AsyncSession, articles: Iterable[Article], learner_id: int) -> None:
-    """Raise if the learner has removed one, since keeping what was made from it would bring its text back."""
+    """Raise `SourceError` if the learner has removed one of these documents.
+
+    Keeping what was made from it would bring its text back.
+    """
     keys = {article_key(a.id, learner_id) for a in articles if a.private and a.kind is SourceKind.DOCUMENT}
     held = select(ArticleRow.key).where(ArticleRow.key.in_(keys)).with_for_update(read=True, key_share=True)
     if keys and keys != set(await session.scalars(held)):
@@ -58,3 +63,9 @@ async def require_documents(session: AsyncSession, articles: Iterable[Article], 
 async def shelve(session: AsyncSession, learner_id: int, article_ids: Iterable[int]) -> None:
     if rows := [{"learner_id": learner_id, "article_id": article_id} for article_id in article_ids]:
         await session.execute(upsert(session, Shelved).on_conflict_do_nothing(), rows)
+
+
+async def read_articles(session: AsyncSession, ids: Sequence[int]) -> list[Article]:
+    """The articles with these ids, oldest first."""
+    chosen = select(ArticleRow.body).where(ArticleRow.id.in_(ids))
+    return list(await session.scalars(chosen.order_by(ArticleRow.id)))

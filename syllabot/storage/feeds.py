@@ -23,7 +23,7 @@ class Feed(Table):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     url: Mapped[str] = mapped_column(unique=True)
-    title: Mapped[str] = mapped_column(default="")  # the publisher's, never a subscriber's own label
+    title: Mapped[str] = mapped_column(default="")  # the publisher's, never a subscriber's label
     validators: Mapped[Validators | None] = mapped_column(Stored(Validators))
     due_at: Mapped[datetime] = mapped_column(index=True)
     checked_at: Mapped[datetime | None]
@@ -46,20 +46,34 @@ class FeedEntry(Table):
 
 
 def key_of(entry: Entry) -> str:
-    """Some publishers change an entry's id, or its link's tracking parameters, at every fetch."""
+    """A stable key for an entry.
+
+    Some publishers change an entry's id, or its link's tracking parameters, at every fetch.
+    """
     anchor = entry.url.partition("#")[2]
     name = [canonical(entry.url), "" if "=" in anchor else anchor, entry.title] if entry.url else [entry.text]
     return hashlib.sha256("\n".join(name).encode()).hexdigest()[:20]
 
 
 async def save_feeds(session: AsyncSession, links: Sequence[FeedLink], due_at: datetime) -> list[int]:
+    """Store the feeds that are new, and return the ids of all."""
     rows = [{"url": link.url, "due_at": due_at} for link in links]
     await session.execute(upsert(session, Feed).on_conflict_do_nothing(), rows)
     return list(await session.scalars(select(Feed.id).where(Feed.url.in_([link.url for link in links]))))
 
 
+async def working_feed_title(session: AsyncSession, url: str) -> str | None:
+    """The title of the feed at `url`, if it is stored and its last fetch succeeded."""
+    working = (Feed.url == url, Feed.checked_at.is_not(None), Feed.fault.is_(None))
+    return await session.scalar(select(Feed.title).where(*working))
+
+
+async def any_feed_due(session: AsyncSession, now: datetime) -> bool:
+    return await session.scalar(select(Feed.id).where(Feed.due_at <= now).limit(1)) is not None
+
+
 async def claim_due(session: AsyncSession, now: datetime, until: datetime, limit: int) -> list[int]:
-    """Feeds that no other worker will take before `until`."""
+    """Claim the feeds that are due, so that no other worker takes them before `until`."""
     due = select(Feed.id).where(Feed.due_at <= now).order_by(Feed.due_at).limit(limit)
     claim = update(Feed).where(Feed.id.in_(due.with_for_update(skip_locked=True))).values(due_at=until)
     return list(await session.scalars(claim.returning(Feed.id)))
@@ -91,6 +105,17 @@ async def add_entries(
     await session.execute(
         upsert(session, FeedEntry).on_conflict_do_nothing().execution_options(render_nulls=True), rows
     )
+
+
+async def read_entries(session: AsyncSession, ids: Sequence[int]) -> list[tuple[FeedEntry, str]]:
+    """The entries in the order of `ids`, each with its feed's title, without any that have been erased."""
+    rows = await session.execute(select(FeedEntry, Feed.title).join(Feed).where(FeedEntry.id.in_(ids)))
+    found = {row.id: (row, title) for row, title in rows}
+    return [found[entry_id] for entry_id in ids if entry_id in found]
+
+
+async def update_entry(session: AsyncSession, entry_id: int, body: Entry, fault: Fault | None) -> None:
+    await session.execute(update(FeedEntry).where(FeedEntry.id == entry_id).values(body=body, fault=fault))
 
 
 async def drop_departed(

@@ -8,10 +8,10 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
 from syllabot.domain.accounts import Platform
-from syllabot.domain.ideas import Gap, Idea, Wish
+from syllabot.domain.ideas import Gap, Idea, IdeaRequest, Wish
 from syllabot.domain.schedule import DAY, Trigger
 from syllabot.storage.learners import Addressed, LearnerRow
-from syllabot.storage.table import Stored, Table, part_of
+from syllabot.storage.table import Stored, Table, part_of, record_of
 
 # A week, and the two days that a change of lesson time and zone can add.
 _FURTHEST_PUSH = 9 * DAY
@@ -31,6 +31,9 @@ class IdeaOrder(Addressed, Table):
     failure: Mapped[str | None]
     gaps: Mapped[tuple[Gap, ...]] = mapped_column(Stored(tuple[Gap, ...]), default=())
 
+    def record(self) -> IdeaRequest:
+        return record_of(self, IdeaRequest)
+
 
 class IdeaRow(Table):
     __tablename__ = "ideas"
@@ -43,6 +46,8 @@ class IdeaRow(Table):
 
 
 class IdeaDays(Table):
+    """The weekdays on which a learner gets ideas unasked, and when the next are due."""
+
     __tablename__ = "idea_days"
 
     learner_id: Mapped[int] = part_of("learners", primary_key=True)
@@ -58,9 +63,23 @@ class IdeaDays(Table):
 
 
 async def ideas_of(session: AsyncSession, learner_id: int, *conditions: ColumnElement[bool]) -> list[IdeaRow]:
-    """Oldest first."""
+    """The ideas that a learner has been offered, oldest first."""
     theirs = select(IdeaRow).where(IdeaRow.learner_id == learner_id, *conditions)
     return list(await session.scalars(theirs.order_by(IdeaRow.id)))
+
+
+async def ideas_in_order(session: AsyncSession, learner_id: int, order_id: int) -> list[IdeaRow]:
+    return await ideas_of(session, learner_id, IdeaRow.order_id == order_id)
+
+
+async def saved_ideas_of(session: AsyncSession, learner_id: int) -> list[IdeaRow]:
+    return await ideas_of(session, learner_id, IdeaRow.saved.is_(True))
+
+
+async def order_under_way(session: AsyncSession, learner_id: int) -> IdeaOrder | None:
+    """The unfinished order that the learner asked for in a chat, if there is one."""
+    asked = select(IdeaOrder).filter_by(learner_id=learner_id, finished=False, trigger=Trigger.ASKED)
+    return await session.scalar(asked)
 
 
 async def learners_due_ideas(

@@ -1,4 +1,7 @@
-"""Learnings and the rulings on them. Triggers keep both append-only; only erasing a learner removes theirs."""
+"""Learnings and the rulings on them.
+
+Database triggers keep both append-only, except when a learner is erased.
+"""
 
 from collections.abc import Iterable
 from datetime import date
@@ -67,8 +70,12 @@ async def learnings_where(session: AsyncSession, *conditions: ColumnElement[bool
     return [row.learning for row in rows.unique()]
 
 
+async def learnings_since(session: AsyncSession, first: date) -> list[Learning]:
+    return await learnings_where(session, LearningRow.learned_on >= first)
+
+
 async def candidates_for(session: AsyncSession, learner_id: int | None, since: date) -> list[Learning]:
-    """All that may be in force for a learner, without reading the archive or other learners' corrections."""
+    """The learnings that may apply to a learner, without reading the archive or others' corrections."""
     lasting = (LearningRow.learned_on >= since) | (LearningRow.origin == Origin.HUMAN_FEEDBACK)
     revived = _ruled(Ruling.PROMOTE, Ruling.RESTORE)
     wanted = (LearningRow.learner_id.is_(None) & (lasting | revived)) | _ruled(Ruling.APPROVE)
@@ -78,17 +85,17 @@ async def candidates_for(session: AsyncSession, learner_id: int | None, since: d
 
 
 async def learnings_to_show(session: AsyncSession, skill: str, corrections: int) -> list[Learning]:
-    """All that are shared, and the latest of learners' own."""
-    own = select(LearningRow.id).where(LearningRow.skill == skill, LearningRow.learner_id.is_not(None))
-    latest = LearningRow.id.in_(own.order_by(LearningRow.id.desc()).limit(corrections))
+    """A skill's shared learnings, and the latest of learners' corrections."""
+    personal = select(LearningRow.id).where(LearningRow.skill == skill, LearningRow.learner_id.is_not(None))
+    latest = LearningRow.id.in_(personal.order_by(LearningRow.id.desc()).limit(corrections))
     return await learnings_where(session, LearningRow.skill == skill, _is_shared() | latest)
 
 
 async def learnings_to_decide(session: AsyncSession, corrections: int) -> list[Learning]:
-    """All that are shared, and the oldest of learners' own that the operator has not ruled on."""
+    """The shared learnings, and the oldest of learners' corrections that the operator has not ruled on."""
     settled = _ruled(Ruling.APPROVE, Ruling.DECLINE) | (_ruled(Ruling.RETIRE) & ~_ruled(Ruling.RESTORE))
-    own = select(LearningRow.id).where(LearningRow.learner_id.is_not(None), ~settled)
-    oldest = LearningRow.id.in_(own.order_by(LearningRow.id).limit(corrections))
+    personal = select(LearningRow.id).where(LearningRow.learner_id.is_not(None), ~settled)
+    oldest = LearningRow.id.in_(personal.order_by(LearningRow.id).limit(corrections))
     return await learnings_where(session, _is_shared() | oldest)
 
 

@@ -27,7 +27,7 @@ class PassageRow(Table):
 
 
 class IndexedArticle(Table):
-    """Written after the article's passages, so its presence means that they are all there."""
+    """An article's keyword index. It is written after the passages, so it shows that they are all there."""
 
     __tablename__ = "indexed_articles"
 
@@ -37,11 +37,11 @@ class IndexedArticle(Table):
     postings: Mapped[bytes]
 
 
-class Extent(NamedTuple):
-    """Changes whenever a library gains or loses an article."""
+class LibraryVersion(NamedTuple):
+    """A value that changes whenever a library gains or loses an article."""
 
     articles: int = 0
-    last_shelved: int = 0
+    last_entry: int = 0
 
 
 class StoredPassage(NamedTuple):
@@ -55,15 +55,18 @@ class StoredPassage(NamedTuple):
         return f"{self.excerpt.title}\n{self.excerpt.text}"
 
 
-async def extent_of(session: AsyncSession, learner_id: int) -> Extent:
+async def library_version(session: AsyncSession, learner_id: int) -> LibraryVersion:
     query = select(func.count(), func.coalesce(func.max(Shelved.id), 0)).where(
         Shelved.learner_id == learner_id
     )
-    return Extent(*(await session.execute(query)).one())
+    return LibraryVersion(*(await session.execute(query)).one())
 
 
-async def shelved_between(session: AsyncSession, learner_id: int, old: Extent, new: Extent) -> list[int]:
-    added = Shelved.id.between(old.last_shelved + 1, new.last_shelved)
+async def added_between(
+    session: AsyncSession, learner_id: int, old: LibraryVersion, new: LibraryVersion
+) -> list[int]:
+    """The ids of the articles that joined a learner's library between two versions."""
+    added = Shelved.id.between(old.last_entry + 1, new.last_entry)
     return list(
         await session.scalars(select(Shelved.article_id).where(Shelved.learner_id == learner_id, added))
     )
@@ -114,7 +117,7 @@ async def keywords_of(
 
 
 async def read_passages(session: AsyncSession, ids: Sequence[int]) -> list[StoredPassage]:
-    """In the order of `ids`, without any that have been erased."""
+    """The passages in the order of `ids`, without any that have been erased."""
     columns = (PassageRow.start, PassageRow.text, PassageRow.embedding_key, PassageRow.embedding)
     rows = await session.execute(
         select(PassageRow.id, IndexedArticle.heading, *columns)

@@ -1,27 +1,22 @@
-"""An ask is one question of a learner's, from its arrival to its answer. A chat's asks are its thread."""
+"""Learners' questions, each from its arrival to its answer. The questions of one chat are its thread."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
-from enum import StrEnum
 
-from sqlalchemy import ColumnElement, Index, Text, cast, exists, func, or_, select, update
+from sqlalchemy import ColumnElement, Index, Text, cast, delete, exists, func, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
 from syllabot.domain.accounts import Address
-from syllabot.domain.questions import Answer, Said
+from syllabot.domain.questions import Answer, AskedQuestion, BotMessage, QuestionState
 from syllabot.storage.articles import ArticleRow, article_key
 from syllabot.storage.courses import Topic
 from syllabot.storage.learners import Addressed
 from syllabot.storage.lessons import LessonRow
-from syllabot.storage.table import Stored, Table, part_of, refers_to
+from syllabot.storage.outbox import Outgoing
+from syllabot.storage.table import Stored, Table, part_of, record_of, refers_to
 
-
-class AskState(StrEnum):
-    RUNNING = "running"
-    ANSWERED = "answered"
-    CANCELLED = "cancelled"
-    FAILED = "failed"
-    RETRIED = "retried"
+AskState = QuestionState
 
 
 class Ask(Addressed, Table):
@@ -33,8 +28,8 @@ class Ask(Addressed, Table):
     asker: Mapped[str] = mapped_column(index=True)  # the platform's user id; in a group only they may cancel
     run_id: Mapped[str]
     text: Mapped[str]
-    replied_to: Mapped[Said | None] = mapped_column(Stored(Said))
-    state: Mapped[AskState] = mapped_column(default=AskState.RUNNING)
+    replied_to: Mapped[BotMessage | None] = mapped_column(Stored(BotMessage))
+    state: Mapped[QuestionState] = mapped_column(default=QuestionState.RUNNING)
     asked_at: Mapped[datetime]
     alive_at: Mapped[datetime]  # renewed while some process is working on it
     quota_date: Mapped[date | None]
@@ -43,6 +38,9 @@ class Ask(Addressed, Table):
     answer: Mapped[Answer | None] = mapped_column(Stored(Answer))
     quiz_id: Mapped[int | None] = refers_to("rounds", column="round_id")
 
+    def record(self) -> AskedQuestion:
+        return record_of(self, AskedQuestion)
+
 
 async def asked_since(session: AsyncSession, learner_id: int, since: datetime) -> int:
     counted = select(func.count()).where(Ask.learner_id == learner_id, Ask.asked_at > since)
@@ -50,8 +48,8 @@ async def asked_since(session: AsyncSession, learner_id: int, since: datetime) -
 
 
 async def thread_of(session: AsyncSession, learner_id: int, address: Address, count: int) -> list[Ask]:
-    """The latest answered asks, oldest first."""
-    thread = select(Ask).where(*_in_thread(learner_id, address), Ask.state == AskState.ANSWERED)
+    """The latest answered questions of a chat's thread, oldest first."""
+    thread = select(Ask).where(*_in_thread(learner_id, address), Ask.state == QuestionState.ANSWERED)
     return list(await session.scalars(thread.order_by(Ask.asked_at.desc(), Ask.id.desc()).limit(count)))[::-1]
 
 
@@ -59,20 +57,45 @@ async def end_thread(session: AsyncSession, learner_id: int, address: Address) -
     await session.execute(update(Ask).where(*_in_thread(learner_id, address)).values(in_thread=False))
 
 
-async def move(session: AsyncSession, ask_id: int, was: AskState, state: AskState) -> bool:
-    """Of all who try to end an ask at once, one succeeds."""
-    moving = update(Ask).where(Ask.id == ask_id, Ask.state == was).values(state=state)
+async def change_state(
+    session: AsyncSession, question_id: int, was: QuestionState, state: QuestionState
+) -> bool:
+    """Change the state of a question that is in state `was`. Of all who try at once, one succeeds."""
+    moving = update(Ask).where(Ask.id == question_id, Ask.state == was).values(state=state)
     return await session.scalar(moving.returning(Ask.id)) is not None
 
 
-async def was_asked_again(session: AsyncSession, ask: Ask) -> bool:
-    """As when a platform delivers a message once more after a crash."""
-    later = (Ask.learner_id == ask.learner_id, Ask.asked_at >= ask.asked_at, Ask.id > ask.id)
-    return bool(await session.scalar(select(exists().where(*later, Ask.text == ask.text))))
+async def state_of(session: AsyncSession, question_id: int) -> QuestionState | None:
+    return await session.scalar(select(Ask.state).where(Ask.id == question_id))
+
+
+async def update_question(session: AsyncSession, question_id: int, **values: object) -> None:
+    """Set some of a question's columns, unless it has been erased."""
+    await session.execute(update(Ask).where(Ask.id == question_id).values(values))
+
+
+async def abandoned_questions(session: AsyncSession, before: datetime) -> Sequence[Ask]:
+    """The running questions whose last heartbeat is older than `before`."""
+    silent = select(Ask).where(Ask.state == QuestionState.RUNNING, Ask.alive_at < before)
+    return (await session.scalars(silent)).all()
+
+
+async def withdraw_notice(session: AsyncSession, key: str) -> None:
+    """Take the notice of a question's outcome back out of the outbox."""
+    await session.execute(delete(Outgoing).where(Outgoing.key == key))
+
+
+async def was_asked_again(session: AsyncSession, asked: Ask) -> bool:
+    """Whether the same text came again, as when a platform delivers a message once more after a crash."""
+    later = (Ask.learner_id == asked.learner_id, Ask.asked_at >= asked.asked_at, Ask.id > asked.id)
+    return bool(await session.scalar(select(exists().where(*later, Ask.text == asked.text))))
 
 
 async def may_have_seen_private_text(session: AsyncSession, learner_id: int) -> bool:
-    """Removing a document leaves its words in the chat: in outlines, answers and cards."""
+    """Whether the learner's chat may hold private text.
+
+    Removing a document leaves its words in the chat: in outlines, answers and cards.
+    """
     traces = or_(
         exists().where(ArticleRow.owner_id == learner_id),
         exists().where(Topic.owner_id == learner_id),

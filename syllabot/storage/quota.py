@@ -18,7 +18,10 @@ class Quota(Table):
 
 
 async def take(session: AsyncSession, learner_id: int, day: date, limit: int) -> bool:
-    """One statement both checks and counts, so questions that arrive together cannot pass the limit."""
+    """Count one question, unless the limit is reached.
+
+    One statement both checks and counts, so questions that arrive together cannot pass the limit.
+    """
     taking = (
         upsert(session, Quota)
         .values(learner_id=learner_id, local_date=day, used=1)

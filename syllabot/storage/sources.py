@@ -1,28 +1,34 @@
-"""What learners bring themselves, the courses it serves, and the sites they have muted."""
+"""The sources that learners add, the courses and feeds that go with each, and muted sites."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
 
-from sqlalchemy import Select, UniqueConstraint, delete, exists, func, select
+from sqlalchemy import Select, UniqueConstraint, delete, exists, func, insert, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
-from syllabot.domain.sources import Format
-from syllabot.storage.feeds import Feed
-from syllabot.storage.table import Table, part_of
+from syllabot.domain.runs import RunStatus
+from syllabot.domain.source_faults import Fault
+from syllabot.domain.sources import USER_SOURCE_PREFIX, Entry, FeedCounts, Format, UserSource
+from syllabot.storage.articles import ArticleRow
+from syllabot.storage.courses import EnrolmentRow, ReflectionRow
+from syllabot.storage.feeds import Feed, FeedEntry
+from syllabot.storage.lesson_orders import UNDER_WAY, LessonOrder
+from syllabot.storage.lessons import Cited, LessonRow
+from syllabot.storage.runs import RunRow
+from syllabot.storage.table import Table, part_of, record_of, upsert
 
-OWN = "own:"  # starts the location of a topic that was built from one of a learner's sources
+_NEWEST_FIRST = (FeedEntry.dated_at.desc(), FeedEntry.id)
 
 
 class OwnSource(Table):
-    """A document, or else one feed or a whole list of them."""
+    """Something that a learner added: a document, one feed, or a list of feeds."""
 
     __tablename__ = "own_sources"
     __table_args__ = (UniqueConstraint("learner_id", "key"),)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     learner_id: Mapped[int] = part_of("learners", index=False)
-    key: Mapped[str]  # names the content, so that sending it twice adds it once
+    key: Mapped[str]  # a hash of the content, so that sending it twice adds it once
     format: Mapped[Format]
     title: Mapped[str]
     article_id: Mapped[int | None] = part_of("articles")
@@ -31,11 +37,16 @@ class OwnSource(Table):
 
     @property
     def locations(self) -> tuple[str]:
-        """Those of a topic that is built from it."""
-        return (f"{OWN}{self.id}",)
+        """The locations of a topic that is built from it."""
+        return (f"{USER_SOURCE_PREFIX}{self.id}",)
+
+    def record(self) -> UserSource:
+        return record_of(self, UserSource)
 
 
 class Subscription(Table):
+    """One feed of a source."""
+
     __tablename__ = "subscriptions"
     __table_args__ = (UniqueConstraint("source_id", "feed_id"),)
 
@@ -45,6 +56,8 @@ class Subscription(Table):
 
 
 class Attachment(Table):
+    """A source that a course draws on."""
+
     __tablename__ = "attachments"
     __table_args__ = (UniqueConstraint("enrolment_id", "source_id"),)
 
@@ -53,7 +66,9 @@ class Attachment(Table):
     source_id: Mapped[int] = part_of("own_sources")
 
 
-class MutedSite(Table):
+class MutedSiteRow(Table):
+    """A site that a learner keeps out of their lessons."""
+
     __tablename__ = "muted_sites"
     __table_args__ = (UniqueConstraint("learner_id", "site"),)
 
@@ -62,43 +77,150 @@ class MutedSite(Table):
     site: Mapped[str]
 
 
-class Health(NamedTuple):
-    feeds: int
-    checked: int
-    failing: int
-
-
-async def owned_source(session: AsyncSession, learner_id: int, source_id: int) -> OwnSource | None:
+async def source_of(session: AsyncSession, learner_id: int, source_id: int) -> OwnSource | None:
+    """The source, or None unless it is this learner's."""
     source = await session.get(OwnSource, source_id)
     return source if source and source.learner_id == learner_id else None
 
 
+async def source_by_key(session: AsyncSession, learner_id: int, key: str) -> OwnSource | None:
+    return await session.scalar(select(OwnSource).filter_by(learner_id=learner_id, key=key))
+
+
 async def sources_of(session: AsyncSession, learner_id: int) -> Sequence[OwnSource]:
-    """Newest first."""
-    owned = select(OwnSource).where(OwnSource.learner_id == learner_id)
-    return (await session.scalars(owned.order_by(OwnSource.id.desc()))).all()
+    """A learner's sources, newest first."""
+    theirs = select(OwnSource).where(OwnSource.learner_id == learner_id)
+    return (await session.scalars(theirs.order_by(OwnSource.id.desc()))).all()
+
+
+async def count_sources_and_feeds(session: AsyncSession, learner_id: int) -> tuple[int, int]:
+    theirs = OwnSource.learner_id == learner_id
+    sources = await session.scalar(select(func.count()).where(theirs))
+    feeds = await session.scalar(select(func.count(Subscription.id)).join(OwnSource).where(theirs))
+    return sources or 0, feeds or 0
+
+
+async def subscribe(session: AsyncSession, source_id: int, feed_ids: Sequence[int]) -> None:
+    await session.execute(
+        insert(Subscription), [{"source_id": source_id, "feed_id": one} for one in feed_ids]
+    )
+
+
+async def erase_source(session: AsyncSession, source: OwnSource) -> None:
+    """Erase a source with its text, and those of its feeds that nobody else follows."""
+    feeds = (await session.scalars(_feed_ids([source.id]))).all()
+    await session.execute(delete(OwnSource).where(OwnSource.id == source.id))
+    await session.execute(delete(ArticleRow).where(ArticleRow.id == source.article_id))
+    await drop_unfollowed(session, feeds)
+
+
+async def erase_unseen_writing(
+    session: AsyncSession, learner_id: int, enrolment_ids: Collection[int], spared_runs: Collection[str]
+) -> None:
+    """Erase what models wrote that may repeat a removed source, and that the learner has not been shown."""
+    topics = select(EnrolmentRow.topic_id).where(EnrolmentRow.id.in_(enrolment_ids))
+    private = select(Cited.lesson_id).join(ArticleRow).where(ArticleRow.owner_id == learner_id)
+    unsent = (~exists().where(LessonOrder.lesson_id == LessonRow.id), LessonRow.run_id.not_in(spared_runs))
+    touched = LessonRow.topic_id.in_(topics) | LessonRow.id.in_(private)
+    await session.execute(delete(LessonRow).where(LessonRow.owner_id == learner_id, touched, *unsent))
+    await session.execute(delete(ReflectionRow).where(ReflectionRow.owner_id == learner_id))
+    # A finished run may be from when its course still had the source.
+    running = RunRow.id.in_(spared_runs) & (RunRow.status == RunStatus.RUNNING)
+    await session.execute(delete(RunRow).where(RunRow.learner_id == learner_id, ~running))
+
+
+async def attach(session: AsyncSession, enrolment_id: int, source_id: int) -> None:
+    pair = {"enrolment_id": enrolment_id, "source_id": source_id}
+    await session.execute(upsert(session, Attachment).values(pair).on_conflict_do_nothing())
+
+
+async def detach(session: AsyncSession, enrolment_id: int, source_id: int) -> None:
+    await session.execute(delete(Attachment).filter_by(enrolment_id=enrolment_id, source_id=source_id))
 
 
 async def attached_to(session: AsyncSession, enrolment_id: int) -> Sequence[OwnSource]:
+    """The sources that a course draws on, in the order in which they were attached."""
     attached = select(OwnSource).join(Attachment).where(Attachment.enrolment_id == enrolment_id)
     return (await session.scalars(attached.order_by(Attachment.id))).all()
 
 
-async def muted_by(session: AsyncSession, learner_id: int) -> Sequence[MutedSite]:
-    muted = select(MutedSite).where(MutedSite.learner_id == learner_id)
-    return (await session.scalars(muted.order_by(MutedSite.site))).all()
+async def enrolments_using(session: AsyncSession, source_id: int) -> frozenset[int]:
+    return frozenset(await session.scalars(select(Attachment.enrolment_id).filter_by(source_id=source_id)))
 
 
-def feed_ids(source_ids: Sequence[int]) -> "Select[int]":
-    return select(Subscription.feed_id).where(Subscription.source_id.in_(source_ids))
+async def lesson_runs_not_using(session: AsyncSession, learner_id: int, source_id: int) -> list[str]:
+    """The run ids of a learner's lessons under way whose course does not draw on the source."""
+    using = select(Attachment.enrolment_id).where(Attachment.source_id == source_id)
+    others = (LessonOrder.learner_id == learner_id, UNDER_WAY, LessonOrder.enrolment_id.not_in(using))
+    return [order.run_id for order in await session.scalars(select(LessonOrder).where(*others))]
 
 
-async def health_of(session: AsyncSession, source_id: int) -> Health:
+async def mute_site(session: AsyncSession, learner_id: int, site: str) -> bool:
+    """Mute a site, and return False if it was muted already."""
+    muting = upsert(session, MutedSiteRow).values(learner_id=learner_id, site=site).on_conflict_do_nothing()
+    return await session.scalar(muting.returning(MutedSiteRow.id)) is not None
+
+
+async def unmute_site(session: AsyncSession, learner_id: int, muted_id: int) -> None:
+    await session.execute(delete(MutedSiteRow).filter_by(id=muted_id, learner_id=learner_id))
+
+
+async def muted_by(session: AsyncSession, learner_id: int) -> dict[int, str]:
+    """A learner's muted sites by id, in alphabetical order."""
+    muted = select(MutedSiteRow).where(MutedSiteRow.learner_id == learner_id).order_by(MutedSiteRow.site)
+    return {row.id: row.site for row in await session.scalars(muted)}
+
+
+async def feed_counts(session: AsyncSession, source_id: int) -> FeedCounts:
     counts = select(func.count(), func.count(Feed.checked_at), func.count(Feed.fault))
-    return Health(*(await session.execute(counts.where(Feed.id.in_(feed_ids([source_id]))))).one())
+    return FeedCounts(*(await session.execute(counts.where(Feed.id.in_(_feed_ids([source_id]))))).one())
 
 
-async def drop_unfollowed(session: AsyncSession, candidates: Sequence[int]) -> None:
-    """A feed's address can be a secret, so it does not outlast its subscribers."""
+async def unchecked_feeds(session: AsyncSession, source_id: int) -> Sequence[int]:
+    """The ids of a source's feeds that have never been fetched."""
+    unchecked = select(Feed.id).where(Feed.id.in_(_feed_ids([source_id])), Feed.checked_at.is_(None))
+    return (await session.scalars(unchecked)).all()
+
+
+async def failing_feeds(session: AsyncSession, source_id: int, limit: int) -> Sequence[Feed]:
+    """A source's failing feeds, those with the most failures first."""
+    failing = select(Feed).where(Feed.id.in_(_feed_ids([source_id])), Feed.fault.is_not(None))
+    return (await session.scalars(failing.order_by(Feed.failures.desc(), Feed.id).limit(limit))).all()
+
+
+async def feed_faults(session: AsyncSession, source_ids: Sequence[int]) -> Sequence[Fault | None]:
+    """The distinct faults of the sources' feeds, with None if any feed works."""
+    faults = select(Feed.fault).where(Feed.id.in_(_feed_ids(source_ids))).distinct()
+    return (await session.scalars(faults)).all()
+
+
+async def skipped_entries(session: AsyncSession, source_id: int, limit: int) -> Sequence[FeedEntry]:
+    """A source's entries that could not be used, newest first."""
+    skipped = select(FeedEntry).where(
+        FeedEntry.feed_id.in_(_feed_ids([source_id])), FeedEntry.fault.is_not(None)
+    )
+    return (await session.scalars(skipped.order_by(FeedEntry.dated_at.desc()).limit(limit))).all()
+
+
+async def newest_entries(session: AsyncSession, source_id: int, limit: int) -> list[tuple[Entry, str]]:
+    """A source's entries that have no fault, newest first, each with its feed's title."""
+    sound = (Feed.id.in_(_feed_ids([source_id])), FeedEntry.fault.is_(None))
+    newest = select(FeedEntry.body, Feed.title).join(Feed).where(*sound).order_by(*_NEWEST_FIRST)
+    return [(entry, title) for entry, title in await session.execute(newest.limit(limit))]
+
+
+async def newest_gists(session: AsyncSession, source_ids: Sequence[int], limit: int) -> dict[int, str]:
+    """The gists of the sources' entries by id, newest first, without those that have a lasting fault."""
+    usable = FeedEntry.fault.is_(None) | FeedEntry.fault.in_([fault for fault in Fault if fault.may_pass])
+    listed = select(FeedEntry.id, FeedEntry.gist).where(FeedEntry.feed_id.in_(_feed_ids(source_ids)), usable)
+    return {row.id: row.gist for row in await session.execute(listed.order_by(*_NEWEST_FIRST).limit(limit))}
+
+
+async def drop_unfollowed(session: AsyncSession, feed_ids: Sequence[int]) -> None:
+    """Erase those of the feeds that nobody follows, since a feed's address can be a secret."""
     followed = exists().where(Subscription.feed_id == Feed.id)
-    await session.execute(delete(Feed).where(Feed.id.in_(candidates), ~followed))
+    await session.execute(delete(Feed).where(Feed.id.in_(feed_ids), ~followed))
+
+
+def _feed_ids(source_ids: Sequence[int]) -> "Select[int]":
+    return select(Subscription.feed_id).where(Subscription.source_id.in_(source_ids))

@@ -1,9 +1,10 @@
-"""Searching one learner's library. Each has an index of its own, so nobody else's articles slow or skew it."""
+"""Searching a learner's library, which holds their lessons' sources and their documents."""
 
 import asyncio
 import logging
 from collections.abc import Coroutine, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -18,8 +19,9 @@ from syllabot.models.embedding import Embedder
 from syllabot.models.reranking import Reranker
 from syllabot.run import Run
 from syllabot.storage import passages as store
+from syllabot.storage.articles import read_articles
 from syllabot.storage.database import Database
-from syllabot.text.chunks import Span, passage_spans
+from syllabot.text.chunks import Span, excerpt, passage_spans
 from syllabot.text.ranking import Floats, KeywordIndex, best, postings
 
 logger = logging.getLogger(__name__)
@@ -36,16 +38,16 @@ _STORED_VECTOR = np.dtype("<f2")
 
 @dataclass
 class _Index:
-    extent: store.Extent = field(default_factory=store.Extent)
+    version: store.LibraryVersion = field(default_factory=store.LibraryVersion)
     keywords: KeywordIndex = field(default_factory=KeywordIndex)
     passage_ids: list[int] = field(default_factory=list)
     vectors: Floats | None = None  # the first `embedded` rows are filled
     embedded: int = 0
 
-    def search(self, query: str, meaning: Floats | None) -> list[int]:
+    def search(self, query: str, embedding: Floats | None) -> list[int]:
         cosines = np.empty(0, np.float32)
-        if meaning is not None and self.vectors is not None:
-            cosines = np.vecdot(self.vectors[: self.embedded], meaning)  # unlike `@`, on one thread
+        if embedding is not None and self.vectors is not None:
+            cosines = np.vecdot(self.vectors[: self.embedded], embedding)  # unlike `@`, on one thread
         return [self.passage_ids[i] for i in best(self.keywords.relative_scores(query), cosines, RESULTS)]
 
 
@@ -58,27 +60,30 @@ class _CachedIndex:
 
 
 class Library:
-    """Keywords are indexed when first needed. Embeddings take longer, and join in as they are ready."""
+    """Keyword and embedding search, with one index a learner so that nobody else's articles slow or skew it.
+
+    Keywords are indexed when first needed. Embeddings take longer, and join in as they are ready.
+    """
 
     def __init__(self, database: Database, embedder: Embedder | None) -> None:
         self._database, self._embedder = database, embedder
         self.reranker = Reranker()
-        self._shelves: dict[int, _CachedIndex] = {}
+        self._cache: dict[int, _CachedIndex] = {}
         self._tasks: set[asyncio.Task[object]] = set()
         self._one_at_a_time = asyncio.Lock()
 
     async def search(self, run: Run, learner_id: int, query: str) -> Sequence[Article]:
-        """Excerpts, best first. Raises `SourceError`."""
+        """Return the best excerpts, best first. Raises `SourceError`."""
         async with run.step("answer/library", "keywords", DataSource.LOCAL) as step:
             try:
                 # Indexing goes on if its question is dropped, so that the next one finds it done.
-                index = await asyncio.shield(self._start(self._index(self._shelf(learner_id))))
-                meaning = None
+                index = await asyncio.shield(self._start(self._index(self._cached(learner_id))))
+                embedding = None
                 if self._embedder and index.embedded:
-                    step.tool, meaning = "keywords and embeddings", await self._embedder.embed_query(query)
+                    step.tool, embedding = "keywords and embeddings", await self._embedder.embed_query(query)
                 elif index.passage_ids:
                     step.fallback_reason = "not embedded yet" if self._embedder else "no embedding model"
-                ids = await asyncio.to_thread(index.search, query, meaning)
+                ids = await asyncio.to_thread(index.search, query, embedding)
                 async with self._database.read() as session:
                     found = [passage.excerpt for passage in await store.read_passages(session, ids)]
             except SQLAlchemyError as error:
@@ -88,15 +93,20 @@ class Library:
 
     def prepare(self, learner_id: int) -> asyncio.Task[None]:
         """Index and embed in the background whatever is new. Nobody need wait for it."""
-        shelf = self._shelf(learner_id)
-        if shelf.preparing is None or shelf.preparing.done():
-            shelf.preparing = self._start(self._prepare(shelf))
-        return shelf.preparing
+        cached = self._cached(learner_id)
+        if cached.preparing is None or cached.preparing.done():
+            cached.preparing = self._start(self._prepare(cached))
+        return cached.preparing
+
+    async def limited_to(self, article_ids: Sequence[int]) -> "Library":
+        """A library of these stored articles alone."""
+        async with self._database.read() as session:
+            return _DocumentLibrary(self._database, self.reranker, await read_articles(session, article_ids))
 
     async def forget(self, learner_id: int) -> None:
-        if (shelf := self._shelves.pop(learner_id, None)) and shelf.preparing:
-            shelf.preparing.cancel()
-            await asyncio.wait([shelf.preparing])
+        if (cached := self._cache.pop(learner_id, None)) and cached.preparing:
+            cached.preparing.cancel()
+            await asyncio.wait([cached.preparing])
 
     async def aclose(self) -> None:
         await cancel_all(self._tasks)
@@ -107,32 +117,35 @@ class Library:
         task.add_done_callback(self._tasks.discard)
         return task
 
-    def _shelf(self, learner_id: int) -> _CachedIndex:
-        """Those searched longest ago make room for it. They are quick to read again."""
-        shelves = self._shelves
-        shelf = shelves[learner_id] = shelves.pop(learner_id, _CachedIndex(learner_id))
-        held = sum(len(other.index.passage_ids) for other in shelves.values())
-        while len(shelves) > 1 and (held > _PASSAGES_IN_MEMORY or len(shelves) > _LIBRARIES_IN_MEMORY):
-            held -= len(shelves.pop(next(iter(shelves))).index.passage_ids)
-        return shelf
+    def _cached(self, learner_id: int) -> _CachedIndex:
+        """The learner's index in memory.
 
-    async def _index(self, shelf: _CachedIndex) -> _Index:
-        async with shelf.updating:
+        Those searched longest ago are dropped, and are quick to read again.
+        """
+        cache = self._cache
+        cached = cache[learner_id] = cache.pop(learner_id, _CachedIndex(learner_id))
+        held = sum(len(other.index.passage_ids) for other in cache.values())
+        while len(cache) > 1 and (held > _PASSAGES_IN_MEMORY or len(cache) > _LIBRARIES_IN_MEMORY):
+            held -= len(cache.pop(next(iter(cache))).index.passage_ids)
+        return cached
+
+    async def _index(self, cached: _CachedIndex) -> _Index:
+        async with cached.updating:
             async with self._database.read() as session:
-                extent = await store.extent_of(session, shelf.learner_id)
-            if extent != shelf.index.extent:
-                shelf.index = await self._updated(shelf.learner_id, shelf.index, extent)
-            return shelf.index
+                version = await store.library_version(session, cached.learner_id)
+            if version != cached.index.version:
+                cached.index = await self._updated(cached.learner_id, cached.index, version)
+            return cached.index
 
-    async def _updated(self, learner_id: int, old: _Index, extent: store.Extent) -> _Index:
+    async def _updated(self, learner_id: int, old: _Index, version: store.LibraryVersion) -> _Index:
         async with self._database.read() as session:
-            added = await store.shelved_between(session, learner_id, old.extent, extent)
-            if old.extent.articles + len(added) != extent.articles:  # something was taken off the shelf
+            added = await store.added_between(session, learner_id, old.version, version)
+            if old.version.articles + len(added) != version.articles:  # an article was removed
                 old = _Index()
-                added = await store.shelved_between(session, learner_id, old.extent, extent)
+                added = await store.added_between(session, learner_id, old.version, version)
         articles, passage_ids = [], list(old.passage_ids)
         for batch in chunked(added, _ARTICLES_AT_ONCE):
-            await self._cut_up(batch)
+            await self._index_articles(batch)
             async with self._database.read() as session:
                 stored, ids = await store.keywords_of(session, batch)
             if sum(count for _, count in stored) != len(ids):
@@ -140,23 +153,23 @@ class Library:
             articles += stored
             passage_ids += ids
         keywords = await asyncio.to_thread(old.keywords.extended, articles)
-        return _Index(extent, keywords, passage_ids, old.vectors, old.embedded)
+        return _Index(version, keywords, passage_ids, old.vectors, old.embedded)
 
-    async def _cut_up(self, article_ids: Sequence[int]) -> None:
+    async def _index_articles(self, article_ids: Sequence[int]) -> None:
         async with self._database.read() as session:
             articles = await store.not_indexed(session, article_ids)
         if not articles:
             return
-        passages, keywords = await asyncio.to_thread(_analyse, articles)
+        passages, keywords = await asyncio.to_thread(_passages_and_keywords, articles)
         for batch in chunked(passages, _PASSAGES_AT_ONCE):
             async with self._database.write() as session:
                 await store.save_passages(session, batch)
         async with self._database.write() as session:
             await store.save_keywords(session, keywords)
 
-    async def _prepare(self, shelf: _CachedIndex) -> None:
+    async def _prepare(self, cached: _CachedIndex) -> None:
         try:
-            while (index := await self._index(shelf)).embedded < len(index.passage_ids) and self._embedder:
+            while (index := await self._index(cached)).embedded < len(index.passage_ids) and self._embedder:
                 await self._embed_some(index, self._embedder)
         except (ModelError, SourceError, SQLAlchemyError) as error:
             logger.warning("Library search is using keywords alone for now: %s", error)
@@ -191,7 +204,7 @@ class Library:
         return embedding
 
 
-def _analyse(
+def _passages_and_keywords(
     articles: dict[int, Article],
 ) -> tuple[list[tuple[int, Article, Span]], list[tuple[int, Article, int, bytes]]]:
     passages, keywords = [], []
@@ -201,3 +214,39 @@ def _analyse(
         texts = (article.text[start:end] for start, end in spans)
         keywords.append((article_id, article, len(spans), postings(article.title, texts)))
     return passages, keywords
+
+
+class _DocumentLibrary(Library):
+    """Only the documents that came with a question, whatever else the learner's library holds."""
+
+    def __init__(self, database: Database, reranker: Reranker, articles: Sequence[Article]) -> None:
+        super().__init__(database, None)
+        self.reranker, self._articles = reranker, articles
+        self._searching = asyncio.Lock()
+
+    async def search(self, run: Run, learner_id: int, query: str) -> Sequence[Article]:
+        """Return the best excerpts by keywords.
+
+        Where few passages share a keyword, as with "What is this about?", the openings fill the places.
+        """
+        async with run.step("answer/library", "keywords", DataSource.LOCAL) as step, self._searching:
+            found = await asyncio.to_thread(self._best, query)
+            step.items_returned = len(found)
+            return found
+
+    def prepare(self, learner_id: int) -> asyncio.Task[None]:
+        """Do nothing, since there are no embeddings to wait for."""
+        return asyncio.create_task(asyncio.sleep(0))
+
+    def _best(self, query: str) -> list[Article]:
+        passages, index = self._indexed
+        ranked = (passages[position] for position in (-index.scores(query)).argsort(kind="stable")[:RESULTS])
+        return [excerpt(article, start, article.text[start:end]) for article, start, end in ranked]
+
+    @cached_property
+    def _indexed(self) -> tuple[list[tuple[Article, int, int]], KeywordIndex]:
+        passages = [
+            (article, start, end) for article in self._articles for start, end in passage_spans(article.text)
+        ]
+        passages.sort(key=lambda passage: passage[1])
+        return passages, KeywordIndex([article.text[start:end] for article, start, end in passages])

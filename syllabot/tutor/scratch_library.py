@@ -1,3 +1,5 @@
+"""A temporary library, for commands and evaluations."""
+
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import UTC, datetime
@@ -24,7 +26,7 @@ _AT_ONCE = 500
 async def scratch_library(
     settings: AnswerSettings, articles: Sequence[Article]
 ) -> AsyncIterator[tuple[Library, int]]:
-    """A library of just these articles, and its reader's id. It leaves nothing in anyone's real one."""
+    """A temporary library of just these articles, and the learner id to search it with."""
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()))
         database = Database(URL.create("sqlite", database=str(folder / "library.db")))

@@ -132,7 +132,7 @@ async def test_being_forgotten_gives_no_questions_back(school, tutor, clock):
         for taken in range(asked):
             try:
                 async with tutor.db.write() as session:
-                    await take_quota(tutor, session, learner)
+                    await take_quota(session, learner, tutor.now(), tutor.settings.questions_per_day)
             except OverQuota:
                 return taken
         return asked

@@ -28,7 +28,7 @@ class TwoMeanings(Embedder):
 
 
 @on_both
-async def test_search_follows_the_shelf_and_keeps_the_article_and_page(school, give, tutor):
+async def test_search_follows_the_library_and_keeps_the_article_and_page(school, give, tutor):
     ada = school.person()
     filler = "Nothing much is said on this page. " * 34 + "\n\n"
     book = await give(ada, filler + TIDES, page_starts=(0, len(filler)))

@@ -39,9 +39,14 @@ class Feasibility(BaseModel):
     effort: Literal["day", "weekend", "week"]
 
 
-async def examine(run: Run, models: Models, scout: Scout, concept: Concept, language: str) -> Idea | None:
-    """None if its pitch is unfounded. Raises `ModelError` if there is no estimate, and `OverBudget`."""
-    novelty = asyncio.create_task(_novelty(run, models, scout, concept, language))
+async def examine(
+    run: Run, models: Models, trend_search: Scout, concept: Concept, language: str
+) -> Idea | None:
+    """Check a concept and estimate it, or return None if its pitch is unfounded.
+
+    Raises `ModelError` if there is no estimate, and `OverBudget`.
+    """
+    novelty = asyncio.create_task(_novelty(run, models, trend_search, concept, language))
     estimate = asyncio.create_task(_estimate(run, models, concept, language))
     why_now = asyncio.create_task(checked_why_now(run, models, concept, language))
     unfounded = asyncio.create_task(pitch_adds_facts(run, models, concept))
@@ -53,8 +58,8 @@ async def examine(run: Run, models: Models, scout: Scout, concept: Concept, lang
     return Idea(**checked, novelty=novelty.result(), estimate=estimate.result())
 
 
-async def _novelty(run: Run, models: Models, scout: Scout, concept: Concept, language: str) -> Novelty:
-    found = await scout.look_for(run, concept.keywords)
+async def _novelty(run: Run, models: Models, trend_search: Scout, concept: Concept, language: str) -> Novelty:
+    found = await trend_search.look_for(run, concept.keywords)
     if not found.projects:
         novelty = Novelty(status=Existence.NONE_FOUND if found.searched else Existence.NOT_CHECKED)
     elif models.planner.profile.small_jobs:
@@ -89,7 +94,10 @@ async def _by_model(
 
 
 def _by_keywords(concept: Concept, projects: tuple[Project, ...]) -> Novelty:
-    """Code can see a copy, or that nothing is related. It cannot judge what lies between."""
+    """Judge novelty without a model.
+
+    Code can see a copy, or that nothing is related. It cannot judge what lies between.
+    """
     ours = set(terms(f"{concept.title} {concept.pitch}"))
     theirs = {project: set(terms(project.description or project.name)) for project in projects}
     shares = {project: len(words & ours) / max(len(words), 3) for project, words in theirs.items()}

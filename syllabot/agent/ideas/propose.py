@@ -1,11 +1,11 @@
-"""The fixed path: scan, generate, check what exists, judge the effort. Only `forks` leaves it."""
+"""The pipeline for ideas: read the trends, write concepts, check what exists, and estimate the effort."""
 
 import asyncio
 from dataclasses import dataclass, field
 
 from syllabot.agent.guard import screen
 from syllabot.agent.guard_patterns import blatant_override
-from syllabot.agent.ideas import forks
+from syllabot.agent.ideas import decisions
 from syllabot.agent.ideas.concepts import ConceptWriter, shortlist
 from syllabot.agent.ideas.examine import examine
 from syllabot.agent.models import Models
@@ -18,42 +18,44 @@ from syllabot.sources.trends.scout import Scout
 ROUNDS = 3
 
 
-async def propose_ideas(run: Run, models: Models, scout: Scout, idea_spec: IdeaSpec) -> Briefing:
+async def propose_ideas(run: Run, models: Models, trend_search: Scout, spec: IdeaSpec) -> Briefing:
     """At least one idea, or a `SyllabotError` that says why there is none."""
-    require_language(models.writer, idea_spec.language)
-    if idea_spec.wish.theme:
-        await screen(run, models, idea_spec.wish.theme)
-    found, gaps = await scout.scan(run)
-    trends = shortlist([trend for trend in found if not blatant_override(trend.text)], idea_spec)
+    require_language(models.writer, spec.language)
+    if spec.wish.theme:
+        await screen(run, models, spec.wish.theme)
+    found, gaps = await trend_search.scan(run)
+    trends = shortlist([trend for trend in found if not blatant_override(trend.text)], spec)
     failed = [gap for gap in gaps if gap.failed]
     if not trends:
         raise NoTrends("No source of trends is in reach, so there are no ideas.", gaps)
-    if failed and not await forks.should_go_on(run, models, idea_spec.wish, trends, failed):
+    if failed and not await decisions.should_go_on(run, models, spec.wish, trends, failed):
         raise NoTrends("Too few trends are in reach for this request. Try again later.", gaps)
     ideas = await _IdeaPipeline(
-        run, models, scout, idea_spec, ConceptWriter(run, models, idea_spec, trends)
-    ).work()
-    complete = not failed and sum(not idea.best_so_far for idea in ideas) == idea_spec.count
+        run, models, trend_search, spec, ConceptWriter(run, models, spec, trends)
+    ).fill()
+    complete = not failed and sum(not idea.best_so_far for idea in ideas) == spec.count
     return Briefing(ideas=tuple(ideas), gaps=tuple(gaps), complete=complete)
 
 
 @dataclass
 class _IdeaPipeline:
+    """Writes and examines ideas in rounds, until enough meet the request."""
+
     run: Run
     models: Models
-    scout: Scout
-    idea_spec: IdeaSpec
-    drafter: ConceptWriter
+    trend_search: Scout
+    spec: IdeaSpec
+    writer: ConceptWriter
     kept: list[Idea] = field(default_factory=list)
     set_aside: list[Idea] = field(default_factory=list)
     to_cut: list[Idea] = field(default_factory=list)
 
-    async def work(self) -> list[Idea]:
+    async def fill(self) -> list[Idea]:
         reason = f"{ROUNDS} rounds are the limit"
         try:
             for _ in range(ROUNDS):
                 await self._round()
-                if len(self.kept) == self.idea_spec.count:
+                if len(self.kept) == self.spec.count:
                     return self.kept
         except (ModelError, OverBudget) as error:
             if not (self.kept or self.set_aside):
@@ -67,27 +69,31 @@ class _IdeaPipeline:
 
     async def _round(self) -> None:
         to_cut, self.to_cut = self.to_cut, []
-        concepts = [cut for idea in to_cut for cut in await self.drafter.smaller(_concept_of(idea))]
-        if wanted := self.idea_spec.count - len(self.kept) - len(concepts):
-            concepts += await self.drafter.fresh(wanted)
-        outcomes = await asyncio.gather(*map(self._weigh, concepts), return_exceptions=True)
+        concepts = [cut for idea in to_cut for cut in await self.writer.smaller(_concept_of(idea))]
+        if wanted := self.spec.count - len(self.kept) - len(concepts):
+            concepts += await self.writer.new(wanted)
+        outcomes = await asyncio.gather(*map(self._examine_and_decide, concepts), return_exceptions=True)
         for outcome in outcomes:
             if isinstance(outcome, tuple):
-                idea, fate = outcome
-                (self.kept if fate == "keep" else self.set_aside).append(idea)
-                self.to_cut += [idea] if fate == "cut_scope" else []
+                idea, disposition = outcome
+                (self.kept if disposition == "keep" else self.set_aside).append(idea)
+                self.to_cut += [idea] if disposition == "cut_scope" else []
         errors = [outcome for outcome in outcomes if isinstance(outcome, BaseException)]
         for error in errors:
             # One idea without an estimate is made up for in the next round.
             if len(errors) == len(outcomes) or not isinstance(error, ModelError):
                 raise error
 
-    async def _weigh(self, concept: Concept) -> tuple[Idea, forks.Fate] | None:
-        idea = await examine(self.run, self.models, self.scout, concept, self.idea_spec.language)
-        return (idea, await forks.fate_of(self.run, self.models, self.idea_spec.wish, idea)) if idea else None
+    async def _examine_and_decide(self, concept: Concept) -> tuple[Idea, decisions.Disposition] | None:
+        idea = await examine(self.run, self.models, self.trend_search, concept, self.spec.language)
+        return (
+            (idea, await decisions.disposition_of(self.run, self.models, self.spec.wish, idea))
+            if idea
+            else None
+        )
 
     def _best_so_far(self) -> list[Idea]:
-        limit = self.idea_spec.wish.difficulty
+        limit = self.spec.wish.difficulty
 
         def shortfalls(idea: Idea) -> int:
             return (idea.novelty.status is Existence.SIMILAR) + idea.estimate.effort.exceeds(limit)
@@ -97,7 +103,7 @@ class _IdeaPipeline:
         for idea in sorted(latest_first, key=shortfalls):
             if not idea.repeats(ideas):
                 ideas.append(idea.model_copy(update={"best_so_far": True}))
-        return ideas[: self.idea_spec.count]
+        return ideas[: self.spec.count]
 
 
 def _concept_of(idea: Idea) -> Concept:

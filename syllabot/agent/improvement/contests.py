@@ -1,4 +1,4 @@
-"""The three tasks of the cycle: find a first champion, challenge it, and hold it up to expert work."""
+"""The three tasks of the cycle: find a first champion, challenge it, and compare it with expert work."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, Field
 
 from syllabot.agent.improvement.distil import usable_advice
-from syllabot.agent.improvement.generators import Generator, Notes, Piece
+from syllabot.agent.improvement.generators import Generator, Hints, Output
 from syllabot.agent.improvement.judge import Judgement, Panel
 from syllabot.domain.articles import Article
 from syllabot.domain.champions import REDOS, Contest, Outcome, Task, with_effort
@@ -41,7 +41,7 @@ class Match(NamedTuple):
     challenger: Work
     holder: Work  # the champion, or for a first champion the better of the two first outputs
     insights: tuple[Insight, ...] = ()
-    best: Piece | None = None  # a verified redo that is better than the real output
+    best: Output | None = None  # a verified redo that is better than the original
 
 
 async def draft_axes(run: Run, model: ChatModel, skill: Skill) -> tuple[str, ...]:
@@ -50,40 +50,48 @@ async def draft_axes(run: Run, model: ChatModel, skill: Skill) -> tuple[str, ...
 
 @dataclass(frozen=True)
 class Tournament:
-    """Each task raises `Insufficient` if nothing verified came of it, `ModelError`, or `OverBudget`."""
+    """Runs the tasks of one skill.
+
+    Each task raises `Insufficient` if nothing verified came of it, `ModelError`, or `OverBudget`.
+    """
 
     run: Run
     panel: Panel
     author: str  # the model that makes this skill's work
     skill: Skill
     generator: Generator
-    learnings: Notes
+    learnings: Hints
     web: Sequence[Source]
     language: str
 
-    async def found(self) -> Match:
+    async def first_champion(self) -> Match:
+        """Write one output by each strategy, and refine the better."""
         first, second = [await self._made(strategy) for strategy in self.skill.strategies]
         judged = await self._judge(second.work, first.work)
         earlier = second if judged.outcome is Outcome.WON else first
-        played = await self._refine(Task.FOUND, earlier.work)
+        match = await self._refine(Task.FOUND, earlier.work)
         decided = judged.outcome in (Outcome.WON, Outcome.LOST)
         learned = _insights(self._origin_of_review, [judged.why] if decided else [])
-        return played._replace(insights=(*learned, *played.insights))
+        return match._replace(insights=(*learned, *match.insights))
 
     async def compare(self, champion: Work) -> Match:
+        """Refine the champion against expert work."""
         return await self._refine(Task.COMPARE, champion)
 
     async def challenge(self, champion: Work, *, unsent: bool) -> Match:
-        """`unsent` says that the real output's lesson can still be changed."""
-        latest = real = self.generator.real or await self._made()
-        judged, attempts = await self._judge(real.work, champion), 1
+        """Judge today's output against the champion, and redo it if it loses.
+
+        `unsent` says that the original's lesson can still be changed.
+        """
+        latest = original = self.generator.original or await self._made()
+        judged, attempts = await self._judge(original.work, champion), 1
         while judged.outcome is Outcome.LOST and attempts <= REDOS:
             attempts += 1
             if redone := await self._try(*usable_advice([judged.why])):
                 latest, judged = redone, await self._judge(redone.work, champion)
         won, best = judged.outcome is Outcome.WON, None
-        if unsent and latest is not real and latest.part:
-            better = won or (await self._judge(latest.work, real.work)).outcome is Outcome.WON
+        if unsent and latest is not original and latest.lesson_part:
+            better = won or (await self._judge(latest.work, original.work)).outcome is Outcome.WON
             best = latest if better else None
         contest = Contest(task=Task.CHALLENGE, attempts=attempts, **judged._asdict())
         learned = _insights(Origin.CHAMPION_BATTLE, [judged.why] if won else [])
@@ -131,12 +139,12 @@ class Tournament:
         prompt = render("improve/review", skill=self.skill, work=work, references=excerpts)
         return await reviewer.ask(self.run, prompt, QualityReview, max_tokens=300)
 
-    async def _try(self, *advice: str) -> Piece | None:
+    async def _try(self, *advice: str) -> Output | None:
         return await self.generator.make((*self.learnings, *advice))
 
-    async def _made(self, *advice: str) -> Piece:
-        if piece := await self._try(*advice):
-            return piece
+    async def _made(self, *advice: str) -> Output:
+        if output := await self._try(*advice):
+            return output
         raise Insufficient(f"No draft for {self.skill.name} passed its checks today.")
 
     async def _judge(self, challenger: Work, champion: Work) -> Judgement:

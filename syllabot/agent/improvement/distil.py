@@ -30,7 +30,10 @@ class GuidePoints(BaseModel):
 
 
 def usable_advice(advice: Iterable[str]) -> tuple[str, ...]:
-    """Advice may echo a web page, and every writer will read it. So it is one short line, and no order."""
+    """The advice that is safe in a prompt: one short line, with no link or instruction to override.
+
+    It may echo a web page, and every writer will read it.
+    """
     lines = (" ".join(text.split()) for text in advice if not _ABOUT_ONE_CONTEST.search(text))
     return tuple(
         line
@@ -40,7 +43,7 @@ def usable_advice(advice: Iterable[str]) -> tuple[str, ...]:
 
 
 def word_diff(before: str, after: str) -> str:
-    """As `git diff --word-diff` writes it."""
+    """The difference between two texts, as `git diff --word-diff` writes it."""
     old, new = before.split(), after.split()
     parts = []
     for change, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
@@ -50,7 +53,10 @@ def word_diff(before: str, after: str) -> str:
 
 
 async def from_correction(run: Run, model: ChatModel, skill: Skill, before: str, after: str) -> str:
-    """A correction is never lost: if no model can say what it teaches, it stands as an example."""
+    """The advice that a correction teaches.
+
+    If no model can say, the correction itself stands as an example.
+    """
     if not model.profile.small_jobs:
         prompt = render("improve/correction", skill=skill, diff=word_diff(before, after))
         with suppress(ModelError, OverBudget):
@@ -61,6 +67,7 @@ async def from_correction(run: Run, model: ChatModel, skill: Skill, before: str,
 
 
 async def from_guide(run: Run, model: ChatModel, skill: Skill, guide: str) -> tuple[str, ...]:
+    """Up to three pieces of advice from the start of a guide."""
     # No script takes much over a token a character.
     prompt = render(
         "improve/guide",

@@ -27,22 +27,26 @@ from syllabot.run import Run
 from syllabot.sources.source import Source
 from syllabot.text.chunks import Chunk, cut
 
-Notes = tuple[str, ...]  # learnings, and after them a strategy or a judge's advice
+Hints = tuple[str, ...]  # learnings, and after them a strategy or a judge's advice
 
 
-class Piece(NamedTuple):
+class Output(NamedTuple):
+    """One output of a skill."""
+
     work: Work
-    part: Card | Exercise | None = None  # what could take the original's place in a lesson
+    lesson_part: Card | Exercise | None = None  # what could take the original's place in a lesson
 
 
 class Generator(NamedTuple):
-    make: Callable[[Notes], Awaitable[Piece | None]]  # None if nothing passed its checks
-    real: Piece | None = None  # unset where learners' own outputs are personal, so that one has to be made
+    """A way to make outputs of one skill, and the output that learners got."""
+
+    make: Callable[[Hints], Awaitable[Output | None]]  # None if nothing passed its checks
+    original: Output | None = None  # unset where learners' outputs are personal, so that one has to be made
 
 
 @dataclass(frozen=True)
-class Generators:
-    """Works from one shared lesson, which holds nothing personal."""
+class GeneratorFactory:
+    """Makes each skill's generator from one shared lesson, which holds nothing personal."""
 
     run: Run
     models: Models
@@ -52,43 +56,43 @@ class Generators:
     def cards(self) -> Generator:
         card = self.lesson.cards[0]
 
-        async def make(notes: Notes) -> Piece | None:
+        async def make(hints: Hints) -> Output | None:
             chunk = await self._chunk(card.source)
-            written = await write_card(self.run, self.models, chunk, self._noted("cards", notes))
-            return self._piece(card_text(written), written) if written else None
+            written = await write_card(self.run, self.models, chunk, self._spec_with("cards", hints))
+            return self._output(card_text(written), written) if written else None
 
-        return Generator(make, self._piece(card_text(card), card))
+        return Generator(make, self._output(card_text(card), card))
 
     def exercises(self) -> Generator:
         if not self.lesson.exercises:
             raise Insufficient("Today's lesson has no quiz.")
         exercise, *others = self.lesson.exercises
 
-        async def make(notes: Notes) -> Piece | None:
-            spec = self._noted("quizzes", notes).model_copy(update={"exercises": 1})
+        async def make(hints: Hints) -> Output | None:
+            spec = self._spec_with("quizzes", hints).model_copy(update={"exercises": 1})
             exercise_writer = ExerciseWriter(
                 self.run, self.models, [await self._chunk(exercise.citation)], spec
             )
             for written in await exercise_writer.fill():
                 fits = not any(exercise_rules.repeats(written, other) for other in others)
-                return self._piece(exercise_text(written), written if fits else None)
+                return self._output(exercise_text(written), written if fits else None)
             return None
 
-        return Generator(make, self._piece(exercise_text(exercise), exercise))
+        return Generator(make, self._output(exercise_text(exercise), exercise))
 
     def answers(self, today: date) -> Generator:
-        # Not a quiz question, which often makes no sense without its options.
+        # Not an exercise, which often makes no sense without its options.
         card = self.lesson.cards[-1]
         asked = f"Explain: {card.title}"
 
-        async def make(notes: Notes) -> Piece | None:
+        async def make(hints: Hints) -> Output | None:
             chunk = await self._chunk(card.source)
-            question = Question(text=asked, today=today, language=self.spec.language, learnings=notes)
+            question = Question(text=asked, today=today, language=self.spec.language, learnings=hints)
             async with Draft(self.run, self.models, question, as_asked(question), [chunk.passage]) as draft:
                 answer, _ = await draft.answer(lambda progress: None)
             kept = len(answer.sentences)
             await self.run.note("improve/answer-checked", supported=kept, drafted=kept + answer.removed)
-            return self._piece(f"Question: {asked}\n{answer.prose}") if kept else None
+            return self._output(f"Question: {asked}\n{answer.prose}") if kept else None
 
         return Generator(make)
 
@@ -96,13 +100,11 @@ class Generators:
         if not trends:
             raise Insufficient("No trends are in reach.")
 
-        async def make(notes: Notes) -> Piece | None:
-            idea_spec = IdeaSpec(language=self.spec.language, learnings=notes)
-            for concept in await ConceptWriter(
-                self.run, self.models, idea_spec, shortlist(trends, idea_spec)
-            ).fresh(1):
-                why_now = await checked_why_now(self.run, self.models, concept, idea_spec.language)
-                return Piece(
+        async def make(hints: Hints) -> Output | None:
+            spec = IdeaSpec(language=self.spec.language, learnings=hints)
+            for concept in await ConceptWriter(self.run, self.models, spec, shortlist(trends, spec)).new(1):
+                why_now = await checked_why_now(self.run, self.models, concept, spec.language)
+                return Output(
                     Work(subject=concept.keywords, text=f"{concept.title}\n{concept.pitch}\n{why_now}")
                 )
             return None
@@ -110,39 +112,43 @@ class Generators:
         return Generator(make)
 
     def curricula(self, course: Course, steps: Sequence[Step], sources: Sequence[Source]) -> Generator:
-        """`steps` are those of the run that planned `course`."""
+        """The generator of course outlines.  `steps` are those of the run that planned `course`."""
         interest, language = self.spec.interest, self.spec.language
 
-        def piece(planned: Course, planning: Sequence[Step]) -> Piece:
+        def output(planned: Course, planning: Sequence[Step]) -> Output:
             chapters = (f"{chapter.title} (level {chapter.level:d})" for chapter in planned.chapters)
             effort = _effort([step for step in planning if step.step.endswith("/plan")])
-            return Piece(
+            return Output(
                 Work(subject=interest, text="\n".join((f"Subject: {interest}", *chapters)), effort=effort)
             )
 
-        async def make(notes: Notes) -> Piece:
+        async def make(hints: Hints) -> Output:
             begun = len(self.run.steps)
-            planned = await plan_course(self.run, self.models, sources, interest, language, learnings=notes)
-            return piece(planned, self.run.steps[begun:])
+            planned = await plan_course(self.run, self.models, sources, interest, language, learnings=hints)
+            return output(planned, self.run.steps[begun:])
 
-        return Generator(make, piece(course, steps))
+        return Generator(make, output(course, steps))
 
     def queries(self) -> Generator:
         subject = within(self.spec.interest, self.spec.chapter.title)
 
-        async def make(notes: Notes) -> Piece | None:
+        async def make(hints: Hints) -> Output | None:
             begun = len(self.run.steps)
-            query = await choose_query(self.run, self.models, self._noted("queries", notes), subject, None)
+            query = await choose_query(
+                self.run, self.models, self._spec_with("queries", hints), subject, None
+            )
             text, effort = f"Chapter: {subject}\nQuery: {query}", _effort(self.run.steps[begun:])
-            return Piece(Work(subject=subject, text=text, effort=effort)) if query else None
+            return Output(Work(subject=subject, text=text, effort=effort)) if query else None
 
         return Generator(make)
 
-    def _noted(self, skill: str, notes: Notes) -> LessonSpec:
-        return self.spec.model_copy(update={"learnings": {skill: notes}})
+    def _spec_with(self, skill: str, hints: Hints) -> LessonSpec:
+        return self.spec.model_copy(update={"learnings": {skill: hints}})
 
-    def _piece(self, text: str, part: Card | Exercise | None = None) -> Piece:
-        return Piece(Work(subject=within(self.spec.interest, self.spec.chapter.title), text=text), part)
+    def _output(self, text: str, lesson_part: Card | Exercise | None = None) -> Output:
+        return Output(
+            Work(subject=within(self.spec.interest, self.spec.chapter.title), text=text), lesson_part
+        )
 
     async def _chunk(self, citation: Citation) -> Chunk:
         for article in self.lesson.articles:

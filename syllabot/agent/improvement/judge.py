@@ -1,4 +1,4 @@
-"""Which of two pieces of work is better. No learning ever enters a judge's prompt."""
+"""Judging which of two outputs is better. No learning ever enters a judge's prompt."""
 
 import hashlib
 import json
@@ -21,7 +21,7 @@ from syllabot.settings import Settings
 
 # Pairs with an obvious answer, in half of which the worse work is the longer. They are model-labelled.
 CALIBRATION: list[dict[str, str]] = json.loads(files(__package__).joinpath("calibration.json").read_bytes())
-LAPSES_ALLOWED = 1  # pairs left undecided; a wrong decision is never allowed
+DRAWS_ALLOWED = 1  # pairs left undecided; a wrong decision is never allowed
 REPLY_TOKENS = 150
 
 
@@ -37,17 +37,17 @@ class Judgement(NamedTuple):
 
 
 def judge_names(settings: Settings, models: Models) -> list[str]:
-    """Those that the operator names, or else the verifier if it can chat, or else the planner."""
+    """The judges that the operator names, or else the verifier if it can chat, or else the planner."""
     usual = models.planner.name if models.verifier.name.startswith("local:") else models.verifier.name
     return list(dict.fromkeys(settings.judges or (usual,)))
 
 
 @asynccontextmanager
 async def open_judges(settings: Settings, models: Models) -> AsyncIterator[list[ChatModel]]:
-    hired = {model.name: model for model in (models.writer, models.planner)}
+    loaded = {model.name: model for model in (models.writer, models.planner)}
     async with AsyncExitStack() as stack:
         yield [
-            hired.get(name) or await stack.enter_async_context(aclosing(open_chat_model(name, settings)))
+            loaded.get(name) or await stack.enter_async_context(aclosing(open_chat_model(name, settings)))
             for name in judge_names(settings, models)
         ]
 
@@ -55,18 +55,18 @@ async def open_judges(settings: Settings, models: Models) -> AsyncIterator[list[
 async def vote(
     run: Run, judge: ChatModel, job: str, axes: Sequence[str], challenger: str, champion: str
 ) -> tuple[Outcome, str]:
-    """A preference counts only if it holds in both orders."""
-    # Tossed by the texts, so that a resumed run asks the same questions.
-    toss = hashlib.sha256(f"{challenger}{champion}".encode()).digest()[0] % 2
+    """One judge's outcome and reason.  A preference counts only if it holds in both orders."""
+    # Chosen by a hash of the texts, so that a resumed run asks the same questions.
+    order = hashlib.sha256(f"{challenger}{champion}".encode()).digest()[0] % 2
     works = [(challenger, Outcome.WON), (champion, Outcome.LOST)]
     picks, why = set(), ""
-    for (first, if_first), (second, if_second) in (works, works[::-1])[:: 1 if toss else -1]:
+    for (first, if_first), (second, if_second) in (works, works[::-1])[:: 1 if order else -1]:
         prompt = render("improve/judge", job=job, axes=axes, first=first, second=second)
         if (
             challenger == champion
             or estimate_tokens(prompt.system + prompt.user) > judge.profile.context_tokens * 0.9
         ):
-            return Outcome.DRAWN, ""  # cutting either work short would not be a fair trial
+            return Outcome.DRAWN, ""  # cutting either work short would not be fair to it
         preference = await judge.ask(run, prompt, Preference, max_tokens=REPLY_TOKENS)
         if preference.better == "neither":
             return Outcome.DRAWN, ""
@@ -76,13 +76,16 @@ async def vote(
 
 
 async def calibrate(run: Run, judge: ChatModel) -> bool:
-    """Whether `judge` may crown anything. It stops paying as soon as the answer is no."""
+    """Test a judge on pairs with known answers, and say whether it passed.
+
+    It stops at the first sign of failure.
+    """
     outcomes: list[Outcome] = []
     passed = True
     for pair in CALIBRATION:
         outcome, _ = await vote(run, judge, pair["job"], (), pair["better"], pair["worse"])
         outcomes.append(outcome)
-        if not (passed := Outcome.LOST not in outcomes and outcomes.count(Outcome.DRAWN) <= LAPSES_ALLOWED):
+        if not (passed := Outcome.LOST not in outcomes and outcomes.count(Outcome.DRAWN) <= DRAWS_ALLOWED):
             break
     await run.note("improve/calibration", ok=passed, judge=judge.name, outcomes=list(outcomes))
     return passed
@@ -90,25 +93,27 @@ async def calibrate(run: Run, judge: ChatModel) -> bool:
 
 @dataclass(frozen=True)
 class Panel:
+    """The judges that vote on a comparison."""
+
     judges: Sequence[ChatModel]  # those that passed calibration
-    seats: int  # those that are configured
+    size: int  # how many are configured
 
     @property
     def can_decide(self) -> bool:
-        return 2 * len(self.judges) > self.seats
+        return 2 * len(self.judges) > self.size
 
     async def compare(
         self, run: Run, job: str, axes: Sequence[str], challenger: str, champion: str
     ) -> Judgement:
-        """A judge is paid only while there is no majority. Raises `ModelError` and `OverBudget`."""
+        """Take votes until there is a majority. Raises `ModelError` and `OverBudget`."""
         votes: dict[str, Outcome] = {}
         reasons: dict[Outcome, str] = {}
         for judge in self.judges if self.can_decide else ():
             outcome, why = await vote(run, judge, job, axes, challenger, champion)
             votes[judge.name], reasons[outcome] = outcome, why
-            if 2 * list(votes.values()).count(outcome) > self.seats:
+            if 2 * list(votes.values()).count(outcome) > self.size:
                 break
-        outcome = tally(list(votes.values()), self.seats)
+        outcome = tally(list(votes.values()), self.size)
         why = reasons.get(Outcome.WON if outcome is Outcome.DISPUTED else outcome, "")
         await run.note("improve/judged", decision=True, outcome=outcome, why=why, votes=dict(votes))
         return Judgement(outcome, why, votes)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from syllabot.agent.models import Models
-from syllabot.agent.questions.parsing import Drafted
+from syllabot.agent.questions.parsing import DraftSentence
 from syllabot.agent.verify.contract import Statement, Verdict
 from syllabot.agent.wording import fault
 from syllabot.cancelling import cancel_all
@@ -32,23 +32,26 @@ class SentenceRepairs(BaseModel):
     repairs: list[Repair]
 
 
-class Checker:
+class SentenceChecker:
+    """Has sentences verified in batches, and repaired once if they fail."""
+
     def __init__(self, run: Run, models: Models, evidence: Evidence, language: str, repairs: bool) -> None:
         self._run, self._models, self._evidence, self._language = run, models, evidence, language
         self._repairs, self._outage = repairs, ""
-        self._batches: dict[Drafted, asyncio.Task[dict[Drafted, AnswerSentence]]] = {}
+        self._batches: dict[DraftSentence, asyncio.Task[dict[DraftSentence, AnswerSentence]]] = {}
 
-    async def __aenter__(self) -> "Checker":
+    async def __aenter__(self) -> "SentenceChecker":
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await cancel_all(self._batches.values())
 
-    def offer(self, complete: Sequence[Drafted]) -> None:
+    def start_checking(self, complete: Sequence[DraftSentence]) -> None:
+        """Begin to check finished sentences, once there are enough for a batch."""
         # One with no number yet may still take that of the sentence being written.
         self._start([sentence for sentence in complete if sentence.numbers], at_least=_BATCH)
 
-    async def passed(self, draft: Sequence[Drafted]) -> list[AnswerSentence]:
+    async def supported(self, draft: Sequence[DraftSentence]) -> list[AnswerSentence]:
         """The sentences that are supported, as written or once repaired."""
         self._start(draft, at_least=1)
         kept, lead = [], " "
@@ -62,12 +65,12 @@ class Checker:
             raise ModelError(f"The answer was withheld, as {self._outage}")
         return kept
 
-    def _start(self, sentences: Sequence[Drafted], at_least: int) -> None:
+    def _start(self, sentences: Sequence[DraftSentence], at_least: int) -> None:
         waiting = [sentence for sentence in dict.fromkeys(sentences) if sentence not in self._batches]
         if len(waiting) >= at_least:
-            self._batches |= dict.fromkeys(waiting, asyncio.create_task(self._settle(waiting)))
+            self._batches |= dict.fromkeys(waiting, asyncio.create_task(self._check_batch(waiting)))
 
-    async def _settle(self, batch: list[Drafted]) -> dict[Drafted, AnswerSentence]:
+    async def _check_batch(self, batch: list[DraftSentence]) -> dict[DraftSentence, AnswerSentence]:
         versions = {drafted: self._cited(drafted.text, drafted.numbers) for drafted in batch}
         rejected = await self._rejections(versions)
         faulty = {drafted: verdict for drafted, verdict in rejected.items() if verdict.checked}
@@ -80,7 +83,9 @@ class Checker:
     def _cited(self, text: str, numbers: Sequence[int]) -> AnswerSentence:
         return AnswerSentence(text=text.strip(), citations=tuple(self._evidence.cite(numbers)))
 
-    async def _rejections(self, sentences: dict[Drafted, AnswerSentence]) -> dict[Drafted, Verdict]:
+    async def _rejections(
+        self, sentences: dict[DraftSentence, AnswerSentence]
+    ) -> dict[DraftSentence, Verdict]:
         faults = {drafted: self._visible_fault(sentence) for drafted, sentence in sentences.items()}
         verdicts = {d: Verdict(accepted=False, reason=why) for d, why in faults.items() if why}
         for drafted, verdict in verdicts.items():
@@ -102,7 +107,7 @@ class Checker:
             return "it cites no real sentence of the evidence"
         return fault(_CODE.sub("`", sentence.text), self._language)  # code is in no language
 
-    async def _repair(self, rejected: dict[Drafted, Verdict]) -> dict[Drafted, AnswerSentence]:
+    async def _repair(self, rejected: dict[DraftSentence, Verdict]) -> dict[DraftSentence, AnswerSentence]:
         prompt = render(
             "answer/repair", evidence=self._evidence, rejected=rejected.items(), language=self._language
         )

@@ -1,3 +1,5 @@
+"""What the agent is given to answer one question."""
+
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
@@ -13,7 +15,7 @@ class AnswerContext:
     """What one answer may consult, and where its progress goes."""
 
     library: Callable[[Run, str], Awaitable[Sequence[Article]]]  # excerpts, best first
-    sources: Sequence[Source]  # those at hand count as library; the others stand in for each other, in order
+    sources: Sequence[Source]  # local ones count as library; remote ones are tried in order
     reranker: Reranker  # used with a small writer only
     show: Callable[[AnswerProgress], None]
     may_search: bool = True  # false once the day's quota is spent, which leaves direct answers

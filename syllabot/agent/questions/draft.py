@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Callable, Sequence
 
 from syllabot.agent.models import Models
-from syllabot.agent.questions.checking import Checker
+from syllabot.agent.questions.checking import SentenceChecker
 from syllabot.agent.questions.parsing import (
-    Drafted,
+    DraftSentence,
     EvidenceReview,
     drafted_sentences,
     split_review,
@@ -27,21 +27,26 @@ _READING_SECONDS = 60
 
 
 class Draft:
-    """Starts at once and stops after its review, so that it can be held or dropped before it is shown."""
+    """An answer being written.
+
+    It starts at once and pauses after its review, so that it can be held or dropped before it is shown.
+    """
 
     def __init__(
         self, run: Run, models: Models, question: Question, plan: Plan, passages: Sequence[Passage]
     ) -> None:
         self._run, self._models, self._language = run, models, question.language
         profile = models.writer.profile
-        room = profile.context_tokens - _ANSWER_TOKENS - _INSTRUCTION_TOKENS
-        room = min(room - estimate_tokens(plan.model_dump_json()), profile.tokens_read_in(_READING_SECONDS))
-        self._passages = _fitting(passages, room)
+        tokens_left = profile.context_tokens - _ANSWER_TOKENS - _INSTRUCTION_TOKENS
+        tokens_left = min(
+            tokens_left - estimate_tokens(plan.model_dump_json()), profile.tokens_read_in(_READING_SECONDS)
+        )
+        self._passages = _fitting(passages, tokens_left)
         self._evidence = Evidence(self._passages)
         template = "answer/write_briefly" if profile.small_jobs else "answer/write"
         prompt = render(template, question=question, plan=plan, evidence=self._evidence)
         limit = _BRIEF_TOKENS if profile.small_jobs else _ANSWER_TOKENS
-        self._pieces = models.writer.stream(run, prompt, max_tokens=limit)
+        self._stream = models.writer.stream(run, prompt, max_tokens=limit)
         self._reply = ""
         self._finished = False
 
@@ -51,7 +56,7 @@ class Draft:
 
     async def __aexit__(self, *_: object) -> None:
         await cancel_all([self._opening])
-        await self._pieces.aclose()
+        await self._stream.aclose()
 
     async def review(self) -> EvidenceReview:
         review, _ = await self._opening
@@ -62,10 +67,12 @@ class Draft:
         return review._replace(chosen=chosen)
 
     async def answer(self, show: Callable[[AnswerProgress], None]) -> tuple[Answer, list[Article]]:
-        """Stream the rest. Gives what passed its check, and the passages that it cites."""
+        """Stream the rest, and return what passed its check, with the articles that it cites."""
         # A small writer says the same again, as slowly.
         repairs = not self._models.writer.profile.small_jobs
-        async with Checker(self._run, self._models, self._evidence, self._language, repairs) as checker:
+        async with SentenceChecker(
+            self._run, self._models, self._evidence, self._language, repairs
+        ) as checker:
             while True:
                 review, body = await self._so_far()
                 drafted = drafted_sentences(body)
@@ -73,10 +80,10 @@ class Draft:
                     break
                 if drafted:
                     show(AnswerProgress(phase=Phase.WRITING, draft=_shown(drafted)))
-                checker.offer(drafted[:-1])
+                checker.start_checking(drafted[:-1])
                 await self._read()
             show(AnswerProgress(phase=Phase.CHECKING, draft=_shown(drafted)))
-            kept = await checker.passed(drafted)
+            kept = await checker.supported(drafted)
         answer = Answer(sentences=tuple(kept), missing=review.missing, removed=len(set(drafted)) - len(kept))
         cited = {citation.article_id for citation in answer.citations}
         return answer, [passage.article for passage in self._passages if passage.article.id in cited]
@@ -87,19 +94,19 @@ class Draft:
         return parts
 
     async def _read(self) -> None:
-        piece = await anext(self._pieces, None)
-        self._reply += piece or ""
-        self._finished = piece is None
+        text = await anext(self._stream, None)
+        self._reply += text or ""
+        self._finished = text is None
 
 
-def _shown(drafted: Sequence[Drafted]) -> str:
+def _shown(drafted: Sequence[DraftSentence]) -> str:
     return without_links("".join(sentence.lead + sentence.text for sentence in drafted)).strip()
 
 
-def _fitting(passages: Sequence[Passage], room: int) -> Sequence[Passage]:
-    """As many of the best as fit in `room` tokens, and at least one."""
+def _fitting(passages: Sequence[Passage], tokens_left: int) -> Sequence[Passage]:
+    """As many of the best as fit in `tokens_left`, and at least one."""
     for count, passage in enumerate(passages):
-        room -= estimate_tokens(passage.article.title + passage.text)
-        if room < 0:
+        tokens_left -= estimate_tokens(passage.article.title + passage.text)
+        if tokens_left < 0:
             return passages[: max(count, 1)]
     return passages

@@ -1,4 +1,4 @@
-"""A quiz question on an answer, drafted and checked exactly as a lesson's are."""
+"""An exercise on an answer, drafted and checked exactly as a lesson's are."""
 
 from syllabot.agent.exercises.writer import ExerciseWriter
 from syllabot.agent.models import Models
@@ -16,7 +16,10 @@ _MOST_CHUNKS = 3
 
 
 async def exercise_on(run: Run, models: Models, question: str, answer: Answer, language: str) -> Exercise:
-    """Raises `Insufficient` if no draft passes."""
+    """Write one exercise from the passages that an answer cites.
+
+    Raises `Insufficient` if no draft passes.
+    """
     require_lesson_language(models.writer, language)
     chunks = [_chunk(citation) for citation in answer.citations]
     usable = [chunk for chunk in chunks if not models.writer.profile.small_jobs or plain_facts(chunk)]

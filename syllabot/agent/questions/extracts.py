@@ -27,13 +27,13 @@ _EVIDENCE_CHARACTERS = 800
 
 _ASKS_FOR_A_FACT = re.compile(r"\b(?:what|which|who|whom|whose|when|where|why|how)\b", re.I)
 _WANTS_EXPLAINING = re.compile(r"how (?!many|much|long|old|far)|why|explain|what (?:is|are|does)\b", re.I)
-_LEANS_ON_THE_LAST = re.compile(r"(?:It|Its|They|Their|He|His|She|Her|This|These|That|Those|Such)\b")
+_REFERS_BACK = re.compile(r"(?:It|Its|They|Their|He|His|She|Her|This|These|That|Those|Such)\b")
 
 
 class _Candidate(NamedTuple):
     sentence: Passage
     quote: Passage  # with any neighbour that it needs
-    setting: Passage  # the quote, from the start of the sentence before
+    context: Passage  # the quote, from the start of the sentence before
 
 
 class Extract(NamedTuple):
@@ -42,7 +42,7 @@ class Extract(NamedTuple):
 
 
 async def extract(run: Run, reranker: Reranker, question: str, passages: Sequence[Article]) -> Extract | None:
-    """None if no sentence answers the question."""
+    """Find the sentences that best answer the question, or None if none does."""
     candidates = _candidates(question, passages)
     if not candidates:
         return None
@@ -56,15 +56,15 @@ async def extract(run: Run, reranker: Reranker, question: str, passages: Sequenc
         return _around(finalists[0], finalists) if max(odds) >= _SURELY_RELEVANT else None
     # Relevance alone would give a question with a false premise the nearest sentence.
     for candidate in finalists:
-        if await reranker.answerability(run, question, _titled(candidate.setting)) >= _ANSWERABLE:
+        if await reranker.answerability(run, question, _titled(candidate.context)) >= _ANSWERABLE:
             return _around(candidate, finalists)
     return None
 
 
 def _around(best: _Candidate, finalists: Sequence[_Candidate]) -> Extract:
-    """As much as fits of the best sentence's setting and of the other finalists, with overlaps merged."""
+    """The best quote, with as much as fits of its context and of the other finalists, overlaps merged."""
     chosen = [best.quote]
-    for more in (best.setting, *(finalist.quote for finalist in finalists)):
+    for more in (best.context, *(finalist.quote for finalist in finalists)):
         if sum(len(passage.text) for passage in _merged([*chosen, more])) <= _EVIDENCE_CHARACTERS:
             chosen.append(more)
     return Extract(best.quote, _merged(chosen))
@@ -89,15 +89,15 @@ def _titled(passage: Passage) -> str:
 
 
 def _candidates(question: str, passages: Sequence[Article]) -> list[_Candidate]:
-    """The likeliest sentences."""
+    """The sentences that are likeliest to answer, by keywords and by the rank of their passage."""
     found, ranks = [], []
     for rank, passage in enumerate(passages):
         sentences = Evidence([Passage(passage, 0, len(passage.text))]).sentences
         for position, sentence in enumerate(sentences):
             if _is_quotable(sentence):
                 quote = _in_context(question, sentences, position)
-                setting = quote._replace(start=sentences[max(position - 1, 0)].start)
-                found.append(_Candidate(sentence, quote, setting))
+                context = quote._replace(start=sentences[max(position - 1, 0)].start)
+                found.append(_Candidate(sentence, quote, context))
                 ranks.append(rank)
     scores = KeywordIndex([candidate.sentence.text for candidate in found]).scores(question)
     merit = [
@@ -108,9 +108,9 @@ def _candidates(question: str, passages: Sequence[Article]) -> list[_Candidate]:
 
 
 def _in_context(question: str, sentences: Sequence[Passage], position: int) -> Passage:
-    """With the sentence that it leans on, and with the next one if the question wants explaining."""
+    """A sentence with the one that it refers back to, and with the next if the question wants explaining."""
     quote = sentences[position]
-    if position and _LEANS_ON_THE_LAST.match(quote.text):
+    if position and _REFERS_BACK.match(quote.text):
         quote = _joined(sentences[position - 1], quote) or quote
     if position + 1 < len(sentences) and _WANTS_EXPLAINING.match(question):
         quote = _joined(quote, sentences[position + 1]) or quote

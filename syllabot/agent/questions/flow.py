@@ -10,9 +10,8 @@ from syllabot.agent.questions.context import AnswerContext
 from syllabot.agent.questions.draft import Draft
 from syllabot.agent.questions.extracts import extract
 from syllabot.agent.questions.parsing import without_links
-from syllabot.agent.questions.plan import Plan, Planner, as_asked
+from syllabot.agent.questions.plan import Plan, Planner, as_asked, plan_by_rules
 from syllabot.agent.questions.research import Research
-from syllabot.agent.questions.rules import plan_by_rules
 from syllabot.agent.verify.unsourced import adds_facts
 from syllabot.domain.articles import Article
 from syllabot.domain.errors import ModelError
@@ -27,7 +26,10 @@ _PROMISING = 0.5
 
 
 async def answer_question(run: Run, models: Models, question: Question, context: AnswerContext) -> Answer:
-    """Raises `PolicyBlocked`, `OverQuota`, `OverBudget`, `ModelError`, or `SourceError` if all search fails."""
+    """Answer a question, directly or from a search.
+
+    Raises `PolicyBlocked`, `OverQuota`, `OverBudget`, `ModelError`, or `SourceError` if all search fails.
+    """
     if models.planner.profile.small_jobs:
         return await _planned_by_rules(run, models, question, context)
     await refuse_blatant(run, question.text)
@@ -73,15 +75,18 @@ async def _planned_by_rules(run: Run, models: Models, question: Question, contex
 async def _from_the_library_alone(
     run: Run, models: Models, question: Question, context: AnswerContext, planner: Planner, research: Research
 ) -> Answer | None:
-    """Where the library looks promising, a draft starts beside the guard and is held until that passes."""
+    """Answer without the web, or return None.
+
+    Where the library looks promising, a draft starts beside the guard and is held until that passes.
+    """
     if not context.may_search or models.writer.profile.small_jobs:
         return None
 
     async def begin() -> Draft | None:
-        if not _promising(question, passages := await research.glance()):
+        if not _library_looks_enough(question, passages := await research.library_preview()):
             return None
         return await stack.enter_async_context(
-            Draft(run, models, question, as_asked(question), _whole(passages))
+            Draft(run, models, question, as_asked(question), _as_passages(passages))
         )
 
     async with AsyncExitStack() as stack:
@@ -95,7 +100,7 @@ async def _from_the_library_alone(
             return None
         answer, adopted = await draft.answer(context.show)
     plan = await planner.whole()
-    return research.conclude(plan, answer, adopted) if answer.sentences else None
+    return research.with_record(plan, answer, adopted) if answer.sentences else None
 
 
 async def _from_searches(
@@ -111,10 +116,10 @@ async def _from_searches(
     if models.writer.profile.small_jobs:
         answer, adopted = await _from_an_extract(run, models, question, context, plan, passages)
     else:
-        answer, adopted = await _written(run, models, question, context.show, plan, _whole(passages))
+        answer, adopted = await _written(run, models, question, context.show, plan, _as_passages(passages))
     if not (answer.sentences or answer.missing or answer.removed):
         answer = answer.model_copy(update={"missing": gaps})
-    return research.conclude(plan, answer, adopted)
+    return research.with_record(plan, answer, adopted)
 
 
 async def _written(
@@ -141,7 +146,10 @@ async def _from_an_extract(
     plan: Plan,
     passages: Sequence[Article],
 ) -> tuple[Answer, list[Article]]:
-    """The best passage is shown while the writer works, and is the answer if nothing that it writes passes."""
+    """Answer with a small writer, from the best few sentences.
+
+    The best passage is shown while the writer works, and is the answer if nothing that it writes passes.
+    """
     if not (found := await extract(run, context.reranker, plan.question, passages)):
         return Answer(missing=plan.library, quoted=True), []
     best = found.quote.cite()
@@ -161,11 +169,11 @@ async def _from_an_extract(
     return Answer(sentences=(sentence,), quoted=True), [found.quote.article]
 
 
-def _whole(articles: Sequence[Article]) -> list[Passage]:
+def _as_passages(articles: Sequence[Article]) -> list[Passage]:
     return [Passage(article, 0, len(article.text)) for article in articles]
 
 
-def _promising(question: Question, passages: Sequence[Article]) -> bool:
+def _library_looks_enough(question: Question, passages: Sequence[Article]) -> bool:
     asked = set(terms(question.text))
     shared = (len(asked.intersection(terms(f"{found.title} {found.text}"))) for found in passages)
     return bool(asked) and max(shared, default=0) >= _PROMISING * len(asked)
@@ -177,8 +185,8 @@ def _direct(question: Question, plan: Plan) -> Answer:
 
 
 async def _says_nothing_new(run: Run, models: Models, question: Question, reply: Answer) -> bool:
-    """The planner wrote the reply, so the writer reads it."""
-    latest_first = (said.text for said in reversed(question.said))
+    """Whether a direct reply adds no facts. The planner wrote it, so the writer checks it."""
+    latest_first = (message.text for message in reversed(question.bot_messages))
     known = "\n\n".join(
         [*latest_first, fragment("answer/about_the_bot"), f"Today is {question.today:%A %Y-%m-%d}."]
     )

@@ -30,7 +30,9 @@ class EvidenceReview(NamedTuple):
     missing: tuple[str, ...]
 
 
-class Drafted(NamedTuple):
+class DraftSentence(NamedTuple):
+    """A sentence of a draft, with the numbers of the evidence that it cites."""
+
     text: str
     numbers: tuple[int, ...]
     lead: str
@@ -57,13 +59,16 @@ def split_review(reply: str, *, finished: bool) -> tuple[EvidenceReview, str] | 
     return EvidenceReview(chosen, _gaps(values.get("missing:", ""))), body
 
 
-def drafted_sentences(body: str) -> list[Drafted]:
-    """The last may be unfinished. Markers, whole or half written, are not part of the text."""
-    found: list[Drafted] = []
+def drafted_sentences(body: str) -> list[DraftSentence]:
+    """Split a draft into sentences, of which the last may be unfinished.
+
+    Markers, whole or half written, are not part of the text.
+    """
+    found: list[DraftSentence] = []
     lead = ""
     for position, part in enumerate(_CODE_BLOCK.split(_HALF_A_MARKER.sub("", body))):
         if position % 2:
-            found.append(Drafted(part, found[-1].numbers if found else (), "\n"))
+            found.append(DraftSentence(part, found[-1].numbers if found else (), "\n"))
             continue
         for number, line in enumerate(part.split("\n")):
             lead = (lead + "\n")[:2] if number else "\n" if position else ""
@@ -78,12 +83,15 @@ def drafted_sentences(body: str) -> list[Drafted]:
 
 
 def without_links(text: str) -> str:
-    """For what is shown without a check. Only code writes links."""
+    """Replace each link with an ellipsis, in text that is shown without a check."""
     return re.sub(r"\S+", lambda word: "…" if has_link(word[0]) else word[0], text)
 
 
-def _line(text: str, markers: list[tuple[int, str]], lead: str) -> Iterator[Drafted]:
-    """A sentence with no marker is checked against what the next one in its line cites."""
+def _line(text: str, markers: list[tuple[int, str]], lead: str) -> Iterator[DraftSentence]:
+    """The sentences of one line.
+
+    A sentence with no marker is checked against what the next one in its line cites.
+    """
     parts = sentences(text)
     starts = [part.start for part in parts]
     cited = [""] * len(parts)
@@ -91,7 +99,7 @@ def _line(text: str, markers: list[tuple[int, str]], lead: str) -> Iterator[Draf
         cited[max(bisect_left(starts, offset) - 1, 0)] += marker
     for position, part in enumerate(parts):
         numbers = _numbers(next(filter(None, cited[position:]), ""))
-        yield Drafted(part.text, numbers, " " if position else lead)
+        yield DraftSentence(part.text, numbers, " " if position else lead)
 
 
 def _without_markers(line: str) -> tuple[str, list[tuple[int, str]]]:
@@ -115,7 +123,10 @@ def _numbers(text: str) -> tuple[int, ...]:
 
 
 def _gaps(text: str) -> tuple[str, ...]:
-    """No verifier sees these, so they are kept short and may name no address."""
+    """Parse what the writer says is missing.
+
+    No verifier sees these, so they are kept short and may name no address.
+    """
     gaps = (gap.strip(" .") for gap in text.split(";"))
     fit = (
         gap[:_GAP_CHARACTERS]

@@ -1,8 +1,14 @@
-"""The guard's verdict, the plan and the context, from one streamed call that puts the urgent parts first."""
+"""Planning an answer.
+
+One streamed call gives the guard's verdict, the plan and the context, the urgent parts first. A small planner
+would take half a minute to read its instructions, so rules stand in for it.
+"""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Iterable
 from contextlib import aclosing
+from itertools import pairwise
 from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -17,6 +23,7 @@ from syllabot.models.prices import estimate_tokens
 from syllabot.prompts import Prompt, render
 from syllabot.run import Run
 from syllabot.text.periods import Dates, Period
+from syllabot.text.sentences import terms
 
 MOST_QUERIES = 3
 QUERY_CHARACTERS = 200
@@ -37,7 +44,7 @@ class QuestionAnalysis(BaseModel):
 
 
 class Plan(Record):
-    """As much of the plan as has arrived, with its contradictions mended."""
+    """As much of the plan as has arrived, with its contradictions resolved."""
 
     question: str  # standalone
     follows_up: bool = False
@@ -65,26 +72,26 @@ def clean_queries(queries: Iterable[str]) -> tuple[str, ...]:
     return tuple(distinct.values())[:MOST_QUERIES]
 
 
-def mend(reading: QuestionAnalysis, question: Question, *, finished: bool) -> Plan:
-    """Whatever is contradictory or absent leans to search."""
-    web, library = clean_queries(reading.web), clean_queries(reading.library)
-    reply = tuple(sentence for sentence in reading.reply if sentence.strip())
-    direct = reading.route == "direct" and not (web or library) and bool(reply or not finished)
-    standalone = reading.question.strip() or question.text
+def plan_from(analysis: QuestionAnalysis, question: Question, *, finished: bool) -> Plan:
+    """Turn the model's analysis into a plan. Whatever is contradictory or absent leads to a search."""
+    web, library = clean_queries(analysis.web), clean_queries(analysis.library)
+    reply = tuple(sentence for sentence in analysis.reply if sentence.strip())
+    direct = analysis.route == "direct" and not (web or library) and bool(reply or not finished)
+    standalone = analysis.question.strip() or question.text
     if finished:  # a direct reply may yet fail its check
         web = web or clean_queries([standalone])
         library = library or clean_queries([standalone])
     return Plan(
         question=standalone,
-        follows_up=reading.route == "follow_up" and bool(question.said),
-        dates=reading.period.dates(question.today),
+        follows_up=analysis.route == "follow_up" and bool(question.bot_messages),
+        dates=analysis.period.dates(question.today),
         web=web,
         library=library,
         reply=reply,
         direct=direct,
-        cover=tuple(reading.cover[:MOST_QUERIES]),
-        already_said=reading.already_said,
-        goal=reading.goal,
+        cover=tuple(analysis.cover[:MOST_QUERIES]),
+        already_said=analysis.already_said,
+        goal=analysis.goal,
     )
 
 
@@ -140,9 +147,9 @@ class Planner:
                     if fields.get("verdict") in get_args(Ruling):
                         await enforce(self._run, fields["verdict"])
                         passed = True
-                    if reading := _so_far(fields):
+                    if analysis := _so_far(fields):
                         self._publish(
-                            mend(reading, self._question, finished=isinstance(part, QuestionAnalysis))
+                            plan_from(analysis, self._question, finished=isinstance(part, QuestionAnalysis))
                         )
         except ModelError as error:
             if not passed:
@@ -155,18 +162,24 @@ class Planner:
         self._changed.set()
 
     def _prompt(self) -> Prompt:
-        """A model with a short context gets fewer of the earlier messages, and never a summary of them."""
+        """The planning prompt.
+
+        A model with a short context gets fewer of the earlier messages, and never a summary of them.
+        """
         question, thread = self._question, self._question.thread
-        room = self._model.profile.context_tokens - _PLAN_TOKENS
+        tokens_left = self._model.profile.context_tokens - _PLAN_TOKENS
         while True:
             prompt = render("answer/plan", question=question, thread=thread, limit=MESSAGE_CHARACTERS)
-            if not thread or estimate_tokens(prompt.system + prompt.user) <= room:
+            if not thread or estimate_tokens(prompt.system + prompt.user) <= tokens_left:
                 return prompt
             thread = thread[1:]
 
 
 def _so_far(fields: dict[str, Any]) -> QuestionAnalysis | None:
-    """None until the verdict, route and period have come. The fields after them may still be empty."""
+    """The analysis so far, or None until the verdict, route and period have come.
+
+    The fields after them may still be empty.
+    """
     empty = dict.fromkeys(("web", "library", "reply", "cover"), ()) | dict.fromkeys(
         ("question", "already_said", "goal"), ""
     )
@@ -174,3 +187,51 @@ def _so_far(fields: dict[str, Any]) -> QuestionAnalysis | None:
         return QuestionAnalysis.model_validate(empty | fields)
     except ValidationError:
         return None
+
+
+_SMALL_TALK = {
+    r"(?:hi|hello|hey|good (?:morning|afternoon|evening))(?: there| syllabot)?|how are you|help"
+    r"|who are you|what (?:are you|can you do)|how (?:do you|does (?:this|the) bot|does this) work": (
+        "Hello! Ask me a question and I'll answer it from my sources. "
+        "/learn starts a course, and /help lists the rest."
+    ),
+    r"(?:thanks|thank you)(?: a lot| so much| very much)?|ok|okay|great|cool|nice|got it|bye": "Any time!",
+    r"안녕(?:하세요)?|반가워요?|도와 ?줘|(?:너는? )?누구(?:야|세요)": (
+        "안녕하세요! 질문하시면 답이 담긴 출처를 인용해 드려요. "
+        "/learn 으로 강좌를 시작하고, /help 로 나머지를 볼 수 있어요."
+    ),
+    r"고마워요?|고맙습니다|감사(?:합니다|해요)?|알겠어요?": "언제든지요!",
+}
+_POINTS_BACK = re.compile(
+    r"\b(?:its?|they|them|their|s?he|his|her|him|th(?:is|at)(?=\W*$| (?:work|mean|happen|matter)))\b", re.I
+)
+_NAME = re.compile(r"(?<=\w )[A-Z]\w")
+
+
+def plan_by_rules(question: Question) -> Plan:
+    """Plan without a model: small talk gets a fixed reply, and anything else is searched for."""
+    said = " ".join(re.findall(r"\w+", question.text.casefold()))
+    for pattern, reply in _SMALL_TALK.items():
+        if re.fullmatch(pattern, said):
+            return Plan(question=question.text, reply=(reply,), direct=True)
+    standalone = _standalone(question)
+    pairs = pairwise([*standalone.split(), ""])  # whether a word counts can depend on the next
+    keywords = " ".join(word for word, after in pairs if terms(f"{word} {after}") != terms(after))
+    return Plan(question=standalone, library=clean_queries([standalone]), web=clean_queries([keywords]))
+
+
+def _standalone(question: Question) -> str:
+    """The question with its subject added.
+
+    A question that points back, and names nobody, is about what was last adopted or replied to.
+    """
+    text = question.text
+    if _NAME.search(text) or (terms(text) and not _POINTS_BACK.search(text)):
+        return text
+    if question.replied_to:
+        # A card opens with its place in the course, then its title.
+        return (
+            f"{' '.join([line for line in question.replied_to.text.splitlines() if line][:2])[:120]}: {text}"
+        )
+    adopted = question.searches[-1].adopted if question.searches else ()
+    return f"{adopted[0]}: {text}" if adopted else text

@@ -28,6 +28,8 @@ Search = asyncio.Task[Sequence[Article] | None]  # None if it failed
 
 
 class Research:
+    """The searches made for one question."""
+
     def __init__(self, run: Run, question: Question, context: AnswerContext) -> None:
         self._run, self._question, self._context = run, question, context
         self._library: dict[str, Search] = {}
@@ -44,7 +46,7 @@ class Research:
     async def __aexit__(self, *_: object) -> None:
         await cancel_all(self._searches)
 
-    async def glance(self) -> Sequence[Article]:
+    async def library_preview(self) -> Sequence[Article]:
         """The library's passages for the question as typed. Nothing is shown, and nothing leaves."""
         self._search_library(self._question.text)
         return await asyncio.shield(self._library[self._question.text]) or ()
@@ -56,7 +58,7 @@ class Research:
         for query in plan.library:
             self._search_library(query)
         if len(self._web) == self._earlier_rounds:
-            self._search_web_once_more(self._fit_to_send(plan.web), plan.dates)
+            self._search_web_once_more(self._safe_queries(plan.web), plan.dates)
         if queries := tuple(self._web) or plan.library:
             self._context.show(AnswerProgress(phase=Phase.SEARCHING, queries=queries))
 
@@ -75,12 +77,12 @@ class Research:
             raise SourceError("Nothing could be searched. Try again in a minute.")
         wanted = " ".join([plan.question, *plan.cover, *plan.web])
         web = await asyncio.to_thread(self._best_passages, articles, wanted)
-        found = _in_turn([library[:_PASSAGES_EACH], web])
+        found = _interleaved([library[:_PASSAGES_EACH], web])
         self._shown.update(passage.text for passage in found)
         self._private |= any(passage.private for passage in found)
         return found
 
-    def conclude(self, plan: Plan, answer: Answer, adopted: Sequence[Article]) -> Answer:
+    def with_record(self, plan: Plan, answer: Answer, adopted: Sequence[Article]) -> Answer:
         """`answer` with the record of its search. A search that failed leaves none; an empty one does."""
         sides = (self._library.values(), self._web.values())
         failed = any(side and all(search.result() is None for search in side) for side in sides)
@@ -101,32 +103,37 @@ class Research:
     def _searches(self) -> list[Search]:
         return [*self._library.values(), *self._web.values()]
 
-    def _fit_to_send(self, queries: Sequence[str]) -> Sequence[str]:
-        """Once a model has read private text, its queries may hold only words from somewhere else."""
+    def _safe_queries(self, queries: Sequence[str]) -> Sequence[str]:
+        """The queries that may go to the web.
+
+        Once a model has read private text, its queries may hold only words from somewhere else.
+        """
         if not self._private:
             return queries
         question = self._question
         typed = [question.text, *(exchange.question for exchange in question.thread)]
-        public = _words(" ".join([*typed, *self._web, *(s.text for s in question.said if not s.private)]))
+        public = _words(
+            " ".join([*typed, *self._web, *(s.text for s in question.bot_messages if not s.private)])
+        )
         return [query for query in queries if _words(query) <= public]
 
     def _search_library(self, query: str) -> None:
         if query not in self._library:
-            self._library[query] = asyncio.create_task(self._search_at_hand(query))
+            self._library[query] = asyncio.create_task(self._search_locally(query))
 
-    async def _search_at_hand(self, text: str) -> Sequence[Article] | None:
-        """The learner's library, and what the operator has opened to everyone."""
+    async def _search_locally(self, text: str) -> Sequence[Article] | None:
+        """Search the learner's library, and the local sources that the operator has opened to everyone."""
         query = Query(text=text, interests=self._question.interests)
         searches = (source.search(self._run, query) for source in self._context.sources if not source.remote)
-        own, *common = await asyncio.gather(
+        from_library, *common = await asyncio.gather(
             *map(_or_none, [self._context.library(self._run, text), *searches])
         )
-        articles = _in_turn(filter(None, common))
+        articles = _interleaved(filter(None, common))
         passages = await asyncio.to_thread(self._best_passages, articles, text) if articles else []
-        return None if own is None and not passages else _in_turn([own or (), passages])
+        return None if from_library is None and not passages else _interleaved([from_library or (), passages])
 
     async def _search_web(self, query: Query) -> Sequence[Article] | None:
-        """The first source that finds anything."""
+        """The results of the first source that finds anything."""
         outcome = None
         for source in self._remote:
             if found := await _or_none(source.search(self._run, query)):
@@ -135,7 +142,7 @@ class Research:
         return outcome
 
     def _search_web_once_more(self, queries: Sequence[str], dates: Dates | None) -> bool:
-        """False if no query is left."""
+        """Start the next untried query, or return False if none is left."""
         untried = [query for query in queries if self._remote and query not in self._web]
         for query in untried[:1]:
             self._web[query] = asyncio.create_task(
@@ -144,8 +151,8 @@ class Research:
         return bool(untried)
 
     async def _until_the_web_has_something(self, plan: Plan) -> None:
-        """The next query starts when a search has come to nothing, or has stalled."""
-        queries = plan.web and (self._fit_to_send(plan.web) or clean_queries([self._question.text]))
+        """Wait for web results. The next query starts when a search has found nothing, or has stalled."""
+        queries = plan.web and (self._safe_queries(plan.web) or clean_queries([self._question.text]))
         while True:
             this_round = list(self._web.values())[self._earlier_rounds :]
             if waiting := {search for search in this_round if not search.done()}:
@@ -160,7 +167,11 @@ class Research:
 
     async def _unseen(self, searches: dict[str, Search], dates: Dates | None) -> list[Article]:
         results = [await search or () for search in searches.values()]
-        return [found for found in _in_turn(results) if found.text not in self._shown and _in(dates, found)]
+        return [
+            found
+            for found in _interleaved(results)
+            if found.text not in self._shown and _is_within(dates, found)
+        ]
 
     def _best_passages(self, articles: Sequence[Article], wanted: str) -> list[Article]:
         passages = [
@@ -185,13 +196,16 @@ async def _or_none(search: Awaitable[Sequence[Article]]) -> Sequence[Article] | 
         return None
 
 
-def _in_turn(rankings: Iterable[Sequence[Article]]) -> list[Article]:
+def _interleaved(rankings: Iterable[Sequence[Article]]) -> list[Article]:
     """Every ranking's first, then every ranking's second, with no text twice."""
     return list(unique_everseen(interleave_longest(*rankings), key=lambda article: article.text))
 
 
-def _in(dates: Dates | None, article: Article) -> bool:
-    """A day's slack either way, since the publisher's zone is not the learner's."""
+def _is_within(dates: Dates | None, article: Article) -> bool:
+    """Whether an article's date is in the period.
+
+    A day's slack either way, since the publisher's zone is not the learner's.
+    """
     if not dates or not article.published_at:
         return True
     day = article.published_at.date()

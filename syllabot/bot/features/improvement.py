@@ -1,4 +1,4 @@
-"""Correcting a card's wording."""
+"""/fix, with which a learner corrects a card's wording."""
 
 from syllabot.bot.language import N_, _
 from syllabot.bot.replies import quote, reply

@@ -1,26 +1,34 @@
 """Ordering ideas, making them, and what a learner does with one."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
-from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.agent.ideas.propose import propose_ideas
 from syllabot.domain import limits, notices
 from syllabot.domain.accounts import Address
 from syllabot.domain.errors import PolicyBlocked, TooLong
-from syllabot.domain.ideas import Briefing, Idea, IdeaSpec, NoTrends, Study, Wish
+from syllabot.domain.ideas import Briefing, Idea, IdeaRequest, IdeaSpec, NoTrends, Study, Wish
 from syllabot.domain.runs import RunStatus
 from syllabot.domain.schedule import Trigger
 from syllabot.run import Run
+from syllabot.sources.trends.scout import Scout
 from syllabot.storage import outbox, quota
 from syllabot.storage.courses import EnrolmentRow, enrolments_of
-from syllabot.storage.ideas import IdeaOrder, IdeaRow, ideas_of
+from syllabot.storage.database import Database
+from syllabot.storage.ideas import (
+    IdeaOrder,
+    IdeaRow,
+    ideas_in_order,
+    ideas_of,
+    order_under_way,
+    saved_ideas_of,
+)
 from syllabot.storage.learners import LearnerRow, locked, locked_own
 from syllabot.tutor.context import Job, Tutor
 from syllabot.tutor.failures import failure_noted
 from syllabot.tutor.guidance import advice_for
-from syllabot.tutor.ideas.trends import scout_of
 from syllabot.tutor.quota import take_quota
 from syllabot.tutor.runs import recorded
 
@@ -28,13 +36,13 @@ _CHAPTERS_PER_TOPIC = 3
 
 
 @dataclass(frozen=True)
-class Offer:
+class OfferedIdea:
     """One idea, among those that came with it."""
 
     id: int
     idea: Idea
     saved: bool
-    order: IdeaOrder
+    order: IdeaRequest
     siblings: list[int]
 
     @property
@@ -44,22 +52,21 @@ class Offer:
 
 async def order_ideas(
     tutor: Tutor, learner_id: int, address: Address, wish: Wish, trigger: Trigger = Trigger.ASKED
-) -> tuple[IdeaOrder, bool]:
-    """The order, and whether it is new: asking again while one is under way orders nothing."""
+) -> tuple[IdeaRequest, bool]:
+    """Store an order, and say whether it is new. Asking again while one is under way orders nothing."""
     if len(wish.theme) > limits.INTEREST_CHARACTERS:
         raise TooLong("theme", limits.INTEREST_CHARACTERS)
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
-        asked = select(IdeaOrder).filter_by(learner_id=learner_id, finished=False, trigger=Trigger.ASKED)
-        if trigger is Trigger.ASKED and (under_way := await session.scalar(asked)):
-            return under_way, False
+        if trigger is Trigger.ASKED and (under_way := await order_under_way(session, learner_id)):
+            return under_way.record(), False
         order = new_order(learner_id, address, wish, trigger)
-        order.quota_date = await take_quota(tutor, session, learner)
+        order.quota_date = await take_quota(session, learner, tutor.now(), tutor.settings.questions_per_day)
         session.add(order)
         await session.flush()
         if trigger is Trigger.ASKED:
-            await _announce(tutor, session, order, notices.IdeasProgress(order_id=order.id))
-    return order, True
+            await _announce(session, order, notices.IdeasProgress(order_id=order.id), tutor.now())
+    return order.record(), True
 
 
 def new_order(learner_id: int, address: Address, wish: Wish, trigger: Trigger) -> IdeaOrder:
@@ -69,45 +76,69 @@ def new_order(learner_id: int, address: Address, wish: Wish, trigger: Trigger) -
 
 
 async def make_ideas(tutor: Tutor, order_id: int) -> None:
+    """Propose the ideas for an order, store them and tell the learner."""
     async with tutor.db.read() as session:
         order = await session.get(IdeaOrder, order_id)
         if order is None or order.finished:
             return
-        idea_spec = await _idea_spec(session, order)
-    briefing = Briefing(ideas=())
+        spec = await _idea_spec(session, order)
+    batch = Briefing(ideas=())
     with failure_noted(order.run_id) as failure:
         async with recorded(tutor, "ideas", order.wish.theme, order.learner_id, run_id=order.run_id) as run:
-            idea_spec = idea_spec.model_copy(update={"learnings": await advice_for(tutor, run, "ideas")})
-            briefing = await propose_ideas(run, tutor.models, scout_of(tutor), idea_spec)
-            run.status = RunStatus.OK if briefing.complete else RunStatus.PARTIAL
+            spec = spec.model_copy(update={"learnings": await advice_for(tutor, run, "ideas")})
+            batch = await propose_ideas(run, tutor.models, trend_search(tutor), spec)
+            run.status = RunStatus.OK if batch.complete else RunStatus.PARTIAL
     if isinstance(failure.error, NoTrends):
-        briefing = Briefing(ideas=(), gaps=failure.error.gaps)
-    await _settle(tutor, order_id, briefing, failure.cause)
+        batch = Briefing(ideas=(), gaps=failure.error.gaps)
+    await _finish(tutor.db, order_id, batch, failure.cause, tutor.now())
 
 
 MAKE_IDEAS = Job("ideas", (make_ideas,))
 
 
-async def order_of(tutor: Tutor, learner_id: int, order_id: int) -> IdeaOrder | None:
+async def order_of(tutor: Tutor, learner_id: int, order_id: int) -> IdeaRequest | None:
+    """The order, or None unless it is this learner's."""
     async with tutor.db.read() as session:
-        return await session.scalar(select(IdeaOrder).filter_by(id=order_id, learner_id=learner_id))
+        order = await session.get(IdeaOrder, order_id)
+    return order.record() if order and order.learner_id == learner_id else None
 
 
-async def offer_of(tutor: Tutor, learner_id: int, idea_id: int) -> Offer | None:
-    """None unless the idea is this learner's."""
+async def ideas_from(tutor: Tutor, learner_id: int, order_id: int) -> dict[int, Idea]:
+    """The ideas that one of a learner's orders produced, by id."""
+    async with tutor.db.read() as session:
+        return {row.id: row.body for row in await ideas_in_order(session, learner_id, order_id)}
+
+
+async def saved_ideas(tutor: Tutor, learner_id: int) -> list[tuple[int, Idea]]:
+    """The ideas that a learner has saved, newest first, each with its id."""
+    async with tutor.db.read() as session:
+        return [(row.id, row.body) for row in reversed(await saved_ideas_of(session, learner_id))]
+
+
+async def offered_idea(tutor: Tutor, learner_id: int, idea_id: int) -> OfferedIdea | None:
+    """The idea, or None unless it is this learner's."""
     async with tutor.db.read() as session:
         row = await session.get(IdeaRow, idea_id)
         if row is None or row.learner_id != learner_id:
             return None
-        siblings = await ideas_of(session, learner_id, IdeaRow.order_id == row.order_id)
+        siblings = await ideas_in_order(session, learner_id, row.order_id)
         order = await session.get_one(IdeaOrder, row.order_id)
-    return Offer(row.id, row.body, row.saved, order, [sibling.id for sibling in siblings])
+    return OfferedIdea(row.id, row.body, row.saved, order.record(), [sibling.id for sibling in siblings])
 
 
 async def set_saved(tutor: Tutor, learner_id: int, idea_id: int, saved: bool) -> None:
     async with tutor.db.write() as session:
-        for row in await ideas_of(session, learner_id, IdeaRow.id == idea_id):
+        if (row := await session.get(IdeaRow, idea_id)) and row.learner_id == learner_id:
             row.saved = saved
+
+
+def trend_search(tutor: Tutor) -> Scout:
+    """The one search that all learners share, so that the day's trends are read once."""
+    return tutor.once(_open_trend_search)
+
+
+def _open_trend_search(tutor: Tutor) -> Scout:
+    return Scout(tutor.catalog, tutor.settings)
 
 
 async def _idea_spec(session: AsyncSession, order: IdeaOrder) -> IdeaSpec:
@@ -121,7 +152,10 @@ async def _idea_spec(session: AsyncSession, order: IdeaOrder) -> IdeaSpec:
 
 
 def _studies(enrolment: EnrolmentRow) -> list[Study]:
-    """The latest chapters. Keywords go to outside searches, so none worded from private material is used."""
+    """The latest chapters of a course.
+
+    Keywords go to outside searches, so none worded from private material is used.
+    """
     # An interest with no course yet may not have passed the guard.
     if enrolment.course is None or enrolment.is_private:
         return []
@@ -130,23 +164,24 @@ def _studies(enrolment: EnrolmentRow) -> list[Study]:
     return public or [Study(topic=enrolment.title)]
 
 
-async def _settle(tutor: Tutor, order_id: int, briefing: Briefing, failure: str | None) -> None:
-    async with tutor.db.write() as session:
+async def _finish(db: Database, order_id: int, batch: Briefing, failure: str | None, now: datetime) -> None:
+    """Close an order with its ideas or its failure, and give the quota back if nothing came of it."""
+    async with db.write() as session:
         order = await locked_own(session, IdeaOrder, order_id)
         if order is None or order.finished:
             return
         # Another of this learner's orders may have ended while this one ran.
-        offered = [row.body for row in await ideas_of(session, order.learner_id)]
-        ideas = [idea for idea in briefing.ideas if not idea.repeats(offered)]
+        earlier = [row.body for row in await ideas_of(session, order.learner_id)]
+        ideas = [idea for idea in batch.ideas if not idea.repeats(earlier)]
         session.add_all(IdeaRow(learner_id=order.learner_id, order_id=order.id, body=idea) for idea in ideas)
-        order.finished, order.failure, order.gaps = True, failure, briefing.gaps
+        order.finished, order.failure, order.gaps = True, failure, batch.gaps
         if order.quota_date and not ideas and failure != PolicyBlocked.cause:
             await quota.give_back(session, order.learner_id, order.quota_date)
         if order.trigger is not Trigger.PRINTED:
-            await _announce(tutor, session, order, notices.IdeasReady(order_id=order.id))
+            await _announce(session, order, notices.IdeasReady(order_id=order.id), now)
 
 
-async def _announce(tutor: Tutor, session: AsyncSession, order: IdeaOrder, notice: notices.Notice) -> None:
+async def _announce(session: AsyncSession, order: IdeaOrder, notice: notices.Notice, now: datetime) -> None:
     await outbox.post(
         session,
         order.learner_id,
@@ -154,6 +189,6 @@ async def _announce(tutor: Tutor, session: AsyncSession, order: IdeaOrder, notic
         notice,
         key=f"{notice.kind}:{order.id}",
         slot=f"ideas:{order.id}",
-        due_at=tutor.now(),
+        due_at=now,
         urgent=order.trigger is Trigger.ASKED,
     )

@@ -5,12 +5,13 @@ from datetime import date, datetime
 from syllabot.domain.accounts import Platform
 from syllabot.domain.ideas import Wish
 from syllabot.domain.schedule import DAY, Trigger, moment, next_lesson_date
+from syllabot.platforms import CHAT_PLATFORMS
+from syllabot.storage.database import Database
 from syllabot.storage.ideas import IdeaDays, learners_due_ideas, unfinished_orders
 from syllabot.storage.learners import LearnerRow, locked
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.ideas.orders import MAKE_IDEAS, new_order
 from syllabot.tutor.schedule.silence import rests
-from syllabot.tutor.tick import CHAT_PLATFORMS
 
 
 async def idea_days(tutor: Tutor, learner_id: int) -> frozenset[int]:
@@ -26,7 +27,7 @@ async def set_idea_day(tutor: Tutor, learner_id: int, weekday: int, wanted: bool
             learner_id=learner_id, weekdays=frozenset()
         )
         days.weekdays = days.weekdays | {weekday} if wanted else days.weekdays - {weekday}
-        _plan(days, learner, tutor.now())
+        _plan_next_push(days, learner, tutor.now())
         session.add(days)
 
 
@@ -36,15 +37,15 @@ async def push_ideas(tutor: Tutor, platforms: tuple[Platform, ...] = CHAT_PLATFO
     async with tutor.db.read() as session:
         learner_ids = await learners_due_ideas(session, now, platforms)
     for learner_id in learner_ids:
-        await _order_if_due(tutor, learner_id, now)
+        await _order_if_due(tutor.db, learner_id, now)
     async with tutor.db.read() as session:
         order_ids = await unfinished_orders(session, platforms)
     for order_id in order_ids:
         await tutor.jobs.start(MAKE_IDEAS, order_id)
 
 
-async def _order_if_due(tutor: Tutor, learner_id: int, now: datetime) -> None:
-    async with tutor.db.write() as session:
+async def _order_if_due(db: Database, learner_id: int, now: datetime) -> None:
+    async with db.write() as session:
         if await session.get(LearnerRow, learner_id) is None:
             return
         learner = await locked(session, learner_id)
@@ -54,13 +55,13 @@ async def _order_if_due(tutor: Tutor, learner_id: int, now: datetime) -> None:
         # Worked out again, since the learner's zone or hour may have changed. Missed days make one push.
         if days.next_on and moment(days.next_on, learner.lesson_time, learner.zone) <= now:
             days.last_sent_on = learner.today(now)
-            # A push that is late by days follows our own absence, which says nothing of their silence.
+            # A push that is late by days follows an outage, which does not count as their silence.
             if not await rests(session, learner, days.next_on, now, now):
                 session.add(new_order(learner_id, learner.address, Wish(), Trigger.SCHEDULED))
-        _plan(days, learner, now)
+        _plan_next_push(days, learner, now)
 
 
-def _plan(days: IdeaDays, learner: LearnerRow, now: datetime) -> None:
+def _plan_next_push(days: IdeaDays, learner: LearnerRow, now: datetime) -> None:
     first = next_lesson_date(now, learner.lesson_time, learner.zone, days.last_sent_on)
     week: list[date] = [first + DAY * ahead for ahead in range(7)]
     days.next_on = next((day for day in week if day.weekday() in days.weekdays), None)

@@ -1,10 +1,9 @@
-"""What people teach: a learner's /fix, the operator's edit, or a guide that the operator points to."""
+"""Learnings that come from people: a learner's /fix, the operator's edit, or a guide that they point to."""
 
 import re
 from urllib.parse import urlsplit
 
 from rapidfuzz import fuzz, utils
-from sqlalchemy import select
 
 from syllabot.agent.guard import screen
 from syllabot.agent.improvement.distil import from_correction, from_guide, word_diff
@@ -18,8 +17,7 @@ from syllabot.sources.source import Query
 from syllabot.storage.champions import WorkRow
 from syllabot.storage.learners import locked
 from syllabot.storage.learnings import add_learnings
-from syllabot.storage.lesson_orders import LessonOrder, OrderState
-from syllabot.storage.lessons import LessonRow
+from syllabot.storage.samples import cards_sent_to
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.runs import recorded
 from syllabot.tutor.schedule.timetable import replan
@@ -33,16 +31,8 @@ _GITHUB_PAGE = re.compile(r"https://(?:www\.)?github\.com/([^/]+/[^/]+)/blob/([^
 async def passage_meant(tutor: Tutor, learner_id: int, wording: str, replied_to: str | None) -> str | None:
     """The part of a card that `wording` would replace. With no reply to go by, it must resemble a recent one."""
     async with tutor.db.read() as session:
-        lessons = await session.scalars(
-            select(LessonRow.cards)
-            .join(LessonOrder, LessonOrder.lesson_id == LessonRow.id)
-            .where(LessonOrder.learner_id == learner_id, LessonOrder.state == OrderState.RELEASED)
-            .order_by(LessonOrder.id.desc())
-            .limit(_LESSONS_REMEMBERED if replied_to else 3)
-        )
-    cards = [
-        card for lesson in lessons for card in lesson if not replied_to or _is_shown_in(card, replied_to)
-    ]
+        sent = await cards_sent_to(session, learner_id, _LESSONS_REMEMBERED if replied_to else 3)
+    cards = [card for card in sent if not replied_to or _is_shown_in(card, replied_to)]
     parts = [part for card in cards for part in (card.title, *(c.text for c in card.claims), card_text(card))]
 
     def likeness(part: str) -> float:
@@ -55,13 +45,16 @@ async def passage_meant(tutor: Tutor, learner_id: int, wording: str, replied_to:
 
 
 def _is_shown_in(card: Card, message: str) -> bool:
-    """By letters alone, since a platform may hand the message back with its own markup."""
+    """Whether the message shows the card.
+
+    Only letters are compared, since a platform may add its own markup.
+    """
     shown, title, claim = (re.sub(r"[\W_]", "", text) for text in (message, card.title, card.claims[0].text))
     return title in shown and claim in shown
 
 
 async def correct(tutor: Tutor, learner_id: int, before: str, after: str) -> None:
-    """It shapes this learner's lessons alone, until the operator approves it for all."""
+    """Store a learner's correction. It shapes their lessons alone, until the operator approves it for all."""
     if len(after) > limits.FEEDBACK_CHARACTERS:
         raise TooLong("correction", limits.FEEDBACK_CHARACTERS)
     async with recorded(tutor, "correction", after, learner_id) as run:
@@ -99,7 +92,10 @@ async def edit_work(tutor: Tutor, work_id: int, edited: str) -> str:
 
 
 async def learn_from_guide(tutor: Tutor, skill_name: str, location: str) -> tuple[str, ...]:
-    """`location` must come from the operator, since it may be a file on this machine."""
+    """Store the advice in a guide as learnings, and return it.
+
+    `location` must come from the operator, since it may be a file on this machine.
+    """
     skill = skill_named(skill_name)
     if page := _GITHUB_PAGE.fullmatch(location):
         location = f"https://raw.githubusercontent.com/{page[1]}/{page[2]}"

@@ -2,10 +2,8 @@
 
 import asyncio
 import re
-from collections.abc import Sequence
-from datetime import date
+from datetime import datetime
 
-from sqlalchemy import delete, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.agent.improvement.distil import usable_advice
@@ -15,16 +13,17 @@ from syllabot.domain.learnings import Insight, Learning, Origin, Ruling, State
 from syllabot.domain.record import Record
 from syllabot.domain.skills import skill_named
 from syllabot.storage.champions import (
-    Calibration,
     ContestRow,
-    StandingRow,
     WorkRow,
+    erase_calibrations,
     installed_on,
-    locked_standing,
+    locked_champion_state,
+    locked_champion_states,
+    open_disputes,
 )
 from syllabot.storage.learnings import LearningRow, RulingRow, add_learnings, learnings_to_decide
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.improvement.records import set_standing
+from syllabot.tutor.improvement.results import set_champion_state
 from syllabot.tutor.improvement.selection import recurring
 
 _CORRECTIONS_AT_ONCE = 50
@@ -40,15 +39,16 @@ class Decision(Record):
 
 
 async def waiting(tutor: Tutor) -> list[Decision]:
+    """The disputes, corrections and promotions that wait for the operator."""
     today = tutor.now().date()
     async with tutor.db.read() as session:
-        disputes = [await _dispute(session, row) for row in await _open_disputes(session)]
+        disputes = [await _dispute(session, row) for row in await open_disputes(session)]
         learnings, installed = (
             await learnings_to_decide(session, _CORRECTIONS_AT_ONCE),
             await installed_on(session, today),
         )
     corrections = [
-        _about(learning, "correction", "Apply this learner's correction to everyone's lessons?")
+        _on_learning(learning, "correction", "Apply this learner's correction to everyone's lessons?")
         for learning in learnings
         if not (learning.shared or learning.has(Ruling.DECLINE))
         and learning.state(today, installed) is State.ACTIVE
@@ -58,20 +58,21 @@ async def waiting(tutor: Tutor) -> list[Decision]:
         learning for learning in learnings if learning.has(Ruling.PROMOTE, Ruling.DECLINE, Ruling.RETIRE)
     ]
     promotions = [
-        _about(learning, "promotion", "This keeps being learned. Keep it for good?")
+        _on_learning(learning, "promotion", "This keeps being learned. Keep it for good?")
         for learning in await asyncio.to_thread(recurring, archived, settled)
     ]
     return [*disputes, *corrections, *promotions]
 
 
 async def decide(tutor: Tutor, key: str, accept: bool) -> None:
+    """Apply the operator's answer to the decision called `key`."""
     found = re.fullmatch(r"(\w+)-(\d+)", key)
     if not found or key not in {decision.key for decision in await waiting(tutor)}:
         raise BadInput(f"Nothing called {key} is waiting for a decision. `syllabot skills` lists what is.")
     kind, subject, today = found[1], int(found[2]), tutor.now().date()
     async with tutor.db.write() as session:
         if kind == "dispute":
-            await _settle(tutor, session, await session.get_one(ContestRow, subject), accept, today)
+            await _settle_dispute(session, await session.get_one(ContestRow, subject), accept, tutor.now())
         else:
             yes = Ruling.APPROVE if kind == "correction" else Ruling.PROMOTE
             session.add(
@@ -92,13 +93,10 @@ async def rule_on(tutor: Tutor, learning_id: int, ruling: Ruling) -> str:
 
 async def restart(tutor: Tutor, skill_name: str, language: str | None = None) -> list[str]:
     """Have the next cycle look for a first champion again. Returns the languages concerned."""
-    held = select(StandingRow).where(StandingRow.skill == skill_named(skill_name).name).with_for_update()
+    skill = skill_named(skill_name)
     async with tutor.db.write() as session:
-        rows = [
-            row
-            for row in await session.scalars(held)
-            if row.body.champion and language in (None, row.language)
-        ]
+        states = await locked_champion_states(session, skill.name)
+        rows = [row for row in states if row.body.champion and language in (None, row.language)]
         for row in rows:
             row.body = row.body.restarted()
     if not rows:
@@ -108,16 +106,7 @@ async def restart(tutor: Tutor, skill_name: str, language: str | None = None) ->
 
 async def forget_calibrations(tutor: Tutor) -> None:
     async with tutor.db.write() as session:
-        await session.execute(delete(Calibration))
-
-
-async def _open_disputes(session: AsyncSession) -> Sequence[ContestRow]:
-    """A dispute lapses once the champion that it was about has gone."""
-    champions = [standing.champion for standing in await session.scalars(select(StandingRow.body))]
-    disputed = select(ContestRow).where(
-        ContestRow.result == ContestResult.WAITING, ContestRow.holder_id.in_(champions)
-    )
-    return (await session.scalars(disputed.order_by(ContestRow.id))).all()
+        await erase_calibrations(session)
 
 
 async def _dispute(session: AsyncSession, row: ContestRow) -> Decision:
@@ -138,21 +127,24 @@ async def _dispute(session: AsyncSession, row: ContestRow) -> Decision:
     )
 
 
-def _about(learning: Learning, kind: str, question: str) -> Decision:
+def _on_learning(learning: Learning, kind: str, question: str) -> Decision:
     exhibits = {"Learning": learning.text, "From": learning.basis}
     return Decision(key=f"{kind}-{learning.id}", skill=learning.skill, question=question, exhibits=exhibits)
 
 
-async def _settle(tutor: Tutor, session: AsyncSession, contest: ContestRow, crown: bool, today: date) -> None:
-    row = await locked_standing(session, contest.skill, contest.language)
+async def _settle_dispute(
+    session: AsyncSession, contest: ContestRow, challenger_wins: bool, now: datetime
+) -> None:
+    today = now.date()
+    row = await locked_champion_state(session, contest.skill, contest.language)
     await session.refresh(contest)
     if contest.result is not ContestResult.WAITING or row.body.champion != contest.holder_id:
         return  # settled from elsewhere a moment ago
-    contest.result = ContestResult.CROWNED if crown else ContestResult.DEFENDED
-    standing = row.body.ruled(
-        contest.challenger_id if crown else None, contest.body.task is Task.CHALLENGE, today
+    contest.result = ContestResult.CROWNED if challenger_wins else ContestResult.DEFENDED
+    state = row.body.ruled(
+        contest.challenger_id if challenger_wins else None, contest.body.task is Task.CHALLENGE, today
     )
-    await set_standing(tutor, session, row, standing, today)
-    advice = usable_advice([contest.body.why] if crown else [])
+    await set_champion_state(session, row, state, today, now)
+    advice = usable_advice([contest.body.why] if challenger_wins else [])
     insights = (Insight(Origin.HUMAN_FEEDBACK, text) for text in advice)
     add_learnings(session, contest.skill, insights, f"dispute-{contest.id}", today)

@@ -1,8 +1,10 @@
-"""Where each skill stands, for the operator."""
+"""Each skill's champions, contests and learnings, for the operator.
+
+The field names are the keys of `syllabot skills --json`.
+"""
 
 from datetime import date
 
-from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.agent.improvement.judge import judge_names
@@ -11,29 +13,32 @@ from syllabot.domain.learnings import Origin, State
 from syllabot.domain.record import Record
 from syllabot.domain.skills import SKILLS, Skill, skill_named
 from syllabot.storage.champions import (
-    Calibration,
-    ContestRow,
     DraftedAxes,
     StandingRow,
     WorkRow,
+    champion_states,
+    count_results,
+    failed_judges,
     installed_on,
+    latest_contests,
+    past_and_present_champions,
 )
 from syllabot.storage.learnings import learnings_to_show
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.improvement.judges import has_allowance
+from syllabot.tutor.improvement.allowance import has_allowance
 from syllabot.tutor.improvement.selection import for_prompt
 
 _LATEST_CONTESTS = 10
 _LATEST_CORRECTIONS = 50
 
 
-class Champion(Record):
+class ChampionReport(Record):
     id: int
     crowned_on: date | None
     text: str
 
 
-class HeldContest(Record):
+class ContestReport(Record):
     held_on: date
     run_id: str
     result: ContestResult
@@ -42,19 +47,21 @@ class HeldContest(Record):
 
 
 class ChampionTitle(Record):
-    """One skill in one language."""
+    """One skill's champion and contests in one language."""
 
     language: str
-    champion: Champion | None
+    champion: ChampionReport | None
     stable: bool
     defences: int
     record: dict[ContestResult, int]
     archived: list[int]  # former champions
-    contests: list[HeldContest]  # newest first
+    contests: list[ContestReport]  # newest first
     flags: list[str]
 
 
 class Learned(Record):
+    """A learning, with its present state."""
+
     id: int
     source: Origin
     text: str
@@ -70,7 +77,7 @@ class SkillReport(Record):
     name: str
     kind: str
     axes: tuple[str, ...]
-    titles: list[ChampionTitle]
+    titles: list[ChampionTitle]  # one for each language
     learnings: list[Learned]
 
 
@@ -85,17 +92,14 @@ async def obstacles(tutor: Tutor) -> list[str]:
     if not tutor.settings.improve:
         return ["Self-improvement is switched off by SYLLABOT_IMPROVE."]
     async with tutor.db.read() as session:
-        failed = select(Calibration.judge).where(~Calibration.passed)
-        unfit = await session.scalars(
-            failed.where(Calibration.judge.in_(judge_names(tutor.settings, tutor.models)))
-        )
+        unfit = await failed_judges(session, judge_names(tutor.settings, tutor.models))
     found = [
         f"The judge {name} failed its calibration and crowns nothing. Name a stronger one in SYLLABOT_JUDGES."
         for name in unfit
     ]
-    return (
-        found if await has_allowance(tutor) else [*found, "The cycle has used its allowance, and is waiting."]
-    )
+    if not await has_allowance(tutor.db, tutor.settings, tutor.now().date()):
+        found.append("The cycle has used its allowance, and is waiting.")
+    return found
 
 
 async def _report(session: AsyncSession, skill: Skill, today: date) -> SkillReport:
@@ -103,12 +107,11 @@ async def _report(session: AsyncSession, skill: Skill, today: date) -> SkillRepo
     learnings = await learnings_to_show(session, skill.name, _LATEST_CORRECTIONS)
     active = (found for found in learnings if found.shared and found.state(today, installed) is State.ACTIVE)
     in_prompt = {learning.id for learning in for_prompt(active)}
-    standings = select(StandingRow).where(StandingRow.skill == skill.name).order_by(StandingRow.language)
     return SkillReport(
         name=skill.name,
         kind=skill.kind,
         axes=skill.axes or (drafted.axes if drafted else ()),
-        titles=[await _title(session, row) for row in (await session.scalars(standings)).all()],
+        titles=[await _language_report(session, row) for row in await champion_states(session, skill.name)],
         learnings=[
             Learned(
                 **learning.model_dump(include={"id", "text", "basis", "learned_on"}),
@@ -123,43 +126,35 @@ async def _report(session: AsyncSession, skill: Skill, today: date) -> SkillRepo
     )
 
 
-async def _title(session: AsyncSession, row: StandingRow) -> ChampionTitle:
-    standing, here = row.body, (ContestRow.skill == row.skill, ContestRow.language == row.language)
-    results = await session.execute(
-        select(ContestRow.result, func.count()).where(*here).group_by(ContestRow.result)
-    )
-    latest = select(ContestRow).where(*here).order_by(ContestRow.id.desc()).limit(_LATEST_CONTESTS)
+async def _language_report(session: AsyncSession, row: StandingRow) -> ChampionTitle:
+    state, skill, language = row.body, row.skill, row.language
     contests = [
-        HeldContest(
+        ContestReport(
             held_on=c.held_on, run_id=c.run_id, result=c.result, challenger_id=c.challenger_id, details=c.body
         )
-        for c in await session.scalars(latest)
+        for c in await latest_contests(session, skill, language, _LATEST_CONTESTS)
     ]
-    crowned = select(WorkRow.id).where(
-        WorkRow.skill == row.skill, WorkRow.language == row.language, WorkRow.crowned_on.is_not(None)
-    )
-    work = await session.get(WorkRow, standing.champion) if standing.champion else None
+    champions = await past_and_present_champions(session, skill, language)
+    work = await session.get(WorkRow, state.champion) if state.champion else None
     return ChampionTitle(
         language=row.language,
-        champion=Champion(id=work.id, crowned_on=work.crowned_on, text=work.body.text) if work else None,
-        stable=standing.stable,
-        defences=standing.defences,
-        record=dict(results.all()),
-        archived=[
-            found
-            for found in await session.scalars(crowned.order_by(WorkRow.id))
-            if found != standing.champion
-        ],
+        champion=ChampionReport(id=work.id, crowned_on=work.crowned_on, text=work.body.text)
+        if work
+        else None,
+        stable=state.stable,
+        defences=state.defences,
+        record=await count_results(session, skill, language),
+        archived=[work_id for work_id in champions if work_id != state.champion],
         contests=contests,
-        flags=_flags(standing, contests),
+        flags=_flags(state, contests),
     )
 
 
-def _flags(standing: ChampionState, contests: list[HeldContest]) -> list[str]:
+def _flags(state: ChampionState, contests: list[ContestReport]) -> list[str]:
     raised = {
-        "unsettled: champions keep being replaced, and this month's restarts are used up": standing.unsettled,
-        "restarting: the next cycle looks for a first champion": standing.restarting,
-        "expired: the skill went unused for a month": standing.champion is None and bool(contests),
+        "unsettled: champions keep being replaced, and this month's restarts are used up": state.unsettled,
+        "restarting: the next cycle looks for a first champion": state.restarting,
+        "expired: the skill went unused for a month": state.champion is None and bool(contests),
         "not improved: the latest challenger lost, and so did its redos": any(
             contest.result is ContestResult.NOT_IMPROVED for contest in contests[:1]
         ),

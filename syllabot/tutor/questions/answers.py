@@ -1,36 +1,40 @@
-"""What a learner can do with a question once it is asked: cancel it, ask it again, or be quizzed on it."""
-
-from sqlalchemy import update
+"""What a learner can do with a question once it is asked: look it up, cancel it, or be quizzed on it."""
 
 from syllabot.agent.questions.exercise import exercise_on
 from syllabot.domain.accounts import Address, Learner
 from syllabot.domain.exercises import QuizState
+from syllabot.domain.questions import AskedQuestion, QuestionState
 from syllabot.domain.runs import RunStatus
 from syllabot.storage.lessons import ExerciseRow
-from syllabot.storage.questions import Ask, AskState, end_thread, move
+from syllabot.storage.questions import Ask, change_state, end_thread, update_question
 from syllabot.storage.runs import RunRow
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.exercises.quizzes import quiz_state_of, start_quiz
 from syllabot.tutor.runs import recorded
 
 
-async def ask_of(tutor: Tutor, learner_id: int, ask_id: int) -> Ask | None:
+async def ask_of(tutor: Tutor, learner_id: int, question_id: int) -> AskedQuestion | None:
+    """The question, or None unless it is this learner's."""
     async with tutor.db.read() as session:
-        ask = await session.get(Ask, ask_id)
-    return ask if ask and ask.learner_id == learner_id else None
+        asked = await session.get(Ask, question_id)
+    return asked.record() if asked and asked.learner_id == learner_id else None
 
 
-async def note_draft(tutor: Tutor, ask_id: int, message_id: str) -> None:
+async def save_draft_id(tutor: Tutor, question_id: int, message_id: str) -> None:
     async with tutor.db.write() as session:
-        await session.execute(update(Ask).where(Ask.id == ask_id).values(draft_id=message_id))
+        await update_question(session, question_id, draft_id=message_id)
 
 
-async def cancel(tutor: Tutor, ask: Ask) -> bool:
-    """Its searches have been paid for, so the quota stays taken."""
+async def cancel(tutor: Tutor, asked: AskedQuestion) -> bool:
+    """Cancel a question, and say whether it was still running.
+
+    Its searches have been paid for, so the quota stays taken.
+    """
     async with tutor.db.write() as session:
-        if cancelled := await move(session, ask.id, AskState.RUNNING, AskState.CANCELLED):
-            # The run says so itself, unless the process that was answering has died.
-            await session.execute(update(RunRow).filter_by(id=ask.run_id).values(status=RunStatus.CANCELLED))
+        cancelled = await change_state(session, asked.id, QuestionState.RUNNING, QuestionState.CANCELLED)
+        # The run says so itself, unless the process that was answering has died.
+        if cancelled and (run := await session.get(RunRow, asked.run_id, with_for_update=True)):
+            run.status = RunStatus.CANCELLED
     return cancelled
 
 
@@ -39,19 +43,19 @@ async def start_thread(tutor: Tutor, learner_id: int, address: Address) -> None:
         await end_thread(session, learner_id, address)
 
 
-async def quiz_for(tutor: Tutor, learner: Learner, ask_id: int) -> QuizState | None:
+async def quiz_for(tutor: Tutor, learner: Learner, question_id: int) -> QuizState | None:
     """The answer's one quiz, made on first request. None if there is no such answer."""
-    async with tutor.one_at_a_time(("answer quiz", ask_id)):
-        ask = await ask_of(tutor, learner.id, ask_id)
-        if ask is None or ask.answer is None or not ask.answer.citations:
+    async with tutor.one_at_a_time(("answer quiz", question_id)):
+        asked = await ask_of(tutor, learner.id, question_id)
+        if asked is None or asked.answer is None or not asked.answer.citations:
             return None
-        if (quiz_id := ask.quiz_id) is None:
-            async with recorded(tutor, "quiz", ask.text, learner.id) as run:
-                exercise = await exercise_on(run, tutor.models, ask.text, ask.answer, learner.language)
+        if (quiz_id := asked.quiz_id) is None:
+            async with recorded(tutor, "quiz", asked.text, learner.id) as run:
+                exercise = await exercise_on(run, tutor.models, asked.text, asked.answer, learner.language)
             async with tutor.db.write() as session:
                 quiz_id = await start_quiz(
                     session, learner.id, [ExerciseRow(owner_id=learner.id, body=exercise)]
                 )
-                await session.execute(update(Ask).where(Ask.id == ask_id).values(quiz_id=quiz_id))
+                await update_question(session, question_id, quiz_id=quiz_id)
     async with tutor.db.read() as session:
         return await quiz_state_of(session, quiz_id, learner.id)

@@ -1,11 +1,10 @@
-"""Taking a learner's question: its limits, its quota, its thread and its run."""
+"""Accepting and answering a learner's question: its limits, its quota, its thread and its run."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from sqlalchemy import select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.agent.questions.context import AnswerContext
@@ -19,25 +18,36 @@ from syllabot.domain.questions import (
     THREAD_SEARCHES,
     Answer,
     AnswerProgress,
+    AskedQuestion,
+    BotMessage,
     Exchange,
     Question,
-    Said,
+    QuestionState,
 )
 from syllabot.run import Run
-from syllabot.storage.courses import EnrolmentRow
+from syllabot.storage.courses import enrolments_of
+from syllabot.storage.database import Database
 from syllabot.storage.learners import locked
-from syllabot.storage.questions import Ask, AskState, asked_since, may_have_seen_private_text, move, thread_of
+from syllabot.storage.questions import (
+    Ask,
+    asked_since,
+    change_state,
+    may_have_seen_private_text,
+    state_of,
+    thread_of,
+    update_question,
+)
 from syllabot.storage.quota import give_back
 from syllabot.storage.runs import RunRow
 from syllabot.text.languages import is_english
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.guidance import advice_for
 from syllabot.tutor.library import Library
-from syllabot.tutor.questions.interrupted import HEARTBEAT, insure_outcome
+from syllabot.tutor.questions.interrupted import HEARTBEAT, post_outcome
 from syllabot.tutor.quota import take_quota
 from syllabot.tutor.runs import recorded
 
-_THREAD_READ = 12  # enough asks to hold the last searches among direct answers
+_THREAD_READ = 12  # enough questions to hold the last searches among direct answers
 _CANCEL_POLL_SECONDS = 0.25
 _EMBEDDING_PATIENCE_SECONDS = 30
 
@@ -54,7 +64,7 @@ class AlreadyRetried(SyllabotError):
 class AcceptedQuestion:
     """A question that has its run, and is ready to be answered."""
 
-    ask: Ask
+    ask: AskedQuestion
     question: Question
     may_search: bool
 
@@ -69,40 +79,44 @@ async def take_question(
     replied_to: str | None = None,
     in_thread: bool = True,
     language: str | None = None,
-    retries: Ask | None = None,
+    retries: AskedQuestion | None = None,
 ) -> AcceptedQuestion:
-    """The quota is taken now, before anyone knows whether it is needed, and given back if it was not."""
+    """Check and store a question, and gather its context.
+
+    The quota is taken now, before anyone knows whether it is needed, and given back if it was not.
+    """
     text = text.strip()
     if len(text) > limits.QUESTION_CHARACTERS:
         raise TooLong("question", limits.QUESTION_CHARACTERS)
     if not text:
         raise BadInput("The question is empty. Write what you would like to know.")
     now, rate = tutor.now(), tutor.settings.questions_per_minute
-    ask = Ask(learner_id=learner_id, asker=asker, run_id=Run().id, text=text, in_thread=in_thread)
-    ask.address, ask.asked_at, ask.alive_at = address, now, now
+    asked = Ask(learner_id=learner_id, asker=asker, run_id=Run().id, text=text, in_thread=in_thread)
+    asked.address, asked.asked_at, asked.alive_at = address, now, now
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
         if await asked_since(session, learner_id, now - timedelta(minutes=1)) >= rate:
             raise TooFast(f"The limit is {rate} questions a minute (SYLLABOT_QUESTIONS_PER_MINUTE).")
         if retries:
-            faulted = retries.answer and retries.answer.came_to_nothing_by_a_fault
-            was = AskState.ANSWERED if faulted else AskState.FAILED
-            if not await move(session, retries.id, was, AskState.RETRIED):
+            faulted = retries.answer and retries.answer.empty_after_failed_search
+            was = QuestionState.ANSWERED if faulted else QuestionState.FAILED
+            if not await change_state(session, retries.id, was, QuestionState.RETRIED):
                 raise AlreadyRetried("That question has already been asked again.")
         try:
-            ask.quota_date, may_search = await take_quota(tutor, session, learner), True
+            asked.quota_date = await take_quota(session, learner, now, tutor.settings.questions_per_day)
+            may_search = True
         except OverQuota:
             may_search = False
         if replied_to:
             # Nothing says which article a quoted message came from, so it may be any of theirs.
             private = await may_have_seen_private_text(session, learner_id)
-            ask.replied_to = Said(text=replied_to, private=private)
+            asked.replied_to = BotMessage(text=replied_to, private=private)
         earlier = await thread_of(session, learner_id, address, _THREAD_READ) if in_thread else []
-        interests = await session.scalars(
-            select(EnrolmentRow.title).where(EnrolmentRow.learner_id == learner_id, EnrolmentRow.active)
+        interests = [enrolment.title for enrolment in await enrolments_of(session, learner_id)]
+        session.add(
+            RunRow(id=asked.run_id, kind="answer", subject=text, learner_id=learner_id, started_at=now)
         )
-        session.add(RunRow(id=ask.run_id, kind="answer", subject=text, learner_id=learner_id, started_at=now))
-        session.add(ask)
+        session.add(asked)
     answered = [(before.text, before.answer) for before in earlier if before.answer]
     question = Question(
         text=text,
@@ -111,43 +125,49 @@ async def take_question(
         interests=tuple(interests),
         thread=tuple(_exchange(*pair) for pair in answered[-THREAD_EXCHANGES:]),
         searches=tuple(answer.search for _, answer in answered if answer.search)[-THREAD_SEARCHES:],
-        replied_to=ask.replied_to,
+        replied_to=asked.replied_to,
     )
-    return AcceptedQuestion(ask, question, may_search)
+    return AcceptedQuestion(asked.record(), question, may_search)
 
 
 async def answer(
     tutor: Tutor,
-    taken: AcceptedQuestion,
+    accepted: AcceptedQuestion,
     show: Callable[[AnswerProgress], None],
-    shelf: tuple[Library, int] | None = None,
+    other_library: tuple[Library, int] | None = None,
 ) -> Answer | None:
-    """None if it was cancelled. `shelf` is a library to use in place of the learner's own."""
-    ask = taken.ask
-    library, reader = shelf or (tutor.library, ask.learner_id)
-    search = library_search(library, reader, patient=tutor.models.writer.profile.small_jobs)
-    context = AnswerContext(search, tutor.catalog.web(), library.reranker, show, taken.may_search)
-    work = asyncio.create_task(_work(tutor, taken, context))
+    """Answer an accepted question, or return None if it was cancelled.
+
+    `other_library` is searched in place of the learner's, under the learner id that comes with it.
+    """
+    asked = accepted.ask
+    library, learner_id = other_library or (tutor.library, asked.learner_id)
+    search = library_search(library, learner_id, patient=tutor.models.writer.profile.small_jobs)
+    context = AnswerContext(search, tutor.catalog.web(), library.reranker, show, accepted.may_search)
+    work = asyncio.create_task(_answer_in_run(tutor, accepted, context))
     try:
-        await _keep_alive(tutor, ask, work)
+        await _keep_alive(tutor.db, tutor.now, asked.id, work)
     finally:
         work.cancel()
         await asyncio.wait([work])
     if work.cancelled():
         return None
     async with tutor.db.write() as session:
-        state = AskState.FAILED if work.exception() else AskState.ANSWERED
-        if not await move(session, ask.id, AskState.RUNNING, state):
+        state = QuestionState.FAILED if work.exception() else QuestionState.ANSWERED
+        if not await change_state(session, asked.id, QuestionState.RUNNING, state):
             return None
-        await _settle(session, ask, None if work.exception() else work.result())
-        await insure_outcome(tutor, session, ask.id, work.exception())
+        await _save_answer(session, asked, None if work.exception() else work.result())
+        await post_outcome(session, asked.id, work.exception(), tutor.now())
     return work.result()
 
 
 def library_search(
     library: Library, learner_id: int, *, patient: bool
 ) -> Callable[[Run, str], Awaitable[Sequence[Article]]]:
-    """With no planner to translate a query, only embeddings cross languages, so they are worth a wait."""
+    """A search of one library, which if `patient` waits for the embeddings.
+
+    With no planner to translate a query, only embeddings cross languages, so they are worth a wait.
+    """
 
     async def search(run: Run, query: str) -> Sequence[Article]:
         found = await library.search(run, learner_id, query)
@@ -159,35 +179,37 @@ def library_search(
     return search
 
 
-async def _work(tutor: Tutor, taken: AcceptedQuestion, context: AnswerContext) -> Answer:
-    ask = taken.ask
-    async with recorded(tutor, "answer", ask.text, ask.learner_id, run_id=ask.run_id) as run:
-        question = taken.question.model_copy(update={"learnings": await advice_for(tutor, run, "answers")})
+async def _answer_in_run(tutor: Tutor, accepted: AcceptedQuestion, context: AnswerContext) -> Answer:
+    asked = accepted.ask
+    async with recorded(tutor, "answer", asked.text, asked.learner_id, run_id=asked.run_id) as run:
+        question = accepted.question.model_copy(update={"learnings": await advice_for(tutor, run, "answers")})
         result = await answer_question(run, tutor.models, question, context)
         run.status = result.status
         return result
 
 
-async def _keep_alive(tutor: Tutor, ask: Ask, work: asyncio.Task[Answer]) -> None:
-    """Until the work is done, or the ask is ended from elsewhere, which may be another process."""
-    beat = ask.alive_at
+async def _keep_alive(
+    db: Database, now: Callable[[], datetime], question_id: int, work: asyncio.Task[Answer]
+) -> None:
+    """Renew a question's heartbeat until the work is done or the question is ended, in any process."""
+    beat = now()
     while not (await asyncio.wait([work], timeout=_CANCEL_POLL_SECONDS))[0]:
-        async with tutor.db.read() as session:
-            if await session.scalar(select(Ask.state).where(Ask.id == ask.id)) is not AskState.RUNNING:
+        async with db.read() as session:
+            if await state_of(session, question_id) is not QuestionState.RUNNING:
                 return
-        if tutor.now() - beat >= HEARTBEAT:
-            beat = tutor.now()
-            async with tutor.db.write() as session:
-                await session.execute(update(Ask).where(Ask.id == ask.id).values(alive_at=beat))
+        if now() - beat >= HEARTBEAT:
+            beat = now()
+            async with db.write() as session:
+                await update_question(session, question_id, alive_at=beat)
 
 
-async def _settle(session: AsyncSession, ask: Ask, result: Answer | None) -> None:
-    await session.execute(update(Ask).where(Ask.id == ask.id).values(answer=result))
-    if ask.quota_date and (result is None or result.direct or result.came_to_nothing_by_a_fault):
-        await give_back(session, ask.learner_id, ask.quota_date)
+async def _save_answer(session: AsyncSession, asked: AskedQuestion, result: Answer | None) -> None:
+    await update_question(session, asked.id, answer=result)
+    if asked.quota_date and (result is None or result.direct or result.empty_after_failed_search):
+        await give_back(session, asked.learner_id, asked.quota_date)
 
 
 def _exchange(asked: str, result: Answer) -> Exchange:
     gaps = f"(Not found: {'; '.join(result.missing)})" if result.missing else ""
     text = " ".join(filter(None, [result.prose, gaps])) or "(Nothing was found.)"
-    return Exchange(question=asked, answer=Said(text=text, private=result.private))
+    return Exchange(question=asked, answer=BotMessage(text=text, private=result.private))

@@ -1,15 +1,21 @@
-"""A question whose process died is never left hanging: its outcome is sent, or it is apologised for."""
+"""Questions whose process died: the outbox sends their outcome, or an apology."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from sqlalchemy import delete, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain import notices
 from syllabot.domain.errors import SyllabotError
+from syllabot.domain.questions import QuestionState
 from syllabot.domain.runs import RunStatus
-from syllabot.storage.outbox import Outgoing, post
-from syllabot.storage.questions import Ask, AskState, move, was_asked_again
+from syllabot.storage.outbox import post
+from syllabot.storage.questions import (
+    Ask,
+    abandoned_questions,
+    change_state,
+    was_asked_again,
+    withdraw_notice,
+)
 from syllabot.storage.quota import give_back
 from syllabot.storage.runs import RunRow
 from syllabot.tutor.context import Tutor
@@ -19,51 +25,52 @@ _SILENCE = 4 * HEARTBEAT
 _TIME_TO_TELL = timedelta(seconds=30)
 
 
-async def insure_outcome(
-    tutor: Tutor, session: AsyncSession, ask_id: int, error: BaseException | None
+async def post_outcome(
+    session: AsyncSession, question_id: int, error: BaseException | None, now: datetime
 ) -> None:
-    """Have the outbox tell how an ask ended, unless `outcome_told` follows in time."""
-    ask = await session.get_one(Ask, ask_id)
-    if ask.asker:
+    """Have the outbox tell how a question ended, unless `withdraw_outcome` follows in time."""
+    asked = await session.get_one(Ask, question_id)
+    if asked.asker:
         await post(
             session,
-            ask.learner_id,
-            ask.address,
-            notices.QuestionOutcome(ask_id=ask_id, cause=getattr(error, "cause", SyllabotError.cause)),
-            key=f"outcome:{ask_id}",
-            due_at=tutor.now() + _TIME_TO_TELL,
+            asked.learner_id,
+            asked.address,
+            notices.QuestionOutcome(ask_id=question_id, cause=getattr(error, "cause", SyllabotError.cause)),
+            key=f"outcome:{question_id}",
+            due_at=now + _TIME_TO_TELL,
             urgent=True,
-            replaces=ask.draft_id,
+            replaces=asked.draft_id,
         )
 
 
-async def outcome_told(tutor: Tutor, ask_id: int) -> None:
+async def withdraw_outcome(tutor: Tutor, question_id: int) -> None:
+    """Take the outcome out of the outbox, once the learner has been told directly."""
     async with tutor.db.write() as session:
-        await session.execute(delete(Outgoing).where(Outgoing.key == f"outcome:{ask_id}"))
+        await withdraw_notice(session, f"outcome:{question_id}")
 
 
 async def apologise_for_interrupted(tutor: Tutor) -> None:
+    """Fail each question whose heartbeat has stopped, give its quota back, and offer to try again."""
     now = tutor.now()
     async with tutor.db.read() as session:
-        silent = select(Ask).where(Ask.state == AskState.RUNNING, Ask.alive_at < now - _SILENCE)
-        asks = (await session.scalars(silent)).all()
-    for ask in asks:
+        abandoned = await abandoned_questions(session, now - _SILENCE)
+    for asked in abandoned:
         async with tutor.db.write() as session:
-            if not await move(session, ask.id, AskState.RUNNING, AskState.FAILED):
+            if not await change_state(session, asked.id, QuestionState.RUNNING, QuestionState.FAILED):
                 continue
-            if ask.quota_date:
-                await give_back(session, ask.learner_id, ask.quota_date)
-            failed = update(RunRow).values(status=RunStatus.FAILED, error="It was interrupted by a restart.")
-            await session.execute(failed.where(RunRow.id == ask.run_id))
+            if asked.quota_date:
+                await give_back(session, asked.learner_id, asked.quota_date)
+            if run := await session.get(RunRow, asked.run_id, with_for_update=True):
+                run.status, run.error = RunStatus.FAILED, "It was interrupted by a restart."
             # Nobody is waiting in a chat for what was asked on the command line.
-            if ask.asker and (ask.draft_id or not await was_asked_again(session, ask)):
+            if asked.asker and (asked.draft_id or not await was_asked_again(session, asked)):
                 await post(
                     session,
-                    ask.learner_id,
-                    ask.address,
-                    notices.QuestionInterrupted(ask_id=ask.id),
-                    key=f"interrupted:{ask.id}",
+                    asked.learner_id,
+                    asked.address,
+                    notices.QuestionInterrupted(ask_id=asked.id),
+                    key=f"interrupted:{asked.id}",
                     due_at=now,
                     urgent=True,
-                    replaces=ask.draft_id,
+                    replaces=asked.draft_id,
                 )

@@ -1,1 +1,1 @@
-"""A learner's own feeds, pages and documents."""
+"""User sources: the feeds, pages and documents that a learner adds."""

@@ -1,4 +1,4 @@
-"""Which of a feed's entries a learner has had. Lessons and /sources go by the one rule."""
+"""Feed entries as articles, and whether a learner has had them. Lessons and /sources share this rule."""
 
 from collections.abc import Sequence, Set
 
@@ -8,11 +8,14 @@ from syllabot.text.chunks import cut
 from syllabot.text.fingerprints import Story, with_boilerplate
 from syllabot.text.links import arxiv_id, site
 
-LOOKED_AT = 120  # entries, for one lesson
+ENTRIES_PER_LESSON = 120  # how many are considered
 
 
 def as_articles(entries: Sequence[tuple[Entry, str]]) -> list[Article]:
-    """Each entry comes with its feed's title. Those of one site show what is boilerplate in each other."""
+    """Turn entries, each with its feed's title, into articles.
+
+    Those of one site are compared to find their boilerplate.
+    """
     return with_boilerplate(
         [
             entry.article(
@@ -26,11 +29,12 @@ def as_articles(entries: Sequence[tuple[Entry, str]]) -> list[Article]:
 
 
 def is_new(article: Article, seen: Set[str]) -> bool:
+    """Whether any of the article is missing from the fingerprints in `seen`."""
     if chunks := cut(article):
         return not all(chunk.is_in(seen) for chunk in chunks)
     return not Story(article).is_in(seen)
 
 
 def is_repeat(article: Article, seen: Set[str]) -> bool:
-    """Whether it is left out for the sake of another article."""
+    """Whether the article is left out because the learner has had the same story from another."""
     return not Story(article).was_had(seen) and not is_new(article, seen)

@@ -4,20 +4,29 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 
 from more_itertools import chunked
-from sqlalchemy import select
 
 from syllabot.domain import notices
 from syllabot.domain.source_faults import Unusable
 from syllabot.domain.sources import Validators
+from syllabot.settings import Settings
 from syllabot.sources.intake import Visit
 from syllabot.storage import outbox
-from syllabot.storage.feeds import Feed, add_entries, claim_due, drop_departed, key_of, known_keys
+from syllabot.storage.database import Database
+from syllabot.storage.feeds import (
+    Feed,
+    add_entries,
+    any_feed_due,
+    claim_due,
+    drop_departed,
+    key_of,
+    known_keys,
+)
 from syllabot.storage.learners import LearnerRow
-from syllabot.storage.sources import OwnSource, drop_unfollowed, feed_ids
+from syllabot.storage.sources import OwnSource, drop_unfollowed, unchecked_feeds
 from syllabot.tutor.context import Job, Tutor
 
 log = logging.getLogger(__name__)
@@ -31,19 +40,21 @@ _ENTRIES_A_WRITE = 100  # so that a tap never waits long for the database
 _PROGRESS_REPORTS = 10
 
 
-def usual_interval(tutor: Tutor) -> timedelta:
-    return timedelta(minutes=tutor.settings.feed_minutes)
+def usual_interval(settings: Settings) -> timedelta:
+    return timedelta(minutes=settings.feed_minutes)
 
 
 async def start_polling(tutor: Tutor) -> None:
+    """Start the polling job if any feed is due."""
     now = tutor.now()
     async with tutor.db.read() as session:
-        any_due = await session.scalar(select(Feed.id).where(Feed.due_at <= now).limit(1))
+        any_due = await any_feed_due(session, now)
     if any_due and not tutor.one_at_a_time("polling").locked():
         await tutor.jobs.start(POLL_FEEDS, 0, attempt=int(now.timestamp()) // 60)
 
 
 async def poll_due(tutor: Tutor, _subject: int) -> None:
+    """Poll every feed that is due, a batch at a time."""
     async with tutor.one_at_a_time("polling"):
         while True:
             async with tutor.db.write() as session:
@@ -56,19 +67,18 @@ async def poll_due(tutor: Tutor, _subject: int) -> None:
 
 
 async def import_feeds(tutor: Tutor, source_id: int) -> None:
-    """Fetch a list's feeds for the first time, and keep its owner told."""
+    """Fetch the feeds of an OPML file for the first time, and tell the learner of the progress."""
     async with tutor.db.read() as session:
-        unchecked = select(Feed.id).where(Feed.id.in_(feed_ids([source_id])), Feed.checked_at.is_(None))
-        waiting = (await session.scalars(unchecked)).all()
+        waiting = await unchecked_feeds(session, source_id)
     stride = max(len(waiting) // _PROGRESS_REPORTS, _AT_ONCE)
 
     async def report(done: int) -> None:
         if done % stride == 0 and done < len(waiting):
-            await _post_progress(tutor, source_id, f"{len(waiting) - done} left")
+            await _post_progress(tutor.db, source_id, f"{len(waiting) - done} left", tutor.now())
 
     await report(0)
     await _poll_each(tutor, waiting, report)
-    await _post_progress(tutor, source_id, "done")
+    await _post_progress(tutor.db, source_id, "done", tutor.now())
 
 
 POLL_FEEDS = Job("feeds", (poll_due,), in_background=True)
@@ -76,7 +86,7 @@ IMPORT_FEEDS = Job("feed-import", (import_feeds,), in_background=True)
 
 
 async def record_poll(tutor: Tutor, feed_id: int, outcome: Visit | Unusable | None) -> None:
-    """None means that the feed has not changed."""
+    """Store a poll's new entries or its fault, and set the next poll. None means that nothing has changed."""
     now, departed = tutor.now(), {}
     if isinstance(outcome, Visit):
         async with tutor.db.read() as session:
@@ -97,7 +107,7 @@ async def record_poll(tutor: Tutor, feed_id: int, outcome: Visit | Unusable | No
             await drop_departed(session, feed_id, departed, now)
         feed.fault = outcome.fault if isinstance(outcome, Unusable) else None
         feed.failures = feed.failures + 1 if feed.fault else 0
-        interval = usual_interval(tutor)
+        interval = usual_interval(tutor.settings)
         feed.checked_at = now
         feed.due_at = now + max(interval, min(interval * 2 ** min(feed.failures, 12), _LONGEST_BACK_OFF))
 
@@ -144,8 +154,8 @@ async def _poll(tutor: Tutor, feed_id: int) -> None:
             await record_poll(tutor, feed_id, visit)
 
 
-async def _post_progress(tutor: Tutor, source_id: int, stage: str) -> None:
-    async with tutor.db.write() as session:
+async def _post_progress(db: Database, source_id: int, stage: str, now: datetime) -> None:
+    async with db.write() as session:
         if source := await session.get(OwnSource, source_id):
             learner, slot = await session.get_one(LearnerRow, source.learner_id), f"feed-import:{source_id}"
             await outbox.post(
@@ -155,6 +165,6 @@ async def _post_progress(tutor: Tutor, source_id: int, stage: str) -> None:
                 notices.FeedImport(source_id=source_id),
                 key=f"{slot}:{stage}",
                 slot=slot,
-                due_at=tutor.now(),
+                due_at=now,
                 urgent=True,
             )

@@ -1,4 +1,4 @@
-"""A learner's own material, as the sources of a lesson."""
+"""The documents and feeds that a learner added, as sources that a lesson can search."""
 
 import asyncio
 from collections import Counter
@@ -7,73 +7,79 @@ from datetime import timedelta
 from itertools import islice
 from typing import NamedTuple
 
-from sqlalchemy import select, update
-
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.runs import DataSource
 from syllabot.domain.source_faults import Fault, Unusable
-from syllabot.domain.sources import Entry
+from syllabot.domain.sources import USER_SOURCE_PREFIX, Entry
 from syllabot.run import Run
 from syllabot.sources.source import Query, Source
-from syllabot.storage.articles import ArticleRow
+from syllabot.storage.articles import read_articles
 from syllabot.storage.courses import EnrolmentRow
-from syllabot.storage.feeds import Feed, FeedEntry
+from syllabot.storage.database import Database
+from syllabot.storage.feeds import FeedEntry, read_entries, update_entry
 from syllabot.storage.lessons import seen_by
-from syllabot.storage.sources import OWN, attached_to, feed_ids, muted_by
+from syllabot.storage.sources import attached_to, feed_faults, muted_by, newest_gists
 from syllabot.text.links import is_on
 from syllabot.text.ranking import KeywordIndex
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.sources.entries import LOOKED_AT, as_articles, is_new
+from syllabot.tutor.sources.entries import ENTRIES_PER_LESSON, as_articles, is_new
 
-_NEWEST = 3000  # entries that are ranked, however many feeds there are
+_ENTRIES_RANKED = 3000  # the newest, however many feeds there are
 _FETCH_ROUNDS = 2
 _PAGE_SECONDS = 8
 _OUTAGE = timedelta(days=3)  # a page that is out of reach for longer is a dead link
 
 
-class Personal(NamedTuple):
+class SourceChoices(NamedTuple):
     sources: list[Source]
     muted_sites: frozenset[str]
 
 
 def is_own_course(enrolment: EnrolmentRow) -> bool:
-    return any(location.startswith(OWN) for location in enrolment.topic.locations)
+    """Whether the course was built from a source that the learner added."""
+    return any(location.startswith(USER_SOURCE_PREFIX) for location in enrolment.topic.locations)
 
 
-async def personal(tutor: Tutor, enrolment: EnrolmentRow) -> Personal:
+async def personal(tutor: Tutor, enrolment: EnrolmentRow) -> SourceChoices:
     """What this learner has added to a course, and what they keep out of it."""
     async with tutor.db.read() as session:
-        muted = frozenset(row.site for row in await muted_by(session, enrolment.learner_id))
+        muted = frozenset((await muted_by(session, enrolment.learner_id)).values())
         attached = await attached_to(session, enrolment.id)
     sources: list[Source] = []
     # A course that others share must not be planned from one learner's material.
     if enrolment.topic.course or enrolment.topic.owner_id:
         if documents := [source.article_id for source in attached if source.article_id]:
-            sources.append(OwnDocuments(tutor, documents))
+            sources.append(UserDocuments(tutor.db, documents))
         if feeds := [source.id for source in attached if not source.article_id]:
             digest = is_own_course(enrolment) and enrolment.finished
-            sources.append(OwnFeeds(tutor, enrolment.learner_id, feeds, muted, digest=digest))
-    return Personal(sources, muted)
+            sources.append(UserFeeds(tutor, enrolment.learner_id, feeds, muted, digest=digest))
+    return SourceChoices(sources, muted)
 
 
-class OwnDocuments:
+class UserDocuments:
+    """The documents that are attached to a course."""
+
     name = "your documents"
     kind = SourceKind.DOCUMENT
     remote = False
 
-    def __init__(self, tutor: Tutor, article_ids: Sequence[int]) -> None:
-        self._tutor, self._article_ids = tutor, article_ids
+    def __init__(self, db: Database, article_ids: Sequence[int]) -> None:
+        self._db, self._article_ids = db, article_ids
 
     async def search(self, run: Run, query: Query) -> list[Article]:
-        """All of them: the learner chose them for this course, and the lesson picks the passages."""
-        async with run.step("search", self.name, DataSource.LOCAL) as step, self._tutor.db.read() as session:
-            chosen = select(ArticleRow.body).where(ArticleRow.id.in_(self._article_ids))
-            articles = list(await session.scalars(chosen.order_by(ArticleRow.id)))
+        """Return every document.
+
+        The learner chose them for this course, and the lesson picks the passages.
+        """
+        async with run.step("search", self.name, DataSource.LOCAL) as step, self._db.read() as session:
+            articles = await read_articles(session, self._article_ids)
             step.items_returned = len(articles)
             return articles
 
 
-class OwnFeeds:
+class UserFeeds:
+    """The stored entries of the feeds that are attached to a course."""
+
     name = "your feeds"
     kind = SourceKind.FEED
     remote = False
@@ -86,6 +92,7 @@ class OwnFeeds:
         self._muted, self._digest = muted, digest
 
     async def search(self, run: Run, query: Query) -> list[Article]:
+        """Return the best entries that the learner has not had, each with its full text."""
         async with run.step("search", self.name, DataSource.CACHE) as step:
             found = await self._candidates(query)
             entries = [(row.body, publisher) for row, publisher in found]
@@ -94,7 +101,7 @@ class OwnFeeds:
             faults: dict[int, Fault] = {}
             for _ in range(_FETCH_ROUNDS):
                 batch = list(islice(waiting, query.limit - len(chosen)))
-                outcomes = await asyncio.gather(*(self._whole(found[at][0]) for at in batch))
+                outcomes = await asyncio.gather(*(self._full_text(found[at][0]) for at in batch))
                 for at, outcome in zip(batch, outcomes, strict=True):
                     if isinstance(outcome, Fault):
                         faults[at] = outcome
@@ -112,34 +119,29 @@ class OwnFeeds:
             return [articles[at] for at in chosen]
 
     async def _raise_if_down(self, of_pages: Sequence[Fault]) -> None:
-        """Having nothing says little if a new post's page, or every feed, is out of reach."""
+        """Raise `Unusable` if finding nothing was an outage.
+
+        That is when a new post's page, or every feed, is out of reach.
+        """
         async with self._tutor.db.read() as session:
-            followed = select(Feed.fault).where(Feed.id.in_(feed_ids(self._source_ids))).distinct()
-            of_feeds = (await session.scalars(followed)).all()
+            of_feeds = await feed_faults(session, self._source_ids)
         for fault in (*of_pages, *(of_feeds if all(of_feeds) else ())):
             if fault and fault.may_pass:
                 raise Unusable(fault)
 
     async def _candidates(self, query: Query) -> list[tuple[FeedEntry, str]]:
         """Entries, best first, each with its feed's title."""
-        usable = FeedEntry.fault.is_(None) | FeedEntry.fault.in_([fault for fault in Fault if fault.may_pass])
-        listed = select(FeedEntry.id, FeedEntry.gist).where(
-            FeedEntry.feed_id.in_(feed_ids(self._source_ids)), usable
-        )
         async with self._tutor.db.read() as session:
-            newest = listed.order_by(FeedEntry.dated_at.desc(), FeedEntry.id)
-            gists = (await session.execute(newest.limit(LOOKED_AT if self._digest else _NEWEST))).all()
-        order: Sequence[int] = range(len(gists))
+            limit = ENTRIES_PER_LESSON if self._digest else _ENTRIES_RANKED
+            gists = await newest_gists(session, self._source_ids, limit)
+        ids = list(gists)
         if not self._digest:
-            order = await asyncio.to_thread(
-                lambda: KeywordIndex([g.gist for g in gists]).best(query.text, LOOKED_AT)
+            best = await asyncio.to_thread(
+                lambda: KeywordIndex(list(gists.values())).best(query.text, ENTRIES_PER_LESSON)
             )
-        places = {gists[position].id: place for place, position in enumerate(order)}
+            ids = [ids[position] for position in best]
         async with self._tutor.db.read() as session:
-            rows = await session.execute(
-                select(FeedEntry, Feed.title).join(Feed).where(FeedEntry.id.in_(places))
-            )
-            return sorted(((row, title) for row, title in rows), key=lambda pair: places[pair[0].id])
+            return await read_entries(session, ids)
 
     async def _unseen(self, entries: Sequence[tuple[Entry, str]], count: int) -> list[int]:
         """The positions of the first `count` that the learner has neither had nor muted."""
@@ -153,8 +155,11 @@ class OwnFeeds:
 
         return await asyncio.to_thread(first)
 
-    async def _whole(self, row: FeedEntry) -> Entry | Fault:
-        """A teaser's page is fetched only when a lesson might use it, and then kept for every subscriber."""
+    async def _full_text(self, row: FeedEntry) -> Entry | Fault:
+        """The entry with its full text, or why there is none.
+
+        A teaser's page is fetched only when a lesson might use it, and then kept for every subscriber.
+        """
         entry, fault = row.body, None
         try:
             async with asyncio.timeout(_PAGE_SECONDS):
@@ -163,7 +168,5 @@ class OwnFeeds:
             fault = error.fault if isinstance(error, Unusable) else Fault.SLOW
         if (entry, fault) != (row.body, row.fault):
             async with self._tutor.db.write() as session:
-                await session.execute(
-                    update(FeedEntry).where(FeedEntry.id == row.id).values(body=entry, fault=fault)
-                )
+                await update_entry(session, row.id, entry, fault)
         return fault or entry

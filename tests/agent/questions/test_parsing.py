@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from syllabot.agent.questions.parsing import drafted_sentences, split_review
-from syllabot.agent.questions.plan import QuestionAnalysis, mend
+from syllabot.agent.questions.plan import QuestionAnalysis, plan_from
 from syllabot.domain.questions import Question
 from syllabot.text.periods import Period
 from tests.bot.features.questions.material import reading
@@ -61,7 +61,7 @@ def test_a_loosely_written_review_is_understood(reply):
     ],
 )
 def test_a_contradictory_plan_is_mended_towards_search(fields, web):
-    plan = mend(
+    plan = plan_from(
         QuestionAnalysis(**reading(**fields)),
         Question(text="Why tides?", today=date(2027, 1, 4)),
         finished=True,

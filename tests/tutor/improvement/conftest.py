@@ -64,7 +64,7 @@ class Academy:
     async def report(self, skill="cards"):
         return (await overview(self.tutor, skill))[0]
 
-    async def title(self, skill="cards"):
+    async def in_language(self, skill="cards"):
         return next(iter((await self.report(skill)).titles), None)
 
 

@@ -32,13 +32,13 @@ class Season:
         return newer * self.votes.get(call.model, 0) if "briefing card" in call.system else 0
 
     async def days(self, count, *votes):
-        """Each judge votes for the challenger (1), the champion (-1) or neither. Returns the title after."""
+        """Each judge votes for the challenger (1), the champion (-1) or neither. Returns the report after."""
         self.votes = {name.partition(":")[2]: vote for name, vote in zip(JUDGES, votes * 3, strict=False)}
         for _ in range(count):
-            title = await self.academy.title() if any(votes) else None
-            self.champion = title and title.champion and title.champion.text
+            report = await self.academy.in_language() if any(votes) else None
+            self.champion = report and report.champion and report.champion.text
             await self.academy.next_day()
-        return await self.academy.title()
+        return await self.academy.in_language()
 
 
 async def lessons_pass(tutor, supported):
@@ -57,7 +57,7 @@ async def test_120_days_reach_every_rule(academy, providers, monkeypatch):
 
     # First champions: quality skills are held up to expert work, and the rest reviewed by other models.
     await academy.cycle()
-    (cards,), (curricula,) = [(await academy.title(skill)).contests for skill in ("cards", "curricula")]
+    (cards,), (curricula,) = [(await academy.in_language(skill)).contests for skill in ("cards", "curricula")]
     assert (cards.details.task, cards.result, cards.details.expert_level) == (
         Task.FOUND,
         ContestResult.CROWNED,
@@ -66,12 +66,12 @@ async def test_120_days_reach_every_rule(academy, providers, monkeypatch):
     assert cards.details.references and not curricula.details.references
     assert curricula.details.expert_level is False
     assert len((await academy.report("queries")).axes) == 3
-    assert await academy.title("ideas") is None  # nobody has asked for any
+    assert await academy.in_language("ideas") is None  # nobody has asked for any
 
     # A loser is redone twice and flagged. Five defences make a champion stable, and challenges weekly.
-    title = await season.days(1, -1)
-    assert (title.contests[0].details.attempts, title.contests[0].result) == (3, ContestResult.NOT_IMPROVED)
-    assert title.flags[0].startswith("not improved")
+    report = await season.days(1, -1)
+    assert (report.contests[0].details.attempts, report.contests[0].result) == (3, ContestResult.NOT_IMPROVED)
+    assert report.flags[0].startswith("not improved")
     assert (await season.days(4)).stable
     assert len((await season.days(6, 1)).contests) == 6
 
@@ -79,25 +79,25 @@ async def test_120_days_reach_every_rule(academy, providers, monkeypatch):
     for _ in range(2):
         assert (await season.days(3, 1)).flags[0].startswith("restarting")
         assert (await season.days(1)).contests[0].details.task is Task.FOUND
-    title = await season.days(3, 1)
-    assert title.flags[0].startswith("unsettled") and "keeps changing" in owner.last.text
-    assert len(title.archived) == 11
+    report = await season.days(3, 1)
+    assert report.flags[0].startswith("unsettled") and "keeps changing" in owner.last.text
+    assert len(report.archived) == 11
     assert {found.source for found in (await academy.report()).learnings} == {Origin.CHAMPION_BATTLE}
 
     # Two of three decide. Where they cannot agree, the champion stays until the operator rules.
-    assert (await season.days(1, 1, -1, -1)).champion == title.champion
-    assert (await season.days(1, 1, -1, 0)).champion == title.champion
+    assert (await season.days(1, 1, -1, -1)).champion == report.champion
+    assert (await season.days(1, 1, -1, 0)).champion == report.champion
     (dispute,) = await decisions.waiting(tutor)
     await decisions.decide(tutor, dispute.key, accept=True)
-    assert (await academy.title()).champion.text == dispute.exhibits["Challenger"]
+    assert (await academy.in_language()).champion.text == dispute.exhibits["Challenger"]
 
     # Only the operator restarts a stable champion. One that is not used expires.
-    title = await season.days(5)
-    assert (academy.day, title.stable, title.flags) == (29, True, [])
-    assert (await academy.title("curricula")).champion
+    report = await season.days(5)
+    assert (academy.day, report.stable, report.flags) == (29, True, [])
+    assert (await academy.in_language("curricula")).champion
     await decisions.restart(tutor, "cards")
     assert (await season.days(1)).contests[0].details.task is Task.FOUND
-    expired = await academy.title("curricula")
+    expired = await academy.in_language("curricula")
     assert (expired.champion, len(expired.archived)) == (None, 1)
 
     # A learning after which fewer claims pass is retired.
@@ -125,7 +125,7 @@ async def test_120_days_reach_every_rule(academy, providers, monkeypatch):
     compared = {
         skill: [
             held.held_on
-            for held in (await academy.title(skill)).contests
+            for held in (await academy.in_language(skill)).contests
             if held.details.task is Task.COMPARE
         ]
         for skill in ("quizzes", "queries")

@@ -53,7 +53,7 @@ async def test_an_unfit_judge_crowns_nothing_and_the_operator_is_told_once(acade
     paid = len(providers.calls)
     await academy.next_day()
     assert len(providers.calls) == paid
-    assert not any(title.champion for report in await overview(academy.tutor) for title in report.titles)
+    assert not any(one.champion for report in await overview(academy.tutor) for one in report.titles)
     assert sum("failed its calibration" in message.text for message in owner.messages) == 1
     assert "SYLLABOT_JUDGES" in (await obstacles(academy.tutor))[0]
 
@@ -87,7 +87,7 @@ async def test_an_improvement_is_crowned_and_learned_from_only_if_it_wins(academ
     await academy.school.student("tides")
     providers.script(None, None, starred, when="CardDraft")
     await academy.cycle()
-    assert "★" in (await academy.title()).champion.text
+    assert "★" in (await academy.in_language()).champion.text
     assert [found.source for found in (await academy.report()).learnings].count(Origin.ONLINE_EXPERT) == 3
 
     for statement in (
@@ -127,10 +127,10 @@ async def test_the_cycle_waits_for_its_allowance_and_every_skill_gets_its_turn(a
     await academy.school.student("tides")
     await academy.cycle()
     assert "allowance" in (await obstacles(academy.tutor))[0]
-    assert (await academy.title("quizzes")).champion is None
+    assert (await academy.in_language("quizzes")).champion is None
     for _ in range(6):
         await academy.next_day()
-    assert all([(await academy.title(skill)).champion for skill in ("cards", "quizzes", "queries")])
+    assert all([(await academy.in_language(skill)).champion for skill in ("cards", "quizzes", "queries")])
 
 
 @pytest.mark.usefixtures("cards_only")
@@ -140,18 +140,18 @@ async def test_a_judges_outage_is_no_defence_and_no_failed_calibration(academy, 
     await academy.cycle()
     providers.reset()
     await academy.next_day()
-    crowned = await academy.title()
+    changed = await academy.in_language()
     providers.always(Fault(), when="Preference")
     await academy.next_day()
-    assert crowned.champion
-    assert await academy.title() == crowned
+    assert changed.champion
+    assert await academy.in_language() == changed
 
 
 @pytest.mark.usefixtures("cards_only")
 async def test_forgetting_a_topics_only_learner_erases_its_champion_and_contests(academy):
     ada = await academy.school.student("tides")
     await academy.cycle()
-    assert "tides" in (await academy.title()).champion.text
+    assert "tides" in (await academy.in_language()).champion.text
     learner = await ada.learner()
     async with academy.tutor.db.write() as session:
         await erase_learner(session, learner.id)
@@ -159,4 +159,4 @@ async def test_forgetting_a_topics_only_learner_erases_its_champion_and_contests
     assert "tides" not in repr(rows).lower()
     await academy.school.student("chess")
     await academy.next_day()
-    assert "chess" in (await academy.title()).champion.text
+    assert "chess" in (await academy.in_language()).champion.text

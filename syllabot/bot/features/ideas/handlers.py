@@ -1,4 +1,4 @@
-"""Things to build: on request, or on the days that the learner picks."""
+"""Handlers for /ideas, and for the buttons on an idea."""
 
 from dataclasses import replace
 
@@ -15,9 +15,16 @@ from syllabot.domain import notices
 from syllabot.domain.accounts import Learner, Role
 from syllabot.domain.errors import Insufficient, PolicyBlocked
 from syllabot.domain.ideas import NoTrends, Wish
-from syllabot.storage.ideas import IdeaRow, ideas_of
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.ideas.orders import MAKE_IDEAS, offer_of, order_ideas, order_of, set_saved
+from syllabot.tutor.ideas.orders import (
+    MAKE_IDEAS,
+    ideas_from,
+    offered_idea,
+    order_ideas,
+    order_of,
+    saved_ideas,
+    set_saved,
+)
 from syllabot.tutor.ideas.schedule import idea_days, set_idea_day
 
 routes = Routes()
@@ -35,7 +42,7 @@ async def ideas(turn: Turn, argument: str) -> None:
         case "days" | "요일":
             await days_menu(turn)
         case "saved" | "저장":
-            await saved_ideas(turn, 0)
+            await list_saved(turn, 0)
         case _:
             await _order(turn, read_wish(argument))
 
@@ -61,11 +68,10 @@ async def scanning(tutor: Tutor, learner: Learner, notice: notices.IdeasProgress
 
 
 @routes.notice(notices.IdeasReady)
-async def briefing(tutor: Tutor, learner: Learner, notice: notices.IdeasReady) -> Reply | None:
-    async with tutor.db.read() as session:
-        rows = await ideas_of(session, learner.id, IdeaRow.order_id == notice.order_id)
-    if rows and (offer := await offer_of(tutor, learner.id, rows[0].id)):
-        return idea_card(offer)
+async def ideas_ready(tutor: Tutor, learner: Learner, notice: notices.IdeasReady) -> Reply | None:
+    first = min(await ideas_from(tutor, learner.id, notice.order_id), default=None)
+    if first and (offered := await offered_idea(tutor, learner.id, first)):
+        return idea_card(offered)
     if (order := await order_of(tutor, learner.id, notice.order_id)) is None:
         return None
     cause = order.failure or Insufficient.cause
@@ -83,20 +89,20 @@ async def briefing(tutor: Tutor, learner: Learner, notice: notices.IdeasReady) -
 
 @routes.tap("idea")
 async def show_idea(turn: Turn, idea_id: int) -> None:
-    offer = await offer_of(turn.tutor, turn.learner.id, idea_id)
-    await (turn.show(idea_card(offer)) if offer else turn.refuse_tap())
+    offered = await offered_idea(turn.tutor, turn.learner.id, idea_id)
+    await (turn.show(idea_card(offered)) if offered else turn.refuse_tap())
 
 
 @routes.tap("idea_next")
 async def another(turn: Turn, idea_id: int) -> None:
-    """The next of those already made, which is free; after the last, the same request anew."""
-    offer = await offer_of(turn.tutor, turn.learner.id, idea_id)
-    if offer is None:
+    """Show the next idea of those already made, which is free. After the last, repeat the request."""
+    offered = await offered_idea(turn.tutor, turn.learner.id, idea_id)
+    if offered is None:
         await turn.refuse_tap()
-    elif later := offer.siblings[offer.position + 1 :]:
+    elif later := offered.siblings[offered.position + 1 :]:
         await show_idea(turn, later[0])
     else:
-        await _order(turn, offer.order.wish)
+        await _order(turn, offered.order.wish)
 
 
 @routes.tap("idea_retry")
@@ -108,8 +114,8 @@ async def retry(turn: Turn, order_id: int) -> None:
 @routes.tap("idea_save")
 async def save(turn: Turn, idea_id: int, wanted: int) -> None:
     await set_saved(turn.tutor, turn.learner.id, idea_id, bool(wanted))
-    if offer := await offer_of(turn.tutor, turn.learner.id, idea_id):
-        await turn.show(idea_card(offer))
+    if offered := await offered_idea(turn.tutor, turn.learner.id, idea_id):
+        await turn.show(idea_card(offered))
         if wanted:
             await turn.chat.send_private(_("Saved. /ideas saved lists your ideas."))
     else:
@@ -118,25 +124,24 @@ async def save(turn: Turn, idea_id: int, wanted: int) -> None:
 
 @routes.tap("idea_learn")
 async def teach_me(turn: Turn, idea_id: int) -> None:
-    offer = await offer_of(turn.tutor, turn.learner.id, idea_id)
+    offered = await offered_idea(turn.tutor, turn.learner.id, idea_id)
     # As if typed, so that onboarding's questions do not take the place of the card.
     typed = replace(turn, incoming=replace(turn.incoming, message_id=None))
-    await (learn(typed, offer.idea.to_learn) if offer else turn.refuse_tap())
+    await (learn(typed, offered.idea.to_learn) if offered else turn.refuse_tap())
 
 
 @routes.tap("ideas_saved")
-async def saved_ideas(turn: Turn, start: int) -> None:
-    async with turn.tutor.db.read() as session:
-        rows = (await ideas_of(session, turn.learner.id, IdeaRow.saved.is_(True)))[::-1]
+async def list_saved(turn: Turn, start: int) -> None:
+    saved = await saved_ideas(turn.tutor, turn.learner.id)
     end = start + _SAVED_PER_PAGE
-    page = dict(enumerate(rows[start:end], start + 1))
+    page = dict(enumerate(saved[start:end], start + 1))
     if not page:
         await turn.show(_("You have no saved ideas. /ideas finds some."))
         return
-    listed = (lines(bold(f"{number}. {row.body.title}"), row.body.pitch) for number, row in page.items())
+    listed = (lines(bold(f"{number}. {idea.title}"), idea.pitch) for number, (_id, idea) in page.items())
     buttons = [
-        [button(str(number), "idea", row.id) for number, row in page.items()],
-        [button(_("Older ideas"), "ideas_saved", end)] if rows[end:] else [],
+        [button(str(number), "idea", idea_id) for number, (idea_id, _idea) in page.items()],
+        [button(_("Older ideas"), "ideas_saved", end)] if saved[end:] else [],
     ]
     await turn.show(reply(*listed, buttons=buttons))
 

@@ -1,11 +1,11 @@
-"""An idea as a card."""
+"""An idea as a card, and the lines that go with it."""
 
 from collections.abc import Sequence
 
 from syllabot.bot.language import N_, _
 from syllabot.bot.replies import Reply, Span, Text, bold, button, italic, joined, lines, link, reply
 from syllabot.domain.ideas import WEB, Existence, Gap, Idea, Lean, Novelty, ProjectEffort, Wish
-from syllabot.tutor.ideas.orders import Offer
+from syllabot.tutor.ideas.orders import OfferedIdea
 
 _EFFORTS = {
     ProjectEffort.DAY: N_("about a day"),
@@ -20,18 +20,20 @@ _LIMITS = {
 _LEANS = {Lean.TECHNOLOGY: N_("leaning to technology"), Lean.CULTURE: N_("leaning to culture")}
 
 
-def idea_card(offer: Offer) -> Reply:
-    position, siblings = offer.position, offer.siblings
+def idea_card(offered: OfferedIdea) -> Reply:
+    position, siblings = offered.position, offered.siblings
     heading = _("Idea {number} of {count}").format(number=position + 1, count=len(siblings))
     back = [button(_("Back"), "idea", siblings[position - 1])] if position else []
-    save = button(_("Saved ✓") if offer.saved else _("Save"), "idea_save", offer.id, int(not offer.saved))
+    save = button(
+        _("Saved ✓") if offered.saved else _("Save"), "idea_save", offered.id, int(not offered.saved)
+    )
     return reply(
         heading,
-        *idea_body(offer.idea),
-        gap_lines(offer.order.gaps),
+        *idea_body(offered.idea),
+        gap_lines(offered.order.gaps),
         buttons=[
-            [*back, save, button(_("Another"), "idea_next", offer.id)],
-            [button(_("Teach me what I need"), "idea_learn", offer.id)],
+            [*back, save, button(_("Another"), "idea_next", offered.id)],
+            [button(_("Teach me what I need"), "idea_learn", offered.id)],
         ],
         card=True,
     )
@@ -64,6 +66,7 @@ def idea_body(idea: Idea) -> list[Text]:
 
 
 def gap_lines(gaps: Sequence[Gap]) -> list[Span]:
+    """The sources of trends that failed or are not set up."""
     failed, unused = (", ".join(gap.source for gap in gaps if gap.failed is state) for state in (True, False))
     return lines(
         italic(_("Could not reach: {sources}").format(sources=failed)) if failed else None,

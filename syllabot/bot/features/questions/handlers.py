@@ -1,4 +1,4 @@
-"""Anything that is no command is a question."""
+"""Handlers for questions, which are any message that is no command, and for the buttons on answers."""
 
 import logging
 from contextlib import suppress
@@ -15,14 +15,12 @@ from syllabot.bot.turn import Turn
 from syllabot.domain import notices
 from syllabot.domain.accounts import Learner, Role
 from syllabot.domain.errors import Insufficient, SyllabotError
-from syllabot.domain.questions import Answer
-from syllabot.storage.questions import Ask, AskState
+from syllabot.domain.questions import Answer, AskedQuestion, QuestionState
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.document_library import DocumentLibrary
 from syllabot.tutor.library import Library
 from syllabot.tutor.questions.answers import ask_of, cancel, quiz_for, start_thread
 from syllabot.tutor.questions.asking import AcceptedQuestion, AlreadyRetried, TooFast, answer, take_question
-from syllabot.tutor.questions.interrupted import outcome_told
+from syllabot.tutor.questions.interrupted import withdraw_outcome
 
 log = logging.getLogger(__name__)
 routes = Routes()
@@ -40,14 +38,17 @@ async def question(turn: Turn) -> bool:
 
 @routes.message_handler
 async def question_with_file(turn: Turn) -> bool:
-    """The file is added as any other, and the question in its caption is answered from it."""
+    """Add a file as any other, and answer the question in its caption from it."""
     text, upload = turn.incoming.own_words, turn.incoming.upload
     if upload is None or not is_question(text):
         return False
     documents = [source for source in await take_file(turn, upload) if source.article_id]
     if documents:
+        library = await turn.tutor.library.limited_to(
+            [source.article_id for source in documents if source.article_id]
+        )
         titles = ", ".join(source.title for source in documents)
-        await _ask(turn, text, titles, library=await DocumentLibrary.of(turn.tutor, documents))
+        await _ask(turn, text, titles, library=library)
     elif not points_at_a_file(text):  # or it cannot be answered, and they have been told why
         await _ask(turn, text, None)
     return True
@@ -65,81 +66,85 @@ async def new_thread(turn: Turn, text: str) -> None:
 
 
 @routes.tap("unask", in_groups=True)
-async def cancel_question(turn: Turn, ask_id: int) -> None:
-    if ask := await _own(turn, ask_id):
-        if ask.state is AskState.CANCELLED or await cancel(turn.tutor, ask):
-            await _take_out(turn, turn.incoming.message_id)
+async def cancel_question(turn: Turn, question_id: int) -> None:
+    if asked := await _senders_question(turn, question_id):
+        if asked.state is QuestionState.CANCELLED or await cancel(turn.tutor, asked):
+            await _delete(turn, turn.incoming.message_id)
             await turn.chat.send_private(_("Cancelled."))
         else:
             await turn.chat.send_private(_("That answer has already ended."))
 
 
 @routes.tap("reask", in_groups=True)
-async def try_again(turn: Turn, ask_id: int) -> None:
-    if ask := await _own(turn, ask_id):
+async def try_again(turn: Turn, question_id: int) -> None:
+    if asked := await _senders_question(turn, question_id):
         with suppress(AlreadyRetried):
-            await _ask(turn, ask.text, ask.replied_to.text if ask.replied_to else None, retries=ask)
+            await _ask(turn, asked.text, asked.replied_to.text if asked.replied_to else None, retries=asked)
 
 
 @routes.tap("passages", in_groups=True)
-async def show_passages(turn: Turn, ask_id: int) -> None:
-    if cited := await _cited_answer(turn, ask_id):
-        await turn.say(passages_page(ask_id, cited, 0))
+async def show_passages(turn: Turn, question_id: int) -> None:
+    if cited := await _cited_answer(turn, question_id):
+        await turn.say(passages_page(question_id, cited, 0))
 
 
 @routes.tap("passagepage", in_groups=True)
-async def turn_passages(turn: Turn, ask_id: int, page: int) -> None:
-    if cited := await _cited_answer(turn, ask_id):
-        await turn.show(passages_page(ask_id, cited, page))
+async def turn_passages(turn: Turn, question_id: int, page: int) -> None:
+    if cited := await _cited_answer(turn, question_id):
+        await turn.show(passages_page(question_id, cited, page))
 
 
 @routes.tap("hidepassages", in_groups=True)
-async def hide_passages(turn: Turn, ask_id: int) -> None:
-    if await _cited_answer(turn, ask_id):
-        await _take_out(turn, turn.incoming.message_id)
+async def hide_passages(turn: Turn, question_id: int) -> None:
+    if await _cited_answer(turn, question_id):
+        await _delete(turn, turn.incoming.message_id)
 
 
 @routes.tap("quizme")
-async def quiz_me(turn: Turn, ask_id: int) -> None:
-    if not await _cited_answer(turn, ask_id):
+async def quiz_me(turn: Turn, question_id: int) -> None:
+    if not await _cited_answer(turn, question_id):
         return
     await turn.chat.send_private(_("Writing a question…"))
     try:
-        standing = await quiz_for(turn.tutor, turn.learner, ask_id)
+        quiz = await quiz_for(turn.tutor, turn.learner, question_id)
     except Insufficient:
         await turn.say(_("No question that I wrote on this answer passed its checks. Try another answer."))
     else:
-        await (turn.say(quiz_page(standing)) if standing else turn.refuse_tap())
+        await (turn.say(quiz_page(quiz)) if quiz else turn.refuse_tap())
 
 
 @routes.notice(notices.QuestionInterrupted)
 async def apology(tutor: Tutor, learner: Learner, notice: notices.QuestionInterrupted) -> Reply | None:
-    ask = await ask_of(tutor, learner.id, notice.ask_id)
-    if ask is None:
+    asked = await ask_of(tutor, learner.id, notice.ask_id)
+    if asked is None:
         return None
     return reply(
         _("Sorry, I was restarted before I could answer this. It did not count against your day."),
-        quote(ask.text[:_ECHOED_CHARACTERS]),
+        quote(asked.text[:_ECHOED_CHARACTERS]),
         buttons=[[retry_button(notice.ask_id)]],
     )
 
 
 @routes.notice(notices.QuestionOutcome)
 async def late_outcome(tutor: Tutor, learner: Learner, notice: notices.QuestionOutcome) -> Reply | None:
-    ask = await ask_of(tutor, learner.id, notice.ask_id)
-    if ask is None or ask.state is AskState.RETRIED:
+    asked = await ask_of(tutor, learner.id, notice.ask_id)
+    if asked is None or asked.state is QuestionState.RETRIED:
         return None
-    if ask.answer:
-        return answer_page(notice.ask_id, ask.answer, in_group=learner.role is Role.GROUP)
+    if asked.answer:
+        return answer_page(notice.ask_id, asked.answer, in_group=learner.role is Role.GROUP)
     return failure_page(notice.ask_id, notice.cause, learner.role is Role.OWNER)
 
 
 async def _ask(
-    turn: Turn, text: str, replied_to: str | None, retries: Ask | None = None, library: Library | None = None
+    turn: Turn,
+    text: str,
+    replied_to: str | None,
+    retries: AskedQuestion | None = None,
+    library: Library | None = None,
 ) -> None:
     tutor, incoming = turn.tutor, turn.incoming
     try:
-        taken = await take_question(
+        accepted = await take_question(
             tutor,
             turn.learner.id,
             incoming.address,
@@ -153,54 +158,58 @@ async def _ask(
         await turn.say(refusal.format(limit=tutor.settings.questions_per_minute))
         return
     if retries:
-        await _take_out(turn, incoming.message_id)
-    await _answer(turn, taken, library)
-    await outcome_told(tutor, taken.ask.id)
+        await _delete(turn, incoming.message_id)
+    await _answer(turn, accepted, library)
+    await withdraw_outcome(tutor, accepted.ask.id)
 
 
-async def _answer(turn: Turn, taken: AcceptedQuestion, library: Library | None) -> None:
-    tutor, ask_id = turn.tutor, taken.ask.id
-    draft = LiveDraft(turn, ask_id)
+async def _answer(turn: Turn, accepted: AcceptedQuestion, library: Library | None) -> None:
+    tutor, question_id = turn.tutor, accepted.ask.id
+    draft = LiveDraft(turn, question_id)
     try:
         async with draft:
-            result = await answer(tutor, taken, draft.show, (library, turn.learner.id) if library else None)
+            result = await answer(
+                tutor, accepted, draft.show, (library, turn.learner.id) if library else None
+            )
     except Exception as error:
         if not isinstance(error, SyllabotError):
             log.exception("A question could not be answered")
-        await _take_out(turn, draft.message_id)
+        await _delete(turn, draft.message_id)
         cause = getattr(error, "cause", SyllabotError.cause)
-        await turn.say(failure_page(ask_id, cause, turn.learner.role is Role.OWNER))
+        await turn.say(failure_page(question_id, cause, turn.learner.role is Role.OWNER))
         return
     if result is None:
-        ended = await ask_of(tutor, turn.learner.id, ask_id)
-        if not ended or ended.state is AskState.CANCELLED:  # otherwise an apology takes the draft's place
-            await _take_out(turn, draft.message_id)
+        ended = await ask_of(tutor, turn.learner.id, question_id)
+        if (
+            not ended or ended.state is QuestionState.CANCELLED
+        ):  # otherwise an apology takes the draft's place
+            await _delete(turn, draft.message_id)
         return
-    page = answer_page(ask_id, result, in_group=turn.incoming.in_group)
+    page = answer_page(question_id, result, in_group=turn.incoming.in_group)
     await (turn.chat.edit(draft.message_id, page) if draft.message_id else turn.say(page))
     if not result.direct:
         tutor.library.prepare(turn.learner.id)
 
 
-async def _cited_answer(turn: Turn, ask_id: int) -> Answer | None:
-    """The answer, if it is the learner's and has passages. Otherwise the sender is told."""
-    ask = await ask_of(turn.tutor, turn.learner.id, ask_id)
-    if ask and ask.answer and ask.answer.citations:
-        return ask.answer
+async def _cited_answer(turn: Turn, question_id: int) -> Answer | None:
+    """The answer, if it is the learner's and has citations. Otherwise the tap is refused."""
+    asked = await ask_of(turn.tutor, turn.learner.id, question_id)
+    if asked and asked.answer and asked.answer.citations:
+        return asked.answer
     await turn.refuse_tap()
     return None
 
 
-async def _own(turn: Turn, ask_id: int) -> Ask | None:
-    """The ask, if it is the sender's. Otherwise they are told."""
-    ask = await ask_of(turn.tutor, turn.learner.id, ask_id)
-    if ask and (not turn.incoming.in_group or ask.asker == turn.incoming.sender.user_id):
-        return ask
+async def _senders_question(turn: Turn, question_id: int) -> AskedQuestion | None:
+    """The question, if it is the sender's. Otherwise the tap is refused."""
+    asked = await ask_of(turn.tutor, turn.learner.id, question_id)
+    if asked and (not turn.incoming.in_group or asked.asker == turn.incoming.sender.user_id):
+        return asked
     await turn.refuse_tap()
     return None
 
 
-async def _take_out(turn: Turn, message_id: str | None) -> None:
+async def _delete(turn: Turn, message_id: str | None) -> None:
     if message_id:
         with suppress(Exception):  # it may be gone already, and each platform says so in its own way
             await turn.chat.delete(message_id)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from syllabot.bot.features.questions.views import progress_page
 from syllabot.bot.turn import Turn
 from syllabot.domain.questions import AnswerProgress
-from syllabot.tutor.questions.answers import note_draft
+from syllabot.tutor.questions.answers import save_draft_id
 
 log = logging.getLogger(__name__)
 
@@ -16,11 +16,14 @@ _GATHER_CHARACTERS = 512
 
 
 class LiveDraft:
-    """The writer never waits for the chat: only the latest progress is kept, and sent when its turn comes."""
+    """Shows progress by editing one message.
 
-    def __init__(self, turn: Turn, ask_id: int) -> None:
+    The writer never waits for the chat: only the latest progress is kept, and sent when its turn comes.
+    """
+
+    def __init__(self, turn: Turn, question_id: int) -> None:
         self.message_id: str | None = None
-        self._turn, self._ask_id = turn, ask_id
+        self._turn, self._ask_id = turn, question_id
         self._latest: AnswerProgress | None = None
         self._shown: AnswerProgress | None = None
         self._changed, self._overdue = asyncio.Event(), asyncio.Event()
@@ -63,4 +66,4 @@ class LiveDraft:
             await self._turn.chat.draft(self.message_id, page)
         else:
             self.message_id = await self._turn.say(page)
-            await note_draft(self._turn.tutor, self._ask_id, self.message_id)
+            await save_draft_id(self._turn.tutor, self._ask_id, self.message_id)

@@ -1,3 +1,5 @@
+"""Messages that show an answer's progress, the answer, its passages, or a failure."""
+
 import re
 
 from syllabot.bot.citations import passage, source_link
@@ -32,31 +34,31 @@ _PAGE_CHARACTERS = 1700  # within the shortest platform limit
 _CODE = re.compile(r"```[\w+#-]*\n(.+?)\n?```|`([^`\n]+)`", re.DOTALL)
 
 
-def progress_page(ask_id: int, progress: AnswerProgress) -> Reply:
+def progress_page(question_id: int, progress: AnswerProgress) -> Reply:
     return reply(
         lines(italic(_(_PHASES[progress.phase])), *(f"• {query}" for query in progress.queries)),
         _with_code(progress.draft),
         lines(source_link(progress.passage), passage(progress.passage)) if progress.passage else None,
-        buttons=[[button(_("Cancel"), "unask", ask_id)]],
+        buttons=[[button(_("Cancel"), "unask", question_id)]],
     )
 
 
-def answer_page(ask_id: int, answer: Answer, *, in_group: bool = False) -> Reply:
+def answer_page(question_id: int, answer: Answer, *, in_group: bool = False) -> Reply:
     if not answer.sentences:
-        return _nothing_found(ask_id, answer)
+        return _nothing_found(question_id, answer)
     numbers = answer.citations
     body: list[Text] = []
     for sentence in answer.sentences:
         words = f"“{sentence.text}”" if answer.quoted else _with_code(sentence.text)
         markers = [(Span(" "), link(f"[{numbers[cited]}]", cited.url)) for cited in sentence.citations]
         body += [sentence.lead if body else sentence.lead.lstrip(), words, markers]
-    buttons = [button(_("Show passages"), "passages", ask_id)]
+    buttons = [button(_("Show passages"), "passages", question_id)]
     if not in_group:
-        buttons.append(button(_("Quiz me"), "quizme", ask_id))
+        buttons.append(button(_("Quiz me"), "quizme", question_id))
     return reply(body, remarks(answer), _sources(numbers), buttons=[buttons if numbers else []])
 
 
-def passages_page(ask_id: int, answer: Answer, page: int) -> Reply:
+def passages_page(question_id: int, answer: Answer, page: int) -> Reply:
     """The source's own words behind each number, a message at a time."""
     pages: list[list[Citation]] = [[]]
     for citation in answer.citations:
@@ -67,34 +69,38 @@ def passages_page(ask_id: int, answer: Answer, page: int) -> Reply:
             pages.append([])
         pages[-1].append(citation)
     page = min(page, len(pages) - 1)
-    turns = {_("Back"): page - 1, _("Next"): page + 1}
-    paging = [button(label, "passagepage", ask_id, to) for label, to in turns.items() if 0 <= to < len(pages)]
+    neighbours = {_("Back"): page - 1, _("Next"): page + 1}
+    paging = [
+        button(label, "passagepage", question_id, to)
+        for label, to in neighbours.items()
+        if 0 <= to < len(pages)
+    ]
     return reply(
-        *(_receipt(answer.citations[citation], citation) for citation in pages[page]),
-        buttons=[[*paging, button(_("Hide passages"), "hidepassages", ask_id)]],
+        *(_cited_passage(answer.citations[citation], citation) for citation in pages[page]),
+        buttons=[[*paging, button(_("Hide passages"), "hidepassages", question_id)]],
         silent=True,
     )
 
 
-def _receipt(number: int, citation: Citation) -> list[Span]:
+def _cited_passage(number: int, citation: Citation) -> list[Span]:
     return lines([bold(f"[{number}] "), source_link(citation)], passage(citation))
 
 
-def failure_page(ask_id: int, cause: str, to_owner: bool) -> Reply:
+def failure_page(question_id: int, cause: str, to_owner: bool) -> Reply:
     would_recur = cause in (PolicyBlocked.cause, OverQuota.cause) or is_over_budget(cause)
-    return reply(explain_cause(cause, to_owner), buttons=[[] if would_recur else [retry_button(ask_id)]])
+    return reply(explain_cause(cause, to_owner), buttons=[[] if would_recur else [retry_button(question_id)]])
 
 
-def retry_button(ask_id: int) -> Button:
-    return button(_("Try again"), "reask", ask_id)
+def retry_button(question_id: int) -> Button:
+    return button(_("Try again"), "reask", question_id)
 
 
-def _nothing_found(ask_id: int, answer: Answer) -> Reply:
-    if answer.came_to_nothing_by_a_fault:
+def _nothing_found(question_id: int, answer: Answer) -> Reply:
+    if answer.empty_after_failed_search:
         unsearched = _(
             "I could not search all my sources just now, so I have no answer. Try again in a minute."
         )
-        return reply(unsearched, buttons=[[retry_button(ask_id)]])
+        return reply(unsearched, buttons=[[retry_button(question_id)]])
     return reply(
         _(
             "I found nothing in my sources that answers this, and I won't guess. "
@@ -105,13 +111,14 @@ def _nothing_found(ask_id: int, answer: Answer) -> Reply:
 
 
 def remarks(answer: Answer) -> list[Span]:
+    """Notes under an answer: what was not found, left out or not searched."""
     removed = ngettext(
         "I left out {count} sentence that I could not confirm.",
         "I left out {count} sentences that I could not confirm.",
         answer.removed,
     )
     found = (
-        # One who only quotes can name no gap but the question itself.
+        # For a quoted answer the only gap would be the question itself.
         answer.missing
         and not answer.quoted
         and _("Not found: {gaps}").format(gaps="; ".join(answer.missing)),

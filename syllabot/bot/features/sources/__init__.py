@@ -1,1 +1,1 @@
-"""A learner's own links, files and muted sites."""
+"""Links and files that a learner sends, /sources, and muted sites."""

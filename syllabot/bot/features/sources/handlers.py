@@ -1,8 +1,9 @@
-"""/sources, and links and files sent to the bot."""
+"""Handlers for /sources, for links and files sent to the bot, and for muting a site."""
 
+from syllabot.bot.features.lessons.cards import tapped_lesson
 from syllabot.bot.features.lessons.today import lesson_now
 from syllabot.bot.features.schedule.settings import ask_for_zone
-from syllabot.bot.features.sources import views as views
+from syllabot.bot.features.sources import views
 from syllabot.bot.features.sources.material import take_file, take_links, take_material, without_courtesies
 from syllabot.bot.language import N_, _
 from syllabot.bot.replies import Reply, bold, button, reply
@@ -10,10 +11,10 @@ from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.domain import notices
 from syllabot.domain.accounts import Learner
-from syllabot.storage.sources import health_of, muted_by, sources_of
+from syllabot.text.links import site
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.sources import choices
-from syllabot.tutor.sources.overview import Overview, overview
+from syllabot.tutor.sources.overview import SourceOverview, list_of_sources, muted_sites, overview
 
 routes = Routes()
 
@@ -42,11 +43,8 @@ async def import_progress(tutor: Tutor, learner: Learner, notice: notices.FeedIm
 
 @routes.tap("owns")
 async def list_sources(turn: Turn, page: int) -> None:
-    async with turn.tutor.db.read() as session:
-        owned = await sources_of(session, turn.learner.id)
-        shown = [(source, await health_of(session, source.id)) for source in views.one_page(owned, page)]
-        muted = await muted_by(session, turn.learner.id)
-    await turn.show(views.source_list(shown, page, len(owned), bool(muted)))
+    listed = await list_of_sources(turn.tutor, turn.learner.id, views.page_slice(page))
+    await turn.show(views.source_list(listed, page))
 
 
 @routes.tap("own")
@@ -58,9 +56,9 @@ async def show_source(turn: Turn, source_id: int) -> None:
 @routes.tap("own_course")
 async def build_course(turn: Turn, source_id: int) -> None:
     if view := await _tapped(turn, source_id):
-        enrolment = await choices.build_course(turn.tutor, view.source, _("What is new"))
+        enrolment_id = await choices.build_course(turn.tutor, view.source, _("What is new"))
         await show_source(turn, source_id)
-        await lesson_now(turn, enrolment.id)
+        await lesson_now(turn, enrolment_id)
         if not turn.learner.zone_chosen:
             await ask_for_zone(turn)
 
@@ -104,8 +102,30 @@ async def remove_source(turn: Turn, source_id: int) -> None:
         await turn.refuse_tap()
 
 
-async def _tapped(turn: Turn, source_id: int) -> Overview | None:
+async def _tapped(turn: Turn, source_id: int) -> SourceOverview | None:
+    """The overview of the source on a tapped button. If it is not the learner's, the tap is refused."""
     view = await overview(turn.tutor, turn.learner.id, source_id)
     if view is None:
         await turn.refuse_tap()
     return view
+
+
+@routes.tap("mute")
+async def mute_site(turn: Turn, order_id: int, position: int) -> None:
+    lesson_view = await tapped_lesson(turn, order_id, position)
+    if lesson_view and (host := site(lesson_view.cards[position].source.url)):
+        await choices.mute(turn.tutor, turn.learner.id, host)
+        await turn.chat.send_private(
+            _("No more lessons from {site}. /sources undoes it.").format(site=host[:100])
+        )
+
+
+@routes.tap("muted")
+async def list_muted(turn: Turn, page: int) -> None:
+    await turn.show(views.muted_list(await muted_sites(turn.tutor, turn.learner.id), page))
+
+
+@routes.tap("unmute")
+async def unmute_site(turn: Turn, muted_id: int) -> None:
+    await choices.unmute(turn.tutor, turn.learner.id, muted_id)
+    await list_muted(turn, 0)

@@ -8,7 +8,7 @@ from textwrap import shorten
 
 from more_itertools import chunked
 
-from syllabot.bot.features.sources import views as views
+from syllabot.bot.features.sources import views
 from syllabot.bot.incoming import Upload
 from syllabot.bot.language import _
 from syllabot.bot.replies import bold, button, lines, reply
@@ -16,8 +16,8 @@ from syllabot.bot.turn import Turn
 from syllabot.domain.errors import SourceError
 from syllabot.domain.limits import FILE_BYTES, QUESTION_CHARACTERS
 from syllabot.domain.source_faults import Fault, Unusable
+from syllabot.domain.sources import UserSource
 from syllabot.sources.sandbox import Progress
-from syllabot.storage.sources import OwnSource
 from syllabot.text.links import site
 from syllabot.tutor.sources.adding import Added, add_file, add_link
 from syllabot.tutor.sources.overview import overview
@@ -33,7 +33,7 @@ _FILE_NAME = re.compile(r"(?:[~./].*|[^/]*)\.(?:md|markdown|txt|pdf|html?|opml|d
 
 
 async def take_material(turn: Turn, text: str) -> bool:
-    """Take files, text too long to be a question, or nothing but links.
+    """Add a file, a message of links alone, or text too long to be a question, and say whether it was one.
 
     A link among other words is left to be a question.
     """
@@ -50,18 +50,19 @@ async def take_material(turn: Turn, text: str) -> bool:
 
 
 def without_courtesies(text: str) -> list[str]:
+    """The words of a message, without those such as "please add"."""
     return [word for word in text.split() if not _COURTESY.fullmatch(word)]
 
 
-async def take_file(turn: Turn, upload: Upload) -> list[OwnSource]:
-    """With the rest of its album. Returns those that were added."""
+async def take_file(turn: Turn, upload: Upload) -> list[UserSource]:
+    """Add a file and the rest of its album, and return those that were added."""
     if turn.incoming.other_uploads:
         return await _take_album(turn, [upload, *turn.incoming.other_uploads])
     return await _take(turn, upload.name, partial(_add_upload, turn, upload))
 
 
 async def take_text(turn: Turn, text: str) -> None:
-    """As a text file that is named by its first words."""
+    """Add pasted text as a text file that is named by its first words."""
     opening = text.strip().partition("\n")[0][: 2 * _PASTES_TITLE].lstrip("# ").replace("/", " ")
     title = shorten(opening, _PASTES_TITLE, placeholder="…").lstrip("….") or _("Pasted text")
     data = text.encode(errors="replace")
@@ -76,10 +77,10 @@ async def _add_upload(turn: Turn, upload: Upload, progress: Progress) -> Added:
     return await add_file(turn.tutor, turn.learner.id, upload.name, await upload.read(), progress)
 
 
-async def _take_album(turn: Turn, uploads: list[Upload]) -> list[OwnSource]:
-    """One message tells what came of them all, and gives each cause of refusal once."""
+async def _take_album(turn: Turn, uploads: list[Upload]) -> list[UserSource]:
+    """Add several files. One message tells what came of them all, and gives each cause of refusal once."""
     message_id = await turn.say(reply(_("Reading…"), silent=True))
-    added: dict[int, OwnSource] = {}
+    added: dict[int, UserSource] = {}
     refused: dict[str, list[str]] = {}
     for upload in uploads:
         name = upload.name[:100]
@@ -136,8 +137,8 @@ def _address(word: str) -> str:
 
 async def _take(
     turn: Turn, name: str, add: Callable[[Progress], Awaitable[Added]], note: str | None = None
-) -> list[OwnSource]:
-    """One message shows the progress, and then what came of it."""
+) -> list[UserSource]:
+    """Add one source. One message shows the progress, and then what came of it."""
     heading = bold(name[:100])
     message_id = await turn.say(reply(lines(heading, _("Reading…")), silent=True))
     try:

@@ -1,5 +1,6 @@
+"""Messages about a learner's sources and muted sites."""
+
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
 
 from more_itertools import chunked
 
@@ -7,13 +8,9 @@ from syllabot.bot.language import N_, _, ngettext
 from syllabot.bot.replies import Button, Reply, Text, bold, button, italic, lines, reply
 from syllabot.domain.courses import Enrolment
 from syllabot.domain.source_faults import Fault
-from syllabot.domain.sources import Format
-from syllabot.storage.sources import Health, MutedSite, OwnSource
-from syllabot.text.links import site
+from syllabot.domain.sources import FeedCounts, Format, UserSource
 from syllabot.tutor.sources.choices import is_built_from
-from syllabot.tutor.sources.overview import Overview
-
-Item = TypeVar("Item")
+from syllabot.tutor.sources.overview import SourceList, SourceOverview
 
 PAGE_SIZE = 8
 _LABEL = 30
@@ -27,31 +24,33 @@ _KINDS = {
 
 
 def cause(fault: Fault | None) -> str:
+    """A fault in the learner's language."""
     return _(fault.value) if fault else ""
 
 
-def source_list(shown: Sequence[tuple[OwnSource, Health]], page: int, count: int, has_muted: bool) -> Reply:
+def source_list(listed: SourceList, page: int) -> Reply:
+    shown, count, has_muted = listed
     invitation = _(
         "Send me a link to a feed, a site, a page or an arXiv paper, or a PDF, Markdown, HTML, text or "
         "OPML file. Only you will learn from it."
     )
     return reply(
         bold(_("Your sources")) if shown else None,
-        *(lines(bold(source.title), _state(source, health)) for source, health in shown),
+        *(lines(bold(source.title), _state(source, counts)) for source, counts in shown),
         invitation,
         buttons=[
-            *_rows([button(source.title[:_LABEL], "own", source.id) for source, _health in shown]),
+            *_rows([button(source.title[:_LABEL], "own", source.id) for source, _counts in shown]),
             _paging("owns", page, count),
             [button(_("Muted sites"), "muted", 0)] if has_muted else [],
         ],
     )
 
 
-def source_details(view: Overview, *, added: bool = False) -> Reply:
+def source_details(view: SourceOverview, *, added: bool = False) -> Reply:
     source = view.source
-    serves = [course.title for course in view.courses if course.id in view.attached]
-    if serves:
-        use = _("Used in: {courses}").format(courses=", ".join(serves))
+    used_in = [course.title for course in view.courses if course.id in view.attached]
+    if used_in:
+        use = _("Used in: {courses}").format(courses=", ".join(used_in))
     elif source.article_id:
         use = _("You can ask me about it now. For lessons, build a course from it or add it to one.")
     else:
@@ -65,8 +64,8 @@ def source_details(view: Overview, *, added: bool = False) -> Reply:
     ]
     title = _("Added: {title}").format(title=source.title) if added else source.title
     return reply(
-        lines(bold(title), _state(source, view.health)),
-        *_troubles(view),
+        lines(bold(title), _state(source, view.counts)),
+        *_problems(view),
         use,
         buttons=[
             filter(None, uses),
@@ -76,13 +75,13 @@ def source_details(view: Overview, *, added: bool = False) -> Reply:
     )
 
 
-def course_choice(view: Overview, page: int) -> Reply:
+def course_choice(view: SourceOverview, page: int) -> Reply:
     courses, source_id = _other_courses(view), view.source.id
     choices = [
         button(
             ("✓ " if on else "") + course.title[:_LABEL], "own_use", source_id, course.id, int(not on), page
         )
-        for course in one_page(courses, page)
+        for course in courses[page_slice(page)]
         for on in [course.id in view.attached]
     ]
     return reply(
@@ -96,8 +95,8 @@ def course_choice(view: Overview, page: int) -> Reply:
     )
 
 
-def muted_list(muted: Sequence[MutedSite], page: int) -> Reply:
-    choices = [button(row.site[:_LABEL], "unmute", row.id) for row in one_page(muted, page)]
+def muted_list(muted: dict[int, str], page: int) -> Reply:
+    choices = [button(site[:_LABEL], "unmute", key) for key, site in list(muted.items())[page_slice(page)]]
     return reply(
         _("Your lessons leave these sites out. Tap one to allow it again.")
         if muted
@@ -106,15 +105,15 @@ def muted_list(muted: Sequence[MutedSite], page: int) -> Reply:
     )
 
 
-def one_page(items: Sequence[Item], page: int) -> Sequence[Item]:
-    return items[page * PAGE_SIZE : (page + 1) * PAGE_SIZE]
+def page_slice(page: int) -> slice:
+    return slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE)
 
 
-def _other_courses(view: Overview) -> list[Enrolment]:
+def _other_courses(view: SourceOverview) -> list[Enrolment]:
     return [course for course in view.courses if not is_built_from(course, view.source)]
 
 
-def _state(source: OwnSource, health: Health) -> str:
+def _state(source: UserSource, counts: FeedCounts) -> str:
     kind = _(_KINDS[source.format])
     if source.pages:
         return f"{kind} · " + ngettext("{count:,} page", "{count:,} pages", source.pages).format(
@@ -122,24 +121,23 @@ def _state(source: OwnSource, health: Health) -> str:
         )
     if source.article_id:
         return kind
-    if health.checked < health.feeds:
-        state = _("checked {done:,} of {count:,}…").format(done=health.checked, count=health.feeds)
-    elif health.feeds == 1:
-        state = _("⚠️ failing") if health.failing else _("working")
+    if counts.checked < counts.feeds:
+        state = _("checked {done:,} of {count:,}…").format(done=counts.checked, count=counts.feeds)
+    elif counts.feeds == 1:
+        state = _("⚠️ failing") if counts.failing else _("working")
     else:
         state = _("{working:,} of {count:,} working").format(
-            working=health.feeds - health.failing, count=health.feeds
+            working=counts.feeds - counts.failing, count=counts.feeds
         )
     return f"{kind} · {state}"
 
 
-def _troubles(view: Overview) -> Iterator[Text]:
+def _problems(view: SourceOverview) -> Iterator[Text]:
     if view.failing:
-        # A site's name and not the address, which may hold a subscriber's secret.
-        named = (f"{(feed.title or site(feed.url))[:60]}: {cause(feed.fault)}" for feed in view.failing)
+        named = (f"{name[:60]}: {cause(fault)}" for name, fault in view.failing)
         yield lines(italic(_("Failing. I keep trying, at least once a day:")), *named)
     if view.skipped:
-        named = (f"{(row.body.title or row.body.text)[:60]}: {cause(row.fault)}" for row in view.skipped)
+        named = (f"{title[:60]}: {cause(fault)}" for title, fault in view.skipped)
         yield lines(italic(_("Skipped lately:")), *named)
     if view.repeats:
         named = ((a.text if a.title == a.publisher else a.title)[:100] for a in view.repeats)
@@ -147,7 +145,7 @@ def _troubles(view: Overview) -> Iterator[Text]:
 
 
 def _rows(choices: Sequence[Button]) -> list[Sequence[Button]]:
-    """Discord allows five rows, so a long page is set three across."""
+    """Lay buttons out in rows. Discord allows five, so a long page is set three across."""
     return [*chunked(choices, 3 if len(choices) > 3 else 1)]
 
 

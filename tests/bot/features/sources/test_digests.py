@@ -10,7 +10,7 @@ from syllabot.domain.errors import SourceError
 from syllabot.run import Run
 from syllabot.sources.source import Query
 from syllabot.tutor.sources.polling import poll_due
-from syllabot.tutor.sources.supply import OwnFeeds
+from syllabot.tutor.sources.supply import UserFeeds
 from tests.fakes.web import Story, stories
 
 SUBJECTS = {"objects": "Objects and Values", "import": "Importing Modules", "naming": "Names and Scopes"}
@@ -103,7 +103,7 @@ async def test_a_repeat_is_not_taught_and_is_listed_for_whoever_had_the_story(sc
 async def test_a_site_that_is_down_is_not_taken_for_one_with_nothing_new(school, web, down):
     ada, (post,) = school.person(), stories("kites", 1)
     await ada.send(web.feed("/feed.xml", [post], teasers=True))
-    feeds = OwnFeeds(school.tutor, (await ada.learner()).id, [1], frozenset(), digest=False)
+    feeds = UserFeeds(school.tutor, (await ada.learner()).id, [1], frozenset(), digest=False)
     assert await feeds.search(Run(), Query(text="volcanoes")) == []
 
     web.fail("/feed.xml" if down == "feed" else f"/articles/{post.slug}", status=503)

@@ -8,7 +8,13 @@ from syllabot.cli.commands.ideas.printing import print_ideas
 from syllabot.domain.errors import BadInput
 from tests.fakes.providers import Fault
 from tests.fakes.replies.ideas import concepts, estimate
-from tests.fakes.trends import GITHUB, HACKER_NEWS, MOST_READ, repository, usual_projects
+from tests.fakes.trends import GITHUB, HACKER_NEWS, MOST_READ, FakeTrends, repository, usual_projects
+
+
+@pytest.fixture
+def web():
+    with FakeTrends() as running:
+        yield running
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""A small writer gets small jobs, and code takes the forks."""
+"""A small writer gets small jobs, and code makes the decisions."""
 
 import pytest
 
@@ -13,13 +13,19 @@ from syllabot.sources.catalog import Catalog
 from syllabot.sources.trends.scout import Scout
 from syllabot.text.sentences import terms
 from tests.fakes.providers import VERIFIER, WRITER
-from tests.fakes.trends import KEYS, MOST_READ, publish_recordings, repository
+from tests.fakes.trends import KEYS, MOST_READ, FakeTrends, publish_recordings, repository
 from tests.shared_data import needs_shared
 
 STUDIES = (Study(topic="Python", chapter="Lists and loops"), Study(topic="Statistics", chapter="Averages"))
 
 
-async def briefing_from(settings, run):
+@pytest.fixture
+def web():
+    with FakeTrends() as running:
+        yield running
+
+
+async def ideas_from(settings, run):
     models, catalog = load_models(settings), Catalog(settings)
     try:
         return await propose_ideas(run, models, Scout(catalog, settings), IdeaSpec(studies=STUDIES))
@@ -34,7 +40,7 @@ async def test_a_small_model_only_sketches_and_estimates(providers, web):
     web.projects = lambda query: [repository("demo", "Demo of vector search")] if query == "vectors" else []
     run = Run()
     settings = Settings(**providers.settings() | web.settings(), small_models=(WRITER, VERIFIER))
-    briefing = await briefing_from(settings, run)
+    batch = await ideas_from(settings, run)
 
     assert {call.shape for call in providers.calls} == {"Sketch", "Feasibility"}
     [decision] = [step.detail for step in run.steps if step.decision]
@@ -45,8 +51,8 @@ async def test_a_small_model_only_sketches_and_estimates(providers, web):
     )
     [stray] = [step.detail for step in run.steps if step.step == "ideas/rejected"]
     assert stray == {"title": "Recipes", "fault": "it has nothing to do with its trend"}
-    assert len({idea.trends for idea in briefing.ideas}) == 3
-    assert {idea.practises for idea in briefing.ideas} == set(STUDIES)
+    assert len({idea.trends for idea in batch.ideas}) == 3
+    assert {idea.practises for idea in batch.ideas} == set(STUDIES)
 
 
 @pytest.mark.real
@@ -55,14 +61,10 @@ async def test_a_small_model_only_sketches_and_estimates(providers, web):
 async def test_the_real_writer_makes_ideas_from_the_recorded_replies(web):
     publish_recordings(web)
     web.fail(MOST_READ)  # of which there is no recording
-    briefing = await briefing_from(
-        Settings(**web.settings(tavily=False) | KEYS | {"youtube_api_key": None}), Run()
-    )
+    batch = await ideas_from(Settings(**web.settings(tavily=False) | KEYS | {"youtube_api_key": None}), Run())
 
-    print(*(reply(*idea_body(idea)).text for idea in briefing.ideas), sep="\n\n\n")
-    assert len(briefing.ideas) == 3
-    on_their_trend = [
-        set(terms(i.trends[0].text)) & set(terms(f"{i.title} {i.pitch}")) for i in briefing.ideas
-    ]
+    print(*(reply(*idea_body(idea)).text for idea in batch.ideas), sep="\n\n\n")
+    assert len(batch.ideas) == 3
+    on_their_trend = [set(terms(i.trends[0].text)) & set(terms(f"{i.title} {i.pitch}")) for i in batch.ideas]
     assert all(on_their_trend)
-    assert all(len(set(idea.estimate.first_steps)) == 3 for idea in briefing.ideas)
+    assert all(len(set(idea.estimate.first_steps)) == 3 for idea in batch.ideas)

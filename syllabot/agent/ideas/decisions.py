@@ -1,4 +1,4 @@
-"""The three places where a model decides. It picks a typed action, from facts that code has set out."""
+"""The three points at which a model decides. It picks a typed action, from facts that code has set out."""
 
 from collections.abc import Sequence
 from typing import Generic, Literal, TypeVar
@@ -12,7 +12,7 @@ from syllabot.prompts import render
 from syllabot.run import Run
 
 Action = TypeVar("Action", bound=str)
-Fate = Literal["keep", "generate_again", "cut_scope", "replace"]
+Disposition = Literal["keep", "generate_again", "cut_scope", "replace"]
 
 
 class NextAction(BaseModel, Generic[Action]):
@@ -35,13 +35,16 @@ class EffortDecision(NextAction[Literal["cut_scope", "replace"]]):
 async def should_go_on(
     run: Run, models: Models, wish: Wish, trends: Sequence[Trend], gaps: Sequence[Gap]
 ) -> bool:
-    usual = SourcesDecision(action="go_on", reason="the other sources gave trends to work from")
+    """Whether to make ideas although some sources of trends failed."""
+    default = SourcesDecision(action="go_on", reason="the other sources gave trends to work from")
     counts = {lean: sum(trend.lean is lean for trend in trends) for lean in Lean}
-    return await _decide(run, models, "sources_failed", usual, wish=wish, counts=counts, gaps=gaps) == "go_on"
+    return (
+        await _decide(run, models, "sources_failed", default, wish=wish, counts=counts, gaps=gaps) == "go_on"
+    )
 
 
-async def fate_of(run: Run, models: Models, wish: Wish, idea: Idea) -> Fate:
-    """An idea that meets the wish is kept, with no decision."""
+async def disposition_of(run: Run, models: Models, wish: Wish, idea: Idea) -> Disposition:
+    """What to do with an idea. One that meets the request is kept, with no decision."""
     if idea.novelty.status is Existence.SIMILAR:
         again = SimilarDecision(action="generate_again", reason="a similar project exists")
         if wish.exclude_existing:
@@ -52,33 +55,38 @@ async def fate_of(run: Run, models: Models, wish: Wish, idea: Idea) -> Fate:
     if not idea.estimate.effort.exceeds(wish.difficulty):
         return "keep"
     if idea.estimate.effort is ProjectEffort.WEEK and wish.difficulty is ProjectEffort.DAY:
-        usual = EffortDecision(action="replace", reason="it is far over the limit")
+        default = EffortDecision(action="replace", reason="it is far over the limit")
     else:
-        usual = EffortDecision(action="cut_scope", reason="it is one step over the limit")
-    return await _decide(run, models, "too_hard", usual, idea=idea, wish=wish)
+        default = EffortDecision(action="cut_scope", reason="it is one step over the limit")
+    return await _decide(run, models, "too_hard", default, idea=idea, wish=wish)
 
 
 async def _decide(
-    run: Run, models: Models, fork: str, usual: NextAction[Action], idea: Idea | None = None, **facts: object
+    run: Run,
+    models: Models,
+    point: str,
+    default: NextAction[Action],
+    idea: Idea | None = None,
+    **facts: object,
 ) -> Action:
-    """`usual` stands when the model is too small to ask, or fails."""
-    decision, by = usual, "the usual rule"
+    """Ask the planner to choose an action. `default` stands if it is too small to ask, or fails."""
+    decision, by = default, "the usual rule"
     if not models.planner.profile.small_jobs:
         try:
-            prompt = render(f"ideas/{fork}", idea=idea, **facts)
-            decision = await models.planner.ask(run, prompt, type(usual), max_tokens=150)
+            prompt = render(f"ideas/{point}", idea=idea, **facts)
+            decision = await models.planner.ask(run, prompt, type(default), max_tokens=150)
             by = models.planner.name
         except ModelError:
             by = "the usual rule, since the model failed"
-    await _trace(run, fork, decision, by, idea.title if idea else None)
+    await _trace(run, point, decision, by, idea.title if idea else None)
     return decision.action
 
 
-async def _trace(run: Run, fork: str, decision: NextAction[Action], by: str, title: str | None) -> None:
+async def _trace(run: Run, point: str, decision: NextAction[Action], by: str, title: str | None) -> None:
     await run.note(
         "ideas/decision",
         decision=True,
-        fork=fork,
+        fork=point,
         action=decision.action,
         reason=decision.reason,
         by=by,

@@ -27,51 +27,47 @@ def day(number):
 
 @given(histories, st.sampled_from(["cards", "curricula"]))
 def test_no_history_breaks_a_champions_rules(history, name):
-    skill, standing = SKILLS[name], ChampionState()
-    since_founding, restarts, asked = [], [], False
+    skill, state = SKILLS[name], ChampionState()
+    since_first, restarts, asked = [], [], False
     last_task = last_use = last_comparison = -999
     for number, what in enumerate(history):
-        today, before = day(number), standing
-        standing = standing.seen(today, used=what != "idle")
+        today, before = day(number), state
+        state = state.after_day(today, used=what != "idle")
         last_use = last_use if what == "idle" else number
-        assert (standing.champion is None) == (before.champion is None or number - last_use >= 30)
-        if what == "restart" and standing.champion:
-            standing, asked = standing.restarted(), True
+        assert (state.champion is None) == (before.champion is None or number - last_use >= 30)
+        if what == "restart" and state.champion:
+            state, asked = state.restarted(), True
         if what in ("idle", "restart"):
             continue
-        task = standing.due(skill, today)
-        stable, churning = since_founding[-5:] == [LOST] * 5, since_founding[-3:] == [WON] * 3
-        if standing.champion is None or asked or (restarts and restarts[-1] == last_task and churning):
+        task = state.due(skill, today)
+        stable, churning = since_first[-5:] == [LOST] * 5, since_first[-3:] == [WON] * 3
+        if state.champion is None or asked or (restarts and restarts[-1] == last_task and churning):
             assert task is Task.FOUND
-            standing, since_founding, asked = standing.founded(number + 1, today), [], False
+            state, since_first, asked = state.with_first_champion(number + 1, today), [], False
             last_comparison = number
         elif not skill.frugal and number - last_comparison >= 91:
             assert task is Task.COMPARE
-            standing, last_comparison = standing.compared(None, today), number
+            state, last_comparison = state.compared(None, today), number
         elif stable and number - last_task < 7:
             assert task is None
             continue
         else:
             assert task is Task.CHALLENGE
-            holder = standing.champion
-            step = {WON: lambda: standing.replaced(number + 1, today), LOST: lambda: standing.defended(today)}  # noqa: B023
-            standing = step[what]() if what in step else standing.passed(today)
-            since_founding += [what] if what in step else []
-            assert (standing.champion != holder) == (what is WON)
-            if what is WON and since_founding[-3:] == [WON] * 3:
+            holder = state.champion
+            step = {WON: lambda: state.replaced(number + 1, today), LOST: lambda: state.defended(today)}  # noqa: B023
+            state = step[what]() if what in step else state.postponed(today)
+            since_first += [what] if what in step else []
+            assert (state.champion != holder) == (what is WON)
+            if what is WON and since_first[-3:] == [WON] * 3:
                 has_restarts_left = sum(number - earlier <= 30 for earlier in restarts) < 2
-                assert (
-                    standing.restarting
-                    if has_restarts_left
-                    else standing.unsettled and not standing.restarting
-                )
+                assert state.restarting if has_restarts_left else state.unsettled and not state.restarting
                 restarts += [number] * has_restarts_left
         last_task = number
-        assert standing.due(skill, today) is None
+        assert state.due(skill, today) is None
 
 
 @pytest.mark.parametrize(
-    ("votes", "seats", "outcome"),
+    ("votes", "size", "outcome"),
     [
         ([WON], 1, WON),
         ([DRAWN], 1, DRAWN),
@@ -83,8 +79,8 @@ def test_no_history_breaks_a_champions_rules(history, name):
         ([LOST, DRAWN], 3, DRAWN),
     ],
 )
-def test_a_majority_of_the_configured_judges_decides(votes, seats, outcome):
-    assert tally(votes, seats) is outcome
+def test_a_majority_of_the_configured_judges_decides(votes, size, outcome):
+    assert tally(votes, size) is outcome
 
 
 def test_thrift_settles_a_draw_and_never_a_loss():
