@@ -10,6 +10,7 @@ Code that deals with every platform names none of them. It uses:
 
 To add a platform, give it a member of `Platform` and an entry in `BOT_SETUP`, and write the package
 `syllabot.bot.channels.<name>`, which is imported only when the platform is used.
+`syllabot.bot.channels.serve` says what that package must provide.
 """
 
 from dataclasses import dataclass

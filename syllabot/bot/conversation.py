@@ -6,20 +6,20 @@ from dataclasses import replace
 from datetime import datetime
 
 from syllabot.bot.failures import explain
-from syllabot.bot.features.accounts.link import announce_link
-from syllabot.bot.features.commands import COMMAND
+from syllabot.bot.features.accounts.codes import announce_link
 from syllabot.bot.group_access import group_for
-from syllabot.bot.incoming import Chat, Incoming
+from syllabot.bot.incoming import COMMAND, Chat, Incoming
 from syllabot.bot.language import _, speaking
 from syllabot.bot.replies import Reply, reply
 from syllabot.bot.routes import all_routes
 from syllabot.bot.shown_quizzes import ShownQuizzes
 from syllabot.bot.turn import Turn
-from syllabot.domain.accounts import Learner, Platform, Role
+from syllabot.domain.accounts import Learner, Role
+from syllabot.domain.channels import QueuedNotice
+from syllabot.domain.codes import code_in
 from syllabot.domain.errors import SyllabotError
-from syllabot.storage.codes import code_in, is_live
-from syllabot.storage.outbox import Outgoing
-from syllabot.tutor.accounts.access import admit, find_learner, guest_behind
+from syllabot.platforms import Platform
+from syllabot.tutor.accounts.access import admit, find_learner, guest_behind, is_live_code
 from syllabot.tutor.accounts.linking import link, withdraw_code
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.schedule.preferences import expect
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 
 def _is_about_own_data(incoming: Incoming) -> bool:
-    """All that a guest, met only in a group, may do in private."""
+    """Whether it is /export, /forget or one of its buttons, which is all that a guest may use in private."""
     if incoming.action is not None:
         return incoming.action.partition(":")[0] in ("forget", "unforget")
     typed = COMMAND.fullmatch(incoming.own_words)
@@ -49,41 +49,41 @@ class Conversation:
         with ExitStack() as language:
             language.enter_context(speaking(incoming.sender.language))
             try:
-                incoming = await self._down_to_its_code(incoming)
+                incoming = await self._reduced_to_code(incoming)
                 learner = await (self._group_behind if incoming.in_group else self._person_behind)(
                     incoming, chat
                 )
                 if learner:
                     language.enter_context(speaking(learner.language))
                     turn, action = Turn(self.tutor, learner, incoming, chat, self.quizzes), incoming.action
-                    await (self._words(turn) if action is None else self._tap(turn, action))
+                    await (self._handle_text(turn) if action is None else self._handle_tap(turn, action))
             except Exception as error:
                 if not isinstance(error, SyllabotError):
                     log.exception("A message from %s could not be handled", incoming.sender.platform)
                 with suppress(Exception):
                     await chat.say(reply(explain(error, learner is not None and learner.role is Role.OWNER)))
 
-    async def render(self, outgoing: Outgoing) -> Reply | None:
-        """Put an outbox notice into its learner's words."""
-        learner = await find_learner(self.tutor, outgoing.learner_id)
+    async def render(self, queued: QueuedNotice) -> Reply | None:
+        """Turn an outbox notice into a reply in its learner's language. None if nothing is left to say."""
+        learner = await find_learner(self.tutor, queued.learner_id)
         if learner is None:
             return None
-        shape, render = self.routes.notices[outgoing.notice]
+        shape, render = self.routes.notices[queued.notice]
         with speaking(learner.language):
-            message = await render(self.tutor, learner, shape.model_validate(outgoing.arguments))
+            message = await render(self.tutor, learner, shape.model_validate(queued.arguments))
         if message:
             self.quizzes.note(learner.id, message)
         return message
 
-    async def _down_to_its_code(self, incoming: Incoming) -> Incoming:
-        """People pass on the whole message that held a code. As a question, it would go to a search service."""
+    async def _reduced_to_code(self, incoming: Incoming) -> Incoming:
+        """Reduce a message that holds a live code to the code alone.
+
+        People pass on the whole message that held it, and as a question that would go to a search service.
+        """
         code = code_in(incoming.own_words)
         if not code or incoming.in_group or COMMAND.fullmatch(incoming.own_words):
             return incoming
-        async with self.tutor.db.read() as session:
-            return (
-                replace(incoming, text=code) if await is_live(session, code, self.tutor.now()) else incoming
-            )
+        return replace(incoming, text=code) if await is_live_code(self.tutor, code) else incoming
 
     async def _person_behind(self, incoming: Incoming, chat: Chat) -> Learner | None:
         code = code_in(incoming.own_words)
@@ -125,7 +125,7 @@ class Conversation:
             rights = _("/export gives you what I hold from your study group, and /forget erases it.")
             await chat.say(reply(refusal, rights if await guest_behind(self.tutor, sender) else None))
 
-    async def _words(self, turn: Turn) -> None:
+    async def _handle_text(self, turn: Turn) -> None:
         learner = turn.learner
         if learner.awaiting:
             await expect(self.tutor, learner.id, None)
@@ -137,7 +137,7 @@ class Conversation:
         await turn.say(_("I can't read that. /help shows what I can do."))
         await turn.keep_waiting()
 
-    async def _tap(self, turn: Turn, action: str) -> None:
+    async def _handle_tap(self, turn: Turn, action: str) -> None:
         verb, *parts = action.split(":")
         tap = self.routes.taps.get(verb)
         arguments = tap.arguments(parts) if tap else None

@@ -6,7 +6,7 @@ from syllabot.bot.routes import Command
 from syllabot.domain.accounts import Learner
 from syllabot.tutor.accounts.access import with_access
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.groups.setup import open_group, place_at
+from syllabot.tutor.groups.setup import group_at, open_group
 
 
 async def group_for(tutor: Tutor, incoming: Incoming, chat: Chat, command: Command | None) -> Learner | None:
@@ -17,19 +17,19 @@ async def group_for(tutor: Tutor, incoming: Incoming, chat: Chat, command: Comma
         )
         return None
     # Of an old message, Telegram no longer tells the topic.
-    place = await place_at(tutor, incoming.address, or_any_thread=incoming.action is not None)
+    status = await group_at(tutor, incoming.address, or_any_thread=incoming.action is not None)
     manages = command is not None and not command.any_member
-    if place and place.studying and not manages:
-        return place.group
+    if status and status.studying and not manages:
+        return status.group
     person = await (entitled(tutor, incoming, chat) if manages else with_access(tutor, incoming.sender))
     if person is None and manages:
         return None
-    if person is None or (place is None and incoming.action is not None):
+    if person is None or (status is None and incoming.action is not None):
         await chat.send_private(_("This group has no course. An admin starts one with /study."))
         return None
-    if place is None or (command and command.opens_group):
+    if status is None or (command and command.opens_group):
         return await open_group(tutor, incoming.address, person)
-    return place.group
+    return status.group
 
 
 async def entitled(tutor: Tutor, incoming: Incoming, chat: Chat) -> Learner | None:

@@ -1,11 +1,14 @@
 """What a channel hands to the conversation, and what the conversation may ask of it in return."""
 
+import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Protocol
 
 from syllabot.bot.replies import Reply
 from syllabot.domain.accounts import Address, Sender
+
+COMMAND = re.compile(r"/([^\W\d]+)(?:@\w+)?(?:\s+(.*))?", re.IGNORECASE | re.DOTALL)  # name and argument
 
 
 @dataclass(frozen=True)
@@ -56,12 +59,12 @@ class Chat(Protocol):
     async def edit(self, message_id: str, reply: Reply) -> None: ...
 
     async def draft(self, message_id: str, reply: Reply) -> None:
-        """An edit that is soon outdated. It never waits, and is skipped if the platform's limits have no room."""
+        """An edit that is soon outdated. It never waits, and is skipped if the rate limit is reached."""
 
     async def delete(self, message_id: str) -> None: ...
 
     async def send_private(self, text: str) -> None:
-        """Up to 200 characters for the sender alone: a toast, or an ephemeral reply."""
+        """Show up to 200 characters to the sender alone: a toast, or an ephemeral reply."""
 
     async def sender_is_admin(self) -> bool:
         """Whether the sender manages the group."""

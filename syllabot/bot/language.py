@@ -1,16 +1,21 @@
 """Interface text. English is written in the source, and each feature has a gettext catalogue per language."""
 
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
+from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
 
 from babel import Locale, UnknownLocaleError
+from babel.messages.catalog import Catalog
+from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
 TRANSLATED = ("en", "ko")
 
+_LOCALES = files("syllabot.bot") / "locales"
 _language = ContextVar("language", default="en")
 
 
@@ -28,12 +33,13 @@ def interface_language() -> str:
 
 
 def _(message: str) -> str:
-    return catalogue(_language.get()).get(message, message)
+    # For the empty string, gettext would give the catalogue's header.
+    return message and translations(_language.get()).gettext(message)
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
-    # Korean has one form, so the only plural rule needed is that of English.
-    return catalogue(_language.get()).get(singular) or (singular if count == 1 else plural)
+    """The form that the language's plural rule gives for `count`."""
+    return translations(_language.get()).ngettext(singular, plural, count)
 
 
 def N_(message: str) -> str:  # noqa: N802 (gettext's name)
@@ -49,17 +55,23 @@ def language_code(tag: str | None) -> str:
         return "en"
 
 
-@cache
-def catalogue(language: str) -> dict[str, str]:
-    translations: dict[str, str] = {}
-    if language == "en":
-        return translations
-    for path in files("syllabot.bot").joinpath("locales", language).iterdir():
+def catalogue(language: str) -> Catalog:
+    """All of a language's .po files as one catalogue, with Babel's plural rule for that language."""
+    joined = Catalog(language, fuzzy=False)
+    for path in (_LOCALES / language).iterdir():
         with path.open("rb") as file:
-            for message in read_po(file):
+            for message in read_po(file, locale=language):
                 if message.id and message.string:
-                    source, text = (
-                        form if isinstance(form, str) else form[0] for form in (message.id, message.string)
-                    )
-                    translations[source] = text
-    return translations
+                    joined[message.id] = message
+    return joined
+
+
+@cache
+def translations(language: str) -> NullTranslations:
+    """A language's catalogue, compiled in memory so that the package needs no build step."""
+    if language == "en":
+        return NullTranslations()
+    compiled = io.BytesIO()
+    write_mo(compiled, catalogue(language))
+    compiled.seek(0)
+    return GNUTranslations(compiled)

@@ -90,12 +90,12 @@ def quote(text: str) -> Span:
 
 
 def link(text: str, url: str) -> Span:
-    """Only web addresses become links: a file's path is nobody else's business."""
+    """A link to a web address, and plain text for any other: a file's path is nobody else's business."""
     return Span(text, url=url if url.lower().startswith(("http://", "https://")) else None)
 
 
 def button(label: str, verb: str, *arguments: int | str) -> Button:
-    """Arguments are short ids, since Telegram carries 64 bytes."""
+    """A button for the `verb` route. Its arguments are short ids, since Telegram carries 64 bytes."""
     return Button(label, ":".join([verb, *(format(argument) for argument in arguments)]))
 
 

@@ -10,8 +10,8 @@ from syllabot.bot.replies import Reply
 from syllabot.bot.turn import Turn
 from syllabot.discovery import modules_under
 from syllabot.domain.accounts import Learner
+from syllabot.domain.limits import LARGEST_ID
 from syllabot.domain.notices import Notice
-from syllabot.storage.table import LARGEST_ID
 from syllabot.tutor.context import Tutor
 
 OnText = Callable[[Turn, str], Awaitable[None]]
@@ -23,7 +23,7 @@ Handler = TypeVar("Handler")
 
 MENU = ("start", "learn", "today", "review", "roadmap", "progress", "ideas", "settings", "help")
 
-# Who is offered a message, in this order, until one takes it. Each is a function marked with `Routes.claims`.
+# Who is offered a message, in this order, until one takes it. Each is marked with `Routes.message_handler`.
 MESSAGE_HANDLERS = (
     "withheld_text",
     "forwarded_message",  # before all that could obey it
@@ -83,23 +83,23 @@ class Routes:
     def command(
         self, name: str, summary: str, *, takes: str | None = None, **where: bool
     ) -> Callable[[OnTurn], OnTurn]:
-        """`where` sets the flags of `Command`."""
-        return _filing(self.commands, name, lambda handle: Command(handle, summary, takes, **where))
+        """Register a command's handler. `where` sets the flags of `Command`."""
+        return _registering(self.commands, name, lambda handle: Command(handle, summary, takes, **where))
 
     def tap(self, verb: str, *, in_groups: bool = False) -> Callable[[OnTurn], OnTurn]:
-        """The handler's parameters, `str` or non-negative `int`, are the button's arguments."""
-        return _filing(self.taps, verb, lambda handle: Tap(handle, in_groups))
+        """Register a button's handler. Its parameters, `str` or non-negative `int`, are the button's arguments."""
+        return _registering(self.taps, verb, lambda handle: Tap(handle, in_groups))
 
     def typed(self, awaited: str) -> Callable[[OnText], OnText]:
-        """Takes the text that follows `Turn.ask`."""
-        return _filing(self.awaited, awaited, lambda handle: handle)
+        """Register the handler of the text that follows `Turn.ask`."""
+        return _registering(self.awaited, awaited, lambda handle: handle)
 
     def notice(self, shape: type[SomeNotice]) -> Callable[[Renderer[SomeNotice]], Renderer[SomeNotice]]:
-        """Puts an outbox notice into words when it is sent. None means that nothing is left to say."""
-        return _filing(self.notices, shape.kind, lambda render: (shape, render))
+        """Register what words an outbox notice when it is sent. It returns None if nothing is left to say."""
+        return _registering(self.notices, shape.kind, lambda render: (shape, render))
 
     def message_handler(self, handler: MessageHandler) -> MessageHandler:
-        """Is offered private messages at its place in `MESSAGE_HANDLERS`, and says whether it took one."""
+        """Register a handler of private messages, listed in `MESSAGE_HANDLERS`. It returns whether it took one."""
 
         async def in_private(turn: Turn) -> bool:
             return not turn.incoming.in_group and await handler(turn)
@@ -108,13 +108,14 @@ class Routes:
         return handler
 
     def message_handler_in_groups(self, handler: MessageHandler) -> MessageHandler:
-        """As `claims`, and in groups too."""
+        """As `message_handler`, and in groups too."""
         self.message_handlers[handler.__name__] = handler
         return handler
 
 
 @cache
 def all_routes() -> Routes:
+    """The routes of every module under `features`, joined."""
     joined = Routes()
     for module in modules_under("syllabot.bot.features"):
         routes: Routes = getattr(module, "routes", Routes())  # a module of views has none
@@ -132,11 +133,11 @@ def all_routes() -> Routes:
 Entry = TypeVar("Entry")
 
 
-def _filing(
+def _registering(
     table: dict[str, Entry], name: str, entry: Callable[[Handler], Entry]
 ) -> Callable[[Handler], Handler]:
-    def file(handler: Handler) -> Handler:
+    def register(handler: Handler) -> Handler:
         table[name] = entry(handler)
         return handler
 
-    return file
+    return register

@@ -1,3 +1,5 @@
+"""`Turn`, which a handler is given: one message or tap, its learner, and the ways to answer it."""
+
 from dataclasses import dataclass, field
 from datetime import timedelta
 
@@ -28,21 +30,21 @@ class Turn:
 
     @property
     def minute(self) -> int:
-        """The time, short enough for a confirming button to carry."""
+        """The time in minutes since 1970, which is short enough for a confirming button to carry."""
         return int(self.tutor.now().timestamp() // 60)
 
     def confirms_in_time(self, asked_at_minute: int) -> bool:
         return 0 <= self.minute - asked_at_minute <= _CONFIRM_WITHIN_MINUTES
 
     async def courses(self) -> list[Enrolment]:
-        """Those that the learner follows, oldest first."""
+        """The courses that the learner follows, oldest first."""
         return await courses_of(self.tutor, self.learner.id)
 
     async def say(self, message: Reply | str) -> str:
         return await self.chat.say(self._outgoing(message))
 
     async def show(self, message: Reply | str) -> None:
-        """In place of the message that was tapped, or else as a new one."""
+        """Show a message in place of the one that was tapped, or else as a new one."""
         if self.incoming.message_id is None:
             await self.say(message)
         else:
@@ -59,12 +61,12 @@ class Turn:
         await self.show(message)
 
     async def ask_about(self, row_id: int, awaited: str, message: Reply | str) -> None:
-        """In a new message, and it lapses. The route finds `row_id` as the learner's `awaiting_about`."""
+        """Ask in a new message, with a time limit. The route finds `row_id` as the learner's `awaiting_about`."""
         await expect(self.tutor, self.learner.id, awaited, self.tutor.now() + _ANSWER_WITHIN, row_id)
         await self.say(message)
 
     async def keep_waiting(self) -> None:
-        """The message was no answer to what had been asked, so the next one may still be."""
+        """Go on waiting for what had been asked, since this message did not answer it."""
         if self.awaited:
             learner = self.learner
             await expect(self.tutor, learner.id, self.awaited, learner.awaiting_until, learner.awaiting_about)

@@ -1,20 +1,33 @@
 """Settings of the chat platforms."""
 
-from pydantic import Field
+from typing import TYPE_CHECKING
 
-from syllabot.platforms import CHAT_PLATFORMS, Platform
+from pydantic import Field, create_model
+
+from syllabot.platforms import BOT_SETUP, CHAT_PLATFORMS, Platform
 from syllabot.settings.base import ApiKey, Section, WebAddress
 
+# Each registered platform has the setting `<name>_bot_token`. A type checker cannot follow a generated base.
+if TYPE_CHECKING:
+    BotTokens = Section
+else:
+    BotTokens = create_model(
+        "BotTokens",
+        __base__=Section,
+        **{
+            f"{platform}_bot_token": (ApiKey | None, Field(None, validation_alias=setup.variable))
+            for platform, setup in BOT_SETUP.items()
+        },
+    )
 
-class ChatSettings(Section):
-    telegram_bot_token: ApiKey | None = Field(None, validation_alias="TELEGRAM_BOT_TOKEN")
+
+class ChatSettings(BotTokens):
     telegram_api_url: WebAddress = "https://api.telegram.org"
     telegram_messages_per_second: int = Field(30, ge=1)
     telegram_chat_messages_per_second: float = Field(1, gt=0)
     telegram_webhook_url: WebAddress | None = None
     telegram_webhook_host: str = "127.0.0.1"
     telegram_webhook_port: int = Field(8443, ge=1, le=65535)
-    discord_bot_token: ApiKey | None = Field(None, validation_alias="DISCORD_BOT_TOKEN")
 
     @property
     def bot_tokens(self) -> dict[Platform, str]:

@@ -1,8 +1,6 @@
 """One-time codes. Only their hashes are kept."""
 
 import hashlib
-import re
-import secrets
 from datetime import datetime
 from enum import StrEnum
 
@@ -10,10 +8,8 @@ from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
+from syllabot.domain.codes import new_code
 from syllabot.storage.table import Table, part_of
-
-_ALPHABET = "ABCDEFGHJKMNPQRSTVWXYZ23456789"  # nothing that reads like something else
-_CODE = re.compile(rf"\b[{_ALPHABET}]{{4}}-[{_ALPHABET}]{{4}}-[{_ALPHABET}]{{4}}\b", re.IGNORECASE)
 
 
 class Purpose(StrEnum):
@@ -31,13 +27,8 @@ class Code(Table):
     expires_at: Mapped[datetime]
 
 
-def code_in(text: str) -> str | None:
-    found = _CODE.search(text)
-    return found.group().upper() if found else None
-
-
 def issue(session: AsyncSession, purpose: Purpose, issuer_id: int | None, expires_at: datetime) -> str:
-    code = "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(3))
+    code = new_code()
     session.add(Code(digest=_digest(code), purpose=purpose, issuer_id=issuer_id, expires_at=expires_at))
     return code
 

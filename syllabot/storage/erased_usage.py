@@ -11,10 +11,11 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.budget import Spending
+from syllabot.domain.limits import LARGEST_ID
 from syllabot.storage.learners import Account, LearnerRow
 from syllabot.storage.quota import Quota
 from syllabot.storage.spending import EVERYONE, Spend, Unit
-from syllabot.storage.table import LARGEST_ID, upsert
+from syllabot.storage.table import upsert
 
 Usage = dict[tuple[int, date, Unit], Spending]  # by learner, day and unit
 
@@ -25,7 +26,7 @@ def _payer(account: Account, day: date) -> int:
 
 
 async def save_usage(session: AsyncSession, learner_id: int) -> None:
-    """Call it before the learner is erased. They have just asked for that, so they were last seen today."""
+    """Keep today's usage of a learner who is about to be erased. They asked, so they were last seen today."""
     if not (learner := await session.get(LearnerRow, learner_id)):
         return
     today = learner.last_seen_at.date()

@@ -18,12 +18,12 @@ from syllabot.storage.spending import Spend
 
 # Rewriting a file of this size holds up other writers for about a second.
 SCRUBBED_AT_ONCE_BYTES = 100 * 1024 * 1024
-_OWED = ".scrub"  # a file beside the database, so that a crash cannot lose the debt
+_OWED = ".scrub"  # a file beside the database, so that a crash cannot lose the note
 _IDS_AT_ONCE = 5000
 
 
 async def erase_learner(session: AsyncSession, learner_id: int) -> None:
-    """Shared topics, articles and feeds go too if nobody else has them, since they tell what was studied."""
+    """Delete a learner, with the topics, articles and feeds that nobody else has, which tell what was studied."""
     followed = select(EnrolmentRow.topic_id).where(EnrolmentRow.learner_id == learner_id)
     shared = exists().where(EnrolmentRow.topic_id == Topic.id, EnrolmentRow.learner_id != learner_id)
     topic_ids = (await session.scalars(select(Topic.id).where(Topic.id.in_(followed), ~shared))).all()
@@ -51,6 +51,7 @@ async def erase_learner(session: AsyncSession, learner_id: int) -> None:
 
 
 def owe_scrub(database: Database) -> None:
+    """Note that erased data may linger in SQLite's files, until `scrub` has run."""
     if database.is_sqlite:
         database.file(_OWED).touch()
 

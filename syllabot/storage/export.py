@@ -4,15 +4,20 @@ import asyncio
 from typing import Any
 
 from pydantic_core import to_json
-from sqlalchemy import ColumnElement, Row, Text, or_, select, tuple_, type_coerce
+from sqlalchemy import ColumnElement, Row, Text, or_, select, tuple_, type_coerce, union
 from sqlalchemy import Table as SqlTable
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from syllabot.domain.lessons import Exercise
+from syllabot.storage.courses import Topic
 from syllabot.storage.learners import Account
+from syllabot.storage.lessons import ExerciseRow, LessonRow
 from syllabot.storage.questions import Ask
+from syllabot.storage.quizzes import Attempt, Quiz, QuizItem
+from syllabot.storage.reviews import is_sound_for
 from syllabot.storage.table import Stored, Table, many
 
-# Shared with others, but needed to make sense of a learner's own rows.
+# Shared with others, but needed to make sense of a learner's own rows. The table "quizzes" holds exercises.
 _CONTEXT = ("quizzes", "lessons", "topics", "feeds")
 # Indexes and fingerprints of what is included, hashes of one-time codes, and the operator's diagnostics.
 _LEFT_OUT = ("passages", "indexed_articles", "seen", "codes", "steps")
@@ -40,8 +45,24 @@ async def export_rows(session: AsyncSession, learner_id: int) -> dict[str, Rows]
     return found
 
 
+async def exercises_met(session: AsyncSession, learner_id: int) -> list[tuple[str | None, Exercise]]:
+    """The sound exercises that a learner was asked or has answered, each with its topic if it has one."""
+    met = union(
+        select(QuizItem.exercise_id).join(Quiz).where(Quiz.learner_id == learner_id),
+        select(Attempt.exercise_id).where(Attempt.learner_id == learner_id),
+    )
+    exercises = (
+        select(Topic.interest, ExerciseRow.body)
+        .outerjoin_from(ExerciseRow, LessonRow, LessonRow.id == ExerciseRow.lesson_id)
+        .outerjoin(Topic, Topic.id == LessonRow.topic_id)
+        .where(ExerciseRow.id.in_(met), is_sound_for(learner_id))
+        .order_by(ExerciseRow.id)
+    )
+    return [(topic, exercise) for topic, exercise in await many(session, exercises)]
+
+
 async def _as_json(session: AsyncSession, table: SqlTable, condition: ColumnElement[bool]) -> Rows:
-    """Stored records are JSON already, and pass through unread."""
+    """The matching rows as JSON objects. Stored records are JSON already, and pass through unread."""
     records = [column for column in table.columns if isinstance(column.type, Stored)]
     plain = [column.name for column in table.columns if not isinstance(column.type, Stored)]
     line = b"%b" + b"".join(b',"%b":%%b' % column.name.encode() for column in records) + b"}"
@@ -56,7 +77,7 @@ async def _as_json(session: AsyncSession, table: SqlTable, condition: ColumnElem
 
 
 def asked_by(learner_id: int) -> ColumnElement[bool]:
-    """A question asked in a group is stored under the group, but its words are the asker's."""
+    """The condition that a question is this learner's. One asked in a group is stored under the group."""
     accounts = select(Account.user_id, Account.platform).where(Account.learner_id == learner_id)
     return tuple_(Ask.asker, Ask.platform).in_(accounts)
 

@@ -1,13 +1,20 @@
-"""A study group is a learner whose address is a group, a forum topic or a channel."""
+"""Study groups and their quiz results. A group is a learner whose address is a group, a forum topic or a channel."""
 
+from collections import Counter
+from collections.abc import Collection
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import Row, func, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped
 
-from syllabot.domain.accounts import Address
+from syllabot.domain.accounts import Address, Sender
+from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.learners import LearnerRow
+from syllabot.storage.lesson_orders import LessonOrder, OrderState
+from syllabot.storage.lessons import ExerciseRow, LessonRow
+from syllabot.storage.questions import Ask
+from syllabot.storage.quizzes import COUNTS, Attempt, Quiz, QuizItem
 from syllabot.storage.table import Table, part_of, refers_to
 
 
@@ -29,3 +36,74 @@ async def groups_in_chat(session: AsyncSession, address: Address) -> list[Learne
         groups,
         key=lambda group: (group.thread_id != address.thread_id, group.thread_id is not None, group.id),
     )
+
+
+async def count_opened(session: AsyncSession, opener_id: int, *, erased_since: datetime) -> int:
+    """How many groups a person has set up, leaving out those erased before `erased_since`."""
+    counts = Group.erased_at.is_(None) | (Group.erased_at > erased_since)
+    return await session.scalar(select(func.count()).where(Group.opened_by == opener_id, counts)) or 0
+
+
+async def has_asked(session: AsyncSession, sender: Sender) -> bool:
+    """Whether a question of theirs is stored, as a group keeps those of members who have no account."""
+    asked = select(Ask.id).where(Ask.asker == sender.user_id, Ask.platform == sender.platform)
+    return await session.scalar(asked.limit(1)) is not None
+
+
+async def latest_lessons(
+    session: AsyncSession, group_id: int, up_to: int, count: int
+) -> list[tuple[LessonOrder, int | None]]:
+    """The released orders with a lesson, newest first from the id `up_to`, each with its quiz's id."""
+    rows = await session.execute(
+        select(LessonOrder, Quiz.id)
+        .outerjoin(Quiz, Quiz.order_id == LessonOrder.id)
+        .where(
+            LessonOrder.learner_id == group_id,
+            LessonOrder.id <= up_to,
+            LessonOrder.state == OrderState.RELEASED,
+            LessonOrder.lesson_id.is_not(None),
+        )
+        .order_by(LessonOrder.id.desc())
+        .limit(count)
+    )
+    return [(order, quiz_id) for order, quiz_id in rows]
+
+
+async def attempt_of(session: AsyncSession, member_id: int, question_id: int) -> Attempt | None:
+    return await session.scalar(
+        select(Attempt).where(Attempt.question_id == question_id, Attempt.learner_id == member_id)
+    )
+
+
+async def count_answers(session: AsyncSession, question_ids: Collection[int]) -> Counter[tuple[int, bool]]:
+    """The number of attempts, by question and by whether they were right."""
+    attempts = select(Attempt.question_id, Attempt.correct).where(Attempt.question_id.in_(question_ids))
+    return Counter((question_id, correct) for question_id, correct in await session.execute(attempts))
+
+
+async def members_answers(
+    session: AsyncSession, quiz_ids: Collection[int]
+) -> list[Row[int, str, bool, datetime, int]]:
+    """For each attempt that counts: the member's id and name, whether it was right, its time and its quiz."""
+    attempts = await session.execute(
+        select(LearnerRow.id, LearnerRow.name, Attempt.correct, Attempt.answered_at, QuizItem.quiz_id)
+        .join_from(QuizItem, Attempt)
+        .join(LearnerRow, LearnerRow.id == Attempt.learner_id)
+        .join(ExerciseRow, ExerciseRow.id == Attempt.exercise_id)
+        .where(QuizItem.quiz_id.in_(quiz_ids), COUNTS)
+    )
+    return list(attempts)
+
+
+async def hand_over_answered_quizzes(session: AsyncSession, group_id: int, heir_id: int) -> None:
+    """Give another learner the group's quizzes that anybody answered, with their courses and lessons."""
+    tried = select(QuizItem.id).join(Attempt).where(QuizItem.quiz_id == Quiz.id).exists()
+    answered = (Quiz.learner_id == group_id, tried)
+    orders = select(LessonOrder).join(Quiz).where(*answered)
+    courses = EnrolmentRow.id.in_(orders.with_only_columns(LessonOrder.enrolment_id))
+    await session.execute(update(EnrolmentRow).where(courses).values(learner_id=heir_id, active=False))
+    lesson_ids = orders.with_only_columns(LessonOrder.lesson_id)
+    for table, lesson_id in ((LessonRow, LessonRow.id), (ExerciseRow, ExerciseRow.lesson_id)):
+        tailored = update(table).where(table.owner_id == group_id, lesson_id.in_(lesson_ids))
+        await session.execute(tailored.values(owner_id=heir_id))
+    await session.execute(update(Quiz).where(*answered).values(learner_id=heir_id))

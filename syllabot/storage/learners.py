@@ -1,14 +1,17 @@
+"""Learners, who are people or study groups, and their accounts on the platforms."""
+
 from datetime import date, datetime, time
 from typing import TypeVar
 
-from sqlalchemy import Index, bindparam, select
+from sqlalchemy import ColumnElement, Index, bindparam, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
-from syllabot.domain.accounts import Address, Learner, Platform, Role
+from syllabot.domain.accounts import Address, Learner, Role
 from syllabot.domain.pacing import Size
 from syllabot.domain.schedule import local_date
 from syllabot.domain.streaks import Streak
+from syllabot.platforms import Platform
 from syllabot.storage.table import Stored, Table, part_of, record_of
 
 Owned = TypeVar("Owned", bound=Table)
@@ -28,6 +31,12 @@ class Addressed:
     @address.setter
     def address(self, address: Address) -> None:
         self.platform, self.chat_id, self.thread_id = address.platform, address.chat_id, address.thread_id
+
+    @classmethod
+    def is_at(cls, address: Address) -> ColumnElement[bool]:
+        """The condition that a row is at this address. One with no thread stands for all its chat's threads."""
+        in_chat = (cls.chat_id == address.chat_id) & (cls.platform == address.platform)
+        return in_chat & (cls.thread_id == address.thread_id) if address.thread_id else in_chat
 
 
 class LearnerRow(Addressed, Table):
@@ -70,6 +79,8 @@ class LearnerRow(Addressed, Table):
 
 
 class Account(Table):
+    """A person's identity on one platform. Linking gives a learner several."""
+
     __tablename__ = "accounts"
 
     platform: Mapped[Platform] = mapped_column(primary_key=True)
@@ -87,11 +98,12 @@ _BEHIND = (
 
 
 async def learner_behind(session: AsyncSession, platform: Platform, user_id: str) -> LearnerRow | None:
+    """The learner whose account this is."""
     return await session.scalar(_BEHIND, {"platform": platform, "user_id": user_id})
 
 
 async def locked(session: AsyncSession, learner_id: int) -> LearnerRow:
-    """Begin every change to a learner's state here, so that changes take turns on PostgreSQL too."""
+    """The learner's row, locked. Begin every change to a learner here, so that they take turns on PostgreSQL too."""
     return (await session.scalars(_LOCKED, {"id": learner_id})).one()
 
 
@@ -109,3 +121,19 @@ async def owners(session: AsyncSession) -> list[LearnerRow]:
     """The owners who can be reached in a chat."""
     reachable = (LearnerRow.platform != Platform.TERMINAL, LearnerRow.chat_id != "")
     return list(await session.scalars(select(LearnerRow).where(LearnerRow.role == Role.OWNER, *reachable)))
+
+
+async def owner_accounts(session: AsyncSession) -> list[tuple[LearnerRow, Account]]:
+    """Each account of each owner."""
+    rows = await session.execute(
+        select(LearnerRow, Account).join(Account).where(LearnerRow.role == Role.OWNER)
+    )
+    return [(owner, account) for owner, account in rows]
+
+
+async def platforms_of(session: AsyncSession, learner_id: int) -> set[Platform]:
+    return set(await session.scalars(select(Account.platform).where(Account.learner_id == learner_id)))
+
+
+async def learner_ids_at(session: AsyncSession, address: Address) -> list[int]:
+    return list(await session.scalars(select(LearnerRow.id).where(LearnerRow.is_at(address))))

@@ -1,30 +1,19 @@
-"""Messages that the bot owes. A row names a notice; its words are rendered when it is sent."""
+"""The outbox: messages waiting to be sent. A row names a notice, whose words are rendered when it is sent."""
 
-from collections.abc import Sequence
 from datetime import datetime
-from enum import StrEnum
-from functools import cache
 
-from sqlalchemy import Index, Select, bindparam, exists, select, update
+from sqlalchemy import Index, exists, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
-from syllabot.domain.accounts import Address, Platform
+from syllabot.domain.accounts import Address
+from syllabot.domain.channels import Delivery as Delivery
 from syllabot.domain.notices import Notice
 from syllabot.storage.database import POSTED
 from syllabot.storage.learners import Addressed
 from syllabot.storage.table import Stored, Table, part_of, upsert
 
 Arguments = dict[str, int | str]
-
-
-class Delivery(StrEnum):
-    WAITING = "waiting"
-    SENDING = "sending"
-    SENT = "sent"
-    SKIPPED = "skipped"  # outdated by a later notice, or nothing was left to say
-    UNKNOWN = "unknown"  # sent twice, and confirmed neither time
-    FAILED = "failed"
 
 
 class Outgoing(Addressed, Table):
@@ -42,7 +31,7 @@ class Outgoing(Addressed, Table):
     arguments: Mapped[Arguments] = mapped_column(Stored(Arguments))
     slot: Mapped[str | None] = mapped_column(index=True)
     replaces: Mapped[str | None]
-    delivers: Mapped[int | None] = mapped_column(index=True)  # the order that has arrived when this has
+    delivers: Mapped[int | None] = mapped_column(index=True)  # the lesson order that this notice delivers
     urgent: Mapped[bool]
     state: Mapped[Delivery] = mapped_column(default=Delivery.WAITING)
     due_at: Mapped[datetime]
@@ -95,56 +84,3 @@ async def post(
 
 async def was_posted(session: AsyncSession, key: str) -> bool:
     return bool(await session.scalar(select(exists().where(Outgoing.key == key))))
-
-
-@cache
-def _line() -> Select[Outgoing]:
-    """Built once, since the sender asks after every message."""
-    earlier = Outgoing.__table__.alias().c
-    held_up = exists().where(
-        earlier.platform == Outgoing.platform,
-        earlier.chat_id == Outgoing.chat_id,
-        earlier.state.in_((Delivery.WAITING, Delivery.SENDING)),
-        earlier.id < Outgoing.id,
-        earlier.due_at <= bindparam("now"),
-    )
-    ready = select(Outgoing).where(
-        Outgoing.state == Delivery.WAITING,
-        Outgoing.platform == bindparam("platform"),
-        Outgoing.urgent == bindparam("urgent"),
-        Outgoing.try_at <= bindparam("now"),
-        Outgoing.chat_id.not_in(bindparam("but", expanding=True)),
-        ~held_up,
-    )
-    return ready.order_by(Outgoing.try_at, Outgoing.id).limit(bindparam("limit"))
-
-
-async def next_in_line(
-    session: AsyncSession, platform: Platform, now: datetime, *, urgent: bool, but: list[str], limit: int
-) -> Sequence[Outgoing]:
-    """The first notice that each chat is owed, if it may be tried now, for all chats `but` some."""
-    values = {"platform": platform, "now": now, "urgent": urgent, "but": but, "limit": limit}
-    return (await session.scalars(_line(), values)).all()
-
-
-async def in_slot(session: AsyncSession, row: Outgoing) -> Sequence[Outgoing]:
-    """The notices that share a message with `row`, itself included, oldest first."""
-    if row.slot is None:
-        return [row]
-    shared = select(Outgoing).where(Outgoing.slot == row.slot, Outgoing.chat_id == row.chat_id)
-    return (await session.scalars(shared.order_by(Outgoing.id))).all()
-
-
-async def claim(session: AsyncSession, row: Outgoing) -> bool:
-    """Take a notice as it was read. Of several processes that try, one succeeds."""
-    unchanged = (Outgoing.id == row.id, Outgoing.state == Delivery.WAITING, Outgoing.tries == row.tries)
-    taking = update(Outgoing).where(*unchanged).values(state=Delivery.SENDING, tries=row.tries + 1)
-    return await session.scalar(taking.returning(Outgoing.id)) is not None
-
-
-async def recover(session: AsyncSession, platform: Platform) -> None:
-    """Put back what was in flight when the platform's last sender stopped."""
-    in_flight = update(Outgoing).where(Outgoing.state == Delivery.SENDING, Outgoing.platform == platform)
-    await session.execute(
-        in_flight.values(state=Delivery.WAITING, unconfirmed=Outgoing.unconfirmed + 1, failure="interrupted")
-    )

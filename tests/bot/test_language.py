@@ -7,7 +7,8 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po
 
 import syllabot
-from syllabot.bot.language import TRANSLATED, catalogue
+from syllabot.bot import language as interface
+from syllabot.bot.language import TRANSLATED, _, catalogue, ngettext, speaking
 from syllabot.domain.source_faults import Fault
 
 PACKAGE = Path(syllabot.__file__).parent
@@ -16,28 +17,34 @@ OTHER_LANGUAGES = [language for language in TRANSLATED if language != "en"]
 
 @pytest.fixture(scope="module")
 def messages():
-    """Each message of the source, with its fullest form: the plural, where there is one."""
-    found = (message for _, _, message, _, _ in extract_from_dir(PACKAGE / "bot"))
-    return dict((m, m) if isinstance(m, str) else m[:2] for m in [*found, *(fault.value for fault in Fault)])
+    """The id of each message of the source: its text, or its singular and plural."""
+    found = (message for _path, _line, message, *_rest in extract_from_dir(PACKAGE / "bot"))
+    return {m if isinstance(m, str) else tuple(m[:2]) for m in [*found, *(fault.value for fault in Fault)]}
+
+
+def translated(language):
+    return {message.id: message.string for message in catalogue(language) if message.id}
+
+
+def forms(text):
+    return [text] if isinstance(text, str) else text
 
 
 def placeholders(text):
-    return {name for _, name, _, _ in Formatter().parse(text) if name is not None}
+    return {name for _text, name, *_rest in Formatter().parse(text) if name is not None}
 
 
 @pytest.mark.parametrize("language", OTHER_LANGUAGES)
 def test_every_message_is_translated_and_none_is_stale(messages, language):
     assert len(messages) > 80
-    assert sorted(messages.keys() - catalogue(language).keys()) == []
-    assert sorted(catalogue(language).keys() - messages.keys()) == []
+    assert messages - translated(language).keys() == set()
+    assert translated(language).keys() - messages == set()
 
 
 @pytest.mark.parametrize("language", OTHER_LANGUAGES)
-def test_translations_keep_their_placeholders(messages, language):
-    translated = catalogue(language).items()
-    assert [
-        m for m, text in translated if m in messages and placeholders(messages[m]) != placeholders(text)
-    ] == []
+def test_translations_keep_their_placeholders(language):
+    pairs = [(forms(m)[-1], form) for m, text in translated(language).items() for form in forms(text)]
+    assert [source for source, form in pairs if placeholders(source) != placeholders(form)] == []
 
 
 @pytest.mark.parametrize("language", OTHER_LANGUAGES)
@@ -48,3 +55,37 @@ def test_no_message_is_translated_twice(language):
             for message in filter(lambda message: message.id, read_po(file)):
                 homes[message.id].append(path.name)
     assert {message: names for message, names in homes.items() if len(names) > 1} == {}
+
+
+@pytest.mark.parametrize(
+    ("language", "expected"),
+    [
+        ("ru", {"урок": [1, 21, 101], "урока": [2, 4, 22], "уроков": [0, 5, 11, 12, 111]}),
+        ("pl", {"lekcja": [1], "lekcje": [2, 4, 22], "lekcji": [0, 5, 12, 21]}),
+        ("fr", {"leçon": [0, 1], "de leçons": [1_000_000], "leçons": [2, 21]}),
+    ],
+)
+def test_a_new_language_gets_its_own_plural_rule(tmp_path, monkeypatch, language, expected):
+    (tmp_path / language).mkdir()
+    entry = [
+        'msgid "lesson"',
+        'msgid_plural "lessons"',
+        *(f'msgstr[{n}] "{w}"' for n, w in enumerate(expected)),
+    ]
+    (tmp_path / language / "lessons.po").write_text("\n".join(entry), encoding="utf-8")
+    monkeypatch.setattr(interface, "_LOCALES", tmp_path)
+    monkeypatch.setattr(interface, "TRANSLATED", (language,))
+    with speaking(language):
+        for word, counts in expected.items():
+            assert {ngettext("lesson", "lessons", count) for count in counts} == {word}
+        assert [ngettext("card", "cards", count) for count in (0, 1, 21)] == ["cards", "card", "cards"]
+
+
+def test_english_has_two_forms_and_korean_one():
+    def late(language):
+        with speaking(language):
+            assert _("") == ""
+            return [ngettext("{count} lesson is late.", "{count} lessons are late.", n) for n in (0, 1, 2)]
+
+    assert late("en") == ["{count} lessons are late.", "{count} lesson is late.", "{count} lessons are late."]
+    assert late("ko") == ["수업 {count}개가 늦어지고 있어요."] * 3

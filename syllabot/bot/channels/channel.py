@@ -6,8 +6,9 @@ from enum import Enum, auto
 from typing import Protocol
 
 from syllabot.bot.replies import Reply
-from syllabot.domain.accounts import Address, Platform
+from syllabot.domain.accounts import Address
 from syllabot.domain.errors import SyllabotError
+from syllabot.platforms import Platform
 
 
 class Priority(Enum):
@@ -17,7 +18,7 @@ class Priority(Enum):
 
 
 class ChannelError(SyllabotError):
-    """Its message is fit for a log and for the operator: it holds no token."""
+    """A call to a platform failed. The message holds no token, so it is fit for a log and for the operator."""
 
 
 class Unavailable(ChannelError):
@@ -51,7 +52,7 @@ class Closed(Refused):
 
 
 class ThreadClosed(Closed):
-    """The rest of the chat is still open."""
+    """One thread is closed, and the rest of its chat is still open."""
 
 
 class Moved(ChannelError):
@@ -67,10 +68,10 @@ class Channel(Protocol):
         """Parts that each fit one message."""
 
     def paced(self, address: Address, priority: Priority) -> AbstractAsyncContextManager[object]:
-        """Room for one call within the platform's rate limits."""
+        """Wait until the platform's rate limits allow one call, which is made inside the block."""
 
     async def send(self, address: Address, part: Reply, nonce: str) -> str:
-        """A platform that can tell drops a second message with the same `nonce`."""
+        """Send a message and return its id. A platform that can tell drops a second with the same `nonce`."""
 
     async def edit(self, address: Address, message_id: str, part: Reply) -> None: ...
 

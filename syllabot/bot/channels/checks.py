@@ -1,6 +1,8 @@
+"""Checks a bot's token with its platform, for `init` and `doctor`."""
+
 from importlib import import_module
 
-from syllabot.domain.accounts import Platform
+from syllabot.platforms import Platform
 from syllabot.settings import Settings
 
 

@@ -16,11 +16,11 @@ _GRACE_SECONDS = 2
 
 class MessageQueue:
     def __init__(self) -> None:
-        self._lines: dict[Hashable, list[tuple[asyncio.Task[None], asyncio.Event]]] = {}
+        self._queues: dict[Hashable, list[tuple[asyncio.Task[None], asyncio.Event]]] = {}
 
     def start(self, speaker: Hashable, handle: Callable[[], Awaitable[None]]) -> bool:
-        """False if the speaker has too many under way, and this one is dropped."""
-        line = self._lines.setdefault(speaker, [])
+        """Queue a message behind its speaker's others. False if they have too many, and this one is dropped."""
+        line = self._queues.setdefault(speaker, [])
         if len(line) >= MOST_AT_ONCE:
             return False
         ahead, passable = line[-1][1] if line else None, asyncio.Event()
@@ -37,10 +37,10 @@ class MessageQueue:
                 passable.set()
                 line.remove(turn)
                 if not line:
-                    del self._lines[speaker]
+                    del self._queues[speaker]
 
         line.append(turn := (asyncio.create_task(take_turn()), passable))
         return True
 
     async def aclose(self) -> None:
-        await cancel_all([task for line in self._lines.values() for task, _ in line], grace=_GRACE_SECONDS)
+        await cancel_all([task for line in self._queues.values() for task, _ in line], grace=_GRACE_SECONDS)

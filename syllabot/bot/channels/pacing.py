@@ -17,7 +17,7 @@ _CHATS_REMEMBERED = 4096
 
 
 class Pacer:
-    """At most `per_second` calls arrive in any second, and each chat's calls keep their distance."""
+    """A rate limiter: at most `per_second` calls arrive in any second, and each chat's are `interval` apart."""
 
     def __init__(self, per_second: int) -> None:
         self._free, self._spacing = per_second, 1 / per_second
@@ -26,27 +26,27 @@ class Pacer:
             Priority.PUSH: deque(),
         }
         self._next_push = 0.0
-        self._alarm: asyncio.TimerHandle | None = None
+        self._timer: asyncio.TimerHandle | None = None
         self._chat_free_at: dict[str, float] = {}
         self._forget_at = _CHATS_REMEMBERED
         self._round_trips: deque[float] = deque(maxlen=64)
 
     @asynccontextmanager
-    async def turn(self, chat_id: str, distance: float, priority: Priority) -> AsyncIterator[None]:
-        await self._wait(chat_id, distance, priority)
+    async def turn(self, chat_id: str, interval: float, priority: Priority) -> AsyncIterator[None]:
+        await self._wait(chat_id, interval, priority)
         loop, start = asyncio.get_running_loop(), monotonic()
-        self._postpone(chat_id, max(self._chat_free_at.get(chat_id, 0), start) + distance)
+        self._postpone(chat_id, max(self._chat_free_at.get(chat_id, 0), start) + interval)
         latest = loop.call_later(_WINDOW_SECONDS + _LONGEST_DELAY_SECONDS, self._give_back)
         try:
             yield
             self._round_trips.append(monotonic() - start)
         except MustWait as error:
-            self._postpone(chat_id, monotonic() + error.seconds + _HEAD_START[priority] * distance)
+            self._postpone(chat_id, monotonic() + error.seconds + _HEAD_START[priority] * interval)
             raise
         finally:
             # The platform counts from when the call arrived, which a slow call may have done late.
             delay = max(monotonic() - start - self._quickest_trip(), 0)
-            self._postpone(chat_id, start + min(delay, _LONGEST_DELAY_SECONDS) + distance)
+            self._postpone(chat_id, start + min(delay, _LONGEST_DELAY_SECONDS) + interval)
             if delay < _LONGEST_DELAY_SECONDS and latest.when() > loop.time():
                 latest.cancel()
                 loop.call_later(start + delay + _WINDOW_SECONDS - monotonic(), self._give_back)
@@ -55,9 +55,9 @@ class Pacer:
         # The first calls open connections and are all slow, so they cannot yet say what is quick.
         return min(self._round_trips) if len(self._round_trips) == self._round_trips.maxlen else 0
 
-    async def _wait(self, chat_id: str, distance: float, priority: Priority) -> None:
+    async def _wait(self, chat_id: str, interval: float, priority: Priority) -> None:
         def early_by() -> float:
-            return self._chat_free_at.get(chat_id, 0) - _HEAD_START[priority] * distance - monotonic()
+            return self._chat_free_at.get(chat_id, 0) - _HEAD_START[priority] * interval - monotonic()
 
         if priority is Priority.DRAFT:
             if early_by() > 0 or not self._free or self._waiting[Priority.PUSH]:
@@ -99,10 +99,10 @@ class Pacer:
             if not place.done():
                 self._free -= 1
                 place.set_result(None)
-        if self._alarm:
-            self._alarm.cancel()
+        if self._timer:
+            self._timer.cancel()
         if self._free and pushes:
-            self._alarm = asyncio.get_running_loop().call_later(self._next_push - monotonic(), self._hand_out)
+            self._timer = asyncio.get_running_loop().call_later(self._next_push - monotonic(), self._hand_out)
 
     def _postpone(self, chat_id: str, until: float) -> None:
         self._chat_free_at[chat_id] = max(self._chat_free_at.get(chat_id, 0), until)

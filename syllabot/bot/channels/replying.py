@@ -43,12 +43,12 @@ class Replying:
         await self._put(self._posting(message_id), reply)
 
     async def draft(self, message_id: str, reply: Reply) -> None:
-        async def sketch() -> None:
+        async def send_draft() -> None:
             with suppress(ChannelError):
                 await self._posting(message_id).put(reply, Priority.DRAFT)
 
         if self._drafting is None or self._drafting.done():
-            self._drafting = asyncio.create_task(sketch())
+            self._drafting = asyncio.create_task(send_draft())
 
     async def delete(self, message_id: str) -> None:
         await self._draft_landed()
@@ -61,21 +61,21 @@ class Replying:
         )
 
     async def _draft_landed(self) -> None:
-        """Or it could overwrite what follows it."""
+        """Wait for a draft in flight, which could otherwise overwrite what follows it."""
         if self._drafting:
             await asyncio.wait([self._drafting])
 
     async def _put(self, posting: Posting, reply: Reply) -> None:
         await self._draft_landed()
         try:
-            await _persist(posting, reply)
+            await _put_with_retries(posting, reply)
         except ChannelError as error:
             log.warning("A reply was not sent to %s: %s", self._address.platform, error)
             raise
         self._on_reply()
 
 
-async def _persist(posting: Posting, reply: Reply) -> None:
+async def _put_with_retries(posting: Posting, reply: Reply) -> None:
     resent = False
     for tries in count():
         try:

@@ -5,9 +5,6 @@ import logging
 from contextlib import suppress
 from datetime import timedelta
 
-from sqlalchemy import update
-from sqlalchemy.ext.asyncio import AsyncSession
-
 from syllabot.bot.channels.channel import (
     Channel,
     Closed,
@@ -22,16 +19,14 @@ from syllabot.bot.channels.channel import (
 )
 from syllabot.bot.conversation import Conversation
 from syllabot.cancelling import cancel_all
-from syllabot.storage import outbox
-from syllabot.storage.database import UNAVAILABLE
-from syllabot.storage.outbox import Delivery, Outgoing
+from syllabot.domain.channels import Delivery, QueuedNotice, SendResult
 from syllabot.tutor.accounts import chat_status
-from syllabot.tutor.lessons.delivery import mark_delivered, mark_refused, mark_unconfirmed
+from syllabot.tutor.channels import outbox
 
 log = logging.getLogger(__name__)
 
-MOST_UNCONFIRMED = 2  # the first send, and one resend
-STALE_AFTER = timedelta(days=1)  # by then the next lesson is due, and a long outage must not end in a flood
+_MOST_UNCONFIRMED = 2  # the first send, and one resend
+_STALE_AFTER = timedelta(days=1)  # by then the next lesson is due, and a long outage must not end in a flood
 _CHATS_AT_ONCE = 96  # enough to fill a platform's rate while each chat waits out its own
 _POLL_SECONDS = 0.5  # for notices that other processes post, and for waits that end
 _LONGEST_BACKOFF_SECONDS = 120
@@ -40,7 +35,7 @@ _GRACE_SECONDS = 2
 
 
 class _NotOurs(Exception):
-    """The row was sent, withdrawn or taken since it was read."""
+    """The notice was sent, withdrawn or claimed since it was read."""
 
 
 class _Stale(Exception):
@@ -49,17 +44,18 @@ class _Stale(Exception):
 
 
 class OutboxSender:
-    """Its caller holds the platform's lease, so that one process keeps to the rate limit for all."""
+    """Sends what is due. Its caller holds the platform's lease, so that one process keeps to the rate limit."""
 
     def __init__(self, conversation: Conversation, channel: Channel) -> None:
         self._conversation, self._tutor, self._channel = conversation, conversation.tutor, channel
-        self._busy: dict[str, tuple[_Attempt, asyncio.Task[None]]] = {}
+        self._busy: dict[str, tuple[_SendAttempt, asyncio.Task[None]]] = {}
+        # Notices whose state cannot be stored. Until the next start they neither go again nor hold up a chat.
+        self._set_aside: set[int] = set()
         self._wake = asyncio.Event()
         self._looking = asyncio.Lock()
 
     async def run(self) -> None:
-        async with self._tutor.db.write() as session:
-            await outbox.recover(session, self._channel.platform)
+        await outbox.requeue_in_flight(self._tutor, self._channel.platform)
         listening = asyncio.create_task(self._wake_on_posts())
         try:
             while True:
@@ -81,140 +77,139 @@ class OutboxSender:
 
     async def _wake_on_posts(self) -> None:
         # Every platform's sender waits on the one event, so each needs a flag of its own to clear.
-        while await self._tutor.db.posted.wait():
-            self._tutor.db.posted.clear()
+        while True:
+            await outbox.wait_for_post(self._tutor)
             self._wake.set()
 
     async def _start_due(self) -> bool:
-        async with self._looking, self._tutor.db.read() as session:
+        """Start a try for each chat that has a notice due. Returns whether any try is or was under way."""
+        async with self._looking:
             was_busy = bool(self._busy)
             for urgent, most in ((True, 2 * _CHATS_AT_ONCE), (False, _CHATS_AT_ONCE)):
-                if (room := most - len(self._busy)) <= 0:
+                if (places := most - len(self._busy)) <= 0:
                     continue
-                for row in await outbox.next_in_line(
-                    session,
+                for queued in await outbox.due_notices(
+                    self._tutor,
                     self._channel.platform,
-                    self._tutor.now(),
                     urgent=urgent,
-                    but=list(self._busy),
-                    limit=room,
+                    busy=list(self._busy),
+                    set_aside=self._set_aside,
+                    limit=places,
                 ):
-                    attempt = _Attempt(self._conversation, self._channel, row)
-                    self._busy[row.chat_id] = attempt, asyncio.create_task(self._take_turn(row, attempt))
+                    attempt = _SendAttempt(self._conversation, self._channel, queued)
+                    self._busy[queued.address.chat_id] = (
+                        attempt,
+                        asyncio.create_task(self._try(queued, attempt)),
+                    )
             return was_busy or bool(self._busy)
 
-    async def _take_turn(self, row: Outgoing, attempt: "_Attempt") -> None:
+    async def _try(self, queued: QueuedNotice, attempt: "_SendAttempt") -> None:
         try:
             with suppress(_NotOurs):
                 await attempt.make()
-        except Exception:
-            log.exception("Notice %s could not be recorded, and will be tried again", row.id)
-            await asyncio.sleep(_POLL_SECONDS)
+                if not attempt.recorded:
+                    self._set_aside.add(queued.id)
+        except Exception as error:
+            log.exception("The chat of notice %s could not be closed or moved", queued.id)
+            if not outbox.is_outage(error) and queued.tries >= _MOST_OWN_FAULTS:
+                self._set_aside.add(queued.id)
         finally:
-            del self._busy[row.chat_id]
+            del self._busy[queued.address.chat_id]
             self._wake.set()
 
 
-class _Attempt:
-    def __init__(self, conversation: Conversation, channel: Channel, row: Outgoing) -> None:
-        self._conversation, self._tutor, self._row = conversation, conversation.tutor, row
-        self._posting = Posting(channel, row.address, row.key, (row.message_id or "").split())
-        self.claimed = False
+class _SendAttempt:
+    """One try at sending a notice, from rendering it to storing the result."""
+
+    def __init__(self, conversation: Conversation, channel: Channel, queued: QueuedNotice) -> None:
+        self._conversation, self._tutor, self._queued = conversation, conversation.tutor, queued
+        self._posting = Posting(channel, queued.address, queued.key, (queued.message_id or "").split())
+        self.claimed = self.recorded = False
 
     async def make(self) -> None:
-        row = self._row
-        backoff = min(2 ** min(row.tries, 10), _LONGEST_BACKOFF_SECONDS)
+        queued = self._queued
+        backoff = min(2 ** min(queued.tries, 10), _LONGEST_BACKOFF_SECONDS)
         try:
-            await self._record(await self._deliver())
+            state = await self._deliver()
         except _NotOurs:
             raise
         except MustWait as error:
             await self._record(Delivery.WAITING, error, wait=error.seconds)
-        except UNAVAILABLE:
-            await self._record(Delivery.WAITING, Exception("the database was unavailable"), wait=backoff)
         except Unavailable as error:
             await self._record(Delivery.WAITING, error, wait=backoff)
         except Unconfirmed as error:
-            row.unconfirmed += 1
             await self._record(Delivery.WAITING, error)
         except Moved as error:
             await self._record(Delivery.WAITING, error, wait=_POLL_SECONDS)
-            await chat_status.move(self._tutor, row.address, error.chat_id)
+            await chat_status.move(self._tutor, queued.address, error.chat_id)
         except Closed as error:
             # First, so that no fault below leaves it claimed.
             await self._record(Delivery.WAITING, error, wait=backoff)
-            thread_id = row.thread_id if isinstance(error, ThreadClosed) else None
+            thread_id = queued.address.thread_id if isinstance(error, ThreadClosed) else None
             await chat_status.close(
-                self._tutor, row.address.model_copy(update={"thread_id": thread_id}), str(error)
+                self._tutor, queued.address.model_copy(update={"thread_id": thread_id}), str(error)
             )
         except (Refused, _Stale) as error:
             await self._record(Delivery.FAILED, error)
         except Exception as error:
-            log.exception("Notice %s (%s) could not be put into words", row.id, row.notice)
-            state = Delivery.WAITING if row.tries < _MOST_OWN_FAULTS else Delivery.FAILED
-            await self._record(state, Exception(type(error).__name__), wait=backoff)
+            await self._record_fault(error, backoff)
+        else:
+            await self._record(state)
 
     async def _deliver(self) -> Delivery:
-        row, now = self._row, self._tutor.now()
-        if row.unconfirmed >= MOST_UNCONFIRMED:
+        queued, now = self._queued, self._tutor.now()
+        if queued.unconfirmed >= _MOST_UNCONFIRMED:
             return Delivery.UNKNOWN
-        if now - row.due_at > STALE_AFTER:
+        if now - queued.due_at > _STALE_AFTER:
             raise _Stale
-        async with self._tutor.db.read() as session:
-            sharing = await outbox.in_slot(session, row)
-        if any(other.id > row.id and other.due_at <= now for other in sharing):
+        sharing = await outbox.sharing_a_message(self._tutor, queued)
+        if any(other.id > queued.id and other.due_at <= now for other in sharing):
             return Delivery.SKIPPED
-        reply = await self._conversation.render(row)
+        reply = await self._conversation.render(queued)
         if reply is None:
             return Delivery.SKIPPED
-        shown = next((other.message_id for other in reversed(sharing) if other.message_id), row.replaces)
+        shown = next((other.message_id for other in reversed(sharing) if other.message_id), queued.replaces)
         self._posting.message_ids = (shown or "").split()
-        await self._posting.put(reply, Priority.REPLY if row.urgent else Priority.PUSH, self._claim)
+        await self._posting.put(reply, Priority.REPLY if queued.urgent else Priority.PUSH, self._claim)
         return Delivery.SENT
 
     async def _claim(self) -> None:
-        """Only as a message leaves, so that a crash counts nothing as in flight that was merely queued."""
+        """Mark the notice as being sent. Only as a message leaves, or a crash would count queued ones as sent."""
         if self.claimed:
             await self._record(Delivery.SENDING)  # the parts so far, which a resend need not repeat
             return
-        if not await self._tutor.db.write_briefly(lambda session: outbox.claim(session, self._row)):
+        if not await outbox.claim(self._tutor, self._queued):
             raise _NotOurs
         self.claimed = True
 
+    async def _record_fault(self, error: Exception, backoff: float) -> None:
+        """Have the notice tried again: while the database is down, or a few times after a fault of our own."""
+        queued = self._queued
+        if outbox.is_outage(error):
+            await self._record(Delivery.WAITING, Exception("the database was unavailable"), wait=backoff)
+        else:
+            log.exception("Notice %s (%s) could not be put into words", queued.id, queued.notice)
+            state = Delivery.WAITING if queued.tries < _MOST_OWN_FAULTS else Delivery.FAILED
+            await self._record(state, Exception(type(error).__name__), wait=backoff)
+
     async def _record(self, state: Delivery, error: Exception | None = None, wait: float = 0) -> None:
-        row, now = self._row, self._tutor.now()
+        queued, now = self._queued, self._tutor.now()
         if error:
-            log.warning("Notice %s (%s) was not sent to %s: %s", row.id, row.notice, row.platform, error)
-        as_left = (
-            Outgoing.id == row.id,
-            Outgoing.state == (Delivery.SENDING if self.claimed else Delivery.WAITING),
-            Outgoing.tries == row.tries + self.claimed,
-        )
-        outcome = update(Outgoing).values(
-            state=state,
-            tries=row.tries + 1,
-            try_at=now + timedelta(seconds=wait),
-            unconfirmed=row.unconfirmed,
-            failure=str(error) if error else row.failure,
-            finished_at=None if state in (Delivery.WAITING, Delivery.SENDING) else now,
+            log.warning(
+                "Notice %s (%s) was not sent to %s: %s",
+                queued.id,
+                queued.notice,
+                queued.address.platform,
+                error,
+            )
+        result = SendResult(
+            state,
+            at=now,
+            retry_at=now + timedelta(seconds=wait),
+            claimed=self.claimed,
+            unconfirmed=queued.unconfirmed + isinstance(error, Unconfirmed),
+            failure=str(error) if error else queued.failure,
             message_id=" ".join(self._posting.message_ids) or None,
+            stale=isinstance(error, _Stale),
         )
-
-        async def store(session: AsyncSession) -> None:
-            # The learner's row is locked first, as in every other transaction.
-            if row.delivers and state is Delivery.SENT:
-                await mark_delivered(session, row.delivers, now)
-            elif row.delivers and state is Delivery.UNKNOWN:
-                await mark_unconfirmed(session, row.delivers, now)
-            elif row.delivers and state is Delivery.FAILED and not isinstance(error, _Stale):
-                await mark_refused(session, row.delivers, now)
-            await session.execute(outcome.where(*as_left))
-
-        # A claimed row holds up its chat, so its outcome has to outlast a database outage.
-        while True:
-            try:
-                await self._tutor.db.write_briefly(store)
-                return
-            except Exception as fault:
-                log.warning("The outcome of notice %s is not stored yet: %s", row.id, type(fault).__name__)
-                await asyncio.sleep(4 * _POLL_SECONDS)
+        self.recorded = await outbox.record_result(self._tutor, queued, result)

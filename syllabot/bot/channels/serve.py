@@ -1,20 +1,22 @@
-"""Runs each configured platform on its own, so that one's outage leaves the other running."""
+"""Runs each configured platform on its own, so that one's outage leaves the others running.
+
+A platform's package has `service.serve(conversation, watch)`, which receives and sends until it is
+cancelled, and `client.invite_link(token, settings)`, by which `init` and `doctor` check a token.
+"""
 
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from time import monotonic
 from typing import Any
 
 from syllabot.bot.channels.channel import ChannelError, TokenRejected
 from syllabot.bot.conversation import Conversation
-from syllabot.domain.accounts import Platform
 from syllabot.domain.errors import BadInput
-from syllabot.platforms import TOKEN_VARIABLES
-from syllabot.storage.database import UNAVAILABLE, explain
-from syllabot.storage.leases import LeaseTaken, lease
+from syllabot.platforms import TOKEN_VARIABLES, Platform
+from syllabot.tutor.channels import serving
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.operations import tokens
 
@@ -42,7 +44,7 @@ async def serve_chats(tutor: Tutor) -> None:
 
 
 async def _keep_up(conversation: Conversation, platform: Platform) -> str:
-    """Returns what the operator has to mend, once trying again is no use."""
+    """Serve a platform, restarting it after errors. Once that is no use, returns what the operator must fix."""
     # Each library takes a while to load, and only those in use should take up memory.
     service = await asyncio.to_thread(import_module, f"syllabot.bot.channels.{platform}.service")
     tutor, backoff, has_worked = conversation.tutor, 0.25, False
@@ -50,16 +52,13 @@ async def _keep_up(conversation: Conversation, platform: Platform) -> str:
     async def watch(try_token: Callable[[], Awaitable[object]]) -> None:
         nonlocal has_worked
         has_worked = True
-        async with tutor.db.write() as session:
-            await tokens.record(session, platform, tutor.now(), rejected=False)
+        await serving.token_accepted(tutor, platform)
         await _until_rejected(try_token)
 
     while True:
         started = monotonic()
         try:
-            async with lease(tutor.db, platform):
-                await service.serve(conversation, watch)
-        except LeaseTaken:
+            await serving.serve_if_free(tutor, platform, partial(service.serve, conversation, watch))
             await asyncio.sleep(_STANDBY_SECONDS)
         except Exception as error:
             while isinstance(error, ExceptionGroup):
@@ -68,9 +67,7 @@ async def _keep_up(conversation: Conversation, platform: Platform) -> str:
             backoff = 0.25 if was_up else min(2 * backoff, _LONGEST_BACKOFF_SECONDS)
             if isinstance(error, BadInput | TokenRejected):
                 log.error("%s", tokens.how_to_mend(platform))
-                with suppress(*UNAVAILABLE):
-                    async with tutor.db.write() as session:
-                        await tokens.record(session, platform, tutor.now(), rejected=True)
+                await serving.token_rejected(tutor, platform)
                 # Once it has worked, the service stays up to say so on /health, and the refusal may yet pass.
                 if not has_worked:
                     return str(error)
@@ -84,7 +81,7 @@ async def _keep_up(conversation: Conversation, platform: Platform) -> str:
 
 
 async def _until_rejected(try_token: Callable[[], Awaitable[object]]) -> None:
-    """A webhook or an idle gateway would never show that the token has been revoked."""
+    """Check the token now and then, since a webhook or an idle gateway would never show that it was revoked."""
     while True:
         await asyncio.sleep(_CHECK_SECONDS)
         try:
@@ -96,8 +93,8 @@ async def _until_rejected(try_token: Callable[[], Awaitable[object]]) -> None:
 
 
 def _reason(error: Exception) -> str:
-    """Errors of other kinds may quote the message that they tripped over."""
-    if isinstance(error, UNAVAILABLE):
-        return explain(error)
+    """The error, fit for the log. An unexpected one is only named, since it may quote a learner's message."""
+    if trouble := serving.database_trouble(error):
+        return trouble
     name = type(error).__name__
     return f"{name}: {error}" if isinstance(error, ChannelError | OSError) else name

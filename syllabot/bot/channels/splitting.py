@@ -15,7 +15,10 @@ _JOINERS = "\u200d\ufe0f🏻🏼🏽🏾🏿"
 
 
 def split(reply: Reply, longest: int, fits: Fits) -> list[Reply]:
-    """Only the first part notifies, and the last has the buttons and the file. None is over `longest` characters."""
+    """Cut a reply into parts of at most `longest` characters, each of which `fits`.
+
+    Only the first part notifies, and the last has the buttons and the file.
+    """
     text = reply.text
     if text.strip() and len(text) <= longest and fits(reply.spans):
         return [reply]
@@ -26,13 +29,13 @@ def split(reply: Reply, longest: int, fits: Fits) -> list[Reply]:
         spans = ((reply.spans[i], ends[i] - len(reply.spans[i].text)) for i in touched)
         return tuple(replace(span, text=span.text[max(start - at, 0) : end - at]) for span, at in spans)
 
-    def room_from(start: int) -> int:
+    def longest_from(start: int) -> int:
         lengths = range(1, min(longest, len(text) - start) + 1)
         return max(bisect_right(lengths, False, key=lambda n: not fits(between(start, start + n))), 1)
 
     pieces, start = [], 0
     while start < len(text):
-        end = _last_break(text, start, start + room_from(start))
+        end = _last_break(text, start, start + longest_from(start))
         if text[start:end].strip():
             pieces.append(between(start, end))
         start = end

@@ -1,1 +1,1 @@
-"""Commands, buttons and notices, one module per feature."""
+"""Each feature's commands, buttons and notices."""

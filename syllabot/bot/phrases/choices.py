@@ -106,7 +106,7 @@ def is_a_letter(text: str) -> bool:
 
 
 def options_holding(number: str, options: Sequence[str]) -> list[int]:
-    """Those that are this number or, if none is, those that have it among their words."""
+    """The options that are this number or, if none is, those that have it among their words."""
     holding = [shown for shown, option in enumerate(options) if number in _words(option)]
     return _same_words(number, options) or holding
 
@@ -124,7 +124,7 @@ def _places(phrase: str, options: Sequence[str]) -> list[int]:
 
 
 def _same_words(phrase: str, options: Sequence[str]) -> list[int]:
-    """By the strictest comparison that any passes, since options may differ by a capital or a quote alone."""
+    """The options that match by the strictest comparison that any passes, since a capital may be all that differs."""
     for form in (str, lambda text: text.casefold().rstrip("."), _key_words):
         if same := [
             n for n, option in enumerate(options) if form(phrase) and form(_tidy(option)) == form(phrase)
@@ -154,7 +154,7 @@ def _loosely(phrase: str, options: Sequence[str]) -> int | Choice | None:
 
 
 def _is_most_of(words: Sequence[str], option: Sequence[str]) -> bool:
-    """In the option's order, and with no "not" left out."""
+    """Whether the words are part of the option, in its order and with no "not" left out."""
     rest = iter(option)
     in_order = all(any(_is_among(word, [candidate]) for candidate in rest) for word in words)
     left_out = [word for word in option if word not in _SMALL_WORDS and not _is_among(word, words)]
@@ -166,7 +166,10 @@ def _is_most_of(words: Sequence[str], option: Sequence[str]) -> bool:
 
 
 def _is_among(word: str, others: Sequence[str]) -> bool:
-    """But for a slip after its first letter, which in "atypical" is no slip, or for a Korean particle."""
+    """Whether a word is among others, but for a Korean particle or a typo.
+
+    The first letter must match, or "atypical" would pass for "typical".
+    """
     return any(
         word == other
         or (
@@ -193,6 +196,6 @@ def _words(text: str) -> list[str]:
 
 
 def _key_words(text: str) -> list[str]:
-    """Without articles. An "a" at the end is a name, as in "vitamin A"."""
+    """The words without articles. An "a" at the end is a name, as in "vitamin A"."""
     words = _words(text)
     return [word for word in words[:-1] if word not in ("a", "an", "the")] + words[-1:]

@@ -55,7 +55,7 @@ def plain(name: str) -> str:
 
 
 def search_key(name: str) -> str:
-    """The same for "St. John's" and "saint johns"."""
+    """A name in the form in which it is looked up, the same for "St. John's" and "saint johns"."""
     words = re.sub(r"\bsaint\b", "st", plain(name).replace("&", "and").removeprefix("the "))
     return unicodedata.normalize("NFC", re.sub(r"[\Wʻʼ]", "", words))
 

@@ -1,3 +1,5 @@
+"""Languages as people name them, and as each names itself."""
+
 import re
 from functools import cache
 

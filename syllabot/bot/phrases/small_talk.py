@@ -49,7 +49,7 @@ _LONGEST = 80
 
 
 def is_small_talk(text: str) -> bool:
-    """Whether the whole text is, as "hi there, thanks" is and "Hindi" or "Hello Kitty" is not."""
+    """Whether the whole text is small talk, as "hi there, thanks" is and "Hindi" or "Hello Kitty" is not."""
     if len(text) > _LONGEST or _NAMES.fullmatch(text):
         return False
     words = re.findall(r"[^\W_]+", re.sub("['’]", "", unicodedata.normalize("NFC", text).casefold()))

@@ -25,7 +25,10 @@ class StudyRequest(NamedTuple):
 
 
 def read_subscription(text: str) -> StudyRequest:
-    """`tides at 9` and `tides 9am KST` name an hour; `Apollo 13` and `France, 1848` do not."""
+    """The topic, and any hour and zone after it.
+
+    `tides at 9` and `tides 9am KST` name an hour; `Apollo 13` and `France, 1848` do not.
+    """
     words = text.split()
     for end in range(len(words), max(len(words) - _LONGEST_ZONE - 1, 0), -1):
         for start in range(max(end - _LONGEST_TIME, 0), end):

@@ -1,3 +1,5 @@
+"""Times of day as people type them, in English or Korean."""
+
 import re
 import unicodedata
 from datetime import time
@@ -53,7 +55,7 @@ _LONGEST = 100
 
 
 def read_time(text: str) -> tuple[time, ...]:
-    """A bare `8` is the morning; a bare `3` could be either, so both come back."""
+    """The times that a text may mean. A bare `8` is the morning; a bare `3` could be either, so both come back."""
     phrase = " ".join(unicodedata.normalize("NFKC", text[:_LONGEST]).casefold().split())
     phrase = _in_digits(_FILLER.sub("", phrase))
     for part, hours in _PARTS_OF_THE_DAY.items():

@@ -17,7 +17,7 @@ _FLAG = r"[-–—]*(?:(?:difficulty|lean)[ =])?"
 
 
 def read_wish(text: str) -> Wish:
-    """A theme in quotation marks is left whole, as in `"Independence Day"`."""
+    """The theme and the options. A theme in quotation marks is left whole, as in `"Independence Day"`."""
     theme, chosen = " ".join(text.split()), dict[str, object]()
     for _ in _OPTIONS:
         for words, meaning in _OPTIONS.items():

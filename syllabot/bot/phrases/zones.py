@@ -66,7 +66,7 @@ def find_zones(text: str) -> Zones:
 
 
 def _readings(phrase: str) -> Iterator[Zones]:
-    """From the most literal to the loosest."""
+    """The ways to read the text, from the most literal to the loosest."""
     if "," not in phrase:
         yield _named(phrase)
     yield _qualified(phrase)
@@ -151,7 +151,7 @@ def _likely(places: Sequence[Place], share: float = _RIVAL_SHARE) -> Zones:
 
 
 def _by_weight(places: Sequence[Place], share: float) -> list[str]:
-    """Zones of one country that keep the same time count as one."""
+    """The places' zones, the likeliest first. Zones of one country that keep the same time count as one."""
     largest: dict[object, Place] = {}
     for place in sorted(places, key=_weight, reverse=True):
         largest.setdefault((place.country, _clock(place.zone)), place)
@@ -165,7 +165,7 @@ def _weight(place: Place) -> float:
 
 @cache
 def _clock(zone: str) -> tuple[timedelta | None, ...]:
-    """Its offset on each day of the coming year."""
+    """A zone's offset on each day of the coming year."""
     today, rules = datetime.now(UTC).replace(hour=12), ZoneInfo(zone)
     return tuple((today + timedelta(days)).astimezone(rules).utcoffset() for days in range(365))
 

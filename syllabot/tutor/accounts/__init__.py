@@ -1,1 +1,1 @@
-"""Learners and study groups: who is let in, what they prefer, and their data."""
+"""Accounts: who is let in, linking, closed chats, export and erasure."""

@@ -1,16 +1,18 @@
 """Who may use the bot. It is closed until the owner claims it and invites others."""
 
 import logging
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from syllabot.domain.accounts import Address, Learner, Platform, Role, Sender
+from syllabot.domain.accounts import Address, Learner, Role, Sender
+from syllabot.platforms import Platform
+from syllabot.settings import Settings
 from syllabot.storage import codes
 from syllabot.storage.codes import Purpose
-from syllabot.storage.learners import Account, LearnerRow, learner_behind, locked
-from syllabot.storage.questions import Ask
+from syllabot.storage.database import Database
+from syllabot.storage.groups import has_asked
+from syllabot.storage.learners import Account, LearnerRow, learner_behind, locked, owner_accounts
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.schedule.silence import wake
 
@@ -26,24 +28,24 @@ async def admit(tutor: Tutor, sender: Sender, address: Address, code: str | None
     """The learner behind a private message, or None for a stranger, of whom nothing is stored."""
     async with tutor.db.read() as session:
         learner = await learner_behind(session, sender.platform, sender.user_id)
-    standing = _standing_role(tutor, sender)
+    configured = _configured_role(tutor.settings, sender)
     has_access = learner is not None and learner.role is not Role.GUEST
     if learner and has_access and not code:
-        promoted = standing is Role.OWNER and learner.role is not Role.OWNER
+        promoted = configured is Role.OWNER and learner.role is not Role.OWNER
         if not promoted and (learner.chat_id or not address.chat_id):
-            return (await _seen(tutor, learner)).record()
-    if not (has_access or standing or code):
+            return (await _seen(tutor.db, learner, tutor.now())).record()
+    if not (has_access or configured or code):
         return None
     async with tutor.db.write() as session:
         learner = await learner_behind(session, sender.platform, sender.user_id)
         # Someone who is already in must not use up an invitation meant for another.
         purposes = (Purpose.CLAIM,) if has_access else tuple(_GRANTS)
         redeemed = await codes.redeem(session, code, purposes, tutor.now()) if code else None
-        roles = (standing, redeemed and _GRANTS[redeemed.purpose], learner and learner.role)
+        roles = (configured, redeemed and _GRANTS[redeemed.purpose], learner and learner.role)
         role = next((role for role in (Role.OWNER, Role.MEMBER) if role in roles), None)
         if role is None:
             return None
-        learner = learner or await _register(tutor, session, sender, address, role)
+        learner = learner or await _register(session, sender, address, role, tutor.now())
         if not learner.chat_id:
             learner.address = address
         learner.role = role
@@ -57,24 +59,22 @@ async def with_access(tutor: Tutor, sender: Sender) -> Learner | None:
 
 async def guest_behind(tutor: Tutor, sender: Sender) -> Learner | None:
     """Someone with no access, whose answers or questions in a group are stored."""
-    asked = select(Ask.id).where(Ask.asker == sender.user_id, Ask.platform == sender.platform).limit(1)
     async with tutor.db.read() as session:
         known = await learner_behind(session, sender.platform, sender.user_id)
-        if known or not await session.scalar(asked):
+        if known or not await has_asked(session, sender):
             return known.record() if known else None
     async with tutor.db.write() as session:
         known = await learner_behind(session, sender.platform, sender.user_id)
-        return (known or await register_guest(tutor, session, sender)).record()
+        return (known or await register_guest(session, sender, tutor.now())).record()
 
 
-async def register_guest(tutor: Tutor, session: AsyncSession, sender: Sender) -> LearnerRow:
-    return await _register(tutor, session, sender, _no_private_chat(sender), Role.GUEST)
+async def register_guest(session: AsyncSession, sender: Sender, now: datetime) -> LearnerRow:
+    return await _register(session, sender, _no_private_chat(sender), Role.GUEST, now)
 
 
 async def _register(
-    tutor: Tutor, session: AsyncSession, sender: Sender, address: Address, role: Role
+    session: AsyncSession, sender: Sender, address: Address, role: Role, now: datetime
 ) -> LearnerRow:
-    now = tutor.now()
     learner = LearnerRow(
         name=sender.name, role=role, language=sender.language, joined_at=now, last_seen_at=now
     )
@@ -92,12 +92,8 @@ async def demote_unlisted_owners(tutor: Tutor) -> None:
     if not tutor.settings.owners:
         return
     async with tutor.db.write() as session:
-        theirs = (
-            await session.execute(
-                select(LearnerRow, Account).join(Account).where(LearnerRow.role == Role.OWNER)
-            )
-        ).all()
-        listed = {owner for owner, account in theirs if _is_listed(tutor, account)}
+        theirs = await owner_accounts(session)
+        listed = {owner for owner, account in theirs if _is_listed(tutor.settings, account)}
         for owner in {owner for owner, _ in theirs} - listed:
             log.warning("Learner %d is not in SYLLABOT_OWNERS, and is now a member", owner.id)
             owner.role = Role.MEMBER
@@ -108,16 +104,24 @@ async def claim_code(tutor: Tutor) -> str | None:
     """A fresh code that makes its sender the owner, unless the bot has one."""
     async with tutor.db.write() as session:
         await codes.revoke(session, Purpose.CLAIM, None)
-        in_a_chat = select(LearnerRow.id).join(Account).where(Account.platform != Platform.TERMINAL)
-        if tutor.settings.owners or await session.scalar(in_a_chat.where(LearnerRow.role == Role.OWNER)):
+        claimed = any(
+            account.platform is not Platform.TERMINAL for _, account in await owner_accounts(session)
+        )
+        if tutor.settings.owners or claimed:
             return None
         return codes.issue(session, Purpose.CLAIM, None, tutor.now() + CLAIM_LIFE)
 
 
 async def invitation(tutor: Tutor, owner_id: int | None = None) -> str:
-    """A code that lets one person in. The console's are no owner's."""
+    """A code that lets one person in. One made in the console has no `owner_id`."""
     async with tutor.db.write() as session:
         return codes.issue(session, Purpose.INVITE, owner_id, tutor.now() + INVITE_LIFE)
+
+
+async def is_live_code(tutor: Tutor, code: str) -> bool:
+    """Whether a code of any kind still works."""
+    async with tutor.db.read() as session:
+        return await codes.is_live(session, code, tutor.now())
 
 
 def _no_private_chat(sender: Sender) -> Address:
@@ -125,28 +129,37 @@ def _no_private_chat(sender: Sender) -> Address:
     return Address(platform=sender.platform, chat_id="")
 
 
-def _standing_role(tutor: Tutor, sender: Sender) -> Role | None:
-    if _is_listed(tutor, sender):
+def _configured_role(settings: Settings, sender: Sender) -> Role | None:
+    """The role that the settings give, with no code needed."""
+    if _is_listed(settings, sender):
         return Role.OWNER
-    return Role.MEMBER if tutor.settings.open_to_all else None
+    return Role.MEMBER if settings.open_to_all else None
 
 
-def _is_listed(tutor: Tutor, who: Sender | Account) -> bool:
+def _is_listed(settings: Settings, who: Sender | Account) -> bool:
     # Whoever has the terminal can read the data folder anyway.
-    return who.platform is Platform.TERMINAL or f"{who.platform}:{who.user_id}" in tutor.settings.owners
+    return who.platform is Platform.TERMINAL or f"{who.platform}:{who.user_id}" in settings.owners
 
 
-async def _seen(tutor: Tutor, learner: LearnerRow) -> LearnerRow:
-    if abs(tutor.now() - learner.last_seen_at) < _SEEN_PRECISION and not learner.dormant:
+async def _seen(db: Database, learner: LearnerRow, now: datetime) -> LearnerRow:
+    """Note that the learner is active, and wake them if they were dormant."""
+    if abs(now - learner.last_seen_at) < _SEEN_PRECISION and not learner.dormant:
         return learner
-    async with tutor.db.write() as session:
+    async with db.write() as session:
         learner = await locked(session, learner.id)
-        learner.last_seen_at = tutor.now()
-        await wake(session, learner, tutor.now())
+        learner.last_seen_at = now
+        await wake(session, learner, now)
     return learner
 
 
 async def find_learner(tutor: Tutor, learner_id: int) -> Learner | None:
     async with tutor.db.read() as session:
         row = await session.get(LearnerRow, learner_id)
+    return row.record() if row else None
+
+
+async def find_sender(tutor: Tutor, sender: Sender) -> Learner | None:
+    """The learner whose account this is. Unlike `admit`, it changes nothing."""
+    async with tutor.db.read() as session:
+        row = await learner_behind(session, sender.platform, sender.user_id)
     return row.record() if row else None

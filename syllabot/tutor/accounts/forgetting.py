@@ -1,4 +1,7 @@
-"""/forget. Workflow history needs no erasing: it holds job names and row numbers, which now lead nowhere."""
+"""Erases a learner, and then what SQLite's files still hold of them.
+
+Workflow history needs no erasing: it holds job names and row numbers, which now lead nowhere.
+"""
 
 import logging
 
@@ -20,7 +23,7 @@ async def forget(tutor: Tutor, learner_id: int) -> None:
 
 
 async def _scrub_after_erasure(tutor: Tutor, _learner_id: int) -> None:
-    """A job, since it takes as long as everyone's data is large, and the farewell need not wait for it."""
+    """Rewrite the database file. It is a job, since it grows with everyone's data and the reply need not wait."""
     try:
         await scrub_if_quick(tutor)
     except UNAVAILABLE:

@@ -3,15 +3,12 @@
 from datetime import timedelta
 from enum import Enum, auto
 
-from sqlalchemy import select
-from sqlalchemy.ext.asyncio import AsyncSession
-
-from syllabot.domain.accounts import Learner, Platform, Sender
+from syllabot.domain.accounts import Learner, Sender
 from syllabot.domain.schedule import Trigger
 from syllabot.storage import codes
 from syllabot.storage.codes import Purpose
-from syllabot.storage.learners import Account, LearnerRow, learner_behind, locked
-from syllabot.storage.lesson_orders import LessonOrder, OrderState, orders_of
+from syllabot.storage.learners import Account, LearnerRow, learner_behind, locked, platforms_of
+from syllabot.storage.lesson_orders import OrderState, requested_orders
 from syllabot.tutor.accounts.merge_accounts import merge_accounts
 from syllabot.tutor.context import Tutor
 
@@ -38,15 +35,16 @@ async def link_issuer(tutor: Tutor, code: str) -> Learner | None:
 
 
 async def withdraw_code(tutor: Tutor, code: str) -> bool:
-    """Whether it was a link code that still worked."""
+    """Cancel a link code. Returns whether it was one that still worked."""
     if await link_issuer(tutor, code) is None:
         return False
     async with tutor.db.write() as session:
         return await codes.redeem(session, code, (Purpose.LINK,), tutor.now()) is not None
 
 
-async def platforms_of(session: AsyncSession, learner_id: int) -> set[Platform]:
-    return set(await session.scalars(select(Account.platform).where(Account.learner_id == learner_id)))
+async def is_linked(tutor: Tutor, learner_id: int) -> bool:
+    async with tutor.db.read() as session:
+        return len(await platforms_of(session, learner_id)) != 1
 
 
 async def link(tutor: Tutor, sender: Sender, code: str) -> Learner | Unlinkable:
@@ -61,9 +59,9 @@ async def link(tutor: Tutor, sender: Sender, code: str) -> Learner | Unlinkable:
         theirs = await platforms_of(session, joining.id) if joining else {sender.platform}
         if theirs & await platforms_of(session, kept.id):
             return Unlinkable.SAME_PLATFORM
-        # Its job would lose its learner. One that is made ahead of its hour is simply made again.
-        awaited = (LessonOrder.state == OrderState.MAKING, LessonOrder.trigger == Trigger.ASKED)
-        if joining and await orders_of(session, joining.id, *awaited):
+        # A lesson that they are waiting for would lose its learner. One made ahead of its hour is made again.
+        requested = await requested_orders(session, joining.id) if joining else []
+        if any(order.state is OrderState.MAKING and order.trigger is Trigger.ASKED for order in requested):
             return Unlinkable.BUSY
         if await codes.redeem(session, code, (Purpose.LINK,), tutor.now()) is None:
             return Unlinkable.UNKNOWN_CODE

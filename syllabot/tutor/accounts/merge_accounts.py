@@ -2,16 +2,20 @@
 
 from datetime import datetime
 
-from sqlalchemy import delete, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.accounts import Role
-from syllabot.storage.articles import ArticleRow, article_key
-from syllabot.storage.attempts import exercises_tried_by
-from syllabot.storage.closed_chats import ClosedChat
-from syllabot.storage.courses import EnrolmentRow, Topic
+from syllabot.storage.closed_chats import delete_closed_chat
+from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.learners import LearnerRow, locked
-from syllabot.storage.merging import absorb, add_up
+from syllabot.storage.merging import (
+    absorb,
+    add_up,
+    enrolments_of_both,
+    merge_articles,
+    private_topics,
+    tried_by_both,
+)
 from syllabot.storage.quota import Quota
 from syllabot.storage.sources import OwnSource, sources_of
 from syllabot.storage.spending import Spend
@@ -26,37 +30,23 @@ async def merge_accounts(session: AsyncSession, kept: LearnerRow, joining: Learn
     if joining.zone_chosen and not kept.zone_chosen:
         kept.zone, kept.zone_chosen, kept.lesson_time = joining.zone, True, joining.lesson_time
     kept.name = kept.name or joining.name
-    await _merge_articles(session, kept.id, joining.id)
+    await merge_articles(session, kept.id, joining.id)
     await _merge_sources(session, kept.id, joining.id)
     await _merge_courses(session, kept.id, joining.id)
     await add_up(session, Spend, "payer", kept.id, joining.id)
     await add_up(session, Quota, "learner_id", kept.id, joining.id)
-    await session.execute(delete(ClosedChat).where(ClosedChat.learner_id == joining.id))
-    tried_by_both = (
-        await session.scalars(exercises_tried_by(kept.id).intersect(exercises_tried_by(joining.id)))
-    ).all()
+    await delete_closed_chat(session, joining.id)
+    in_common = await tried_by_both(session, kept.id, joining.id)
     await absorb(session, LearnerRow, kept.id, joining.id)
     session.expunge_all()
     merged = await locked(session, kept.id)
-    await rebuild(session, merged, tried_by_both)
+    await rebuild(session, merged, in_common)
     await replan(session, merged, now)
-
-
-async def _merge_articles(session: AsyncSession, kept_id: int, joining_id: int) -> None:
-    """A second copy of a document would be cited twice, and would outlast the removal of the first."""
-    private = select(ArticleRow.key, ArticleRow.id)
-    held = {row.key: row.id for row in await session.execute(private.filter_by(owner_id=kept_id))}
-    for old_key, row_id in (await session.execute(private.filter_by(owner_id=joining_id))).all():
-        key = article_key(old_key.partition(":")[0], kept_id)
-        if key in held:
-            await absorb(session, ArticleRow, held[key], row_id)
-        else:
-            await session.execute(update(ArticleRow).where(ArticleRow.id == row_id).values(key=key))
 
 
 async def _merge_sources(session: AsyncSession, kept_id: int, joining_id: int) -> None:
     held = {source.key: source for source in await sources_of(session, kept_id)}
-    topics = (await session.scalars(select(Topic).where(Topic.owner_id == joining_id))).all()
+    topics = await private_topics(session, joining_id)
     for source in await sources_of(session, joining_id):
         if twin := held.get(source.key):
             for topic in topics:
@@ -66,9 +56,7 @@ async def _merge_sources(session: AsyncSession, kept_id: int, joining_id: int) -
 
 
 async def _merge_courses(session: AsyncSession, kept_id: int, joining_id: int) -> None:
-    both = await session.scalars(
-        select(EnrolmentRow).where(EnrolmentRow.learner_id.in_((kept_id, joining_id)))
-    )
+    both = await enrolments_of_both(session, kept_id, joining_id)
     furthest: dict[tuple[str, ...], EnrolmentRow] = {}
     by_topic: dict[int, EnrolmentRow] = {}
     for enrolment in sorted(both, key=lambda e: (e.finished, e.position), reverse=True):

@@ -2,21 +2,20 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import func, select, update
-
 from syllabot.domain import limits
 from syllabot.domain.accounts import Address, Learner, Role
+from syllabot.domain.courses import Enrolment
 from syllabot.domain.errors import TooManyGroups
 from syllabot.domain.schedule import DAY
-from syllabot.storage.courses import EnrolmentRow, enrolments_of
-from syllabot.storage.groups import Group, groups_in_chat
+from syllabot.storage.courses import enrolments_of
+from syllabot.storage.groups import Group, count_opened, groups_in_chat, hand_over_answered_quizzes
 from syllabot.storage.learners import LearnerRow, locked
-from syllabot.storage.lesson_orders import LessonOrder
-from syllabot.storage.lessons import ExerciseRow, LessonRow
-from syllabot.storage.quizzes import Attempt, Quiz, QuizItem
 from syllabot.tutor.accounts.forgetting import forget
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.courses.enrolment import enrol
+from syllabot.tutor.lessons.making import set_going
+from syllabot.tutor.lessons.ordering import order_now
+from syllabot.tutor.lessons.reading import todays_lesson
 from syllabot.tutor.schedule.timetable import replan
 
 
@@ -25,7 +24,7 @@ class GroupStatus(NamedTuple):
     studying: bool  # only then may members who have no access of their own take part
 
 
-async def place_at(tutor: Tutor, address: Address, *, or_any_thread: bool) -> GroupStatus | None:
+async def group_at(tutor: Tutor, address: Address, *, or_any_thread: bool) -> GroupStatus | None:
     """The group that serves this address. A thread with no course of its own belongs to its chat's."""
     async with tutor.db.read() as session:
         groups = await groups_in_chat(session, address)
@@ -45,9 +44,8 @@ async def open_group(tutor: Tutor, address: Address, opener: Learner) -> Learner
         if groups and groups[0].address == address:
             return groups[0].record()
         # Each group has its own quota and cap, so one person must not be able to open them without end.
-        counts = Group.erased_at.is_(None) | (Group.erased_at > now - DAY)
-        opened = await session.scalar(select(func.count()).where(Group.opened_by == opener.id, counts))
-        if opener.role is not Role.OWNER and (opened or 0) >= limits.GROUPS_PER_LEARNER:
+        opened = await count_opened(session, opener.id, erased_since=now - DAY)
+        if opener.role is not Role.OWNER and opened >= limits.GROUPS_PER_LEARNER:
             raise TooManyGroups(limits.GROUPS_PER_LEARNER)
         group = LearnerRow(
             role=Role.GROUP,
@@ -64,8 +62,8 @@ async def open_group(tutor: Tutor, address: Address, opener: Learner) -> Learner
     return group.record()
 
 
-async def subscribe(tutor: Tutor, group_id: int, interest: str) -> EnrolmentRow:
-    """A group studies one topic at a time. An earlier one keeps its place, should the group return to it."""
+async def subscribe(tutor: Tutor, group_id: int, interest: str) -> Enrolment:
+    """Make this the group's one topic. An earlier one keeps its place, should the group return to it."""
     chosen = await enrol(tutor, group_id, interest)
     async with tutor.db.write() as session:
         group = await locked(session, group_id)
@@ -73,11 +71,20 @@ async def subscribe(tutor: Tutor, group_id: int, interest: str) -> EnrolmentRow:
             enrolment.active = enrolment.id == chosen.id
         group.paused = False
         await replan(session, group, tutor.now())
-    return chosen
+    return chosen.record()
+
+
+async def teach_now(tutor: Tutor, group: Learner, enrolment_id: int) -> None:
+    """Start a lesson in this course, unless the group has had one today."""
+    taught = await todays_lesson(tutor, group)
+    if taught is None or taught.enrolment.id != enrolment_id:
+        order = await order_now(tutor, group.id, group.address, enrolment_id)
+        if order:
+            await set_going(tutor, order)
 
 
 async def erase_group(tutor: Tutor, group_id: int) -> None:
-    """Members' answers are their own progress, so the quizzes they answered pass to a row with no address."""
+    """Erase a group. Members' answers are their own, so the quizzes they answered pass to a row with no address."""
     now = tutor.now()
     async with tutor.db.write() as session:
         group = await locked(session, group_id)
@@ -87,14 +94,5 @@ async def erase_group(tutor: Tutor, group_id: int) -> None:
         await session.flush()
         opened_by = (await session.get_one(Group, group_id)).opened_by
         session.add(Group(learner_id=heir.id, opened_by=opened_by, erased_at=now))
-        tried = select(QuizItem.id).join(Attempt).where(QuizItem.quiz_id == Quiz.id).exists()
-        answered = (Quiz.learner_id == group_id, tried)
-        orders = select(LessonOrder).join(Quiz).where(*answered)
-        courses = EnrolmentRow.id.in_(orders.with_only_columns(LessonOrder.enrolment_id))
-        await session.execute(update(EnrolmentRow).where(courses).values(learner_id=heir.id, active=False))
-        lesson_ids = orders.with_only_columns(LessonOrder.lesson_id)
-        for table, lesson_id in ((LessonRow, LessonRow.id), (ExerciseRow, ExerciseRow.lesson_id)):
-            tailored = update(table).where(table.owner_id == group_id, lesson_id.in_(lesson_ids))
-            await session.execute(tailored.values(owner_id=heir.id))
-        await session.execute(update(Quiz).where(*answered).values(learner_id=heir.id))
+        await hand_over_answered_quizzes(session, group_id, heir.id)
     await forget(tutor, group_id)

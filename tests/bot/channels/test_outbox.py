@@ -4,8 +4,10 @@ import pytest
 from sqlalchemy import text, update
 
 from syllabot.bot.channels.telegram import client
-from syllabot.storage import outbox
+from syllabot.storage import outbox, sending
+from syllabot.storage.learners import LearnerRow
 from syllabot.storage.outbox import Delivery, Outgoing
+from syllabot.tutor.accounts import chat_status
 from tests.bot.channels.service import Note, Service, texts
 from tests.databases import on_both, on_postgres
 from tests.fakes.telegram import SENDS, Mishap, too_many
@@ -138,7 +140,9 @@ async def test_writing_again_ends_a_pause_for_blocking_but_not_ones_own(service,
     ada.unblock(tell=False)
     ada.send("/settings")
     assert ("paused" in (await ada.expect("Settings")).text) == own_pause
-    assert bool((await service.learner(ada)).prepare_at) != own_pause
+    learner = await service.learner(ada)
+    async with service.tutor.db.read() as session:
+        assert bool((await session.get(LearnerRow, learner.id)).prepare_at) != own_pause
 
 
 @pytest.mark.parametrize("told", [True, False])
@@ -151,7 +155,7 @@ async def test_a_group_is_followed_through_its_upgrade(service, telegram, told):
     await service.row("lesson", lambda row: row.chat_id == str(upgraded.id))
     service.pass_time(seconds=1)
     await telegram.until(lambda: upgraded.messages)
-    assert (await service.learner(member)).chat_id == str(upgraded.id)
+    assert (await service.learner(member)).address.chat_id == str(upgraded.id)
 
 
 async def test_a_deleted_topic_leaves_the_rest_of_its_forum_alone(service, telegram):
@@ -180,6 +184,44 @@ async def test_a_notice_that_cannot_be_worded_does_not_hold_up_its_chat_for_good
         await service.row(7, lambda row, tries=tries: row.tries == tries)
         service.pass_time(minutes=2)
     await ada.expect("next")
+
+
+@on_both
+async def test_a_result_that_can_never_be_stored_neither_holds_up_its_chat_nor_repeats(
+    service, telegram, monkeypatch
+):
+    save_result = sending.save_result
+
+    async def failing(session, queued, result):
+        if queued.arguments["text"] in ("cursed", ""):  # one is sent, and one has nothing to say
+            raise RuntimeError("a bug")
+        await save_result(session, queued, result)
+
+    monkeypatch.setattr(sending, "save_result", failing)
+    ada = telegram.user()
+    await service.post(ada, "cursed", "")
+    for start in "123":
+        await service.post(ada, start)
+        await service.row(start, finished)
+        await service.restart()
+    assert texts(ada) == ["cursed", "1", "cursed", "2", "3"]
+
+
+async def test_a_fault_in_closing_a_chat_does_not_hold_it_up_for_good(service, telegram, monkeypatch):
+    async def failing(*_):
+        raise RuntimeError("a bug")
+
+    monkeypatch.setattr(chat_status, "close", failing)
+    ada = telegram.user()
+    ada.block(tell=False)
+    await service.post(ada, "refused")
+    for tries in range(1, 7):
+        await service.row("refused", lambda row, n=tries: (row.tries, row.state) == (n, Delivery.WAITING))
+        service.pass_time(minutes=2)
+    ada.unblock(tell=False)
+    await service.post(ada, "next")
+    await ada.expect("next")
+    assert texts(ada) == ["next"]
 
 
 @on_both

@@ -1,3 +1,5 @@
+"""Discord's `Channel`: sending, editing and deleting messages within its rate limits."""
+
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from hashlib import sha256
@@ -9,10 +11,11 @@ from syllabot.bot.channels.discord import markup
 from syllabot.bot.channels.discord.client import translated
 from syllabot.bot.channels.pacing import Pacer
 from syllabot.bot.replies import Reply
-from syllabot.domain.accounts import Address, Platform
+from syllabot.domain.accounts import Address
+from syllabot.platforms import Platform
 
 REQUESTS_PER_SECOND = 45  # of 50; the library keeps to each channel's own limit
-_DRAFT_DISTANCE_SECONDS = 1.3
+_DRAFT_INTERVAL_SECONDS = 1.3
 _NONCE_LENGTH = 25
 
 
@@ -28,7 +31,7 @@ class DiscordChannel:
 
     def paced(self, address: Address, priority: Priority) -> AbstractAsyncContextManager[None]:
         if priority is Priority.DRAFT:
-            return self.pacer.turn(f"drafts in {address.chat_id}", _DRAFT_DISTANCE_SECONDS, priority)
+            return self.pacer.turn(f"drafts in {address.chat_id}", _DRAFT_INTERVAL_SECONDS, priority)
         return self.pacer.turn(address.thread_id or address.chat_id, 0, priority)
 
     async def send(self, address: Address, part: Reply, nonce: str) -> str:

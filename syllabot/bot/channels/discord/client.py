@@ -9,10 +9,9 @@ import discord
 from discord.http import Route
 
 from syllabot.bot.channels import channel
-from syllabot.domain.accounts import Platform
 from syllabot.domain.errors import BadInput
 from syllabot.outbound import proxy_for, tls_context
-from syllabot.platforms import BOT_SETUP
+from syllabot.platforms import BOT_SETUP, Platform
 from syllabot.settings import Settings
 
 _REJECTED = BOT_SETUP[Platform.DISCORD].rejected
@@ -30,7 +29,7 @@ _LONGEST_OWN_WAIT_SECONDS = 30  # the least that the library allows; a longer wa
 
 
 class Client(discord.Client):
-    """Needs no privileged intent, and notifies nobody whom a text happens to name."""
+    """A client that needs no privileged intent, and notifies nobody whom a text happens to name."""
 
     def __init__(self) -> None:
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
@@ -66,6 +65,7 @@ async def invite_link(token: str, _settings: Settings) -> str:
 
 @contextmanager
 def translated(*, in_thread: bool = False) -> Iterator[None]:
+    """Raise the library's errors as `ChannelError`s."""
     try:
         yield
     except discord.RateLimited as limit:

@@ -6,7 +6,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from syllabot.bot.language import TRANSLATED, catalogue
+from syllabot.bot.language import TRANSLATED, translations
 from syllabot.bot.routes import Command, all_routes
 
 OnCommand = Callable[[discord.Interaction, str], None]
@@ -19,7 +19,7 @@ _DESCRIPTIONS = (
 
 
 def command_tree(client: discord.Client, on_command: OnCommand) -> app_commands.CommandTree:
-    """`on_command` gets each one written out, as `/learn chess`."""
+    """The slash commands. `on_command` gets each use of one written out, as `/learn chess`."""
     tree = app_commands.CommandTree(client, allowed_installs=app_commands.AppInstallationType(guild=True))
     for name, command in all_routes().commands.items():
         tree.add_command(_slash(name, command, on_command))
@@ -34,7 +34,8 @@ class Descriptions(app_commands.Translator):
         context: app_commands.TranslationContextTypes,
     ) -> str | None:
         if locale.value in TRANSLATED and context.location in _DESCRIPTIONS:
-            return catalogue(locale.value).get(string.message, "")[:_DESCRIPTION_LENGTH] or None
+            text = translations(locale.value).gettext(string.message)
+            return text[:_DESCRIPTION_LENGTH] if text != string.message else None
         return None
 
 

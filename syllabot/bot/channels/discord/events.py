@@ -9,12 +9,13 @@ from syllabot.bot.channels.discord.client import translated
 from syllabot.bot.channels.discord.markup import action_in
 from syllabot.bot.incoming import Incoming, Quoted, Upload
 from syllabot.bot.language import language_code
-from syllabot.domain.accounts import Address, Platform, Sender
+from syllabot.domain.accounts import Address, Sender
 from syllabot.domain.errors import SourceError
+from syllabot.platforms import Platform
 
 
 def read_message(message: discord.Message, bot_id: int) -> Incoming | None:
-    """None for what is not meant for the bot."""
+    """The message as an `Incoming`, or None if it is not meant for the bot."""
     in_group = message.guild is not None
     # The mention picker also offers the role that Discord makes for the bot, under the same name.
     role = message.guild.self_role if message.guild else None

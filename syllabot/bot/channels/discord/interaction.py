@@ -1,3 +1,5 @@
+"""The `Channel` for replies to a slash command or a tap, which Discord calls interactions."""
+
 import asyncio
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 
@@ -8,7 +10,8 @@ from syllabot.bot.channels.discord import markup
 from syllabot.bot.channels.discord.channel import DiscordChannel
 from syllabot.bot.channels.discord.client import translated
 from syllabot.bot.replies import Reply, reply
-from syllabot.domain.accounts import Address, Platform
+from syllabot.domain.accounts import Address
+from syllabot.platforms import Platform
 
 
 class InteractionChannel:
@@ -68,7 +71,7 @@ class InteractionChannel:
                 if not self._interaction.response.is_done():
                     await self._interaction.response.send_message(ephemeral=True, **fields)
                     return
-                if self._thinking:  # or the whisper would take its place, for all to see
+                if self._thinking:  # or the private reply would take its place, for all to see
                     await self._edit_original(reply("…"))
                 await self._interaction.followup.send(ephemeral=True, **fields)
                 await self._stop_thinking()

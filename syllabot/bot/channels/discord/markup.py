@@ -46,7 +46,7 @@ def for_sending(part: Reply) -> dict[str, Any]:
 
 
 def for_editing(part: Reply) -> dict[str, Any]:
-    """What the message no longer has is cleared."""
+    """The arguments for an edit, which clear whatever the message no longer has."""
     file = _file(part)
     return {
         "content": _content(part),

@@ -1,4 +1,4 @@
-"""What becomes of each message, slash command and tap."""
+"""Hands each of Discord's messages, slash commands and taps to the conversation, with a way to reply."""
 
 import asyncio
 from dataclasses import replace
@@ -6,17 +6,19 @@ from functools import partial
 
 import discord
 
-from syllabot.bot.channels.channel import ChannelError
+from syllabot.bot.channels.channel import Channel, ChannelError, Closed
 from syllabot.bot.channels.discord import events
 from syllabot.bot.channels.discord.channel import DiscordChannel
-from syllabot.bot.channels.discord.chat import DiscordChat
 from syllabot.bot.channels.discord.client import translated
 from syllabot.bot.channels.discord.interaction import InteractionChannel
 from syllabot.bot.channels.message_queue import MessageQueue
+from syllabot.bot.channels.replying import Replying
 from syllabot.bot.conversation import Conversation
 from syllabot.bot.incoming import Incoming
 from syllabot.bot.language import N_, _, speaking
+from syllabot.bot.replies import Reply, reply
 from syllabot.cancelling import cancel_all
+from syllabot.domain.accounts import Address
 from syllabot.tutor.accounts import chat_status
 
 _ACKNOWLEDGE_SECONDS = 1.0  # of the 3 that Discord allows; a quicker answer needs no second call
@@ -26,20 +28,43 @@ _HOW_TO_OPEN = N_(
 )
 
 
+class DiscordChat(Replying):
+    def __init__(self, channel: Channel, address: Address, *, is_admin: bool = False) -> None:
+        super().__init__(channel, address)
+        self._is_admin = is_admin
+        self.refusal: Closed | None = None
+
+    async def say(self, reply: Reply) -> str:
+        try:
+            return await super().say(reply)
+        except Closed as refusal:
+            self.refusal = refusal
+            raise
+
+    async def send_private(self, text: str) -> None:
+        if isinstance(self._channel, InteractionChannel):
+            await self._channel.send_private(text)
+        else:
+            await self.say(reply(text, silent=True))  # Discord has no private reply to a message
+
+    async def sender_is_admin(self) -> bool:
+        return self._is_admin
+
+
 class DiscordReceiver:
     def __init__(self, conversation: Conversation, channel: DiscordChannel) -> None:
         self._conversation, self._tutor, self._channel = conversation, conversation.tutor, channel
-        self._turns = MessageQueue()
+        self._queue = MessageQueue()
         self._deadlines: set[asyncio.Task[None]] = set()
 
     async def aclose(self) -> None:
-        await self._turns.aclose()
+        await self._queue.aclose()
         await cancel_all(self._deadlines)
 
     def message(self, message: discord.Message) -> None:
         assert self._channel.client.user
         if incoming := events.read_message(message, self._channel.client.user.id):
-            self._turns.start(_speaker(incoming), partial(self._answer_message, message, incoming))
+            self._queue.start(_speaker(incoming), partial(self._answer_message, message, incoming))
 
     def interaction(self, interaction: discord.Interaction, command: str) -> None:
         incoming = events.read_interaction(interaction, command)
@@ -54,7 +79,7 @@ class DiscordReceiver:
         # The clock runs from now, whether or not the sender's earlier turns have ended.
         self._deadlines.add(deadline := asyncio.create_task(_acknowledge_in_time(channel, handled)))
         deadline.add_done_callback(self._deadlines.discard)
-        if not self._turns.start(_speaker(incoming), handle):
+        if not self._queue.start(_speaker(incoming), handle):
             handled.set()
 
     async def _answer_message(self, message: discord.Message, incoming: Incoming) -> None:
@@ -83,7 +108,7 @@ class DiscordReceiver:
                 await channel.send_private(_(_HOW_TO_OPEN))
 
     async def _answer_privately(self, user: discord.User | discord.Member, incoming: Incoming) -> bool:
-        """People first meet a bot in a server, so a personal command typed there moves to their own chat."""
+        """Answer a personal command, typed in a server, in the person's own chat. False if that is closed."""
         try:
             with translated():
                 address = events.address_of((await user.create_dm()).id)

@@ -1,4 +1,4 @@
-"""Discord's side of the running service."""
+"""Runs the Discord bot: logs in, publishes its slash commands, and listens to the gateway."""
 
 import asyncio
 import logging
@@ -15,6 +15,7 @@ from syllabot.bot.channels.pacing import Pacer
 from syllabot.bot.channels.sender import OutboxSender
 from syllabot.bot.channels.serve import Watch
 from syllabot.bot.conversation import Conversation
+from syllabot.platforms import Platform
 
 log = logging.getLogger(__name__)
 
@@ -22,10 +23,8 @@ _RESYNC_SECONDS = 60
 
 
 async def serve(conversation: Conversation, watch: Watch) -> None:
-    token = conversation.tutor.settings.discord_bot_token
-    assert token
     async with Bot() as bot:
-        await bot.log_in(token.get_secret_value())
+        await bot.log_in(conversation.tutor.settings.bot_tokens[Platform.DISCORD])
         log.info("Discord is up. Add it to a server: %s", bot.invite_link)
         async with asyncio.TaskGroup() as group:
             group.create_task(watch(bot.try_token))

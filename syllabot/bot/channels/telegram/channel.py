@@ -1,3 +1,5 @@
+"""Telegram's `Channel`: sending, editing and deleting messages within its rate limits."""
+
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +11,8 @@ from syllabot.bot.channels.pacing import Pacer
 from syllabot.bot.channels.telegram import markup
 from syllabot.bot.channels.telegram.client import translated
 from syllabot.bot.replies import Reply
-from syllabot.domain.accounts import Address, Platform
+from syllabot.domain.accounts import Address
+from syllabot.platforms import Platform
 
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 _MARGIN = 1.05

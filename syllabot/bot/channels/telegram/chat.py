@@ -1,3 +1,5 @@
+"""Telegram's `Chat`: replies to one update, toasts, and who is an admin."""
+
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress

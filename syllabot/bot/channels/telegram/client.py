@@ -12,11 +12,10 @@ from telegram import Bot, error
 from telegram.request import BaseRequest, RequestData
 
 from syllabot.bot.channels import channel
-from syllabot.domain.accounts import Platform
 from syllabot.domain.errors import BadInput
 from syllabot.domain.limits import FILE_BYTES
 from syllabot.outbound import proxy_for, tls_context
-from syllabot.platforms import BOT_SETUP
+from syllabot.platforms import BOT_SETUP, Platform
 from syllabot.settings import Settings
 
 # The library writes its token into logs and errors, so it gets this one, and `_Transport` has the real one.
@@ -37,7 +36,7 @@ _REJECTED = BOT_SETUP[Platform.TELEGRAM].rejected
 
 @asynccontextmanager
 async def connect(token: str, api_url: str) -> AsyncIterator[Bot]:
-    """Raises `BadInput` for a wrong token, and `ChannelError` if Telegram cannot be reached."""
+    """A logged-in bot. Raises `BadInput` for a wrong token, and `ChannelError` if Telegram cannot be reached."""
     if not _TOKEN.fullmatch(token):
         raise BadInput(_REJECTED)
     connector = aiohttp.TCPConnector(limit=256, ssl=tls_context())
@@ -65,6 +64,7 @@ async def invite_link(token: str, settings: Settings) -> str:
 
 @contextmanager
 def translated() -> Iterator[None]:
+    """Raise the library's errors as `ChannelError`s."""
     try:
         yield
     except _Failed as failure:
@@ -99,7 +99,7 @@ class _Failed(error.TelegramError):
 
 
 class _Transport(BaseRequest):
-    """Unlike the library's own, it tells a request that never left from one that may have arrived."""
+    """HTTP for the library. Unlike its own, this tells a request that never left from one that may have arrived."""
 
     def __init__(self, http: aiohttp.ClientSession, token: str) -> None:
         self._http, self._token = http, token

@@ -1,23 +1,20 @@
-"""Telegram repeats an update until it is confirmed, and then forgets it.
+"""Makes sure that each of Telegram's updates is answered once, across restarts.
 
-So each is answered or stored before it is confirmed, and its id is remembered.
+Telegram repeats an update until it is confirmed, and then forgets it. So each is answered or stored before
+it is confirmed, and its id is remembered.
 """
 
 import asyncio
 from contextlib import suppress
 from datetime import datetime
 
-import sqlalchemy
-from sqlalchemy import delete, select
-from sqlalchemy.ext.asyncio import AsyncSession
 from telegram import Update
 
-from syllabot.storage.inbox import Received
-from syllabot.storage.table import upsert
+from syllabot.domain.channels import ReceivedUpdate
+from syllabot.tutor.channels.inbox import load_updates, save_updates
 from syllabot.tutor.context import Tutor
 
 _REMEMBERED = 5000  # ids may restart at random, so a high-water mark would not do
-_MOST_REPLAYS = 3  # an update that brings the process down must not do so for ever
 _FEW = 2
 _QUICK_ANSWER_SECONDS = 0.02
 _GATHER_SECONDS = 0.1
@@ -36,12 +33,7 @@ class Inbox:
 
     async def load(self) -> dict[str, str]:
         """The updates that the last process took and did not answer."""
-        async with self._tutor.db.write() as session:
-            unanswered = sqlalchemy.update(Received).where(Received.unanswered.is_not(None))
-            await session.execute(unanswered.where(Received.replays >= _MOST_REPLAYS).values(unanswered=None))
-            await session.execute(unanswered.values(replays=Received.replays + 1))
-            stored = select(Received.key, Received.received_at, Received.unanswered)
-            rows = (await session.execute(stored.order_by(Received.received_at, Received.key))).all()
+        rows = await load_updates(self._tutor)
         self._known = {key: received_at for key, received_at, _ in rows}
         self._stored_unanswered = {key for key, _, content in rows if content}
         return {key: content for key, _, content in rows if content}
@@ -81,35 +73,25 @@ class Inbox:
             await asyncio.sleep(_GATHER_SECONDS)
 
     async def save(self) -> None:
+        saving: dict[str, Update | None] = {}
+
+        def latest() -> list[ReceivedUpdate]:
+            saving.update(self._unsaved)
+            self._stored_unanswered.update(key for key, update in saving.items() if update)
+            return [
+                ReceivedUpdate(
+                    key, self._known.get(key, self._tutor.now()), update.to_json() if update else None
+                )
+                for key, update in saving.items()
+            ]
+
         async with self._saving:
             if not self._unsaved:
                 return
-            saving = await self._tutor.db.write_briefly(self._write)
+            expired = list(self._known)[:_REMEMBERED] if len(self._known) > 2 * _REMEMBERED else []
+            await save_updates(self._tutor, latest, expired)
+            for key in expired:
+                del self._known[key]
             self._unsaved = {
                 key: update for key, update in self._unsaved.items() if saving.get(key, False) is not update
             }
-
-    async def _write(self, session: AsyncSession) -> dict[str, Update | None]:
-        updates = dict(self._unsaved)
-        self._stored_unanswered.update(key for key, update in updates.items() if update)
-        insert, now = upsert(session, Received), self._tutor.now()
-        await session.execute(
-            insert.on_conflict_do_update(
-                index_elements=["key"], set_={"unanswered": insert.excluded.unanswered}
-            ),
-            [
-                {
-                    "key": key,
-                    "received_at": self._known.get(key, now),
-                    "unanswered": update and update.to_json(),
-                }
-                for key, update in updates.items()
-            ],
-            execution_options={"render_nulls": True},
-        )
-        if len(self._known) > 2 * _REMEMBERED:
-            oldest = list(self._known)[:_REMEMBERED]
-            await session.execute(delete(Received).where(Received.key.in_(oldest)))
-            for key in oldest:
-                del self._known[key]
-        return updates

@@ -1,4 +1,4 @@
-"""Telegram delivers an album, or a paste over its limit, as several messages. Here they become one again."""
+"""Joins the several messages in which Telegram delivers an album or a long paste."""
 
 import asyncio
 import re
@@ -7,6 +7,8 @@ from contextlib import suppress
 
 from telegram import Message, Update
 from telegram.constants import MessageLimit
+
+from syllabot.bot.channels.splitting import utf16_length
 
 _LIMIT = MessageLimit.MAX_TEXT_LENGTH
 # Telegram's apps cut at the limit, or at a break in the text as early as half of it, and trim each part.
@@ -51,7 +53,7 @@ class Parts:
 
 
 def whole_text(parts: Sequence[Message]) -> str:
-    """A part that fills the limit was cut wherever that fell, and a shorter one at a space or a line's end."""
+    """The parts' text, joined. One that fills the limit was cut anywhere, and a shorter one at a break."""
     pieces = [(part.text or part.caption or "", "" if _size(part) >= _LIMIT else "\n") for part in parts]
     return "".join(text + joint for text, joint in pieces if text).removesuffix("\n")
 
@@ -71,5 +73,5 @@ def _continues(last: Message, message: Message) -> bool:
 
 
 def _size(message: Message) -> int:
-    """In UTF-16 code units, as Telegram counts."""
-    return len((message.text or "").encode("utf-16-le", "surrogatepass")) // 2
+    """The text's length in UTF-16 code units, as Telegram counts."""
+    return utf16_length(message.text or "")

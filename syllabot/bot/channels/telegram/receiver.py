@@ -1,4 +1,4 @@
-"""What becomes of each update, whether it was polled for or delivered to the webhook."""
+"""Hands each update to the conversation, whether it was polled for or came by webhook."""
 
 import asyncio
 import json
@@ -23,7 +23,7 @@ _TAP_DEADLINE_SECONDS = 10
 class TelegramReceiver:
     def __init__(self, conversation: Conversation, channel: TelegramChannel) -> None:
         self._conversation, self._tutor, self._channel = conversation, conversation.tutor, channel
-        self.inbox, self._turns = Inbox(conversation.tutor), MessageQueue()
+        self.inbox, self._queue = Inbox(conversation.tutor), MessageQueue()
         self._unfinished: dict[Hashable, Parts] = {}
 
     async def __aenter__(self) -> "TelegramReceiver":
@@ -32,7 +32,7 @@ class TelegramReceiver:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._turns.aclose()
+        await self._queue.aclose()
         await self.inbox.save()
 
     def receive(self, update: Update) -> None:
@@ -45,7 +45,7 @@ class TelegramReceiver:
         speaker = (chat and chat.id, user and user.id, update.callback_query is None)
         if (parts := self._unfinished.pop(speaker, None)) is None or not parts.take(key, update):
             parts = Parts(key, update)
-            if not self._turns.start(speaker, partial(self._handle, speaker, parts)):
+            if not self._queue.start(speaker, partial(self._handle, speaker, parts)):
                 self._answered(parts)
                 return
         if parts.may_go_on:

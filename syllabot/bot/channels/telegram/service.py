@@ -1,12 +1,15 @@
-"""Telegram's side of the running service."""
+"""Runs the Telegram bot: logs in, publishes its menus, and takes updates by polling or by webhook."""
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+import secrets
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import TypeVar
 
-from telegram import Bot, BotCommand, BotCommandScopeAllGroupChats, BotCommandScopeAllPrivateChats
+from aiohttp import web
+from telegram import Bot, BotCommand, BotCommandScopeAllGroupChats, BotCommandScopeAllPrivateChats, Update
 
 from syllabot.bot.channels.channel import ChannelError, MustWait, TokenRejected
 from syllabot.bot.channels.pacing import Pacer
@@ -15,10 +18,10 @@ from syllabot.bot.channels.serve import Watch
 from syllabot.bot.channels.telegram.channel import TelegramChannel
 from syllabot.bot.channels.telegram.client import connect, translated
 from syllabot.bot.channels.telegram.receiver import WANTED_UPDATES, TelegramReceiver
-from syllabot.bot.channels.telegram.webhook import listening
 from syllabot.bot.conversation import Conversation
 from syllabot.bot.language import TRANSLATED, _, speaking
 from syllabot.bot.routes import MENU, all_routes
+from syllabot.platforms import Platform
 from syllabot.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -27,12 +30,12 @@ Result = TypeVar("Result")
 
 _LONG_POLL_SECONDS = 25
 _LONGEST_BACKOFF_SECONDS = 15
+_SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
 
 
 async def serve(conversation: Conversation, watch: Watch) -> None:
     settings = conversation.tutor.settings
-    assert settings.telegram_bot_token
-    async with connect(settings.telegram_bot_token.get_secret_value(), settings.telegram_api_url) as bot:
+    async with connect(settings.bot_tokens[Platform.TELEGRAM], settings.telegram_api_url) as bot:
         pacer = Pacer(settings.telegram_messages_per_second)
         channel = TelegramChannel(bot, pacer, settings.telegram_chat_messages_per_second)
         log.info("Telegram is up: https://t.me/%s", bot.username)
@@ -62,7 +65,7 @@ async def _poll(bot: Bot, receiver: TelegramReceiver) -> None:
 
 async def _listen(bot: Bot, receiver: TelegramReceiver, settings: Settings) -> None:
     assert settings.telegram_webhook_url
-    async with listening(bot, receiver, settings) as secret:
+    async with _webhook(bot, receiver, settings) as secret:
         await _until_done(
             partial(
                 bot.set_webhook,
@@ -104,3 +107,33 @@ async def _until_done(call: Callable[[], Awaitable[Result]]) -> Result:
                 log.warning("Telegram is not answering as it should: %s.%s", error, rival)
             await asyncio.sleep(error.seconds if isinstance(error, MustWait) else backoff)
             tries += 1
+
+
+@asynccontextmanager
+async def _webhook(bot: Bot, receiver: TelegramReceiver, settings: Settings) -> AsyncIterator[str]:
+    """Listen for updates, behind the operator's HTTPS proxy.
+
+    Yields the secret that Telegram must present. It is new at each start, so nobody has to keep it.
+    """
+    secret = secrets.token_urlsafe(32)
+
+    async def take(request: web.Request) -> web.Response:
+        presented = request.headers.get(_SECRET_HEADER, "").encode(errors="replace")
+        if not secrets.compare_digest(presented, secret.encode()):
+            raise web.HTTPForbidden
+        try:
+            receiver.receive(Update.de_json(await request.json(), bot))
+        except (ValueError, TypeError, KeyError, AttributeError):
+            raise web.HTTPBadRequest from None
+        await receiver.inbox.secure()
+        return web.Response()
+
+    app = web.Application()
+    app.router.add_post("/{path:.*}", take)  # proxies differ in whether they pass the path on
+    runner = web.AppRunner(app, access_log=None)
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, settings.telegram_webhook_host, settings.telegram_webhook_port).start()
+        yield secret
+    finally:
+        await runner.cleanup()

@@ -11,8 +11,9 @@ from syllabot.bot.channels.telegram.parts import whole_text
 from syllabot.bot.incoming import Incoming, Quoted, Upload
 from syllabot.bot.language import language_code
 from syllabot.bot.routes import all_routes
-from syllabot.domain.accounts import Address, Platform, Sender
+from syllabot.domain.accounts import Address, Sender
 from syllabot.domain.errors import SourceError
+from syllabot.platforms import Platform
 
 _COMMAND = re.compile(r"/(\w+)(?:@(\w+))?")
 

@@ -1,4 +1,4 @@
-"""Lines from a person at a prompt that stays beneath whatever arrives, or from a pipe."""
+"""The terminal's input: lines from a prompt that stays beneath whatever arrives, or from a pipe."""
 
 import asyncio
 import io
@@ -80,7 +80,7 @@ class Keyboard(io.TextIOBase):
         return len(text)
 
     async def _follow_heading(self) -> None:
-        """Redrawn only when it has changed, so that an idle chat leaves the cores to the models."""
+        """Redraw what stands above the prompt when it changes, so that an idle chat leaves the cores to the models."""
         from prompt_toolkit.formatted_text import ANSI
 
         shown = None

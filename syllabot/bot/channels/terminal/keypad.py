@@ -52,7 +52,7 @@ class Keypad:
         self.rows = [row for row in self.rows if row[0].message_id != message_id]
 
     def find(self, typed: str, *, latest_only: bool) -> Key | None:
-        """By its number or its label, such as a quiz's letter."""
+        """The button with this number or label, such as an option's letter."""
         typed = typed.strip("[]().").casefold()
         keys = [
             key for row in self.rows for key in row if not latest_only or key.message_id == self._latest_id

@@ -1,4 +1,4 @@
-"""Replies as they look in a terminal, where an edited message is printed again."""
+"""The terminal's `Channel` and `Chat`: replies as they are printed. An edited message is printed again."""
 
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -18,7 +18,8 @@ from syllabot.bot.channels.channel import Priority
 from syllabot.bot.channels.terminal.keypad import Key, Keypad
 from syllabot.bot.language import _
 from syllabot.bot.replies import File, Reply, Span, Style
-from syllabot.domain.accounts import Address, Platform
+from syllabot.domain.accounts import Address
+from syllabot.platforms import Platform
 from syllabot.text.printable import printable
 
 WIDEST = 88
@@ -97,7 +98,7 @@ def _key_text(key: Key) -> Text:
 
 
 def _blocks(spans: tuple[Span, ...]) -> Iterator[RenderableType]:
-    """Quotations stand apart, behind a bar."""
+    """The spans as blocks to print, with quotations set apart behind a bar."""
     runs = [(quoted, list(run)) for quoted, run in groupby(spans, lambda span: span.style is Style.QUOTE)]
     for position, (quoted, run) in enumerate(runs):
         text = Text("").join(map(_styled, run))
@@ -125,3 +126,45 @@ def _styled(span: Span) -> Text:
         if len(span.text) > 4 and span.text != url:
             text.append(f" <{url}>", "dim")
     return text
+
+
+class TerminalChat:
+    """The `Chat` of one turn. Print cannot be taken back, so a message is held while the turn may replace it."""
+
+    def __init__(self, screen: Screen, address: Address) -> None:
+        self._screen, self._address = screen, address
+        self._held: dict[str, Reply] = {}
+
+    async def say(self, reply: Reply) -> str:
+        await self.flush()
+        message_id = uuid4().hex
+        self._held[message_id], self._screen.drafts[message_id] = reply, reply.text
+        self._screen.keypad.show(message_id, reply)
+        return message_id
+
+    async def edit(self, message_id: str, reply: Reply) -> None:
+        if message_id in self._held:
+            await self.delete(message_id)
+        await self.flush()
+        await self._screen.edit(self._address, message_id, reply)
+
+    async def draft(self, message_id: str, reply: Reply) -> None:
+        if message_id in self._held:
+            self._screen.drafts[message_id] = reply.text
+
+    async def delete(self, message_id: str) -> None:
+        self._held.pop(message_id, None)
+        await self._screen.delete(self._address, message_id)
+
+    async def send_private(self, text: str) -> None:
+        await self.flush()
+        self._screen.note(text)
+
+    async def sender_is_admin(self) -> bool:
+        return False
+
+    async def flush(self) -> None:
+        while self._held:
+            message_id, reply = self._held.popitem()
+            if message_id in self._screen.drafts:  # unless another turn has deleted it, as Cancel does
+                await self._screen.edit(self._address, message_id, reply)

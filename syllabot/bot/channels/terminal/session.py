@@ -1,4 +1,4 @@
-"""One order at the terminal: it reads lines, and does for its one learner what the service does for all."""
+"""A chat in the terminal: it reads lines, and does for its one learner what the service does for all."""
 
 import asyncio
 import logging
@@ -10,20 +10,20 @@ from rich.console import Console
 
 from syllabot.bot.channels.sender import OutboxSender
 from syllabot.bot.channels.terminal.attachments import attachment_with_question
-from syllabot.bot.channels.terminal.chat import TerminalChat
 from syllabot.bot.channels.terminal.keyboard import Keyboard
-from syllabot.bot.channels.terminal.screen import Screen
+from syllabot.bot.channels.terminal.screen import Screen, TerminalChat
 from syllabot.bot.conversation import Conversation
 from syllabot.bot.incoming import Incoming
 from syllabot.bot.language import _, speaking
 from syllabot.bot.phrases.choices import options_holding
 from syllabot.bot.shown_quizzes import ANSWER_VERB
 from syllabot.cancelling import cancel_all
-from syllabot.domain.accounts import Address, Platform, Sender
+from syllabot.domain.accounts import Address, Sender
 from syllabot.domain.errors import SyllabotError
-from syllabot.storage.learners import learner_behind
+from syllabot.platforms import Platform
+from syllabot.tutor.accounts.access import find_sender
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.exercises.quizzes import quiz_state_of
+from syllabot.tutor.exercises.quizzes import current_state
 from syllabot.tutor.ideas.schedule import push_ideas
 from syllabot.tutor.questions.interrupted import apologise_for_interrupted
 from syllabot.tutor.sources.polling import start_polling
@@ -43,7 +43,7 @@ class Session:
         self._outbox = OutboxSender(self._conversation, self._screen)
 
     async def converse(self) -> None:
-        """With a person, who may go on typing while the tutor works."""
+        """Talk with a person, who may go on typing while the tutor works."""
         prompt = Keyboard(self._screen)
         turns: set[asyncio.Task[None]] = set()
         with prompt.showing():
@@ -55,7 +55,7 @@ class Session:
                 await cancel_all(turns)
 
     async def follow(self, lines: AsyncIterator[str], jobs_finished: Callable[[], Awaitable[None]]) -> None:
-        """A script, whose every line waits for all that the one before it set going."""
+        """Follow a script. Each line waits for all the work that the one before it started."""
 
         async def settle() -> None:
             await self._do_what_is_due()
@@ -78,18 +78,18 @@ class Session:
     @asynccontextmanager
     async def _opened(self) -> AsyncIterator[None]:
         await reopen_interrupted(self._tutor, Platform.TERMINAL)
-        with speaking((await self._standing())[0]):
+        with speaking((await self._language_and_awaiting())[0]):
             await self._handle(Incoming(self._sender, self._address, "/start"))
-            periodic_tasks = [
+            background = [
                 asyncio.create_task(work) for work in (self._outbox.run(), self._tick(), self._warm())
             ]
             try:
                 yield
             finally:
-                await cancel_all(periodic_tasks)
+                await cancel_all(background)
 
     async def _enter(self, line: str) -> None:
-        language, was_asked = await self._standing()
+        language, was_asked = await self._language_and_awaiting()
         # After a question such as "At what hour?", 8 is an answer and not an older message's button.
         key = self._screen.keypad.find(line, latest_only=was_asked)
         options = await self._options_with(line) if line.isdigit() else []
@@ -118,16 +118,14 @@ class Session:
         quiz_id = next((int(parts[1]) for parts in actions if parts[0] == ANSWER_VERB), None)
         if quiz_id is None:
             return []
-        async with self._tutor.db.read() as session:
-            learner = await learner_behind(session, self._sender.platform, self._sender.user_id)
-            quiz_state = await quiz_state_of(session, quiz_id, learner.id) if learner else None
+        learner = await find_sender(self._tutor, self._sender)
+        quiz_state = await current_state(self._tutor, learner.id, quiz_id) if learner else None
         options = quiz_state.next_question.options if quiz_state and quiz_state.next_question else []
         return [ascii_uppercase[shown] for shown in options_holding(number, options)]
 
-    async def _standing(self) -> tuple[str, bool]:
+    async def _language_and_awaiting(self) -> tuple[str, bool]:
         """The learner's language, and whether they have been asked to type something."""
-        async with self._tutor.db.read() as session:
-            learner = await learner_behind(session, self._sender.platform, self._sender.user_id)
+        learner = await find_sender(self._tutor, self._sender)
         return (learner.language, learner.awaiting is not None) if learner else (self._sender.language, False)
 
     async def _do_what_is_due(self) -> None:

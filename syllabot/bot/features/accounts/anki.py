@@ -1,4 +1,4 @@
-"""A learner's quizzes as an Anki package."""
+"""A learner's exercises as an Anki package."""
 
 import html
 import io
@@ -39,7 +39,7 @@ _ANKI_MARKUP = str.maketrans({"[": "&#91;", "{": "&#123;", "\\": "<span>&#92;</s
 
 
 def anki_package(exercises: Sequence[tuple[str | None, Exercise]], now: datetime) -> bytes:
-    """One deck a topic. A note is known by its question and passage, so importing again makes no copies."""
+    """An .apkg with a deck for each topic. A note is known by its content, so importing again makes no copies."""
     decks: dict[str, genanki.Deck] = {}
     for topic, exercise in exercises:
         name = "Syllabot::" + _deck_name(topic or _("Questions"))
@@ -58,7 +58,7 @@ def anki_package(exercises: Sequence[tuple[str | None, Exercise]], now: datetime
 
 
 def _deck_name(topic: str) -> str:
-    """Anki shows it as HTML in some places and as text in others, so look-alikes stand in for escapes."""
+    """A topic as a deck's name. Anki shows that as HTML or as text, so look-alikes stand in for escapes."""
     name = re.sub(r"&(?=#|\w+;)", "＆", " ".join(topic.split())).replace("<", "＜").replace(">", "＞")
     return re.sub(":(?=:)", ": ", name.strip(":"))  # two colons would start a subdeck
 

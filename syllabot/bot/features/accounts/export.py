@@ -1,3 +1,5 @@
+"""/export: an Anki deck, Markdown notes and all stored data, as files that fit a chat."""
+
 import asyncio
 import io
 import zipfile
@@ -11,7 +13,6 @@ from syllabot.bot.language import N_, _
 from syllabot.bot.replies import File, Reply, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
-from syllabot.storage.export import Rows
 from syllabot.tutor.accounts.exporting import Export, export_of
 
 routes = Routes()
@@ -44,8 +45,8 @@ def _messages(data: Export, now: datetime) -> Iterator[Reply]:
     yield from _sendable(_("Everything I hold about you."), "syllabot-data.json", everything)
 
 
-def _as_json(tables: dict[str, Rows], now: datetime) -> bytes:
-    """A row to a line."""
+def _as_json(tables: dict[str, list[bytes]], now: datetime) -> bytes:
+    """The tables as one JSON object, with each row on a line of its own."""
     members = [b'"exported_at": ' + to_json(now)]
     for name, rows in tables.items():
         members.append(b"%b: [\n %b]" % (to_json(name), b",\n ".join(rows)))

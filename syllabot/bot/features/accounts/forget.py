@@ -1,3 +1,5 @@
+"""/forget: asking for confirmation, and erasing a person's data."""
+
 from syllabot.bot.language import N_, _
 from syllabot.bot.replies import bold, button, reply
 from syllabot.bot.routes import Routes

@@ -1,4 +1,4 @@
-"""A group's lesson: nothing pages, since everyone reads the same messages, and each result is private."""
+"""A group's lesson, quiz and leaderboard. Everyone reads the same messages, so none pages and results are private."""
 
 from string import ascii_uppercase
 from textwrap import shorten
@@ -17,7 +17,7 @@ from syllabot.tutor.groups.quizzes import (
     ExerciseTally,
     Score,
     Vote,
-    closing,
+    final_results,
     last_weeks_scores,
     latest_lesson,
     previous_results,
@@ -33,8 +33,8 @@ _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
 @routes.notice(notices.GroupAnswers)
-async def explanations(tutor: Tutor, room: Learner, notice: notices.GroupAnswers) -> Reply | None:
-    results = await previous_results(tutor, room.id, notice.order_id)
+async def explanations(tutor: Tutor, group: Learner, notice: notices.GroupAnswers) -> Reply | None:
+    results = await previous_results(tutor, group.id, notice.order_id)
     return (
         reply(bold(_("Answers to the last quiz")), *map(_explained, results), silent=True)
         if results
@@ -43,14 +43,14 @@ async def explanations(tutor: Tutor, room: Learner, notice: notices.GroupAnswers
 
 
 @routes.notice(notices.GroupLeaderboard)
-async def leaderboard(tutor: Tutor, room: Learner, notice: notices.GroupLeaderboard) -> Reply | None:
-    rows = _places(await last_weeks_scores(tutor, room.id, notice.order_id))
+async def leaderboard(tutor: Tutor, group: Learner, notice: notices.GroupLeaderboard) -> Reply | None:
+    rows = _places(await last_weeks_scores(tutor, group.id, notice.order_id))
     return reply(lines(bold(_("Last week's leaderboard")), *rows), silent=True) if rows else None
 
 
 @routes.notice(notices.GroupClosing)
-async def last_explanations(tutor: Tutor, room: Learner, notice: notices.GroupClosing) -> Reply | None:
-    results, scores = await closing(tutor, room.id, notice.order_id)
+async def last_explanations(tutor: Tutor, group: Learner, notice: notices.GroupClosing) -> Reply | None:
+    results, scores = await final_results(tutor, group.id, notice.order_id)
     if not results:
         return None
     board = lines(bold(_("The final week's leaderboard")), *_places(scores)) if scores else None
@@ -74,22 +74,19 @@ async def show_again(turn: Turn) -> None:
 
 
 @routes.notice(notices.GroupCards)
-async def cards(tutor: Tutor, room: Learner, notice: notices.GroupCards) -> Reply | None:
-    lesson_view = await lesson_view_of(tutor, room.id, notice.order_id)
+async def cards(tutor: Tutor, group: Learner, notice: notices.GroupCards) -> Reply | None:
+    lesson_view = await lesson_view_of(tutor, group.id, notice.order_id)
     return reply(heading(lesson_view), *map(card_body, lesson_view.cards), card=True) if lesson_view else None
 
 
 @routes.notice(notices.GroupQuiz)
-async def quiz(tutor: Tutor, room: Learner, notice: notices.GroupQuiz) -> Reply | None:
-    lesson_view = await lesson_view_of(tutor, room.id, notice.order_id)
+async def quiz(tutor: Tutor, group: Learner, notice: notices.GroupQuiz) -> Reply | None:
+    lesson_view = await lesson_view_of(tutor, group.id, notice.order_id)
     if lesson_view is None or lesson_view.quiz_id is None:
         return None
-    questions = await questions_of(tutor, room.id, lesson_view.quiz_id)
+    questions = await questions_of(tutor, group.id, lesson_view.quiz_id)
     return reply(
-        *(
-            question_text(question.record(), position, len(questions))
-            for position, question in enumerate(questions)
-        ),
+        *(question_text(question, position, len(questions)) for position, question in enumerate(questions)),
         italic(_("Only you see your result. The explanations come with the next lesson.")),
         buttons=[
             [
@@ -121,19 +118,17 @@ def _places(scores: list[Score]) -> list[str]:
 
 
 def _outcome(cast: Vote) -> str:
-    if cast.question.exercise.withdrawn:
+    if cast.question.withdrawn:
         return _("That question was faulty, so I have withdrawn it. It counts against nobody.")
-    exercise = cast.question.exercise.body
+    exercise = cast.question.exercise
     letter = ascii_uppercase[cast.question.option_order.index(exercise.answer)]
-    outcome = (
-        _("✅ Right!") if cast.attempt.correct else _("❌ Not quite. It is {letter}.").format(letter=letter)
-    )
+    outcome = _("✅ Right!") if cast.correct else _("❌ Not quite. It is {letter}.").format(letter=letter)
     again = _("You have answered this one.") if cast.repeated else ""
     return f"{again} {outcome} {exercise.explanation}"
 
 
 def _explained(result: ExerciseTally) -> list[Span]:
-    exercise = result.question.exercise.body
+    exercise = result.question.exercise
     tally = _("{right} of {count} got it right.").format(right=result.right, count=result.answered)
     return lines(
         bold(exercise.question),

@@ -17,10 +17,8 @@ from syllabot.domain.accounts import Learner
 from syllabot.domain.courses import names_something
 from syllabot.text.links import is_url
 from syllabot.tutor.accounts.access import find_learner
-from syllabot.tutor.groups.setup import erase_group, subscribe
-from syllabot.tutor.lessons.making import set_going
-from syllabot.tutor.lessons.ordering import order_now
-from syllabot.tutor.lessons.reading import missed_last_lesson, todays_lesson
+from syllabot.tutor.groups.setup import erase_group, subscribe, teach_now
+from syllabot.tutor.lessons.reading import missed_last_lesson
 from syllabot.tutor.schedule.preferences import change_preferences
 
 routes = Routes()
@@ -58,11 +56,7 @@ async def study(turn: Turn, text: str) -> None:
         )
     await _confirm(turn, enrolment.title)
     if named or (not times and not group.paused and await missed_last_lesson(tutor, group.id)):
-        taught = await todays_lesson(tutor, group)
-        if taught is None or taught.enrolment.id != enrolment.id:
-            order = await order_now(tutor, group.id, group.address, enrolment.id)
-            if order:
-                await set_going(tutor, order)
+        await teach_now(tutor, group, enrolment.id)
 
 
 async def _confirm(turn: Turn, topic: str) -> None:

@@ -1,17 +1,17 @@
-"""One person on several platforms."""
+"""/invite and /link: the commands that hand out one-time codes, and joining a person's accounts."""
 
 from syllabot.bot.language import N_, _, speaking
 from syllabot.bot.replies import Reply, button, code, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
-from syllabot.domain.accounts import Learner
-from syllabot.storage.codes import code_in
+from syllabot.domain.accounts import Learner, Role
+from syllabot.domain.codes import code_in
+from syllabot.tutor.accounts.access import INVITE_LIFE, invitation
 from syllabot.tutor.accounts.chat_status import reopen
-from syllabot.tutor.accounts.linking import LINK_LIFE, Unlinkable, link, link_code, link_issuer, platforms_of
+from syllabot.tutor.accounts.linking import LINK_LIFE, Unlinkable, is_linked, link, link_code, link_issuer
 from syllabot.tutor.schedule.preferences import change_preferences
 
 routes = Routes()
-
 _REFUSALS = {
     Unlinkable.UNKNOWN_CODE: N_(
         "That code is wrong, used or out of date. /link in your other account makes a new one."
@@ -20,6 +20,16 @@ _REFUSALS = {
         "I link one account from each platform. Send the code from another platform."
     ),
 }
+
+
+@routes.command("invite", N_("Let someone in (owner only)"))
+async def invite(turn: Turn) -> None:
+    if turn.learner.role is Role.OWNER:
+        issued = await invitation(turn.tutor, turn.learner.id)
+        explanation = _("This code lets one person in, within {days} days. Ask them to send it to me:")
+        await turn.say(reply(explanation.format(days=INVITE_LIFE.days), code(issued)))
+    else:
+        await turn.say(_("Only the owner of this tutor can invite people."))
 
 
 @routes.command("link", N_("Join your accounts, or choose where lessons arrive"), takes="code")
@@ -73,9 +83,8 @@ async def deliver_here(turn: Turn) -> None:
 
 
 async def _where_lessons_arrive(turn: Turn, learner: Learner) -> Reply:
-    async with turn.tutor.db.read() as session:
-        if len(await platforms_of(session, learner.id)) == 1:
-            return reply()
+    if not await is_linked(turn.tutor, learner.id):
+        return reply()
     if learner.address.platform is turn.incoming.address.platform:
         return reply(_("Your lessons arrive here."))
     elsewhere = _("Your lessons arrive in {platform}.").format(platform=learner.address.platform.title())
