@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import UniqueConstraint, func, select, update
+from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -11,6 +12,8 @@ from syllabot.domain.articles import Article
 from syllabot.storage.articles import ArticleRow, Shelved
 from syllabot.storage.table import Stored, Table, part_of, upsert
 from syllabot.text.chunks import Excerpt, Span, excerpt
+
+StorageError = SQLAlchemyError  # what any query here may raise, as when its article is erased meanwhile
 
 
 class PassageRow(Table):

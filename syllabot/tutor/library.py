@@ -9,7 +9,6 @@ from typing import TypeVar
 
 import numpy as np
 from more_itertools import chunked
-from sqlalchemy.exc import SQLAlchemyError
 
 from syllabot.cancelling import cancel_all
 from syllabot.domain.articles import Article
@@ -86,7 +85,7 @@ class Library:
                 ids = await asyncio.to_thread(index.search, query, embedding)
                 async with self._database.read() as session:
                     found = [passage.excerpt for passage in await store.read_passages(session, ids)]
-            except SQLAlchemyError as error:
+            except store.StorageError as error:
                 raise SourceError(f"The library could not be read ({type(error).__name__}).") from error
             step.items_returned = len(found)
             return found
@@ -171,7 +170,7 @@ class Library:
         try:
             while (index := await self._index(cached)).embedded < len(index.passage_ids) and self._embedder:
                 await self._embed_some(index, self._embedder)
-        except (ModelError, SourceError, SQLAlchemyError) as error:
+        except (ModelError, SourceError, store.StorageError) as error:
             logger.warning("Library search is using keywords alone for now: %s", error)
 
     async def _embed_some(self, index: _Index, embedder: Embedder) -> None:
