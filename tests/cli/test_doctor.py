@@ -127,3 +127,10 @@ async def test_a_wrong_setting_is_a_finding(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SYLLABOT_LOG_LEVEL", "loud")
     assert "SYLLABOT_LOG_LEVEL" in graded(await diagnose(), "fault")["Settings"]
+
+
+async def test_an_embedded_writer_is_looked_for_as_a_gguf_file(installed, monkeypatch, tmp_path):
+    monkeypatch.setenv("SYLLABOT_WRITER", f"local:{tmp_path}/missing.gguf")
+    assert "missing.gguf" in graded(await diagnose(), "fault")["Writer"]
+    (tmp_path / "missing.gguf").write_bytes(b"GGUF")
+    assert "first use" not in graded(await diagnose(), "ok")["Writer"]

@@ -19,6 +19,8 @@ from syllabot.cli.output import CommandResult
 from syllabot.domain.certificates import CERTIFICATE_FIX, lacks_authority
 from syllabot.domain.errors import SyllabotError
 from syllabot.models import hub
+from syllabot.models.backend import ModelUnavailable
+from syllabot.models.embedded_chat import EmbeddedBackend
 from syllabot.models.selection import choose_fallbacks, choose_models
 from syllabot.platforms import Platform
 from syllabot.run import Run
@@ -178,6 +180,16 @@ async def _bot(platform: Platform, token: str, settings: Settings) -> AsyncItera
         yield well(platform.title(), link)
 
 
+async def _is_downloaded(name: str, is_verifier: bool, settings: Settings) -> bool:
+    """Whether an embedded model is on the disk. Raises `ModelUnavailable` if it could not be run."""
+    model = name.removeprefix("local:")
+    if not is_verifier:
+        return await EmbeddedBackend(model, settings).file() is not None
+    if not hub.has_local_extra():
+        raise ModelUnavailable("it has no runtime. Run pip install '.[encoders]', or set a provider's key.")
+    return await asyncio.to_thread(hub.cached, model, ["model*.safetensors*"]) is not None
+
+
 async def _models(settings: Settings) -> AsyncIterator[Finding]:
     names = choose_models(settings)
     choose_fallbacks(names, settings)  # raises for a choice that would stop the start
@@ -186,14 +198,12 @@ async def _models(settings: Settings) -> AsyncIterator[Finding]:
         return " and ".join(role for role, model in names._asdict().items() if model == name).capitalize()
 
     for name in dict.fromkeys(name for name in names if name.startswith("local:")):
-        if not hub.has_local_extra():
-            yield fault(
-                roles(name), f"{name} has no runtime.", "Install syllabot[local], or set a provider's key."
-            )
-        elif await asyncio.to_thread(hub.cached, name.removeprefix("local:"), ["model*.safetensors*"]):
-            yield well(roles(name), name)
+        try:
+            ready = await _is_downloaded(name, name == names.verifier, settings)
+        except ModelUnavailable as error:
+            yield fault(roles(name), f"{name}: {error}")
         else:
-            yield well(roles(name), f"{name}, which is downloaded at its first use")
+            yield well(roles(name), name if ready else f"{name}, which is downloaded at its first use")
     for model in await hosted_models_health(settings, prove=True):
         if model.error:
             yield fault(roles(model.name), str(model.error))

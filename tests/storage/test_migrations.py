@@ -1,7 +1,8 @@
-"""Release 0.1.0 ticked chapters that it never taught. Each test does to its stored database what it did."""
+"""What an upgrade mends in the data of 0.1.0. Each test first does to a stored database what that release did."""
 
 import json
 import sqlite3
+import zlib
 from contextlib import asynccontextmanager, closing
 from datetime import UTC, datetime
 
@@ -116,3 +117,19 @@ async def test_a_learner_whom_a_wrong_clock_left_waiting_for_a_year_gets_tomorro
     async with upgraded() as (school, ada):
         await school.wait(days=1)
         assert "chapter 2 of" in ada.cards.text
+
+
+async def test_a_button_from_before_chapters_had_ids_acts_on_its_chapter(old, upgraded):
+    async with upgraded() as (_, ada):
+        page = (await ada.send("/roadmap"))[0]
+        await ada.tap(f"skip:1:4:{zlib.crc32(b'Measurement of tides') % 1_000_000}", page)
+        assert await ticks(ada) == [1, 5]
+
+
+async def test_only_articles_whose_words_were_cut_are_indexed_again(old, upgraded):
+    old.execute("UPDATE passages SET text = 'ज्वार चंद्रमा से आता है' WHERE article_id = 2")
+    async with upgraded():
+        assert old.execute("SELECT article_id FROM indexed_articles ORDER BY 1").fetchall()[:2] == [
+            (1,),
+            (3,),
+        ]
