@@ -46,7 +46,7 @@ async def test_streaks_reviews_bookmarks_and_allowances_of_both_add_up(school):
 
     await join(telegram, discord)
     both = await discord.learner()
-    assert both.streak_at(school.clock()).length == 2
+    assert both.record().streak_at(school.clock()).length == 2
     assert await total(school, func.count(), Review.learner_id == both.id) == 2
     assert list((await discord.send("/saved"))[0].buttons) == ["1", "2"]
     assert await total(school, Quota.used, Quota.learner_id == both.id) == 2
