@@ -19,7 +19,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 Result = TypeVar("Result")
 Change = Callable[[AsyncSession], Awaitable[Result]]
 
-_MOST_IN_A_COMMIT = 16  # the event loop does not turn between them
+_CHANGES_A_TURN = 16  # of the event loop, which a change never yields to
 
 
 class _Request(NamedTuple):
@@ -74,7 +74,11 @@ class SharedCommits:
                     with ExitStack() as transaction:
                         connection = await in_thread(transaction.enter_context, self.engine.begin())
                         batch = self._take()  # only now, so that all who came during the wait are in it
-                        results = [await _attempt(connection, request) for request in batch]
+                        results = []
+                        for request in batch:
+                            results.append(await _attempt(connection, request))
+                            if len(results) % _CHANGES_A_TURN == 0:
+                                await asyncio.sleep(0)
                         await in_thread(transaction.pop_all().close)
                     for request, result in zip(batch, results, strict=True):
                         if not request.outcome.done():
@@ -88,7 +92,8 @@ class SharedCommits:
                 raise
 
     def _take(self) -> list[_Request]:
-        batch, self._waiting = self._waiting[:_MOST_IN_A_COMMIT], self._waiting[_MOST_IN_A_COMMIT:]
+        # All of them, since any left over would wait out another long transaction.
+        batch, self._waiting = self._waiting, []
         return [request for request in batch if not request.outcome.cancelled()]
 
 
