@@ -182,6 +182,8 @@ def _multiply(file, learners):
             PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA cache_size=-500000;
             DELETE FROM runs WHERE started_at > '{NOW:%F %T.%f}';
             DELETE FROM steps WHERE at > '{NOW:%F %T.%f}';
+            -- Or the tick would take the clock to have been set back, and plan every learner again.
+            UPDATE learners SET planned_at = min(planned_at, '{NOW:%F %T.%f}');
             DELETE FROM outbox WHERE message_id IS NULL;
             UPDATE outbox SET state = 'SENT', finished_at = due_at;
             CREATE TEMP TABLE copies (copy INTEGER PRIMARY KEY)
