@@ -84,6 +84,7 @@ class OutboxSender:
     async def _start_due(self) -> bool:
         """Start a try for each chat that has a notice due. Returns whether any try is or was under way."""
         async with self._looking:
+            # Not read from `_busy` at the end, since a try may start and finish during a query.
             was_busy = bool(self._busy)
             for urgent, most in ((True, 2 * _CHATS_AT_ONCE), (False, _CHATS_AT_ONCE)):
                 if (places := most - len(self._busy)) <= 0:
@@ -96,12 +97,13 @@ class OutboxSender:
                     set_aside=self._set_aside,
                     limit=places,
                 ):
+                    was_busy = True
                     attempt = _SendAttempt(self._conversation, self._channel, queued)
                     self._busy[queued.address.chat_id] = (
                         attempt,
                         asyncio.create_task(self._try(queued, attempt)),
                     )
-            return was_busy or bool(self._busy)
+            return was_busy
 
     async def _try(self, queued: QueuedNotice, attempt: "_SendAttempt") -> None:
         try:

@@ -1,5 +1,6 @@
-"""A lesson has been sent, and storing that goes wrong."""
+"""Sending a lesson while the database is slow or down, or our own code fails to record it."""
 
+import asyncio
 import sqlite3
 
 import pytest
@@ -58,3 +59,16 @@ async def test_an_outage_is_waited_out_and_the_lesson_is_then_counted(school, mo
     assert not outages and len(ada.lessons) == 1
     assert (notice.state, notice.failure) == (Delivery.SENT, None)
     assert order.enrolment.lessons_on_chapter == 1
+
+
+async def test_draining_goes_on_after_a_notice_that_ends_while_the_next_is_looked_for(school, monkeypatch):
+    due_notices = outbox.due_notices
+
+    async def slow_for_pushes(*arguments, urgent, **options):
+        await asyncio.sleep(0 if urgent else 0.2)
+        return await due_notices(*arguments, urgent=urgent, **options)
+
+    monkeypatch.setattr(outbox, "due_notices", slow_for_pushes)
+    ada = school.person()
+    await ada.send("/learn tides")
+    assert ada.lessons and ada.quiz
