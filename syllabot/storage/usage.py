@@ -1,6 +1,7 @@
 """Charging a call against the daily caps and storing its step, in one transaction."""
 
 import asyncio
+import time
 from contextlib import nullcontext
 from datetime import date
 from functools import partial
@@ -17,6 +18,8 @@ from syllabot.storage.runs import RunRow, StepRow
 from syllabot.storage.spending import RESERVED, Spend, Unit
 from syllabot.storage.stage_days import count_step
 from syllabot.storage.table import upsert
+
+_IDLE_TURN, _LONGEST_WAIT_FOR_IDLE = 0.0002, 0.1  # seconds
 
 # Built once, since every model call and search runs them.
 _LOCKED_SPENDING = (
@@ -72,6 +75,7 @@ class UsageWriter:
         self._writing: set[asyncio.Task[list[Refusal]]] = set()
         # On PostgreSQL entries take turns at one row, and waiting there would use up the connections that taps need.
         self._turn = nullcontext() if database.is_sqlite else asyncio.Lock()
+        self._waking = asyncio.Lock()
 
     def enter(self, entry: UsageEntry) -> asyncio.Task[list[Refusal]]:
         """The task ends once the entry is committed, with the lines that had no room, if any."""
@@ -86,7 +90,20 @@ class UsageWriter:
 
     async def _write(self, entry: UsageEntry) -> list[Refusal]:
         async with self._turn:
-            return await self._database.write_briefly(partial(_enter, entry))
+            refusals = await self._database.write_briefly(partial(_enter, entry))
+        async with self._waking:  # woken all at once, the runs of one commit would stall every tap
+            await _until_idle()
+        return refusals
+
+
+async def _until_idle() -> None:
+    """Wait, within limits, for a turn of the event loop in which nothing else happens."""
+    begun = turned = time.monotonic()
+    while turned - begun < _LONGEST_WAIT_FOR_IDLE:
+        await asyncio.sleep(0)
+        before, turned = turned, time.monotonic()
+        if turned - before < _IDLE_TURN:
+            return
 
 
 async def _enter(entry: UsageEntry, session: AsyncSession) -> list[Refusal]:
