@@ -20,10 +20,11 @@ from syllabot.bot.conversation import Conversation
 from syllabot.bot.incoming import Incoming, Quoted
 from syllabot.bot.replies import Reply
 from syllabot.domain.accounts import Address, Platform, Sender
+from syllabot.platforms import CHAT_PLATFORMS
 from syllabot.storage.learners import LearnerRow, learner_behind
 from syllabot.storage.lesson_orders import LessonOrder, OrderState
 from syllabot.storage.outbox import Delivery, Outgoing
-from syllabot.tutor.tick import CHAT_PLATFORMS, tick
+from syllabot.tutor.tick import tick
 from tests.fakes.replies.lesson import WRONG
 
 _ids = count(1000)

@@ -29,6 +29,7 @@ from syllabot.domain.accounts import Address, Sender
 from syllabot.domain.errors import BadInput
 from syllabot.tutor.accounts.access import admit
 from syllabot.tutor.operations.tokens import how_to_mend, rejected_tokens
+from syllabot.tutor.tick import tick
 
 async def main():
     async with open_tutor() as tutor:
@@ -45,6 +46,7 @@ async def main():
             "role": owner.role,
             "served": tutor.settings.redact(served),
             "health": [how_to_mend(platform) for platform in rejected],
+            "ticked": "pigeon" in tick.__defaults__[0],
             "libraries": sorted({"telegram", "discord"} & sys.modules.keys()),
         }
 
@@ -77,5 +79,6 @@ def test_a_new_platform_needs_only_the_registry_and_its_own_package(tmp_path):
         "role": "owner",
         "served": "served with [secret]",
         "health": ["Ask again. Restart Syllabot after that."],
+        "ticked": True,
         "libraries": [],
     }

@@ -14,6 +14,7 @@ from syllabot.domain.errors import BadInput
 from syllabot.models.embedding import open_embedder
 from syllabot.settings import Settings, load_settings
 from syllabot.sources.catalog import Catalog
+from syllabot.storage.champions import erase_contests
 from syllabot.storage.schema import expire_upgrade_backups, migrate
 from syllabot.text.links import is_url
 from syllabot.tutor.accounts.access import admit
@@ -45,6 +46,7 @@ async def open_tutor(
             catalog=Catalog(settings),
             library=Library(database, open_embedder(settings)),
             learnings=active_learnings,
+            erase_with_topics=erase_contests,
             now=now,
             runner=runner,
         )

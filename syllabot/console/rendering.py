@@ -8,7 +8,7 @@ from fastapi import Depends, Form, Path, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from syllabot.storage.table import LARGEST_ID
+from syllabot.domain.limits import LARGEST_ID
 from syllabot.tutor.context import Tutor
 
 

@@ -1,10 +1,11 @@
 """Erasing a learner: their rows, whatever only they had any use for, and what SQLite's files keep of both."""
 
+from collections.abc import Awaitable, Callable, Sequence
+
 from sqlalchemy import delete, exists, select, union
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.storage.articles import ArticleRow, Shelved
-from syllabot.storage.champions import erase_contests
 from syllabot.storage.courses import EnrolmentRow, Topic
 from syllabot.storage.database import Database
 from syllabot.storage.erased_usage import save_usage
@@ -21,8 +22,11 @@ SCRUBBED_AT_ONCE_BYTES = 100 * 1024 * 1024
 _OWED = ".scrub"  # a file beside the database, so that a crash cannot lose the note
 _IDS_AT_ONCE = 5000
 
+# Erases what a feature outside the core holds about topics that are about to go, and no foreign key would.
+TopicEraser = Callable[[AsyncSession, Sequence[int]], Awaitable[None]]
 
-async def erase_learner(session: AsyncSession, learner_id: int) -> None:
+
+async def erase_learner(session: AsyncSession, learner_id: int, erase_with_topics: TopicEraser) -> None:
     """Delete a learner, with the topics, articles and feeds that nobody else has, which tell what was studied."""
     followed = select(EnrolmentRow.topic_id).where(EnrolmentRow.learner_id == learner_id)
     shared = exists().where(EnrolmentRow.topic_id == Topic.id, EnrolmentRow.learner_id != learner_id)
@@ -38,7 +42,7 @@ async def erase_learner(session: AsyncSession, learner_id: int) -> None:
 
     await session.execute(delete(RunRow).where(RunRow.id.in_(select(Ask.run_id).where(asked_by(learner_id)))))
     await session.execute(delete(Ask).where(asked_by(learner_id)))
-    await erase_contests(session, topic_ids)
+    await erase_with_topics(session, topic_ids)
     await save_usage(session, learner_id)
     await session.execute(delete(LearnerRow).where(LearnerRow.id == learner_id))
     await session.execute(delete(Spend).where(Spend.payer == learner_id))

@@ -15,7 +15,6 @@ from sqlalchemy.orm import DeclarativeBase, MappedColumn, mapped_column
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
-LARGEST_ID = 2**31 - 1
 _ROWS_A_TURN = 200
 
 Shape = TypeVar("Shape", bound="DataclassInstance")

@@ -12,6 +12,7 @@ from syllabot.models.call_queue import in_background
 from syllabot.settings import Settings
 from syllabot.sources.catalog import Catalog
 from syllabot.storage.database import Database
+from syllabot.storage.erasure import TopicEraser
 from syllabot.storage.usage import UsageWriter
 from syllabot.tutor.library import Library
 from syllabot.tutor.stopping import OpenRuns
@@ -92,11 +93,12 @@ class Tutor:
         catalog: Catalog,
         library: Library,
         learnings: LearningSource,
+        erase_with_topics: TopicEraser,
         now: Callable[[], datetime],
         runner: Callable[["Tutor"], Runner],
     ) -> None:
         self.settings, self.db, self.models, self.catalog = settings, db, models, catalog
-        self.learnings, self.now = learnings, now
+        self.learnings, self.erase_with_topics, self.now = learnings, erase_with_topics, now
         self.library: Final = library
         self.usage_writer: Final = UsageWriter(db)
         self.open_runs: Final = OpenRuns()

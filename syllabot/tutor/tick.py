@@ -11,6 +11,7 @@ from more_itertools import map_reduce, roundrobin
 
 from syllabot.domain.accounts import Platform
 from syllabot.domain.schedule import CLOCK_DRIFT
+from syllabot.platforms import CHAT_PLATFORMS
 from syllabot.storage.database import UNAVAILABLE
 from syllabot.storage.learners import locked
 from syllabot.storage.lesson_orders import LessonOrder, orders_to_act_on, reopen_making
@@ -21,8 +22,6 @@ from syllabot.tutor.lessons.ordering import order_next_day
 from syllabot.tutor.schedule.clock import bring_back
 
 log = logging.getLogger(__name__)
-
-CHAT_PLATFORMS = (Platform.TELEGRAM, Platform.DISCORD)
 
 
 async def tick(tutor: Tutor, platforms: tuple[Platform, ...] = CHAT_PLATFORMS) -> None:

@@ -29,6 +29,7 @@ async def _chat(language: str | None) -> None:
     from syllabot.cli.wiring import TERMINAL, open_tutor, terminal_learner, terminal_sender
     from syllabot.domain.errors import BadInput
     from syllabot.storage.leases import LeaseTaken, lease
+    from syllabot.tutor.ideas.schedule import push_ideas
     from syllabot.tutor.schedule.preferences import change_preferences
     from syllabot.tutor.tasks import Tasks
 
@@ -44,7 +45,9 @@ async def _chat(language: str | None) -> None:
             learner = await terminal_learner(tutor)
             if code and code != learner.language:
                 await change_preferences(tutor, learner.id, language=code)
-            session = Session(tutor, terminal_sender(learner.language), TERMINAL, Console(highlight=False))
+            session = Session(
+                tutor, terminal_sender(learner.language), TERMINAL, Console(highlight=False), [push_ideas]
+            )
             if sys.stdin.isatty() and sys.stdout.isatty():
                 await session.converse()
             else:

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from syllabot.console.rendering import RowId, TheTutor, back_to, page
-from syllabot.storage.table import LARGEST_ID
+from syllabot.domain.limits import LARGEST_ID
 from syllabot.storage.users import PAGE, users
 from syllabot.tutor.accounts.access import INVITE_LIFE, invitation
 from syllabot.tutor.operations.users import remove_access, revoke_invitation

@@ -7,10 +7,10 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from syllabot.console import charts
 from syllabot.console.rendering import TheTutor, page
+from syllabot.domain.limits import LARGEST_ID
 from syllabot.domain.runs import DataSource, RunStatus, Step
 from syllabot.storage.monitoring import runs_page
 from syllabot.storage.runs import RunRow, steps_of, totals_of
-from syllabot.storage.table import LARGEST_ID
 
 router = APIRouter()
 

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 async def forget(tutor: Tutor, learner_id: int) -> None:
     await tutor.open_runs.stop(learner_id)
     async with tutor.db.write() as session:
-        await erase_learner(session, learner_id)
+        await erase_learner(session, learner_id, tutor.erase_with_topics)
         owe_scrub(tutor.db)
     await tutor.library.forget(learner_id)
     tutor.catalog.forget_searches()

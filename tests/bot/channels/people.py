@@ -12,6 +12,7 @@ from syllabot.bot.routes import all_routes
 from syllabot.cancelling import cancel_all
 from syllabot.cli.wiring import TERMINAL
 from syllabot.domain.accounts import Platform, Sender
+from syllabot.tutor.ideas.schedule import push_ideas
 from tests.bot.channels.on_discord import labels, running_discord, shown
 from tests.bot.channels.service import Service, eventually, texts
 
@@ -87,7 +88,7 @@ class InTerminal(Someone):
     def start(self):
         self._lines = asyncio.Queue()
         sender = Sender(platform=Platform.TERMINAL, user_id="local")
-        session = Session(self._tutor, sender, TERMINAL, Console(file=self._out))
+        session = Session(self._tutor, sender, TERMINAL, Console(file=self._out), [push_ideas])
         self.task = asyncio.create_task(session.follow(self._typed(), self._tutor.jobs.finish))
 
     async def _typed(self):

@@ -154,7 +154,7 @@ async def test_forgetting_a_topics_only_learner_erases_its_champion_and_contests
     assert "tides" in (await academy.in_language()).champion.text
     learner = await ada.learner()
     async with academy.tutor.db.write() as session:
-        await erase_learner(session, learner.id)
+        await erase_learner(session, learner.id, academy.tutor.erase_with_topics)
         rows = [(await session.execute(select(table))).all() for table in Table.metadata.sorted_tables]
     assert "tides" not in repr(rows).lower()
     await academy.school.student("chess")

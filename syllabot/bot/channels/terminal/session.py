@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from string import ascii_uppercase
 
@@ -24,7 +24,6 @@ from syllabot.platforms import Platform
 from syllabot.tutor.accounts.access import find_sender
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.exercises.quizzes import current_state
-from syllabot.tutor.ideas.schedule import push_ideas
 from syllabot.tutor.questions.interrupted import apologise_for_interrupted
 from syllabot.tutor.sources.polling import start_polling
 from syllabot.tutor.tick import reopen_interrupted, tick
@@ -35,8 +34,17 @@ _TICK_SECONDS = 15
 _QUIT = ("/quit", "/exit")
 
 
+# Starts the work that is due for the learners on some platforms.
+Tick = Callable[[Tutor, tuple[Platform, ...]], Awaitable[None]]
+
+
 class Session:
-    def __init__(self, tutor: Tutor, sender: Sender, address: Address, console: Console) -> None:
+    """`feature_ticks` run after the lessons' tick, for features that the core does not know."""
+
+    def __init__(
+        self, tutor: Tutor, sender: Sender, address: Address, console: Console, feature_ticks: Sequence[Tick]
+    ) -> None:
+        self._ticks: Sequence[Tick] = (tick, *feature_ticks)
         self._tutor, self._sender, self._address = tutor, sender, address
         self._conversation = Conversation(tutor)
         self._screen = Screen(console, tutor.settings.home / "files")
@@ -129,8 +137,8 @@ class Session:
         return (learner.language, learner.awaiting is not None) if learner else (self._sender.language, False)
 
     async def _do_what_is_due(self) -> None:
-        await tick(self._tutor, (Platform.TERMINAL,))
-        await push_ideas(self._tutor, (Platform.TERMINAL,))
+        for start_due in self._ticks:
+            await start_due(self._tutor, (Platform.TERMINAL,))
         await apologise_for_interrupted(self._tutor)
         await start_polling(self._tutor)
 
