@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from syllabot.cli.wiring import open_tutor
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.settings import Settings
-from syllabot.storage.articles import save_articles, shelve
+from syllabot.storage.articles import add_to_library, save_articles
 from tests.bot.channels.service import Service
 from tests.fakes.providers import Providers
 from tests.fakes.telegram import FakeTelegram
@@ -64,7 +64,7 @@ async def _one_seed(service, telegram, web, seed):
 async def _stock_library(tutor, learner, found):
     articles = [Article(title=story.title, url="", text=story.text, kind=SourceKind.WEB) for story in found]
     async with tutor.db.write() as session:
-        await shelve(session, learner.id, await save_articles(session, articles, learner.id))
+        await add_to_library(session, learner.id, await save_articles(session, articles, learner.id))
 
 
 async def _timed(telegram, user, text):

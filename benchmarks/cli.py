@@ -20,7 +20,7 @@ from benchmarks.fleet import environment_for
 from benchmarks.meter import LIMIT_MS, databases, owned_by_first
 from benchmarks.population import NOW, school_in
 from syllabot.discovery import modules_in
-from syllabot.domain.accounts import Platform
+from syllabot.platforms import Platform
 from tests.fakes.telegram import FakeTelegram
 from tests.fakes.web import stories
 

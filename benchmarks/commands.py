@@ -11,7 +11,7 @@ from benchmarks.meter import Meter, databases, figures, owned_by_first
 from benchmarks.population import school_in
 from benchmarks.rendering import RenderedChat, channel_of
 from syllabot.bot.routes import all_routes
-from syllabot.domain.accounts import Platform
+from syllabot.platforms import Platform
 from syllabot.storage.courses import enrolments_of
 from syllabot.tutor.courses.roadmap import skip
 from tests.bot.channels.service import eventually

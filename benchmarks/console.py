@@ -11,8 +11,8 @@ from benchmarks.population import school_in
 from syllabot.cli.wiring import terminal_learner
 from syllabot.console.app import console_app
 from syllabot.console.mcp_server import make_server
-from syllabot.domain.accounts import Platform
 from syllabot.domain.learnings import Insight, Origin
+from syllabot.platforms import Platform
 from syllabot.scheduler.jobs import PERIODIC_TASKS
 from syllabot.storage.learners import LearnerRow
 from syllabot.storage.learnings import LearningRow, add_learnings

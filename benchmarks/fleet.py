@@ -13,7 +13,8 @@ from itertools import islice, product
 from sqlalchemy import select
 
 from syllabot.cli.wiring import open_tutor
-from syllabot.domain.accounts import Address, Platform, Sender
+from syllabot.domain.accounts import Address, Sender
+from syllabot.platforms import Platform
 from syllabot.run import Run
 from syllabot.settings import Settings
 from syllabot.storage.courses import EnrolmentRow

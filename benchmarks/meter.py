@@ -17,7 +17,7 @@ from sqlalchemy import event
 from benchmarks.population import data_folder, population, user_id
 from benchmarks.veteran import veteran
 from syllabot.cli.wiring import TERMINAL
-from syllabot.domain.accounts import Platform
+from syllabot.platforms import Platform
 
 LIMIT_MS, FILE_LIMIT_MS, STALL_LIMIT_MS = 100, 1000, 50
 _STEPS_AT_ONCE = 1000

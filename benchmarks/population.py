@@ -22,8 +22,8 @@ from sqlalchemy.schema import CreateIndex, CreateTable
 
 from syllabot.cli.wiring import open_tutor
 from syllabot.discovery import modules_in
-from syllabot.domain.accounts import Platform
 from syllabot.domain.learnings import Insight, Origin
+from syllabot.platforms import Platform
 from syllabot.run import Run
 from syllabot.settings import Settings
 from syllabot.storage.learners import Account

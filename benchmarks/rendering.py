@@ -12,7 +12,8 @@ from syllabot.bot.channels.replying import Replying
 from syllabot.bot.channels.telegram.channel import TelegramChannel
 from syllabot.bot.channels.telegram.client import connect
 from syllabot.bot.channels.terminal.screen import Screen
-from syllabot.domain.accounts import Address, Platform
+from syllabot.domain.accounts import Address
+from syllabot.platforms import Platform
 from tests.fakes import discord
 from tests.fakes.telegram import FakeTelegram
 from tests.school import ListChat

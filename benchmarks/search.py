@@ -15,7 +15,7 @@ from syllabot.domain.articles import Article, SourceKind
 from syllabot.models.embedding import open_embedder
 from syllabot.run import Run
 from syllabot.settings import Settings
-from syllabot.storage.articles import save_articles, shelve
+from syllabot.storage.articles import add_to_library, save_articles
 from syllabot.storage.passages import PassageRow, read_passages
 from syllabot.tutor.library import Library
 from tests.school import Clock, School
@@ -63,7 +63,7 @@ async def _learner_with(school, passages):
         )
         articles = [Article(title=_words(3), url="", text=text, kind=SourceKind.WEB) for text in texts]
         async with school.tutor.db.write() as session:
-            await shelve(session, learner.id, await save_articles(session, articles, learner.id))
+            await add_to_library(session, learner.id, await save_articles(session, articles, learner.id))
     return learner.id
 
 

@@ -7,14 +7,15 @@ from itertools import cycle
 from sqlalchemy import insert, inspect, select
 
 from benchmarks.population import NOW, built_once, school_in, user_id
-from syllabot.storage.articles import ArticleRow, Shelved
+from syllabot.domain.channels import Delivery
+from syllabot.storage.articles import ArticleRow, LibraryEntry
 from syllabot.storage.attempts import exercises_tried_by
 from syllabot.storage.courses import enrolments_of
 from syllabot.storage.learners import locked
 from syllabot.storage.lesson_orders import LessonOrder
 from syllabot.storage.lessons import Cited, ExerciseRow, LessonRow, mark_seen
-from syllabot.storage.outbox import Delivery, Outgoing
-from syllabot.storage.questions import Ask
+from syllabot.storage.outbox import Outgoing
+from syllabot.storage.questions import QuestionRow
 from syllabot.storage.quizzes import Attempt, Quiz, QuizItem
 from syllabot.storage.runs import RunRow, StepRow
 from syllabot.tutor.exercises.attempts import rebuild
@@ -59,7 +60,7 @@ async def _add_history(session, learner_id, days, traced_days):
     chance, exercise_ids, courses = random.Random(0), [], cycle(await enrolments_of(session, learner_id))
     lesson, quiz, order, ask, article, notice = [
         (await rows_of(table))[0]
-        for table in (LessonRow, ExerciseRow, LessonOrder, Ask, ArticleRow, Outgoing)
+        for table in (LessonRow, ExerciseRow, LessonOrder, QuestionRow, ArticleRow, Outgoing)
     ]
     (run,) = await rows_of(RunRow, RunRow.id == lesson["run_id"])
     steps = await rows_of(StepRow, StepRow.run_id == run["id"])
@@ -72,7 +73,7 @@ async def _add_history(session, learner_id, days, traced_days):
         read = ({"key": f"{ago}.{n}:", "body": _reworded(article["body"], chance)} for n in range(len(cards)))
         for article_id in await add(ArticleRow, *read):
             session.add(Cited(lesson_id=lesson_id, article_id=article_id))
-            session.add(Shelved(learner_id=learner_id, article_id=article_id))
+            session.add(LibraryEntry(learner_id=learner_id, article_id=article_id))
         await mark_seen(session, learner_id, (f"{mark}{ago}" for mark in lesson["fingerprints"]))
         taught = {"lesson_id": lesson_id, "enrolment_id": course.id, "local_date": at.date()}
         (order_id,) = await add(LessonOrder, order | taught)
@@ -93,7 +94,7 @@ async def _add_history(session, learner_id, days, traced_days):
             for id_, q in zip(question_ids, asked, strict=True)
         ]
         await add(Attempt, *attempts)
-        await add(Ask, ask | {"asked_at": at, "in_thread": False})
+        await add(QuestionRow, ask | {"asked_at": at, "in_thread": False})
         if ago < traced_days:
             run_id, sent = f"day-{ago}", {"state": Delivery.SENT, "slot": None, "finished_at": at}
             await session.execute(insert(RunRow), [run | {"id": run_id, "started_at": at}])

@@ -19,11 +19,12 @@ from syllabot.bot.channels.sender import OutboxSender
 from syllabot.bot.conversation import Conversation
 from syllabot.bot.incoming import Incoming, Quoted
 from syllabot.bot.replies import Reply
-from syllabot.domain.accounts import Address, Platform, Sender
-from syllabot.platforms import CHAT_PLATFORMS
+from syllabot.domain.accounts import Address, Sender
+from syllabot.domain.channels import Delivery
+from syllabot.platforms import CHAT_PLATFORMS, Platform
 from syllabot.storage.learners import LearnerRow, learner_behind
 from syllabot.storage.lesson_orders import LessonOrder, OrderState
-from syllabot.storage.outbox import Delivery, Outgoing
+from syllabot.storage.outbox import Outgoing
 from syllabot.tutor.tick import tick
 from tests.fakes.replies.lesson import WRONG
 

@@ -8,7 +8,8 @@ from pydantic import BaseModel, Field
 
 from syllabot.agent.wording import tidy
 from syllabot.domain.courses import Level
-from syllabot.domain.lessons import Card, ClaimRole, Exercise, LessonSpec
+from syllabot.domain.exercises import Exercise
+from syllabot.domain.lessons import Card, ClaimRole, LessonSpec
 from syllabot.models.chat import ChatModel
 from syllabot.prompts import render
 from syllabot.run import Run

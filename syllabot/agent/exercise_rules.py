@@ -9,7 +9,7 @@ from itertools import combinations
 from rapidfuzz import fuzz
 
 from syllabot.agent import wording
-from syllabot.domain.lessons import Exercise
+from syllabot.domain.exercises import Exercise
 from syllabot.text.languages import is_in_language
 from syllabot.text.links import has_link
 from syllabot.text.sentences import terms

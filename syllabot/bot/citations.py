@@ -3,7 +3,7 @@
 from syllabot.bot.language import _
 from syllabot.bot.replies import Span, link, quote
 from syllabot.domain.articles import Citation
-from syllabot.domain.lessons import Exercise
+from syllabot.domain.exercises import Exercise
 from syllabot.text.sentences import terms
 
 _NEW_WORDS = 0.2  # the share of its keywords that make an explanation more than the passage again

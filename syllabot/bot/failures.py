@@ -18,7 +18,7 @@ _EXPLANATIONS = {
         "Try other words, or send me a link or a file on the subject."
     ),
     errors.UnsupportedLanguage.cause: N_(
-        "The small built-in model writes only English. Choose English in /settings, or ask the operator "
+        "The small built-in model writes lessons only in English. Choose English in /settings, or ask the operator "
         "for an OpenAI or Anthropic key or a multilingual model on Ollama."
     ),
     errors.PolicyBlocked.cause: N_("I can't help with that one."),

@@ -20,5 +20,5 @@ class ShownQuizzes:
             if verb == ANSWER_VERB:
                 self._quiz_ids[learner_id] = int(arguments[0])
 
-    def last_round(self, learner_id: int) -> int | None:
+    def last_quiz_id(self, learner_id: int) -> int | None:
         return self._quiz_ids.get(learner_id)

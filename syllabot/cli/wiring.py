@@ -9,9 +9,10 @@ from tzlocal import get_localzone_name
 
 from syllabot.agent.models import load_models
 from syllabot.cli.database import open_database
-from syllabot.domain.accounts import Address, Learner, Platform, Sender
+from syllabot.domain.accounts import Address, Learner, Sender
 from syllabot.domain.errors import BadInput
 from syllabot.models.embedding import open_embedder
+from syllabot.platforms import Platform
 from syllabot.settings import Settings, load_settings
 from syllabot.sources.catalog import Catalog
 from syllabot.storage.champions import erase_contests

@@ -112,10 +112,10 @@ class Tools:
         taken = await take_question(self._tutor, learner.id, learner.address, question, in_thread=False)
         found = await answer(self._tutor, taken, lambda _: None) or Answer()
         return results.CitedAnswer(
-            run_id=taken.ask.run_id,
+            run_id=taken.asked.run_id,
             status=found.status,
             text=found.text,
-            citations=found.receipts,
+            citations=found.citations_as_json,
             missing=found.missing,
         )
 

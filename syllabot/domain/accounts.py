@@ -8,7 +8,7 @@ from syllabot.domain.pacing import Size
 from syllabot.domain.record import Record
 from syllabot.domain.schedule import local_date
 from syllabot.domain.streaks import Streak
-from syllabot.platforms import Platform as Platform
+from syllabot.platforms import Platform
 
 
 class Role(StrEnum):

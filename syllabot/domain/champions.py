@@ -19,7 +19,7 @@ MONTH, QUARTER, WEEK = 30, 91, 7  # days
 class Task(StrEnum):
     """What a cycle does for one skill on one day."""
 
-    FOUND = "first champion"
+    FIRST_CHAMPION = "first champion"
     CHALLENGE = "challenge"
     COMPARE = "expert comparison"
 
@@ -84,7 +84,7 @@ class ChampionState(Record):
         if days_since < 1:
             return None
         if self.champion is None or self.restarting:
-            return Task.FOUND
+            return Task.FIRST_CHAMPION
         if not skill.frugal and (today - self.compared_on).days >= QUARTER:
             return Task.COMPARE
         return Task.CHALLENGE if days_since >= (WEEK if self.stable else 1) else None
@@ -169,7 +169,7 @@ class Contest(Record):
     def result(self) -> ContestResult:
         if self.outcome is Outcome.DISPUTED:
             return ContestResult.WAITING
-        if self.outcome is Outcome.WON or self.task is Task.FOUND:
+        if self.outcome is Outcome.WON or self.task is Task.FIRST_CHAMPION:
             return ContestResult.CROWNED
         return ContestResult.NOT_IMPROVED if self.attempts > REDOS else ContestResult.DEFENDED
 

@@ -1,10 +1,28 @@
-"""A quiz as its learner sees it: the exercises that it asks, and the attempts at them."""
+"""Exercises, the quizzes that ask them, and the attempts at them."""
 
 from dataclasses import dataclass
 from datetime import date, datetime
 
 from syllabot.domain.accounts import Learner
-from syllabot.domain.lessons import Exercise
+from syllabot.domain.articles import Citation
+from syllabot.domain.courses import Level
+from syllabot.domain.record import Record
+
+
+class Exercise(Record):
+    """A multiple-choice question, with the passage that settles its answer."""
+
+    question: str
+    options: tuple[str, ...]
+    answer: int
+    reasons: tuple[str, ...]  # one per option; empty where it could not be checked
+    concept: str
+    difficulty: Level
+    citation: Citation
+
+    @property
+    def explanation(self) -> str:
+        return self.reasons[self.answer]
 
 
 @dataclass(frozen=True)

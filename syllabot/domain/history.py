@@ -3,8 +3,8 @@
 from datetime import date, datetime
 from typing import NamedTuple
 
-from syllabot.domain.exercises import AttemptResult
-from syllabot.domain.lessons import Card, Exercise
+from syllabot.domain.exercises import AttemptResult, Exercise
+from syllabot.domain.lessons import Card
 from syllabot.domain.questions import Answer
 
 

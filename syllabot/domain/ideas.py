@@ -165,7 +165,7 @@ class IdeaSpec(Record):
     count: int = 3
 
 
-class Briefing(Record):
+class IdeaBatch(Record):
     """The ideas that one request produced, and the sources that gave nothing."""
 
     ideas: tuple[Idea, ...]
@@ -174,7 +174,7 @@ class Briefing(Record):
 
 
 @dataclass(frozen=True)
-class IdeaRequest:
+class IdeaOrder:
     """A learner's request for ideas, and what came of it."""
 
     id: int

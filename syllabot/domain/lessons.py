@@ -7,6 +7,7 @@ from pydantic import Field
 from syllabot.domain.articles import Article, Citation
 from syllabot.domain.courses import Chapter, Level
 from syllabot.domain.errors import Insufficient, SourceError
+from syllabot.domain.exercises import Exercise
 from syllabot.domain.record import Record
 
 
@@ -65,20 +66,6 @@ class Card(Record):
     @property
     def source(self) -> Citation:
         return self.claims[0].citation
-
-
-class Exercise(Record):
-    question: str
-    options: tuple[str, ...]
-    answer: int
-    reasons: tuple[str, ...]  # one per option; empty where it could not be checked
-    concept: str
-    difficulty: Level
-    citation: Citation
-
-    @property
-    def explanation(self) -> str:
-        return self.reasons[self.answer]
 
 
 class Reflection(Record):

@@ -91,7 +91,7 @@ class Answer(Record):
         return self.search_failed and not self.sentences
 
     @property
-    def receipts(self) -> list[dict[str, JsonValue]]:
+    def citations_as_json(self) -> list[dict[str, JsonValue]]:
         """The citations as scripts read them."""
         fields = {"title", "url", "quote", "page"}
         return [{"n": n, **citation.model_dump(include=fields)} for citation, n in self.citations.items()]

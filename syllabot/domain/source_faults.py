@@ -5,7 +5,7 @@ from enum import Enum
 from syllabot.domain.errors import SourceError
 from syllabot.domain.limits import FILE_BYTES, OPML_FEEDS
 
-OWN_SOURCES = 200
+USER_SOURCES = 200
 
 
 class Fault(Enum):
@@ -24,7 +24,9 @@ class Fault(Enum):
     SERVER_ERROR = "The site answered with an error. Try again later."
     TOO_LARGE = f"It is larger than the limit of {FILE_BYTES // 2**20} MB. Split it into smaller files."
     TOO_MANY_FEEDS = f"It lists more than the limit of {OPML_FEEDS:,} feeds. Export fewer at a time."
-    LIBRARY_FULL = f"The limit is {OWN_SOURCES} sources, with {OPML_FEEDS:,} feeds in all. Remove some first."
+    LIBRARY_FULL = (
+        f"The limit is {USER_SOURCES} sources, with {OPML_FEEDS:,} feeds in all. Remove some first."
+    )
     TOO_COMPLEX = "Reading it takes too much time or memory. Split it into smaller files."
     UNSUPPORTED = "This kind of file cannot be read. Use a PDF, Markdown, HTML, text or OPML file."
     ENCODING = "Its text is not in UTF-8 or UTF-16. Save it as UTF-8 and try again."
@@ -43,7 +45,7 @@ class Fault(Enum):
     VIDEO = "It is a video or recording with only a title and description, which is too little to teach from."
 
     @property
-    def may_pass(self) -> bool:
+    def is_transient(self) -> bool:
         """Whether the same request may succeed later."""
         return self in (Fault.OFFLINE, Fault.UNREACHABLE, Fault.SLOW, Fault.RATE_LIMITED, Fault.SERVER_ERROR)
 

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from pydantic import JsonValue
 
-from syllabot.agent.questions.context import AnswerContext
 from syllabot.agent.questions.flow import answer_question
+from syllabot.agent.questions.research import AnswerContext
 from syllabot.domain.errors import PolicyBlocked
 from syllabot.domain.questions import Answer, Question
 from syllabot.domain.runs import RunStatus
 from syllabot.evals.corpus import FILES, Corpus, QuestionRow, read_corpus
 from syllabot.evals.kind import EvalKind, EvalReport, Trial, share
+from syllabot.tutor.library import scratch_library
 from syllabot.tutor.questions.asking import library_search
-from syllabot.tutor.scratch_library import scratch_library
 
 BRIEF_WORDS = 60  # past this, an answer could hold the right words by holding everything
 
@@ -37,7 +37,7 @@ async def evaluate(trial: Trial, files: list[Path]) -> EvalReport:
 
         judged = await trial.each(corpus.questions, ask, at_once=1 if small else 8)
     items: list[dict[str, JsonValue]] = [
-        {"id": row.id, "status": status, "text": answer.text, "citations": list(answer.receipts)}
+        {"id": row.id, "status": status, "text": answer.text, "citations": list(answer.citations_as_json)}
         for row, (status, answer) in judged
     ]
     labelled = any(row.answers or row.article_id is not None for row, _ in judged)

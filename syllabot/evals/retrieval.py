@@ -9,7 +9,7 @@ from syllabot.domain.articles import Article
 from syllabot.evals.corpus import FILES, QuestionRow, read_corpus
 from syllabot.evals.kind import EvalKind, EvalReport, Trial, share
 from syllabot.run import Run
-from syllabot.tutor.scratch_library import scratch_library
+from syllabot.tutor.library import scratch_library
 
 
 async def evaluate(trial: Trial, files: list[Path]) -> EvalReport:

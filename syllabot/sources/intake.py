@@ -26,7 +26,7 @@ class Visit:
     """What an address yielded, and where it is to be found again."""
 
     url: str
-    reading: ParsedSource
+    parsed: ParsedSource
     validators: Validators
 
 
@@ -50,7 +50,7 @@ class Intake:
         fetched = await self._fetcher.get(url, trusting=trusting, seconds=45)
         visit = await self._read(fetched, progress)
         # A feed is polled where it was asked for, since its redirect may be a passing one.
-        return replace(visit, url=url) if visit.reading.format is Format.FEED else visit
+        return replace(visit, url=url) if visit.parsed.format is Format.FEED else visit
 
     async def follow(self, url: str, *, trusting: str = "", progress: Progress | None = None) -> Visit:
         """What a person means by a link: a paper's full text, a site's feed, or else the page itself."""
@@ -60,15 +60,15 @@ class Intake:
             return await self._paper(paper, progress)
         visit = await self.visit(url, trusting=trusting, progress=progress)
         address = urlsplit(url)
-        if visit.reading.format is Format.PAGE and _FRONT_PAGE.fullmatch(address.path) and not address.query:
-            advertised = [feed.url for feed in visit.reading.feeds[:3]]
+        if visit.parsed.format is Format.PAGE and _FRONT_PAGE.fullmatch(address.path) and not address.query:
+            advertised = [feed.url for feed in visit.parsed.feeds[:3]]
             for candidate in advertised or [visit.url.rstrip("/") + path for path in _USUAL_FEEDS]:
                 try:
                     if feed := await self.poll(candidate, Validators(), trusting=trusting):
                         return feed
                 except Unusable:
                     continue
-        unless_blocked(visit.reading)
+        unless_blocked(visit.parsed)
         return visit
 
     async def poll(
@@ -81,8 +81,8 @@ class Intake:
         if fetched.unchanged:
             return None
         visit = replace(await self._read(fetched), url=url)
-        if visit.reading.format is not Format.FEED:
-            blocked = _block_fault(visit.reading)
+        if visit.parsed.format is not Format.FEED:
+            blocked = _block_fault(visit.parsed)
             raise Unusable(blocked if blocked and blocked is not Fault.EMPTY else Fault.NOT_A_FEED)
         return visit
 
@@ -94,9 +94,9 @@ class Intake:
             raise Unusable(Fault.VIDEO)
         if entry.teaser:
             page = await self._read(await self._fetcher.get(entry.url, trusting=trusting))
-            if page.reading.format not in (Format.PAGE, Format.PDF, Format.NOTES):
+            if page.parsed.format not in (Format.PAGE, Format.PDF, Format.NOTES):
                 raise Unusable(Fault.UNRELATED)
-            (full,) = unless_blocked(page.reading).entries
+            (full,) = unless_blocked(page.parsed).entries
             announced = entry.title or entry.text
             if not await asyncio.to_thread(is_about, announced, f"{full.title} {full.text[:20_000]}"):
                 raise Unusable(Fault.UNRELATED)
@@ -108,15 +108,15 @@ class Intake:
 
     async def _paper(self, paper: str, progress: Progress | None) -> Visit:
         listing = await self._from_arxiv(f"api/query?id_list={paper}")
-        if not listing.reading.entries or not arxiv_id(listing.reading.entries[0].url):
+        if not listing.parsed.entries or not arxiv_id(listing.parsed.entries[0].url):
             raise Unusable(Fault.NOT_FOUND)
-        abstract = listing.reading.entries[0]
+        abstract = listing.parsed.entries[0]
         pdf = await self._from_arxiv(f"pdf/{paper}", progress)
-        if pdf.reading.format is not Format.PDF:
-            raise Unusable(_block_fault(pdf.reading) or Fault.DAMAGED)
+        if pdf.parsed.format is not Format.PDF:
+            raise Unusable(_block_fault(pdf.parsed) or Fault.DAMAGED)
         url = f"https://arxiv.org/abs/{paper}"
         known = {"title": abstract.title, "url": url, "published_at": abstract.published_at}
-        entry = pdf.reading.entries[0].model_copy(update=known)
+        entry = pdf.parsed.entries[0].model_copy(update=known)
         return Visit(url, ParsedSource(format=Format.PDF, title=entry.title, entries=(entry,)), Validators())
 
     async def _from_arxiv(self, path: str, progress: Progress | None = None) -> Visit:

@@ -71,7 +71,7 @@ class Location:
                 step.detail["skipped"] = dict(list(skipped.items())[:50])
             articles = [item.article for item in chosen if not item.unchecked]
             if not articles and (
-                down := [item.fault for item in matches if item.fault and item.fault.may_pass]
+                down := [item.fault for item in matches if item.fault and item.fault.is_transient]
             ):
                 raise Unusable(down[0])
             step.items_returned = len(articles)
@@ -101,9 +101,9 @@ class Location:
             return [await self._feed(self._location)]
         if self._is_url:
             visit = await self._intake.follow(self._location, trusting=self._location)
-            if visit.reading.format is Format.FEED:
+            if visit.parsed.format is Format.FEED:
                 self._feeds[self._location] = visit
-            return [visit.reading]
+            return [visit.parsed]
         path = await asyncio.to_thread(Path(self._location).expanduser)
         if not await asyncio.to_thread(path.is_dir):
             return [await self._file(str(path))]
@@ -126,7 +126,7 @@ class Location:
         address, known = (last.url, last.validators) if last else (url, Validators())
         if visit := await self._intake.poll(address, known, trusting=self._location) or last:
             self._feeds[url] = visit
-            return visit.reading
+            return visit.parsed
         raise Unusable(Fault.NOT_A_FEED)
 
     async def _each(

@@ -21,7 +21,7 @@ class ArticleRow(Table):
     body: Mapped[Article] = mapped_column(Stored(Article))
 
 
-class Shelved(Table):
+class LibraryEntry(Table):
     """An article's place in one learner's library."""
 
     __tablename__ = "shelves"
@@ -60,9 +60,9 @@ async def require_documents(session: AsyncSession, articles: Iterable[Article], 
         raise SourceError("A document was removed while a lesson was being made from it.")
 
 
-async def shelve(session: AsyncSession, learner_id: int, article_ids: Iterable[int]) -> None:
+async def add_to_library(session: AsyncSession, learner_id: int, article_ids: Iterable[int]) -> None:
     if rows := [{"learner_id": learner_id, "article_id": article_id} for article_id in article_ids]:
-        await session.execute(upsert(session, Shelved).on_conflict_do_nothing(), rows)
+        await session.execute(upsert(session, LibraryEntry).on_conflict_do_nothing(), rows)
 
 
 async def read_articles(session: AsyncSession, ids: Sequence[int]) -> list[Article]:

@@ -33,7 +33,7 @@ class WorkRow(Table):
     crowned_on: Mapped[date | None]
 
 
-class StandingRow(Table):
+class ChampionStateRow(Table):
     """The state of one skill's champion in one language."""
 
     __tablename__ = "standings"
@@ -103,21 +103,23 @@ class Cycle(Table):
     pass_rates: Mapped[tuple[PassRate, ...]] = mapped_column(Stored(tuple[PassRate, ...]), default=())
 
 
-async def locked_champion_state(session: AsyncSession, skill: str, language: str) -> StandingRow:
+async def locked_champion_state(session: AsyncSession, skill: str, language: str) -> ChampionStateRow:
     """The state of a skill in a language, added if it is new, and locked for a change."""
     blank = {"skill": skill, "language": language, "body": ChampionState()}
-    await session.execute(upsert(session, StandingRow).values(blank).on_conflict_do_nothing())
-    return await session.get_one(StandingRow, (skill, language), with_for_update=True)
+    await session.execute(upsert(session, ChampionStateRow).values(blank).on_conflict_do_nothing())
+    return await session.get_one(ChampionStateRow, (skill, language), with_for_update=True)
 
 
-async def locked_champion_states(session: AsyncSession, skill: str | None = None) -> Sequence[StandingRow]:
+async def locked_champion_states(
+    session: AsyncSession, skill: str | None = None
+) -> Sequence[ChampionStateRow]:
     """The state in every language, of one skill or of all, locked for a change."""
-    rows = select(StandingRow).with_for_update()
+    rows = select(ChampionStateRow).with_for_update()
     return (await session.scalars(rows.filter_by(skill=skill) if skill else rows)).all()
 
 
-async def champion_states(session: AsyncSession, skill: str) -> Sequence[StandingRow]:
-    rows = select(StandingRow).filter_by(skill=skill).order_by(StandingRow.language)
+async def champion_states(session: AsyncSession, skill: str) -> Sequence[ChampionStateRow]:
+    rows = select(ChampionStateRow).filter_by(skill=skill).order_by(ChampionStateRow.language)
     return (await session.scalars(rows)).all()
 
 
@@ -142,7 +144,7 @@ async def count_results(session: AsyncSession, skill: str, language: str) -> dic
 
 async def open_disputes(session: AsyncSession) -> Sequence[ContestRow]:
     """The contests that wait for the operator. A dispute lapses once its champion has gone."""
-    champions = [state.champion for state in await session.scalars(select(StandingRow.body))]
+    champions = [state.champion for state in await session.scalars(select(ChampionStateRow.body))]
     disputed = (ContestRow.result == ContestResult.WAITING, ContestRow.holder_id.in_(champions))
     return (await session.scalars(select(ContestRow).where(*disputed).order_by(ContestRow.id))).all()
 

@@ -5,16 +5,16 @@ from collections.abc import Awaitable, Callable, Sequence
 from sqlalchemy import delete, exists, select, union
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from syllabot.storage.articles import ArticleRow, Shelved
+from syllabot.storage.articles import ArticleRow, LibraryEntry
 from syllabot.storage.courses import EnrolmentRow, Topic
 from syllabot.storage.database import Database
 from syllabot.storage.erased_usage import save_usage
 from syllabot.storage.export import asked_by
 from syllabot.storage.learners import LearnerRow
 from syllabot.storage.lessons import Cited, LessonRow
-from syllabot.storage.questions import Ask
+from syllabot.storage.questions import QuestionRow
 from syllabot.storage.runs import RunRow
-from syllabot.storage.sources import OwnSource, Subscription, drop_unfollowed
+from syllabot.storage.sources import Subscription, UserSourceRow, drop_unfollowed
 from syllabot.storage.spending import Spend
 
 # Rewriting a file of this size holds up other writers for about a second.
@@ -33,21 +33,27 @@ async def erase_learner(session: AsyncSession, learner_id: int, erase_with_topic
     topic_ids = (await session.scalars(select(Topic.id).where(Topic.id.in_(followed), ~shared))).all()
     doomed = (LessonRow.owner_id == learner_id) | LessonRow.topic_id.in_(topic_ids)
     read = union(
-        select(Shelved.article_id).where(Shelved.learner_id == learner_id),
+        select(LibraryEntry.article_id).where(LibraryEntry.learner_id == learner_id),
         select(Cited.article_id).join(LessonRow).where(doomed),
     )
     article_ids = (await session.scalars(read)).all()
-    subscribed = select(Subscription.feed_id).join(OwnSource).where(OwnSource.learner_id == learner_id)
+    subscribed = (
+        select(Subscription.feed_id).join(UserSourceRow).where(UserSourceRow.learner_id == learner_id)
+    )
     feed_ids = (await session.scalars(subscribed)).all()
 
-    await session.execute(delete(RunRow).where(RunRow.id.in_(select(Ask.run_id).where(asked_by(learner_id)))))
-    await session.execute(delete(Ask).where(asked_by(learner_id)))
+    await session.execute(
+        delete(RunRow).where(RunRow.id.in_(select(QuestionRow.run_id).where(asked_by(learner_id))))
+    )
+    await session.execute(delete(QuestionRow).where(asked_by(learner_id)))
     await erase_with_topics(session, topic_ids)
     await save_usage(session, learner_id)
     await session.execute(delete(LearnerRow).where(LearnerRow.id == learner_id))
     await session.execute(delete(Spend).where(Spend.payer == learner_id))
     await session.execute(delete(Topic).where(Topic.id.in_(topic_ids), ~shared))
-    unused = [~exists().where(holder.article_id == ArticleRow.id) for holder in (Shelved, Cited, OwnSource)]
+    unused = [
+        ~exists().where(holder.article_id == ArticleRow.id) for holder in (LibraryEntry, Cited, UserSourceRow)
+    ]
     for start in range(0, max(len(article_ids), len(feed_ids)), _IDS_AT_ONCE):
         some = slice(start, start + _IDS_AT_ONCE)
         await session.execute(delete(ArticleRow).where(ArticleRow.id.in_(article_ids[some]), *unused))

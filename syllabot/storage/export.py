@@ -8,11 +8,11 @@ from sqlalchemy import ColumnElement, Row, Text, or_, select, tuple_, type_coerc
 from sqlalchemy import Table as SqlTable
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from syllabot.domain.lessons import Exercise
+from syllabot.domain.exercises import Exercise
 from syllabot.storage.courses import Topic
 from syllabot.storage.learners import Account
 from syllabot.storage.lessons import ExerciseRow, LessonRow
-from syllabot.storage.questions import Ask
+from syllabot.storage.questions import QuestionRow
 from syllabot.storage.quizzes import Attempt, Quiz, QuizItem
 from syllabot.storage.reviews import is_sound_for
 from syllabot.storage.table import Stored, Table, many
@@ -29,7 +29,7 @@ async def export_rows(session: AsyncSession, learner_id: int) -> dict[str, Rows]
     """Rows by table name."""
     tables = Table.metadata.sorted_tables
     wanted = _owned(learner_id)
-    wanted[Table.metadata.tables[Ask.__tablename__]] |= asked_by(learner_id)
+    wanted[Table.metadata.tables[QuestionRow.__tablename__]] |= asked_by(learner_id)
     for table in reversed([table for table in tables if table.name in _CONTEXT]):
         used = [
             key.column.in_(select(key.parent).where(condition))
@@ -79,7 +79,7 @@ async def _as_json(session: AsyncSession, table: SqlTable, condition: ColumnElem
 def asked_by(learner_id: int) -> ColumnElement[bool]:
     """The condition that a question is this learner's. One asked in a group is stored under the group."""
     accounts = select(Account.user_id, Account.platform).where(Account.learner_id == learner_id)
-    return tuple_(Ask.asker, Ask.platform).in_(accounts)
+    return tuple_(QuestionRow.asker, QuestionRow.platform).in_(accounts)
 
 
 def _owned(learner_id: int) -> dict[SqlTable, ColumnElement[bool]]:

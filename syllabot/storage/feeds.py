@@ -8,7 +8,6 @@ from sqlalchemy import Index, UniqueConstraint, delete, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
-from syllabot.domain.schedule import CLOCK_DRIFT
 from syllabot.domain.source_faults import Fault
 from syllabot.domain.sources import Entry, FeedLink, Validators
 from syllabot.storage.table import Stored, Table, part_of, upsert
@@ -126,12 +125,3 @@ async def drop_departed(
         await session.execute(
             delete(FeedEntry).where(FeedEntry.feed_id == feed_id, FeedEntry.key.in_(old[:5000]))
         )
-
-
-async def make_feeds_due(session: AsyncSession, learner_id: int, now: datetime) -> None:
-    """Poll now those of a learner's feeds that are due later, since a wrong clock may have set that time."""
-    # By name, since the module of these two tables imports this one.
-    subscriptions, sources = (Table.metadata.tables[name] for name in ("subscriptions", "own_sources"))
-    followed = select(subscriptions.c.feed_id).join(sources).where(sources.c.learner_id == learner_id)
-    ahead = (Feed.id.in_(followed), Feed.due_at > now + CLOCK_DRIFT)
-    await session.execute(update(Feed).where(*ahead).values(due_at=now))

@@ -13,7 +13,7 @@ from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.learners import LearnerRow
 from syllabot.storage.lesson_orders import LessonOrder, OrderState
 from syllabot.storage.lessons import ExerciseRow, LessonRow
-from syllabot.storage.questions import Ask
+from syllabot.storage.questions import QuestionRow
 from syllabot.storage.quizzes import COUNTS, Attempt, Quiz, QuizItem
 from syllabot.storage.table import Table, part_of, refers_to
 
@@ -46,7 +46,9 @@ async def count_opened(session: AsyncSession, opener_id: int, *, erased_since: d
 
 async def has_asked(session: AsyncSession, sender: Sender) -> bool:
     """Whether a question of theirs is stored, as a group keeps those of members who have no account."""
-    asked = select(Ask.id).where(Ask.asker == sender.user_id, Ask.platform == sender.platform)
+    asked = select(QuestionRow.id).where(
+        QuestionRow.asker == sender.user_id, QuestionRow.platform == sender.platform
+    )
     return await session.scalar(asked.limit(1)) is not None
 
 

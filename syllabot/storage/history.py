@@ -4,11 +4,12 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.history import PastAnswer, PastLesson, PastQuestion, SavedCard
+from syllabot.domain.questions import QuestionState
 from syllabot.storage.bookmarks import Bookmark
 from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.lesson_orders import LessonOrder, OrderState
 from syllabot.storage.lessons import ExerciseRow, LessonRow
-from syllabot.storage.questions import Ask, AskState
+from syllabot.storage.questions import QuestionRow
 from syllabot.storage.quizzes import COUNTS, Attempt
 from syllabot.storage.table import many
 
@@ -42,9 +43,9 @@ async def answers(
 
 async def questions(session: AsyncSession, learner_id: int, skip: int, limit: int) -> list[PastQuestion]:
     theirs = (
-        select(Ask.id, Ask.text, Ask.asked_at, Ask.answer)
-        .where(Ask.learner_id == learner_id, Ask.state == AskState.ANSWERED)
-        .order_by(Ask.asked_at.desc(), Ask.id.desc())
+        select(QuestionRow.id, QuestionRow.text, QuestionRow.asked_at, QuestionRow.answer)
+        .where(QuestionRow.learner_id == learner_id, QuestionRow.state == QuestionState.ANSWERED)
+        .order_by(QuestionRow.asked_at.desc(), QuestionRow.id.desc())
     )
     return [PastQuestion(*row) for row in await session.execute(theirs.offset(skip).limit(limit))]
 

@@ -7,9 +7,9 @@ from sqlalchemy import ColumnElement, Index, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
-from syllabot.domain.accounts import Platform
-from syllabot.domain.ideas import Gap, Idea, IdeaRequest, Wish
+from syllabot.domain.ideas import Gap, Idea, IdeaOrder, Wish
 from syllabot.domain.schedule import DAY, Trigger
+from syllabot.platforms import Platform
 from syllabot.storage.learners import Addressed, LearnerRow
 from syllabot.storage.table import Stored, Table, part_of, record_of
 
@@ -17,7 +17,7 @@ from syllabot.storage.table import Stored, Table, part_of, record_of
 _FURTHEST_PUSH = 9 * DAY
 
 
-class IdeaOrder(Addressed, Table):
+class IdeaOrderRow(Addressed, Table):
     __tablename__ = "idea_orders"
     __table_args__ = (Index(None, "finished", "platform"),)
 
@@ -31,8 +31,8 @@ class IdeaOrder(Addressed, Table):
     failure: Mapped[str | None]
     gaps: Mapped[tuple[Gap, ...]] = mapped_column(Stored(tuple[Gap, ...]), default=())
 
-    def record(self) -> IdeaRequest:
-        return record_of(self, IdeaRequest)
+    def record(self) -> IdeaOrder:
+        return record_of(self, IdeaOrder)
 
 
 class IdeaRow(Table):
@@ -76,9 +76,9 @@ async def saved_ideas_of(session: AsyncSession, learner_id: int) -> list[IdeaRow
     return await ideas_of(session, learner_id, IdeaRow.saved.is_(True))
 
 
-async def order_under_way(session: AsyncSession, learner_id: int) -> IdeaOrder | None:
+async def order_under_way(session: AsyncSession, learner_id: int) -> IdeaOrderRow | None:
     """The unfinished order that the learner asked for in a chat, if there is one."""
-    asked = select(IdeaOrder).filter_by(learner_id=learner_id, finished=False, trigger=Trigger.ASKED)
+    asked = select(IdeaOrderRow).filter_by(learner_id=learner_id, finished=False, trigger=Trigger.ASKED)
     return await session.scalar(asked)
 
 
@@ -93,5 +93,5 @@ async def learners_due_ideas(
 
 async def unfinished_orders(session: AsyncSession, platforms: Sequence[Platform]) -> list[int]:
     """The ids of the open orders whose ideas go to a chat."""
-    unfinished = select(IdeaOrder.id).filter_by(finished=False).where(IdeaOrder.platform.in_(platforms))
-    return list(await session.scalars(unfinished.where(IdeaOrder.trigger != Trigger.PRINTED)))
+    unfinished = select(IdeaOrderRow.id).filter_by(finished=False).where(IdeaOrderRow.platform.in_(platforms))
+    return list(await session.scalars(unfinished.where(IdeaOrderRow.trigger != Trigger.PRINTED)))

@@ -17,13 +17,13 @@ from sqlalchemy import (
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from syllabot.domain.accounts import Platform
 from syllabot.domain.articles import Article
 from syllabot.domain.difficulty import Change
 from syllabot.domain.errors import ModelError, SourceError, SyllabotError
 from syllabot.domain.lessons import NO_MATERIAL
 from syllabot.domain.notices import Notice
 from syllabot.domain.schedule import CLOCK_DRIFT, Trigger
+from syllabot.platforms import Platform
 from syllabot.storage.articles import ArticleRow
 from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.learners import Addressed

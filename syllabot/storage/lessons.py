@@ -7,7 +7,8 @@ from sqlalchemy import Index, exists, func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
-from syllabot.domain.lessons import Card, Exercise, Lesson, LessonSpec
+from syllabot.domain.exercises import Exercise
+from syllabot.domain.lessons import Card, Lesson, LessonSpec
 from syllabot.domain.pacing import Size
 from syllabot.storage.articles import require_documents, save_articles
 from syllabot.storage.table import Stored, Table, part_of, upsert

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, exists, func, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from syllabot.domain.channels import Delivery
 from syllabot.domain.notices import OrderNotice
 from syllabot.domain.runs import RunStatus, Step
 from syllabot.domain.schedule import DAY, Trigger
@@ -17,7 +18,7 @@ from syllabot.platforms import CHAT_PLATFORMS
 from syllabot.storage.closed_chats import ClosedChat
 from syllabot.storage.feeds import Feed
 from syllabot.storage.lesson_orders import TRANSIENT_FAILURES, LessonOrder, OrderState
-from syllabot.storage.outbox import Delivery, Outgoing
+from syllabot.storage.outbox import Outgoing
 from syllabot.storage.runs import RunRow, StepRow, latest_runs
 from syllabot.storage.workers import workers_since
 

@@ -7,7 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
 from syllabot.domain.accounts import Address
-from syllabot.domain.channels import Delivery as Delivery
+from syllabot.domain.channels import Delivery
 from syllabot.domain.notices import Notice
 from syllabot.storage.database import POSTED
 from syllabot.storage.learners import Addressed

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
 from syllabot.domain.articles import Article
-from syllabot.storage.articles import ArticleRow, Shelved
+from syllabot.storage.articles import ArticleRow, LibraryEntry
 from syllabot.storage.table import Stored, Table, part_of, upsert
 from syllabot.text.chunks import Excerpt, Span, excerpt
 
@@ -59,8 +59,8 @@ class StoredPassage(NamedTuple):
 
 
 async def library_version(session: AsyncSession, learner_id: int) -> LibraryVersion:
-    query = select(func.count(), func.coalesce(func.max(Shelved.id), 0)).where(
-        Shelved.learner_id == learner_id
+    query = select(func.count(), func.coalesce(func.max(LibraryEntry.id), 0)).where(
+        LibraryEntry.learner_id == learner_id
     )
     return LibraryVersion(*(await session.execute(query)).one())
 
@@ -69,9 +69,11 @@ async def added_between(
     session: AsyncSession, learner_id: int, old: LibraryVersion, new: LibraryVersion
 ) -> list[int]:
     """The ids of the articles that joined a learner's library between two versions."""
-    added = Shelved.id.between(old.last_entry + 1, new.last_entry)
+    added = LibraryEntry.id.between(old.last_entry + 1, new.last_entry)
     return list(
-        await session.scalars(select(Shelved.article_id).where(Shelved.learner_id == learner_id, added))
+        await session.scalars(
+            select(LibraryEntry.article_id).where(LibraryEntry.learner_id == learner_id, added)
+        )
     )
 
 

@@ -6,9 +6,10 @@ from typing import Any
 from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.orm import InstrumentedAttribute
 
+from syllabot.domain.channels import Delivery
 from syllabot.storage.codes import Code
 from syllabot.storage.database import Database
-from syllabot.storage.outbox import Delivery, Outgoing
+from syllabot.storage.outbox import Outgoing
 from syllabot.storage.runs import RunRow
 from syllabot.storage.spending import EVERYONE, Spend
 

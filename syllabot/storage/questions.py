@@ -16,10 +16,8 @@ from syllabot.storage.lessons import LessonRow
 from syllabot.storage.outbox import Outgoing
 from syllabot.storage.table import Stored, Table, part_of, record_of, refers_to
 
-AskState = QuestionState
 
-
-class Ask(Addressed, Table):
+class QuestionRow(Addressed, Table):
     __tablename__ = "asks"
     __table_args__ = (Index(None, "learner_id", "asked_at"), Index(None, "state", "alive_at"))
 
@@ -43,40 +41,52 @@ class Ask(Addressed, Table):
 
 
 async def asked_since(session: AsyncSession, learner_id: int, since: datetime) -> int:
-    counted = select(func.count()).where(Ask.learner_id == learner_id, Ask.asked_at > since)
+    counted = select(func.count()).where(QuestionRow.learner_id == learner_id, QuestionRow.asked_at > since)
     return await session.scalar(counted) or 0
 
 
-async def thread_of(session: AsyncSession, learner_id: int, address: Address, count: int) -> list[Ask]:
+async def thread_of(
+    session: AsyncSession, learner_id: int, address: Address, count: int
+) -> list[QuestionRow]:
     """The latest answered questions of a chat's thread, oldest first."""
-    thread = select(Ask).where(*_in_thread(learner_id, address), Ask.state == QuestionState.ANSWERED)
-    return list(await session.scalars(thread.order_by(Ask.asked_at.desc(), Ask.id.desc()).limit(count)))[::-1]
+    thread = select(QuestionRow).where(
+        *_in_thread(learner_id, address), QuestionRow.state == QuestionState.ANSWERED
+    )
+    return list(
+        await session.scalars(
+            thread.order_by(QuestionRow.asked_at.desc(), QuestionRow.id.desc()).limit(count)
+        )
+    )[::-1]
 
 
 async def end_thread(session: AsyncSession, learner_id: int, address: Address) -> None:
-    await session.execute(update(Ask).where(*_in_thread(learner_id, address)).values(in_thread=False))
+    await session.execute(update(QuestionRow).where(*_in_thread(learner_id, address)).values(in_thread=False))
 
 
 async def change_state(
     session: AsyncSession, question_id: int, was: QuestionState, state: QuestionState
 ) -> bool:
     """Change the state of a question that is in state `was`. Of all who try at once, one succeeds."""
-    moving = update(Ask).where(Ask.id == question_id, Ask.state == was).values(state=state)
-    return await session.scalar(moving.returning(Ask.id)) is not None
+    moving = (
+        update(QuestionRow).where(QuestionRow.id == question_id, QuestionRow.state == was).values(state=state)
+    )
+    return await session.scalar(moving.returning(QuestionRow.id)) is not None
 
 
 async def state_of(session: AsyncSession, question_id: int) -> QuestionState | None:
-    return await session.scalar(select(Ask.state).where(Ask.id == question_id))
+    return await session.scalar(select(QuestionRow.state).where(QuestionRow.id == question_id))
 
 
 async def update_question(session: AsyncSession, question_id: int, **values: object) -> None:
     """Set some of a question's columns, unless it has been erased."""
-    await session.execute(update(Ask).where(Ask.id == question_id).values(values))
+    await session.execute(update(QuestionRow).where(QuestionRow.id == question_id).values(values))
 
 
-async def abandoned_questions(session: AsyncSession, before: datetime) -> Sequence[Ask]:
+async def abandoned_questions(session: AsyncSession, before: datetime) -> Sequence[QuestionRow]:
     """The running questions whose last heartbeat is older than `before`."""
-    silent = select(Ask).where(Ask.state == QuestionState.RUNNING, Ask.alive_at < before)
+    silent = select(QuestionRow).where(
+        QuestionRow.state == QuestionState.RUNNING, QuestionRow.alive_at < before
+    )
     return (await session.scalars(silent)).all()
 
 
@@ -85,10 +95,14 @@ async def withdraw_notice(session: AsyncSession, key: str) -> None:
     await session.execute(delete(Outgoing).where(Outgoing.key == key))
 
 
-async def was_asked_again(session: AsyncSession, asked: Ask) -> bool:
+async def was_asked_again(session: AsyncSession, asked: QuestionRow) -> bool:
     """Whether the same text came again, as when a platform delivers a message once more after a crash."""
-    later = (Ask.learner_id == asked.learner_id, Ask.asked_at >= asked.asked_at, Ask.id > asked.id)
-    return bool(await session.scalar(select(exists().where(*later, Ask.text == asked.text))))
+    later = (
+        QuestionRow.learner_id == asked.learner_id,
+        QuestionRow.asked_at >= asked.asked_at,
+        QuestionRow.id > asked.id,
+    )
+    return bool(await session.scalar(select(exists().where(*later, QuestionRow.text == asked.text))))
 
 
 async def may_have_seen_private_text(session: AsyncSession, learner_id: int) -> bool:
@@ -99,7 +113,9 @@ async def may_have_seen_private_text(session: AsyncSession, learner_id: int) -> 
     traces = or_(
         exists().where(ArticleRow.owner_id == learner_id),
         exists().where(Topic.owner_id == learner_id),
-        exists().where(Ask.learner_id == learner_id, cast(Ask.answer, Text).contains('"private":true')),
+        exists().where(
+            QuestionRow.learner_id == learner_id, cast(QuestionRow.answer, Text).contains('"private":true')
+        ),
     )
     if await session.scalar(select(traces)):
         return True
@@ -111,9 +127,9 @@ async def may_have_seen_private_text(session: AsyncSession, learner_id: int) -> 
 
 def _in_thread(learner_id: int, address: Address) -> tuple[ColumnElement[bool], ...]:
     return (
-        Ask.learner_id == learner_id,
-        Ask.in_thread.is_(True),
-        Ask.platform == address.platform,
-        Ask.chat_id == address.chat_id,
-        Ask.thread_id == address.thread_id,
+        QuestionRow.learner_id == learner_id,
+        QuestionRow.in_thread.is_(True),
+        QuestionRow.platform == address.platform,
+        QuestionRow.chat_id == address.chat_id,
+        QuestionRow.thread_id == address.thread_id,
     )

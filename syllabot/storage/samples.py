@@ -11,7 +11,8 @@ from sqlalchemy import Select, exists, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.courses import Course, Level
-from syllabot.domain.lessons import Card, Exercise, Lesson, LessonSpec
+from syllabot.domain.exercises import Exercise
+from syllabot.domain.lessons import Card, Lesson, LessonSpec
 from syllabot.domain.runs import Step
 from syllabot.storage.articles import ArticleRow
 from syllabot.storage.courses import Topic

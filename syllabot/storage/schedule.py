@@ -6,13 +6,14 @@ from datetime import date, datetime
 from sqlalchemy import select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from syllabot.domain.accounts import Platform
+from syllabot.domain.channels import Delivery
 from syllabot.domain.schedule import CLOCK_DRIFT, DAY
+from syllabot.platforms import Platform
 from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.feeds import Feed
 from syllabot.storage.learners import LearnerRow
-from syllabot.storage.outbox import Delivery, Outgoing
-from syllabot.storage.sources import OwnSource, Subscription
+from syllabot.storage.outbox import Outgoing
+from syllabot.storage.sources import Subscription, UserSourceRow
 
 
 async def learners_to_plan(
@@ -34,7 +35,7 @@ async def move_back_from_the_future(
     waiting = update(Outgoing).where(Outgoing.learner_id == learner_id, Outgoing.state == Delivery.WAITING)
     await session.execute(waiting.where(Outgoing.due_at > now + DAY).values(due_at=now, try_at=now))
     await session.execute(waiting.where(Outgoing.try_at > now + CLOCK_DRIFT).values(try_at=Outgoing.due_at))
-    followed = select(Subscription.feed_id).join(OwnSource).where(OwnSource.learner_id == learner_id)
+    followed = select(Subscription.feed_id).join(UserSourceRow).where(UserSourceRow.learner_id == learner_id)
     await session.execute(
         update(Feed).where(Feed.id.in_(followed), Feed.due_at > now + CLOCK_DRIFT).values(due_at=now)
     )

@@ -9,9 +9,10 @@ from tempfile import TemporaryDirectory
 from more_itertools import chunked
 from sqlalchemy import URL
 
-from syllabot.domain.accounts import Address, Platform, Role
+from syllabot.domain.accounts import Address, Role
 from syllabot.domain.articles import Article
-from syllabot.storage.articles import save_articles, shelve
+from syllabot.platforms import Platform
+from syllabot.storage.articles import add_to_library, save_articles
 from syllabot.storage.database import Database
 from syllabot.storage.learners import LearnerRow
 from syllabot.storage.table import Table
@@ -34,5 +35,5 @@ async def scratch_database(articles: Sequence[Article]) -> AsyncIterator[tuple[D
             session.add(learner)
             await session.flush()
             for batch in chunked(articles, _AT_ONCE):
-                await shelve(session, learner.id, await save_articles(session, batch, learner.id))
+                await add_to_library(session, learner.id, await save_articles(session, batch, learner.id))
         yield database, learner.id

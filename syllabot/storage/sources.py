@@ -20,7 +20,7 @@ from syllabot.storage.table import Table, part_of, record_of, upsert
 _NEWEST_FIRST = (FeedEntry.dated_at.desc(), FeedEntry.id)
 
 
-class OwnSource(Table):
+class UserSourceRow(Table):
     """Something that a learner added: a document, one feed, or a list of feeds."""
 
     __tablename__ = "own_sources"
@@ -77,26 +77,26 @@ class MutedSiteRow(Table):
     site: Mapped[str]
 
 
-async def source_of(session: AsyncSession, learner_id: int, source_id: int) -> OwnSource | None:
+async def source_of(session: AsyncSession, learner_id: int, source_id: int) -> UserSourceRow | None:
     """The source, or None unless it is this learner's."""
-    source = await session.get(OwnSource, source_id)
+    source = await session.get(UserSourceRow, source_id)
     return source if source and source.learner_id == learner_id else None
 
 
-async def source_by_key(session: AsyncSession, learner_id: int, key: str) -> OwnSource | None:
-    return await session.scalar(select(OwnSource).filter_by(learner_id=learner_id, key=key))
+async def source_by_key(session: AsyncSession, learner_id: int, key: str) -> UserSourceRow | None:
+    return await session.scalar(select(UserSourceRow).filter_by(learner_id=learner_id, key=key))
 
 
-async def sources_of(session: AsyncSession, learner_id: int) -> Sequence[OwnSource]:
+async def sources_of(session: AsyncSession, learner_id: int) -> Sequence[UserSourceRow]:
     """A learner's sources, newest first."""
-    theirs = select(OwnSource).where(OwnSource.learner_id == learner_id)
-    return (await session.scalars(theirs.order_by(OwnSource.id.desc()))).all()
+    theirs = select(UserSourceRow).where(UserSourceRow.learner_id == learner_id)
+    return (await session.scalars(theirs.order_by(UserSourceRow.id.desc()))).all()
 
 
 async def count_sources_and_feeds(session: AsyncSession, learner_id: int) -> tuple[int, int]:
-    theirs = OwnSource.learner_id == learner_id
+    theirs = UserSourceRow.learner_id == learner_id
     sources = await session.scalar(select(func.count()).where(theirs))
-    feeds = await session.scalar(select(func.count(Subscription.id)).join(OwnSource).where(theirs))
+    feeds = await session.scalar(select(func.count(Subscription.id)).join(UserSourceRow).where(theirs))
     return sources or 0, feeds or 0
 
 
@@ -106,10 +106,10 @@ async def subscribe(session: AsyncSession, source_id: int, feed_ids: Sequence[in
     )
 
 
-async def erase_source(session: AsyncSession, source: OwnSource) -> None:
+async def erase_source(session: AsyncSession, source: UserSourceRow) -> None:
     """Erase a source with its text, and those of its feeds that nobody else follows."""
     feeds = (await session.scalars(_feed_ids([source.id]))).all()
-    await session.execute(delete(OwnSource).where(OwnSource.id == source.id))
+    await session.execute(delete(UserSourceRow).where(UserSourceRow.id == source.id))
     await session.execute(delete(ArticleRow).where(ArticleRow.id == source.article_id))
     await drop_unfollowed(session, feeds)
 
@@ -138,9 +138,9 @@ async def detach(session: AsyncSession, enrolment_id: int, source_id: int) -> No
     await session.execute(delete(Attachment).filter_by(enrolment_id=enrolment_id, source_id=source_id))
 
 
-async def attached_to(session: AsyncSession, enrolment_id: int) -> Sequence[OwnSource]:
+async def attached_to(session: AsyncSession, enrolment_id: int) -> Sequence[UserSourceRow]:
     """The sources that a course draws on, in the order in which they were attached."""
-    attached = select(OwnSource).join(Attachment).where(Attachment.enrolment_id == enrolment_id)
+    attached = select(UserSourceRow).join(Attachment).where(Attachment.enrolment_id == enrolment_id)
     return (await session.scalars(attached.order_by(Attachment.id))).all()
 
 
@@ -211,7 +211,7 @@ async def newest_entries(session: AsyncSession, source_id: int, limit: int) -> l
 
 async def newest_gists(session: AsyncSession, source_ids: Sequence[int], limit: int) -> dict[int, str]:
     """The gists of the sources' entries by id, newest first, without those that have a lasting fault."""
-    usable = FeedEntry.fault.is_(None) | FeedEntry.fault.in_([fault for fault in Fault if fault.may_pass])
+    usable = FeedEntry.fault.is_(None) | FeedEntry.fault.in_([fault for fault in Fault if fault.is_transient])
     listed = select(FeedEntry.id, FeedEntry.gist).where(FeedEntry.feed_id.in_(_feed_ids(source_ids)), usable)
     return {row.id: row.gist for row in await session.execute(listed.order_by(*_NEWEST_FIRST).limit(limit))}
 

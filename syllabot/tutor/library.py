@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine, Sequence
+from collections.abc import AsyncIterator, Coroutine, Sequence
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
@@ -14,12 +15,14 @@ from syllabot.cancelling import cancel_all
 from syllabot.domain.articles import Article
 from syllabot.domain.errors import ModelError, SourceError
 from syllabot.domain.runs import DataSource
-from syllabot.models.embedding import Embedder
+from syllabot.models.embedding import Embedder, open_embedder
 from syllabot.models.reranking import Reranker
 from syllabot.run import Run
+from syllabot.settings.questions import AnswerSettings
 from syllabot.storage import passages as store
 from syllabot.storage.articles import read_articles
 from syllabot.storage.database import Database
+from syllabot.storage.scratch import scratch_database
 from syllabot.text.chunks import Span, excerpt, passage_spans
 from syllabot.text.ranking import Floats, KeywordIndex, best, postings
 
@@ -249,3 +252,15 @@ class _DocumentLibrary(Library):
         ]
         passages.sort(key=lambda passage: passage[1])
         return passages, KeywordIndex([article.text[start:end] for article, start, end in passages])
+
+
+@asynccontextmanager
+async def scratch_library(
+    settings: AnswerSettings, articles: Sequence[Article]
+) -> AsyncIterator[tuple[Library, int]]:
+    """A temporary library of just these articles, and the learner id to search it with."""
+    async with (
+        scratch_database(articles) as (database, learner_id),
+        aclosing(Library(database, open_embedder(settings))) as library,
+    ):
+        yield library, learner_id

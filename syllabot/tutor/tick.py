@@ -9,17 +9,16 @@ from contextlib import asynccontextmanager
 
 from more_itertools import map_reduce, roundrobin
 
-from syllabot.domain.accounts import Platform
 from syllabot.domain.schedule import CLOCK_DRIFT
-from syllabot.platforms import CHAT_PLATFORMS
+from syllabot.platforms import CHAT_PLATFORMS, Platform
 from syllabot.storage.database import UNAVAILABLE
 from syllabot.storage.learners import locked
 from syllabot.storage.lesson_orders import LessonOrder, orders_to_act_on, reopen_making
 from syllabot.storage.schedule import learners_to_plan
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.lessons.making import set_going
+from syllabot.tutor.lessons.making import advance_order
 from syllabot.tutor.lessons.ordering import order_next_day
-from syllabot.tutor.schedule.clock import bring_back
+from syllabot.tutor.schedule.clock import recover_from_wrong_clock
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +32,7 @@ async def tick(tutor: Tutor, platforms: tuple[Platform, ...] = CHAT_PLATFORMS) -
         async with _alone(f"learner {learner_id}"), tutor.db.write() as session:
             learner = await locked(session, learner_id)
             if learner.planned_at and learner.planned_at > tutor.now() + CLOCK_DRIFT:
-                await bring_back(session, learner, now)
+                await recover_from_wrong_clock(session, learner, now)
             if learner.prepare_at and learner.prepare_at <= now:
                 await order_next_day(session, learner, now)
 
@@ -41,7 +40,7 @@ async def tick(tutor: Tutor, platforms: tuple[Platform, ...] = CHAT_PLATFORMS) -
         orders = await orders_to_act_on(session, platforms, now)
     for order in _each_chapter_first(orders):
         async with _alone(f"sitting {order.id}"):
-            await set_going(tutor, order)
+            await advance_order(tutor, order)
 
 
 async def reopen_interrupted(tutor: Tutor, platform: Platform) -> None:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from syllabot.agent.exercise_rules import balanced, fault, odds_by_length, repeats, shuffled
 from syllabot.domain.articles import Citation
-from syllabot.domain.lessons import Exercise
+from syllabot.domain.exercises import Exercise
 
 
 def exercise(

@@ -5,17 +5,18 @@ from datetime import timedelta
 from sqlalchemy import update
 
 from syllabot.domain.champions import ChampionState, Contest, Outcome, Task
+from syllabot.domain.channels import Delivery
 from syllabot.domain.learnings import Insight, Origin
 from syllabot.domain.runs import DataSource
 from syllabot.domain.schedule import Trigger
 from syllabot.domain.skills import Work
 from syllabot.domain.source_faults import Fault
-from syllabot.storage.champions import ContestRow, StandingRow, WorkRow
+from syllabot.storage.champions import ChampionStateRow, ContestRow, WorkRow
 from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.feeds import Feed
 from syllabot.storage.learnings import add_learnings
 from syllabot.storage.lesson_orders import LessonOrder
-from syllabot.storage.outbox import Delivery, Outgoing
+from syllabot.storage.outbox import Outgoing
 from syllabot.storage.runs import RunRow
 from syllabot.tutor.exercises.reports import give_reason, report
 from syllabot.tutor.runs import recorded
@@ -61,7 +62,9 @@ async def crown(session, said, today):
         )
     )
     await session.flush()
-    session.add(StandingRow(skill="cards", language="en", body=ChampionState(champion=1, unsettled=True)))
-    contest = Contest(task=Task.FOUND, outcome=Outcome.WON, why=said)
+    session.add(
+        ChampionStateRow(skill="cards", language="en", body=ChampionState(champion=1, unsettled=True))
+    )
+    contest = Contest(task=Task.FIRST_CHAMPION, outcome=Outcome.WON, why=said)
     fought = {"run_id": "lesson-1-0", "challenger_id": 1, "holder_id": 1, "result": contest.result}
     session.add(ContestRow(skill="cards", language="en", held_on=today, body=contest, **fought))

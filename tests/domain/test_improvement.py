@@ -42,7 +42,7 @@ def test_no_history_breaks_a_champions_rules(history, name):
         task = state.due(skill, today)
         stable, churning = since_first[-5:] == [LOST] * 5, since_first[-3:] == [WON] * 3
         if state.champion is None or asked or (restarts and restarts[-1] == last_task and churning):
-            assert task is Task.FOUND
+            assert task is Task.FIRST_CHAMPION
             state, since_first, asked = state.with_first_champion(number + 1, today), [], False
             last_comparison = number
         elif not skill.frugal and number - last_comparison >= 91:

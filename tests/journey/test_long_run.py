@@ -17,7 +17,7 @@ from sqlalchemy import select
 from syllabot.bot.channels.channel import Unavailable, Unconfirmed
 from syllabot.bot.conversation import Conversation
 from syllabot.cli.wiring import open_tutor
-from syllabot.domain.accounts import Platform
+from syllabot.platforms import Platform
 from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.learners import LearnerRow
 from syllabot.storage.lessons import LessonRow, seen_by

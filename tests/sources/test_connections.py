@@ -6,8 +6,8 @@ import pytest
 from syllabot import outbound
 from syllabot.bot.channels.channel import ChannelError
 from syllabot.bot.channels.checks import check_token
-from syllabot.domain.accounts import Platform
 from syllabot.domain.source_faults import Fault, Unusable
+from syllabot.platforms import Platform
 from syllabot.run import Run
 from syllabot.settings import Settings
 from tests.fakes import discord, telegram

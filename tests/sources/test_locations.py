@@ -93,13 +93,13 @@ async def test_a_site_means_its_feed_and_an_article_means_itself(web, catalog):
     )
     assert (await catalog.intake.follow(web.page("/", TIDES[2], head=head))).url == f"{web.url}/all.xml"
     page = await catalog.intake.follow(web.page("/post", TIDES[2], head=head))
-    assert (page.reading.format, page.reading.entries[0].text) == (Format.PAGE, TIDES[2].text)
+    assert (page.parsed.format, page.parsed.entries[0].text) == (Format.PAGE, TIDES[2].text)
 
 
 async def test_an_arxiv_link_gives_the_whole_paper(web, catalog):
     web.find = lambda *_: TIDES[:1]
     web.publish("/pdf/2612.00042", pdf([story.text for story in TIDES]), "application/pdf")
-    (paper,) = (await catalog.intake.follow("https://arxiv.org/pdf/2612.00042v2.pdf")).reading.entries
+    (paper,) = (await catalog.intake.follow("https://arxiv.org/pdf/2612.00042v2.pdf")).parsed.entries
     assert (paper.title, paper.url) == (TIDES[0].title, "https://arxiv.org/abs/2612.00042")
     assert len(paper.page_starts) == len(TIDES)
 
@@ -131,7 +131,7 @@ async def test_a_wall_served_as_200_is_named(web, catalog, title, text, fault):
 async def test_an_article_about_walls_is_an_article(web, catalog):
     text = f"Why must you verify you are human so often?\n\n{TIDES[0].text}\n\n{TIDES[1].text}"
     visit = await catalog.intake.follow(web.page("/post", Story("404 errors and cookies", "", text)))
-    assert visit.reading.entries[0].text == text
+    assert visit.parsed.entries[0].text == text
 
 
 async def test_a_reading_that_overruns_is_stopped_and_the_next_one_works():

@@ -5,7 +5,7 @@ import pytest
 from syllabot.run import Run
 from syllabot.settings import Settings
 from syllabot.sources.catalog import Catalog
-from syllabot.sources.trends.scout import Scout
+from syllabot.sources.trends.search import TrendSearch
 from tests.fakes.trends import GITHUB, HACKER_NEWS, KEYS, FakeTrends, publish_recordings
 from tests.shared_data import needs_shared
 
@@ -25,7 +25,7 @@ async def trend_search(web):
     def with_settings(**extra):
         settings = Settings(**web.settings(tavily=False) | extra)
         catalogs.append(Catalog(settings))
-        return Scout(catalogs[-1], settings)
+        return TrendSearch(catalogs[-1], settings)
 
     yield with_settings
     await catalogs[0].aclose()

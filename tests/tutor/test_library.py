@@ -6,7 +6,7 @@ from syllabot.domain.errors import ModelError
 from syllabot.models.embedding import Embedder
 from syllabot.models.reranking import Reranker
 from syllabot.run import Run
-from syllabot.storage.articles import Shelved
+from syllabot.storage.articles import LibraryEntry
 from syllabot.tutor.library import Library
 from tests.bot.features.questions.material import TIDES
 from tests.databases import on_both
@@ -40,7 +40,7 @@ async def test_search_follows_the_library_and_keeps_the_article_and_page(school,
     await give(ada, "토크나이저는 글을 숫자로 바꿉니다.", title="토큰")
     assert [p.title for p in await tutor.library.search(Run(), learner.id, "토크나이저가 뭐야?")] == ["토큰"]
     async with tutor.db.write() as session:
-        await session.execute(delete(Shelved).where(Shelved.article_id == 1))
+        await session.execute(delete(LibraryEntry).where(LibraryEntry.article_id == 1))
     assert await tutor.library.search(Run(), learner.id, "neap") == []
 
 

@@ -7,7 +7,8 @@ from syllabot.agent.exercises.writer import ExerciseWriter
 from syllabot.agent.models import Models
 from syllabot.domain.articles import Article, SourceKind
 from syllabot.domain.courses import Chapter
-from syllabot.domain.lessons import Exercise, LessonSpec
+from syllabot.domain.exercises import Exercise
+from syllabot.domain.lessons import LessonSpec
 from syllabot.run import Run
 from syllabot.text.chunks import whole
 

@@ -13,7 +13,8 @@ from syllabot.agent.small.drafts import drafter_for
 from syllabot.agent.verify.contract import KeyedQuestion, Statement
 from syllabot.domain.articles import Citation
 from syllabot.domain.errors import ModelError, OverBudget
-from syllabot.domain.lessons import Card, Exercise, LessonSpec
+from syllabot.domain.exercises import Exercise
+from syllabot.domain.lessons import Card, LessonSpec
 from syllabot.models.call_queue import in_background
 from syllabot.run import Run
 from syllabot.text.chunks import Chunk

@@ -13,7 +13,7 @@ from syllabot.domain.errors import ModelError
 from syllabot.domain.ideas import Concept, Estimate, Existence, Idea, Novelty, Project, ProjectEffort
 from syllabot.prompts import render
 from syllabot.run import Run
-from syllabot.sources.trends.scout import Scout
+from syllabot.sources.trends.search import TrendSearch
 from syllabot.text.links import is_url
 from syllabot.text.sentences import terms
 
@@ -40,7 +40,7 @@ class Feasibility(BaseModel):
 
 
 async def examine(
-    run: Run, models: Models, trend_search: Scout, concept: Concept, language: str
+    run: Run, models: Models, trend_search: TrendSearch, concept: Concept, language: str
 ) -> Idea | None:
     """Check a concept and estimate it, or return None if its pitch is unfounded.
 
@@ -58,7 +58,9 @@ async def examine(
     return Idea(**checked, novelty=novelty.result(), estimate=estimate.result())
 
 
-async def _novelty(run: Run, models: Models, trend_search: Scout, concept: Concept, language: str) -> Novelty:
+async def _novelty(
+    run: Run, models: Models, trend_search: TrendSearch, concept: Concept, language: str
+) -> Novelty:
     found = await trend_search.look_for(run, concept.keywords)
     if not found.projects:
         novelty = Novelty(status=Existence.NONE_FOUND if found.searched else Existence.NOT_CHECKED)

@@ -11,14 +11,14 @@ from syllabot.agent.ideas.examine import examine
 from syllabot.agent.models import Models
 from syllabot.agent.wording import require_language
 from syllabot.domain.errors import Insufficient, ModelError, OverBudget
-from syllabot.domain.ideas import Briefing, Concept, Existence, Idea, IdeaSpec, NoTrends
+from syllabot.domain.ideas import Concept, Existence, Idea, IdeaBatch, IdeaSpec, NoTrends
 from syllabot.run import Run
-from syllabot.sources.trends.scout import Scout
+from syllabot.sources.trends.search import TrendSearch
 
 ROUNDS = 3
 
 
-async def propose_ideas(run: Run, models: Models, trend_search: Scout, spec: IdeaSpec) -> Briefing:
+async def propose_ideas(run: Run, models: Models, trend_search: TrendSearch, spec: IdeaSpec) -> IdeaBatch:
     """At least one idea, or a `SyllabotError` that says why there is none."""
     require_language(models.writer, spec.language)
     if spec.wish.theme:
@@ -34,7 +34,7 @@ async def propose_ideas(run: Run, models: Models, trend_search: Scout, spec: Ide
         run, models, trend_search, spec, ConceptWriter(run, models, spec, trends)
     ).fill()
     complete = not failed and sum(not idea.best_so_far for idea in ideas) == spec.count
-    return Briefing(ideas=tuple(ideas), gaps=tuple(gaps), complete=complete)
+    return IdeaBatch(ideas=tuple(ideas), gaps=tuple(gaps), complete=complete)
 
 
 @dataclass
@@ -43,7 +43,7 @@ class _IdeaPipeline:
 
     run: Run
     models: Models
-    trend_search: Scout
+    trend_search: TrendSearch
     spec: IdeaSpec
     writer: ConceptWriter
     kept: list[Idea] = field(default_factory=list)

@@ -69,7 +69,7 @@ class Tournament:
         first, second = [await self._made(strategy) for strategy in self.skill.strategies]
         judged = await self._judge(second.work, first.work)
         earlier = second if judged.outcome is Outcome.WON else first
-        match = await self._refine(Task.FOUND, earlier.work)
+        match = await self._refine(Task.FIRST_CHAMPION, earlier.work)
         decided = judged.outcome in (Outcome.WON, Outcome.LOST)
         learned = _insights(self._origin_of_review, [judged.why] if decided else [])
         return match._replace(insights=(*learned, *match.insights))

@@ -18,8 +18,9 @@ from syllabot.agent.questions.plan import as_asked
 from syllabot.domain.articles import Citation
 from syllabot.domain.courses import Course
 from syllabot.domain.errors import Insufficient
+from syllabot.domain.exercises import Exercise
 from syllabot.domain.ideas import IdeaSpec, Trend
-from syllabot.domain.lessons import Card, Exercise, Lesson, LessonSpec
+from syllabot.domain.lessons import Card, Lesson, LessonSpec
 from syllabot.domain.questions import Question
 from syllabot.domain.runs import DataSource, Step
 from syllabot.domain.skills import Effort, Work

@@ -10,7 +10,8 @@ from syllabot.agent.models import Models
 from syllabot.agent.relevance import rank
 from syllabot.agent.wording import require_lesson_language
 from syllabot.domain.errors import Insufficient, ModelError, OverBudget, SyllabotError
-from syllabot.domain.lessons import Card, Exercise, Exhausted, Lesson, LessonSpec, Stage
+from syllabot.domain.exercises import Exercise
+from syllabot.domain.lessons import Card, Exhausted, Lesson, LessonSpec, Stage
 from syllabot.run import Run
 from syllabot.sources.source import Source
 from syllabot.text.chunks import Chunk

@@ -7,7 +7,8 @@ from syllabot.agent.wording import require_lesson_language
 from syllabot.domain.articles import Citation, SourceKind
 from syllabot.domain.courses import Chapter
 from syllabot.domain.errors import Insufficient
-from syllabot.domain.lessons import Exercise, LessonSpec
+from syllabot.domain.exercises import Exercise
+from syllabot.domain.lessons import LessonSpec
 from syllabot.domain.questions import Answer
 from syllabot.run import Run
 from syllabot.text.chunks import Chunk, Excerpt, whole

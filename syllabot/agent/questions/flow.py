@@ -6,12 +6,11 @@ from contextlib import AsyncExitStack
 
 from syllabot.agent.guard import refuse_blatant, screen
 from syllabot.agent.models import Models
-from syllabot.agent.questions.context import AnswerContext
 from syllabot.agent.questions.draft import Draft
 from syllabot.agent.questions.extracts import extract
 from syllabot.agent.questions.parsing import without_links
 from syllabot.agent.questions.plan import Plan, Planner, as_asked, plan_by_rules
-from syllabot.agent.questions.research import Research
+from syllabot.agent.questions.research import AnswerContext, Research
 from syllabot.agent.verify.unsourced import adds_facts
 from syllabot.domain.articles import Article
 from syllabot.domain.errors import ModelError

@@ -4,18 +4,19 @@ Web searches cost a fee or a scarce turn, so a further query goes out only if th
 """
 
 import asyncio
-from collections.abc import Awaitable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass
 
 from more_itertools import interleave_longest, unique_everseen
 
-from syllabot.agent.questions.context import AnswerContext
 from syllabot.agent.questions.plan import Plan, clean_queries
 from syllabot.cancelling import cancel_all
 from syllabot.domain.articles import Article
 from syllabot.domain.errors import OverBudget, OverQuota, SourceError
 from syllabot.domain.questions import Answer, AnswerProgress, Phase, Question, SearchRecord
+from syllabot.models.reranking import Reranker
 from syllabot.run import Run
-from syllabot.sources.source import Query
+from syllabot.sources.source import Query, Source
 from syllabot.text.chunks import excerpt, passage_spans
 from syllabot.text.periods import Dates
 from syllabot.text.ranking import KeywordIndex
@@ -25,6 +26,17 @@ _PASSAGES_EACH = 5  # from the library, and from the web
 _STALLED_SECONDS = 4.0
 
 Search = asyncio.Task[Sequence[Article] | None]  # None if it failed
+
+
+@dataclass(frozen=True)
+class AnswerContext:
+    """What one answer may consult, and where its progress goes."""
+
+    library: Callable[[Run, str], Awaitable[Sequence[Article]]]  # excerpts, best first
+    sources: Sequence[Source]  # local ones count as library; remote ones are tried in order
+    reranker: Reranker  # used with a small writer only
+    show: Callable[[AnswerProgress], None]
+    may_search: bool = True  # false once the day's quota is spent, which leaves direct answers
 
 
 class Research:

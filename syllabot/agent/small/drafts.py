@@ -13,7 +13,8 @@ from syllabot.agent.small.facts import Fact, key_facts, plain_sentence
 from syllabot.agent.small.glossary import Glossary
 from syllabot.agent.small.questions import Asked, Try
 from syllabot.agent.wording import tidy
-from syllabot.domain.lessons import Card, Exercise, LessonSpec
+from syllabot.domain.exercises import Exercise
+from syllabot.domain.lessons import Card, LessonSpec
 from syllabot.models.chat import ChatModel
 from syllabot.prompts import render
 from syllabot.run import Run

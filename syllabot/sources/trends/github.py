@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from syllabot.domain.errors import SourceError
 from syllabot.domain.ideas import Lean, Project, Trend
-from syllabot.sources.trends.chart import ITEMS, Chart, one_line
+from syllabot.sources.trends.source import ITEMS, TrendSource, one_line
 from syllabot.text.links import web_address
 
 _RISING_FOR = timedelta(days=14)
@@ -26,7 +26,7 @@ class _Reply(BaseModel):
     incomplete_results: bool = False
 
 
-class GitHub(Chart):
+class GitHub(TrendSource):
     name = "GitHub"
     lean = Lean.TECHNOLOGY
 

@@ -3,7 +3,7 @@
 from pydantic import BaseModel, Field
 
 from syllabot.domain.ideas import Lean, Trend
-from syllabot.sources.trends.chart import ITEMS, Chart
+from syllabot.sources.trends.source import ITEMS, TrendSource
 
 
 class _Hit(BaseModel):
@@ -19,7 +19,7 @@ class _Reply(BaseModel):
     hits: list[_Hit]
 
 
-class HackerNews(Chart):
+class HackerNews(TrendSource):
     name = "Hacker News"
     lean = Lean.TECHNOLOGY
 

@@ -5,7 +5,7 @@ from base64 import b64encode
 from pydantic import BaseModel
 
 from syllabot.domain.ideas import Lean, Trend
-from syllabot.sources.trends.chart import ITEMS, SECONDS, Chart, parsed
+from syllabot.sources.trends.source import ITEMS, SECONDS, TrendSource, parsed
 
 
 class _Grant(BaseModel):
@@ -33,7 +33,7 @@ class _Reply(BaseModel):
     data: _Listing
 
 
-class Reddit(Chart):
+class Reddit(TrendSource):
     name = "Reddit"
     lean = Lean.CULTURE
 

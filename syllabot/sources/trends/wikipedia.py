@@ -6,7 +6,7 @@ from urllib.parse import quote
 from pydantic import BaseModel
 
 from syllabot.domain.ideas import Lean, Trend
-from syllabot.sources.trends.chart import Chart
+from syllabot.sources.trends.source import TrendSource
 
 
 class _Titles(BaseModel):
@@ -29,7 +29,7 @@ class _Reply(BaseModel):
     mostread: _MostRead = _MostRead()
 
 
-class MostRead(Chart):
+class MostRead(TrendSource):
     name = "Wikipedia"
     lean = Lean.CULTURE
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from syllabot.domain.errors import SourceError
 from syllabot.domain.ideas import Lean, Trend
 from syllabot.domain.sources import Entry
-from syllabot.sources.trends.chart import ITEMS, SECONDS, Chart
+from syllabot.sources.trends.source import ITEMS, SECONDS, TrendSource
 
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 
@@ -33,7 +33,7 @@ class _Reply(BaseModel):
     items: list[_Video]
 
 
-class YouTube(Chart):
+class YouTube(TrendSource):
     """The most popular videos with a key; without one, the latest from the operator's channels."""
 
     name = "YouTube"

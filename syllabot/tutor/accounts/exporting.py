@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from syllabot.domain.exercises import Exercise
 from syllabot.domain.history import PastLesson
-from syllabot.domain.lessons import Exercise
 from syllabot.domain.limits import LARGEST_ID
 from syllabot.storage.export import Rows, exercises_met, export_rows
 from syllabot.tutor.context import Tutor

@@ -17,7 +17,7 @@ from syllabot.storage.merging import (
     tried_by_both,
 )
 from syllabot.storage.quota import Quota
-from syllabot.storage.sources import OwnSource, sources_of
+from syllabot.storage.sources import UserSourceRow, sources_of
 from syllabot.storage.spending import Spend
 from syllabot.tutor.courses.enrolment import subject
 from syllabot.tutor.exercises.attempts import rebuild
@@ -52,7 +52,7 @@ async def _merge_sources(session: AsyncSession, kept_id: int, joining_id: int) -
             for topic in topics:
                 if topic.locations == source.locations:
                     topic.locations = twin.locations
-            await absorb(session, OwnSource, twin.id, source.id)
+            await absorb(session, UserSourceRow, twin.id, source.id)
 
 
 async def _merge_courses(session: AsyncSession, kept_id: int, joining_id: int) -> None:

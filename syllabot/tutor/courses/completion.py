@@ -6,7 +6,7 @@ from syllabot.domain.courses import Enrolment, Level
 from syllabot.storage.courses import EnrolmentRow, save_related
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.courses.enrolment import enrol, followed_course
-from syllabot.tutor.courses.roadmap import choose_level, steering
+from syllabot.tutor.courses.roadmap import choose_level, editing_course
 from syllabot.tutor.runs import recorded
 
 
@@ -37,6 +37,6 @@ async def related_to(tutor: Tutor, finished: Enrolment) -> tuple[str, ...]:
 
 
 async def keep_up(tutor: Tutor, finished: Enrolment, wanted: bool) -> None:
-    async with steering(tutor, finished.learner_id, finished.id) as enrolment:
+    async with editing_course(tutor, finished.learner_id, finished.id) as enrolment:
         if enrolment:
             enrolment.keeps_up = wanted

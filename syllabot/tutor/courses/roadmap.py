@@ -35,7 +35,7 @@ async def skip(tutor: Tutor, learner_id: int, enrolment_id: int, chapter_id: int
 
 async def jump(tutor: Tutor, learner_id: int, enrolment_id: int, chapter_id: int) -> bool:
     """Make a chapter the current one. False if the course has no such chapter."""
-    async with steering(tutor, learner_id, enrolment_id) as enrolment:
+    async with editing_course(tutor, learner_id, enrolment_id) as enrolment:
         if enrolment is None or not _has_chapter(enrolment, chapter_id):
             return False
         if not enrolment.is_on(chapter_id):
@@ -45,7 +45,7 @@ async def jump(tutor: Tutor, learner_id: int, enrolment_id: int, chapter_id: int
 
 async def take_up_again(tutor: Tutor, learner_id: int, enrolment_id: int) -> bool:
     """Go to the first chapter that is not done in a finished course. False if there is none."""
-    async with steering(tutor, learner_id, enrolment_id) as enrolment:
+    async with editing_course(tutor, learner_id, enrolment_id) as enrolment:
         if enrolment is None or enrolment.course is None or enrolment.is_digest:
             return False
         first = next_chapter(enrolment.course.chapters, 0, enrolment.done)
@@ -55,7 +55,7 @@ async def take_up_again(tutor: Tutor, learner_id: int, enrolment_id: int) -> boo
 
 
 async def choose_level(tutor: Tutor, learner_id: int, enrolment_id: int, level: Level) -> EnrolmentRow | None:
-    async with steering(tutor, learner_id, enrolment_id) as enrolment:
+    async with editing_course(tutor, learner_id, enrolment_id) as enrolment:
         if enrolment:
             enrolment.aim = float(level)
             enrolment.change = enrolment.change if enrolment.change is Change.FEEDBACK else None
@@ -79,7 +79,7 @@ async def revise(tutor: Tutor, learner_id: int, enrolment_id: int, wish: str) ->
             revised = await revise_course(
                 run, tutor.models, topic.interest, topic.language, ordered, keep, wish
             )
-        async with steering(tutor, learner_id, enrolment_id) as enrolment:
+        async with editing_course(tutor, learner_id, enrolment_id) as enrolment:
             if enrolment:
                 _adopt(enrolment, revised)
     return enrolment is not None
@@ -95,7 +95,9 @@ async def hold_wish(tutor: Tutor, learner_id: int, wish: str | None) -> str | No
 
 
 @asynccontextmanager
-async def steering(tutor: Tutor, learner_id: int, enrolment_id: int) -> AsyncIterator[EnrolmentRow | None]:
+async def editing_course(
+    tutor: Tutor, learner_id: int, enrolment_id: int
+) -> AsyncIterator[EnrolmentRow | None]:
     """Lock an enrolment for a change, and then order any prepared lesson again. None unless it is theirs."""
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)

@@ -9,8 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.courses import Level
 from syllabot.domain.difficulty import Change, aim_after
-from syllabot.domain.exercises import QuizState
-from syllabot.domain.lessons import Exercise
+from syllabot.domain.exercises import Exercise, QuizState
 from syllabot.domain.pacing import MISSES_FOR_A_SIMPLER_LESSON, passes
 from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.learners import LearnerRow, locked

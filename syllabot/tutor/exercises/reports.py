@@ -10,7 +10,7 @@ from syllabot.agent.guard import screen
 from syllabot.agent.verify.contract import Verdict
 from syllabot.domain import limits, notices
 from syllabot.domain.errors import PolicyBlocked, SyllabotError, TooLong
-from syllabot.domain.lessons import Exercise
+from syllabot.domain.exercises import Exercise
 from syllabot.domain.record import Record
 from syllabot.storage import outbox
 from syllabot.storage.learners import LearnerRow, locked, owners

@@ -13,7 +13,7 @@ from syllabot.storage.learners import LearnerRow, locked
 from syllabot.tutor.accounts.forgetting import forget
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.courses.enrolment import enrol
-from syllabot.tutor.lessons.making import set_going
+from syllabot.tutor.lessons.making import advance_order
 from syllabot.tutor.lessons.ordering import order_now
 from syllabot.tutor.lessons.reading import todays_lesson
 from syllabot.tutor.schedule.timetable import replan
@@ -80,7 +80,7 @@ async def teach_now(tutor: Tutor, group: Learner, enrolment_id: int) -> None:
     if taught is None or taught.enrolment.id != enrolment_id:
         order = await order_now(tutor, group.id, group.address, enrolment_id)
         if order:
-            await set_going(tutor, order)
+            await advance_order(tutor, order)
 
 
 async def erase_group(tutor: Tutor, group_id: int) -> None:

@@ -9,16 +9,16 @@ from syllabot.agent.ideas.propose import propose_ideas
 from syllabot.domain import limits, notices
 from syllabot.domain.accounts import Address
 from syllabot.domain.errors import PolicyBlocked, TooLong
-from syllabot.domain.ideas import Briefing, Idea, IdeaRequest, IdeaSpec, NoTrends, Study, Wish
+from syllabot.domain.ideas import Idea, IdeaBatch, IdeaOrder, IdeaSpec, NoTrends, Study, Wish
 from syllabot.domain.runs import RunStatus
 from syllabot.domain.schedule import Trigger
 from syllabot.run import Run
-from syllabot.sources.trends.scout import Scout
+from syllabot.sources.trends.search import TrendSearch
 from syllabot.storage import outbox, quota
 from syllabot.storage.courses import EnrolmentRow, enrolments_of
 from syllabot.storage.database import Database
 from syllabot.storage.ideas import (
-    IdeaOrder,
+    IdeaOrderRow,
     IdeaRow,
     ideas_in_order,
     ideas_of,
@@ -42,7 +42,7 @@ class OfferedIdea:
     id: int
     idea: Idea
     saved: bool
-    order: IdeaRequest
+    order: IdeaOrder
     siblings: list[int]
 
     @property
@@ -52,7 +52,7 @@ class OfferedIdea:
 
 async def order_ideas(
     tutor: Tutor, learner_id: int, address: Address, wish: Wish, trigger: Trigger = Trigger.ASKED
-) -> tuple[IdeaRequest, bool]:
+) -> tuple[IdeaOrder, bool]:
     """Store an order, and say whether it is new. Asking again while one is under way orders nothing."""
     if len(wish.theme) > limits.INTEREST_CHARACTERS:
         raise TooLong("theme", limits.INTEREST_CHARACTERS)
@@ -69,8 +69,8 @@ async def order_ideas(
     return order.record(), True
 
 
-def new_order(learner_id: int, address: Address, wish: Wish, trigger: Trigger) -> IdeaOrder:
-    order = IdeaOrder(learner_id=learner_id, trigger=trigger, wish=wish, run_id=Run().id)
+def new_order(learner_id: int, address: Address, wish: Wish, trigger: Trigger) -> IdeaOrderRow:
+    order = IdeaOrderRow(learner_id=learner_id, trigger=trigger, wish=wish, run_id=Run().id)
     order.address = address
     return order
 
@@ -78,28 +78,28 @@ def new_order(learner_id: int, address: Address, wish: Wish, trigger: Trigger) -
 async def make_ideas(tutor: Tutor, order_id: int) -> None:
     """Propose the ideas for an order, store them and tell the learner."""
     async with tutor.db.read() as session:
-        order = await session.get(IdeaOrder, order_id)
+        order = await session.get(IdeaOrderRow, order_id)
         if order is None or order.finished:
             return
         spec = await _idea_spec(session, order)
-    batch = Briefing(ideas=())
+    batch = IdeaBatch(ideas=())
     with failure_noted(order.run_id) as failure:
         async with recorded(tutor, "ideas", order.wish.theme, order.learner_id, run_id=order.run_id) as run:
             spec = spec.model_copy(update={"learnings": await advice_for(tutor, run, "ideas")})
             batch = await propose_ideas(run, tutor.models, trend_search(tutor), spec)
             run.status = RunStatus.OK if batch.complete else RunStatus.PARTIAL
     if isinstance(failure.error, NoTrends):
-        batch = Briefing(ideas=(), gaps=failure.error.gaps)
+        batch = IdeaBatch(ideas=(), gaps=failure.error.gaps)
     await _finish(tutor.db, order_id, batch, failure.cause, tutor.now())
 
 
 MAKE_IDEAS = Job("ideas", (make_ideas,))
 
 
-async def order_of(tutor: Tutor, learner_id: int, order_id: int) -> IdeaRequest | None:
+async def order_of(tutor: Tutor, learner_id: int, order_id: int) -> IdeaOrder | None:
     """The order, or None unless it is this learner's."""
     async with tutor.db.read() as session:
-        order = await session.get(IdeaOrder, order_id)
+        order = await session.get(IdeaOrderRow, order_id)
     return order.record() if order and order.learner_id == learner_id else None
 
 
@@ -122,7 +122,7 @@ async def offered_idea(tutor: Tutor, learner_id: int, idea_id: int) -> OfferedId
         if row is None or row.learner_id != learner_id:
             return None
         siblings = await ideas_in_order(session, learner_id, row.order_id)
-        order = await session.get_one(IdeaOrder, row.order_id)
+        order = await session.get_one(IdeaOrderRow, row.order_id)
     return OfferedIdea(row.id, row.body, row.saved, order.record(), [sibling.id for sibling in siblings])
 
 
@@ -132,16 +132,16 @@ async def set_saved(tutor: Tutor, learner_id: int, idea_id: int, saved: bool) ->
             row.saved = saved
 
 
-def trend_search(tutor: Tutor) -> Scout:
+def trend_search(tutor: Tutor) -> TrendSearch:
     """The one search that all learners share, so that the day's trends are read once."""
     return tutor.once(_open_trend_search)
 
 
-def _open_trend_search(tutor: Tutor) -> Scout:
-    return Scout(tutor.catalog, tutor.settings)
+def _open_trend_search(tutor: Tutor) -> TrendSearch:
+    return TrendSearch(tutor.catalog, tutor.settings)
 
 
-async def _idea_spec(session: AsyncSession, order: IdeaOrder) -> IdeaSpec:
+async def _idea_spec(session: AsyncSession, order: IdeaOrderRow) -> IdeaSpec:
     learner = await session.get_one(LearnerRow, order.learner_id)
     return IdeaSpec(
         wish=order.wish,
@@ -164,10 +164,10 @@ def _studies(enrolment: EnrolmentRow) -> list[Study]:
     return public or [Study(topic=enrolment.title)]
 
 
-async def _finish(db: Database, order_id: int, batch: Briefing, failure: str | None, now: datetime) -> None:
+async def _finish(db: Database, order_id: int, batch: IdeaBatch, failure: str | None, now: datetime) -> None:
     """Close an order with its ideas or its failure, and give the quota back if nothing came of it."""
     async with db.write() as session:
-        order = await locked_own(session, IdeaOrder, order_id)
+        order = await locked_own(session, IdeaOrderRow, order_id)
         if order is None or order.finished:
             return
         # Another of this learner's orders may have ended while this one ran.
@@ -181,7 +181,9 @@ async def _finish(db: Database, order_id: int, batch: Briefing, failure: str | N
             await _announce(session, order, notices.IdeasReady(order_id=order.id), now)
 
 
-async def _announce(session: AsyncSession, order: IdeaOrder, notice: notices.Notice, now: datetime) -> None:
+async def _announce(
+    session: AsyncSession, order: IdeaOrderRow, notice: notices.Notice, now: datetime
+) -> None:
     await outbox.post(
         session,
         order.learner_id,

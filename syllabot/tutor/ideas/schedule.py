@@ -2,16 +2,15 @@
 
 from datetime import date, datetime
 
-from syllabot.domain.accounts import Platform
 from syllabot.domain.ideas import Wish
 from syllabot.domain.schedule import DAY, Trigger, moment, next_lesson_date
-from syllabot.platforms import CHAT_PLATFORMS
+from syllabot.platforms import CHAT_PLATFORMS, Platform
 from syllabot.storage.database import Database
 from syllabot.storage.ideas import IdeaDays, learners_due_ideas, unfinished_orders
 from syllabot.storage.learners import LearnerRow, locked
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.ideas.orders import MAKE_IDEAS, new_order
-from syllabot.tutor.schedule.silence import rests
+from syllabot.tutor.schedule.silence import is_resting
 
 
 async def idea_days(tutor: Tutor, learner_id: int) -> frozenset[int]:
@@ -56,7 +55,7 @@ async def _order_if_due(db: Database, learner_id: int, now: datetime) -> None:
         if days.next_on and moment(days.next_on, learner.lesson_time, learner.zone) <= now:
             days.last_sent_on = learner.today(now)
             # A push that is late by days follows an outage, which does not count as their silence.
-            if not await rests(session, learner, days.next_on, now, now):
+            if not await is_resting(session, learner, days.next_on, now, now):
                 session.add(new_order(learner_id, learner.address, Wish(), Trigger.SCHEDULED))
         _plan_next_push(days, learner, now)
 

@@ -194,7 +194,7 @@ async def _link_and_load_champion(db: Database, run: Run, due: _DueTask) -> Work
 
 
 async def _run_task(tournament: Tournament, due: _DueTask, champion: Work | None) -> Match:
-    if champion is None or due.task is Task.FOUND:
+    if champion is None or due.task is Task.FIRST_CHAMPION:
         return await tournament.first_champion()
     if due.task is Task.COMPARE:
         return await tournament.compare(champion)

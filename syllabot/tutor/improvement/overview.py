@@ -13,8 +13,8 @@ from syllabot.domain.learnings import Origin, State
 from syllabot.domain.record import Record
 from syllabot.domain.skills import SKILLS, Skill, skill_named
 from syllabot.storage.champions import (
+    ChampionStateRow,
     DraftedAxes,
-    StandingRow,
     WorkRow,
     champion_states,
     count_results,
@@ -46,7 +46,7 @@ class ContestReport(Record):
     details: Contest
 
 
-class ChampionTitle(Record):
+class LanguageReport(Record):
     """One skill's champion and contests in one language."""
 
     language: str
@@ -77,7 +77,7 @@ class SkillReport(Record):
     name: str
     kind: str
     axes: tuple[str, ...]
-    titles: list[ChampionTitle]  # one for each language
+    titles: list[LanguageReport]  # one for each language
     learnings: list[Learned]
 
 
@@ -126,7 +126,7 @@ async def _report(session: AsyncSession, skill: Skill, today: date) -> SkillRepo
     )
 
 
-async def _language_report(session: AsyncSession, row: StandingRow) -> ChampionTitle:
+async def _language_report(session: AsyncSession, row: ChampionStateRow) -> LanguageReport:
     state, skill, language = row.body, row.skill, row.language
     contests = [
         ContestReport(
@@ -136,7 +136,7 @@ async def _language_report(session: AsyncSession, row: StandingRow) -> ChampionT
     ]
     champions = await past_and_present_champions(session, skill, language)
     work = await session.get(WorkRow, state.champion) if state.champion else None
-    return ChampionTitle(
+    return LanguageReport(
         language=row.language,
         champion=ChampionReport(id=work.id, crowned_on=work.crowned_on, text=work.body.text)
         if work

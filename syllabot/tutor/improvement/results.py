@@ -9,14 +9,14 @@ from syllabot.domain import notices
 from syllabot.domain.champions import ChampionState, Outcome, Task
 from syllabot.domain.skills import Work
 from syllabot.storage import outbox
-from syllabot.storage.champions import ContestRow, StandingRow, WorkRow
+from syllabot.storage.champions import ChampionStateRow, ContestRow, WorkRow
 from syllabot.storage.learners import owners
 from syllabot.storage.learnings import add_learnings
 
 
 async def record_match(
     session: AsyncSession,
-    row: StandingRow,
+    row: ChampionStateRow,
     match: Match,
     run_id: str,
     topic_id: int,
@@ -31,7 +31,7 @@ async def record_match(
         return stored.id
 
     contest, state = match.contest, row.body
-    is_first, won = contest.task is Task.FOUND, contest.outcome is Outcome.WON
+    is_first, won = contest.task is Task.FIRST_CHAMPION, contest.outcome is Outcome.WON
     holder = await save(match.holder) if is_first or state.champion is None else state.champion
     challenger = holder if match.challenger is match.holder else await save(match.challenger)
     if is_first:
@@ -61,7 +61,7 @@ async def record_match(
 
 
 async def set_champion_state(
-    session: AsyncSession, row: StandingRow, state: ChampionState, today: date, now: datetime
+    session: AsyncSession, row: ChampionStateRow, state: ChampionState, today: date, now: datetime
 ) -> None:
     """Store a new state, date a new champion, and tell the operator if champions keep being replaced."""
     if state.champion is not None and state.champion != row.body.champion:

@@ -11,7 +11,7 @@ from syllabot.domain.difficulty import Change
 from syllabot.domain.errors import SyllabotError
 from syllabot.domain.schedule import DAY
 from syllabot.storage import outbox
-from syllabot.storage.articles import shelve
+from syllabot.storage.articles import add_to_library
 from syllabot.storage.learners import LearnerRow, locked_own
 from syllabot.storage.lesson_orders import LessonOrder
 from syllabot.storage.lessons import LessonRow, articles_cited, mark_seen
@@ -90,7 +90,7 @@ async def _count_as_taught(
         enrolment.change = None
     enrolment.last_level, enrolment.last_taught_on = level, order.local_date
     await mark_seen(session, order.learner_id, lesson.fingerprints)
-    await shelve(session, order.learner_id, await articles_cited(session, lesson.id))
+    await add_to_library(session, order.learner_id, await articles_cited(session, lesson.id))
     learner = await session.get_one(LearnerRow, order.learner_id)
     await remake(session, learner, enrolment, now)  # what was prepared meanwhile may be this very lesson
     if not enrolment.is_on(lesson.chapter_id):

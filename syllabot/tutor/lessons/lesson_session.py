@@ -11,7 +11,8 @@ from syllabot.agent.lessons.collect import collect
 from syllabot.agent.lessons.make import assemble, sized_for
 from syllabot.agent.lessons.reflect import figures_of
 from syllabot.domain.errors import BadInput, Insufficient, SyllabotError
-from syllabot.domain.lessons import Card, Exercise, Exhausted, Lesson, LessonSpec, Reflection
+from syllabot.domain.exercises import Exercise
+from syllabot.domain.lessons import Card, Exhausted, Lesson, LessonSpec, Reflection
 from syllabot.domain.pacing import MOST_LESSONS_PER_CHAPTER
 from syllabot.domain.runs import RunStatus
 from syllabot.domain.schedule import Trigger

@@ -34,10 +34,10 @@ async def start_lesson_now(
 ) -> bool | None:
     """Order a lesson and set it going. False if one is already on its way, and None with no course to teach."""
     order = await order_now(tutor, learner_id, address, enrolment_id)
-    return await set_going(tutor, order) if order else None
+    return await advance_order(tutor, order) if order else None
 
 
-async def set_going(tutor: Tutor, order: LessonOrder) -> bool:
+async def advance_order(tutor: Tutor, order: LessonOrder) -> bool:
     """Release an order that is ready, or start the job of one that is wanted. False if it needs neither."""
     if order.state is OrderState.READY:
         await release(tutor, order.id)

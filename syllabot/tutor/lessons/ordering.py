@@ -4,8 +4,9 @@ from datetime import date, datetime, timedelta
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from syllabot.domain.accounts import Address, Platform, Role
+from syllabot.domain.accounts import Address, Role
 from syllabot.domain.schedule import DAY, Trigger, moment
+from syllabot.platforms import Platform
 from syllabot.storage.courses import EnrolmentRow, enrolment_of, enrolments_of
 from syllabot.storage.learners import LearnerRow, locked
 from syllabot.storage.lesson_orders import (
@@ -18,7 +19,7 @@ from syllabot.storage.lesson_orders import (
 )
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.lessons.delivery import take_back
-from syllabot.tutor.schedule.silence import rests
+from syllabot.tutor.schedule.silence import is_resting
 from syllabot.tutor.schedule.timetable import move_to, remake, reschedule, set_next_day
 
 # How long the day's lesson waits to see what becomes of one that is being made on request, or being sent.
@@ -54,7 +55,7 @@ async def order_next_day(session: AsyncSession, learner: LearnerRow, now: dateti
     in_turn = next_in_turn(followed)
     if not followed or (learner.role is Role.GROUP and in_turn is None):
         return
-    if await rests(session, learner, day, moment(day, learner.lesson_time, learner.zone), now):
+    if await is_resting(session, learner, day, moment(day, learner.lesson_time, learner.zone), now):
         return
     order = LessonOrder(learner_id=learner.id, enrolment_id=(in_turn or followed[0]).id, act_at=now)
     order.trigger, order.reviews_only = Trigger.SCHEDULED, in_turn is None

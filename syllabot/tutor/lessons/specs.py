@@ -21,7 +21,7 @@ from syllabot.storage.sources import attached_to
 from syllabot.text.chunks import cut
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.guidance import Guidance, guidance_for
-from syllabot.tutor.sources.supply import is_own_course, personal
+from syllabot.tutor.sources.lesson_sources import is_from_user_source, source_choices
 
 
 class LessonRequest(NamedTuple):
@@ -32,8 +32,8 @@ class LessonRequest(NamedTuple):
 
 
 async def sources_for(tutor: Tutor, enrolment: EnrolmentRow) -> list[Source]:
-    own = (await personal(tutor, enrolment)).sources
-    if is_own_course(enrolment):
+    own = (await source_choices(tutor, enrolment)).sources
+    if is_from_user_source(enrolment):
         return own
     if locations := enrolment.topic.locations:
         return [await tutor.catalog.open(location) for location in locations]
@@ -42,7 +42,7 @@ async def sources_for(tutor: Tutor, enrolment: EnrolmentRow) -> list[Source]:
 
 async def lesson_request(tutor: Tutor, enrolment: EnrolmentRow, course: Course) -> LessonRequest:
     """Gather what the enrolment's next lesson is to be made from."""
-    own = await personal(tutor, enrolment)
+    own = await source_choices(tutor, enrolment)
     guidance = await guidance_for(tutor, "cards", "quizzes", "queries", learner_id=enrolment.learner_id)
     async with tutor.db.read() as session:
         learner = await session.get_one(LearnerRow, enrolment.learner_id)

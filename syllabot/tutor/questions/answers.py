@@ -6,17 +6,17 @@ from syllabot.domain.exercises import QuizState
 from syllabot.domain.questions import AskedQuestion, QuestionState
 from syllabot.domain.runs import RunStatus
 from syllabot.storage.lessons import ExerciseRow
-from syllabot.storage.questions import Ask, change_state, end_thread, update_question
+from syllabot.storage.questions import QuestionRow, change_state, end_thread, update_question
 from syllabot.storage.runs import RunRow
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.exercises.quizzes import quiz_state_of, start_quiz
 from syllabot.tutor.runs import recorded
 
 
-async def ask_of(tutor: Tutor, learner_id: int, question_id: int) -> AskedQuestion | None:
+async def asked_question(tutor: Tutor, learner_id: int, question_id: int) -> AskedQuestion | None:
     """The question, or None unless it is this learner's."""
     async with tutor.db.read() as session:
-        asked = await session.get(Ask, question_id)
+        asked = await session.get(QuestionRow, question_id)
     return asked.record() if asked and asked.learner_id == learner_id else None
 
 
@@ -46,7 +46,7 @@ async def start_thread(tutor: Tutor, learner_id: int, address: Address) -> None:
 async def quiz_for(tutor: Tutor, learner: Learner, question_id: int) -> QuizState | None:
     """The answer's one quiz, made on first request. None if there is no such answer."""
     async with tutor.one_at_a_time(("answer quiz", question_id)):
-        asked = await ask_of(tutor, learner.id, question_id)
+        asked = await asked_question(tutor, learner.id, question_id)
         if asked is None or asked.answer is None or not asked.answer.citations:
             return None
         if (quiz_id := asked.quiz_id) is None:

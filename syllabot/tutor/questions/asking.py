@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from syllabot.agent.questions.context import AnswerContext
 from syllabot.agent.questions.flow import answer_question
+from syllabot.agent.questions.research import AnswerContext
 from syllabot.domain import limits
 from syllabot.domain.accounts import Address
 from syllabot.domain.articles import Article
@@ -29,7 +29,7 @@ from syllabot.storage.courses import enrolments_of
 from syllabot.storage.database import Database
 from syllabot.storage.learners import locked
 from syllabot.storage.questions import (
-    Ask,
+    QuestionRow,
     asked_since,
     change_state,
     may_have_seen_private_text,
@@ -64,7 +64,7 @@ class AlreadyRetried(SyllabotError):
 class AcceptedQuestion:
     """A question that has its run, and is ready to be answered."""
 
-    ask: AskedQuestion
+    asked: AskedQuestion
     question: Question
     may_search: bool
 
@@ -91,7 +91,7 @@ async def take_question(
     if not text:
         raise BadInput("The question is empty. Write what you would like to know.")
     now, rate = tutor.now(), tutor.settings.questions_per_minute
-    asked = Ask(learner_id=learner_id, asker=asker, run_id=Run().id, text=text, in_thread=in_thread)
+    asked = QuestionRow(learner_id=learner_id, asker=asker, run_id=Run().id, text=text, in_thread=in_thread)
     asked.address, asked.asked_at, asked.alive_at = address, now, now
     async with tutor.db.write() as session:
         learner = await locked(session, learner_id)
@@ -140,7 +140,7 @@ async def answer(
 
     `other_library` is searched in place of the learner's, under the learner id that comes with it.
     """
-    asked = accepted.ask
+    asked = accepted.asked
     library, learner_id = other_library or (tutor.library, asked.learner_id)
     search = library_search(library, learner_id, patient=tutor.models.writer.profile.small_jobs)
     context = AnswerContext(search, tutor.catalog.web(), library.reranker, show, accepted.may_search)
@@ -180,7 +180,7 @@ def library_search(
 
 
 async def _answer_in_run(tutor: Tutor, accepted: AcceptedQuestion, context: AnswerContext) -> Answer:
-    asked = accepted.ask
+    asked = accepted.asked
     async with recorded(tutor, "answer", asked.text, asked.learner_id, run_id=asked.run_id) as run:
         question = accepted.question.model_copy(update={"learnings": await advice_for(tutor, run, "answers")})
         result = await answer_question(run, tutor.models, question, context)

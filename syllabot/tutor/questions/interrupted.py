@@ -10,7 +10,7 @@ from syllabot.domain.questions import QuestionState
 from syllabot.domain.runs import RunStatus
 from syllabot.storage.outbox import post
 from syllabot.storage.questions import (
-    Ask,
+    QuestionRow,
     abandoned_questions,
     change_state,
     was_asked_again,
@@ -29,7 +29,7 @@ async def post_outcome(
     session: AsyncSession, question_id: int, error: BaseException | None, now: datetime
 ) -> None:
     """Have the outbox tell how a question ended, unless `withdraw_outcome` follows in time."""
-    asked = await session.get_one(Ask, question_id)
+    asked = await session.get_one(QuestionRow, question_id)
     if asked.asker:
         await post(
             session,

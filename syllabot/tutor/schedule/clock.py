@@ -13,7 +13,7 @@ from syllabot.storage.schedule import move_back_from_the_future
 from syllabot.tutor.schedule.timetable import replan
 
 
-async def bring_back(session: AsyncSession, learner: LearnerRow, now: datetime) -> None:
+async def recover_from_wrong_clock(session: AsyncSession, learner: LearnerRow, now: datetime) -> None:
     """Make due again all that was planned for this learner at a time that has not come yet."""
     today = learner.today(now)
     learner.recapped_on = learner.recapped_on and min(learner.recapped_on, today)

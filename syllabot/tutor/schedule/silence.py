@@ -14,7 +14,7 @@ from syllabot.storage.lesson_orders import days_reached_after, days_stalled_afte
 from syllabot.tutor.schedule.timetable import reschedule, set_next_day
 
 
-async def rests(
+async def is_resting(
     session: AsyncSession, learner: LearnerRow, day: date, send_at: datetime, now: datetime
 ) -> bool:
     """Whether nothing is to be spent on a learner. One who has just fallen silent is told so at `send_at`."""

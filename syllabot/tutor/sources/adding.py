@@ -9,14 +9,14 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from syllabot.domain.articles import SourceKind
 from syllabot.domain.courses import names_something
 from syllabot.domain.limits import INTEREST_CHARACTERS, OPML_FEEDS
-from syllabot.domain.source_faults import OWN_SOURCES, Fault, Unusable
+from syllabot.domain.source_faults import USER_SOURCES, Fault, Unusable
 from syllabot.domain.sources import FeedLink, Format, ParsedSource, UserSource
 from syllabot.sources.sandbox import Progress
-from syllabot.storage.articles import save_articles, shelve
+from syllabot.storage.articles import add_to_library, save_articles
 from syllabot.storage.feeds import save_feeds, working_feed_title
 from syllabot.storage.learners import locked
 from syllabot.storage.sources import (
-    OwnSource,
+    UserSourceRow,
     count_sources_and_feeds,
     source_by_key,
     subscribe,
@@ -41,9 +41,9 @@ async def add_link(tutor: Tutor, learner_id: int, url: str, progress: Progress) 
         return (await _subscribe(tutor, learner_id, Format.FEED, link.title, [link]))[0]
     async with tutor.one_at_a_time(("intake", learner_id)):
         visit = await tutor.catalog.intake.follow(url, progress=progress)
-    if visit.reading.format is not Format.FEED:
-        return await _save(tutor, learner_id, visit.reading, site(visit.url))
-    link = FeedLink(title=visit.reading.title, url=visit.url)
+    if visit.parsed.format is not Format.FEED:
+        return await _save(tutor, learner_id, visit.parsed, site(visit.url))
+    link = FeedLink(title=visit.parsed.title, url=visit.url)
     added, (feed_id,) = await _subscribe(tutor, learner_id, Format.FEED, link.title, [link])
     await record_poll(tutor, feed_id, visit)
     return added
@@ -76,8 +76,8 @@ async def _save(tutor: Tutor, learner_id: int, parsed: ParsedSource, publisher: 
         if sent_before := await _existing_or_check_limits(session, learner_id, article.id, feeds=0):
             return Added(sent_before.record())
         (article_id,) = await save_articles(session, [article], learner_id)
-        await shelve(session, learner_id, [article_id])
-        source = OwnSource(
+        await add_to_library(session, learner_id, [article_id])
+        source = UserSourceRow(
             learner_id=learner_id,
             key=article.id,
             format=parsed.format,
@@ -101,7 +101,7 @@ async def _subscribe(
         ids = await save_feeds(session, links, tutor.now() + usual_interval(tutor.settings))
         importing = source is None and kind is Format.OPML
         if source is None:
-            source = OwnSource(
+            source = UserSourceRow(
                 learner_id=learner_id, key=key, format=kind, title=_title(title, site(links[0].url))
             )
             session.add(source)
@@ -112,13 +112,13 @@ async def _subscribe(
 
 async def _existing_or_check_limits(
     session: AsyncSession, learner_id: int, key: str, *, feeds: int
-) -> OwnSource | None:
+) -> UserSourceRow | None:
     """The learner's source with this key. If there is none, raise unless the limits allow one more."""
     await locked(session, learner_id)
     if source := await source_by_key(session, learner_id, key):
         return source
     sources, followed = await count_sources_and_feeds(session, learner_id)
-    if sources >= OWN_SOURCES or followed + feeds > OPML_FEEDS:
+    if sources >= USER_SOURCES or followed + feeds > OPML_FEEDS:
         raise Unusable(Fault.LIBRARY_FULL)
     return None
 

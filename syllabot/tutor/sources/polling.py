@@ -26,7 +26,7 @@ from syllabot.storage.feeds import (
     known_keys,
 )
 from syllabot.storage.learners import LearnerRow
-from syllabot.storage.sources import OwnSource, drop_unfollowed, unchecked_feeds
+from syllabot.storage.sources import UserSourceRow, drop_unfollowed, unchecked_feeds
 from syllabot.tutor.context import Job, Tutor
 
 log = logging.getLogger(__name__)
@@ -91,7 +91,7 @@ async def record_poll(tutor: Tutor, feed_id: int, outcome: Visit | Unusable | No
     if isinstance(outcome, Visit):
         async with tutor.db.read() as session:
             known = await known_keys(session, feed_id)
-        listed = await asyncio.to_thread(lambda: {key_of(entry): entry for entry in outcome.reading.entries})
+        listed = await asyncio.to_thread(lambda: {key_of(entry): entry for entry in outcome.parsed.entries})
         departed = {key: first_seen for key, first_seen in known.items() if key not in listed}
         new = [(key, entry) for key, entry in listed.items() if key not in known]
         for batch in chunked(new, _ENTRIES_A_WRITE):
@@ -103,7 +103,7 @@ async def record_poll(tutor: Tutor, feed_id: int, outcome: Visit | Unusable | No
         if (feed := await session.get(Feed, feed_id)) is None:
             return
         if isinstance(outcome, Visit):
-            feed.title, feed.validators = outcome.reading.title, outcome.validators
+            feed.title, feed.validators = outcome.parsed.title, outcome.validators
             await drop_departed(session, feed_id, departed, now)
         feed.fault = outcome.fault if isinstance(outcome, Unusable) else None
         feed.failures = feed.failures + 1 if feed.fault else 0
@@ -156,7 +156,7 @@ async def _poll(tutor: Tutor, feed_id: int) -> None:
 
 async def _post_progress(db: Database, source_id: int, stage: str, now: datetime) -> None:
     async with db.write() as session:
-        if source := await session.get(OwnSource, source_id):
+        if source := await session.get(UserSourceRow, source_id):
             learner, slot = await session.get_one(LearnerRow, source.learner_id), f"feed-import:{source_id}"
             await outbox.post(
                 session,

@@ -10,7 +10,7 @@ from syllabot.domain.ideas import IdeaSpec, Study
 from syllabot.run import Run
 from syllabot.settings import Settings
 from syllabot.sources.catalog import Catalog
-from syllabot.sources.trends.scout import Scout
+from syllabot.sources.trends.search import TrendSearch
 from syllabot.text.sentences import terms
 from tests.fakes.providers import VERIFIER, WRITER
 from tests.fakes.trends import KEYS, MOST_READ, FakeTrends, publish_recordings, repository
@@ -28,7 +28,7 @@ def web():
 async def ideas_from(settings, run):
     models, catalog = load_models(settings), Catalog(settings)
     try:
-        return await propose_ideas(run, models, Scout(catalog, settings), IdeaSpec(studies=STUDIES))
+        return await propose_ideas(run, models, TrendSearch(catalog, settings), IdeaSpec(studies=STUDIES))
     finally:
         await models.aclose()
         await catalog.aclose()

@@ -11,7 +11,8 @@ from syllabot.bot.channels.terminal.session import Session
 from syllabot.bot.routes import all_routes
 from syllabot.cancelling import cancel_all
 from syllabot.cli.wiring import TERMINAL
-from syllabot.domain.accounts import Platform, Sender
+from syllabot.domain.accounts import Sender
+from syllabot.platforms import Platform
 from syllabot.tutor.ideas.schedule import push_ideas
 from tests.bot.channels.on_discord import labels, running_discord, shown
 from tests.bot.channels.service import Service, eventually, texts

@@ -6,8 +6,9 @@ from sqlalchemy import select
 
 from syllabot.bot.channels.serve import serve_chats
 from syllabot.cancelling import cancel_all
-from syllabot.domain.accounts import Address, Platform, Sender
+from syllabot.domain.accounts import Address, Sender
 from syllabot.domain.notices import Notice
+from syllabot.platforms import Platform
 from syllabot.storage import outbox
 from syllabot.storage.outbox import Outgoing
 from syllabot.tutor.accounts.access import admit

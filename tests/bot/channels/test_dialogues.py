@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import func, select
 
 from syllabot.bot.replies import Span, Style, bold, button, quote, reply
-from syllabot.domain.accounts import Platform
+from syllabot.platforms import Platform
 from syllabot.storage.quizzes import Attempt
 from syllabot.tutor.tick import tick
 from tests.bot.channels.people import learner_on, members_on

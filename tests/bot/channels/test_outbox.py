@@ -4,9 +4,10 @@ import pytest
 from sqlalchemy import text, update
 
 from syllabot.bot.channels.telegram import client
+from syllabot.domain.channels import Delivery
 from syllabot.storage import outbox, sending
 from syllabot.storage.learners import LearnerRow
-from syllabot.storage.outbox import Delivery, Outgoing
+from syllabot.storage.outbox import Outgoing
 from syllabot.tutor.accounts import chat_status
 from tests.bot.channels.service import Note, Service, texts
 from tests.databases import on_both, on_postgres

@@ -12,9 +12,9 @@ from syllabot.storage.articles import ArticleRow
 from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.learners import LearnerRow
 from syllabot.storage.lessons import ExerciseRow
-from syllabot.storage.questions import Ask
+from syllabot.storage.questions import QuestionRow
 from syllabot.storage.quizzes import Attempt, QuizItem
-from syllabot.storage.sources import OwnSource
+from syllabot.storage.sources import UserSourceRow
 from syllabot.tutor.accounts.linking import link_code
 from tests.bot.channels.on_discord import running_discord
 from tests.bot.channels.people import OnDiscord, learner_on
@@ -76,7 +76,7 @@ async def test_a_first_day_in_words(platform, tutor, telegram):
         ]:
             await ada.send(text)
             await ada.sees(answer)
-    assert (await rows(tutor, EnrolmentRow.title), await rows(tutor, Ask)) == (["tides"], [])
+    assert (await rows(tutor, EnrolmentRow.title), await rows(tutor, QuestionRow)) == (["tides"], [])
 
 
 @everywhere
@@ -119,7 +119,7 @@ async def test_a_paste_that_telegram_splits_is_one_document(service, telegram, t
     assert "Build a course from it" in offer.buttons and len(ada.messages) == 1
     (article,) = await rows(tutor, ArticleRow.body)
     assert article.private and article.text.split() == PASTE.split()
-    assert await rows(tutor, Ask) == []
+    assert await rows(tutor, QuestionRow) == []
 
 
 async def test_an_ordinary_message_waits_for_nothing_and_joins_no_paste(
@@ -174,7 +174,7 @@ async def test_forwarded_text_is_no_command_code_or_answer(platform, tutor, tele
         [False],
         ["tides"],
     )
-    assert await rows(tutor, Ask) == await rows(tutor, Attempt) == []
+    assert await rows(tutor, QuestionRow) == await rows(tutor, Attempt) == []
 
 
 async def test_a_command_forwarded_into_a_group_is_passed_over(service, telegram, tutor):
@@ -211,7 +211,7 @@ async def test_several_files_get_one_reply_and_none_is_lost(platform, tutor, tel
         assert ada.texts() == [outcome] and outcome.count("cannot be read") == 1
         await ada.press("bees")
         await ada.sees("You can ask me about it now")
-    assert await rows(tutor, OwnSource.title) == ["tides", "bees"]
+    assert await rows(tutor, UserSourceRow.title) == ["tides", "bees"]
 
 
 @everywhere
@@ -232,7 +232,7 @@ async def test_a_question_in_a_caption_is_answered_from_that_file(platform, tuto
 
 
 async def answered(tutor):
-    return list(filter(None, await rows(tutor, Ask.answer)))
+    return list(filter(None, await rows(tutor, QuestionRow.answer)))
 
 
 @on_both_bots
@@ -244,7 +244,7 @@ async def test_a_label_or_a_question_about_an_unreadable_file_costs_nothing(plat
         await ada.sees("Added")
         await ada.send("/pause")
         await ada.sees("paused")
-    assert await rows(tutor, Ask) == []
+    assert await rows(tutor, QuestionRow) == []
 
 
 async def test_a_mention_of_the_bots_own_role_is_not_met_with_silence(tutor, monkeypatch):

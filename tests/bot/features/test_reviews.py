@@ -6,9 +6,9 @@ import pytest
 from sqlalchemy import delete, select, update
 
 from syllabot.agent.exercises.variants import ask_again
-from syllabot.domain.accounts import Platform
 from syllabot.domain.errors import ModelError, OverBudget
 from syllabot.domain.streaks import Streak
+from syllabot.platforms import Platform
 from syllabot.storage.learners import LearnerRow, locked
 from syllabot.storage.lessons import ExerciseRow
 from syllabot.storage.quizzes import Attempt, QuizItem

@@ -59,7 +59,7 @@ async def test_120_days_reach_every_rule(academy, providers, monkeypatch):
     await academy.cycle()
     (cards,), (curricula,) = [(await academy.in_language(skill)).contests for skill in ("cards", "curricula")]
     assert (cards.details.task, cards.result, cards.details.expert_level) == (
-        Task.FOUND,
+        Task.FIRST_CHAMPION,
         ContestResult.CROWNED,
         None,
     )
@@ -78,7 +78,7 @@ async def test_120_days_reach_every_rule(academy, providers, monkeypatch):
     # Three replacements restart the process twice. The third time, the operator is flagged.
     for _ in range(2):
         assert (await season.days(3, 1)).flags[0].startswith("restarting")
-        assert (await season.days(1)).contests[0].details.task is Task.FOUND
+        assert (await season.days(1)).contests[0].details.task is Task.FIRST_CHAMPION
     report = await season.days(3, 1)
     assert report.flags[0].startswith("unsettled") and "keeps changing" in owner.last.text
     assert len(report.archived) == 11
@@ -96,7 +96,7 @@ async def test_120_days_reach_every_rule(academy, providers, monkeypatch):
     assert (academy.day, report.stable, report.flags) == (29, True, [])
     assert (await academy.in_language("curricula")).champion
     await decisions.restart(tutor, "cards")
-    assert (await season.days(1)).contests[0].details.task is Task.FOUND
+    assert (await season.days(1)).contests[0].details.task is Task.FIRST_CHAMPION
     expired = await academy.in_language("curricula")
     assert (expired.champion, len(expired.archived)) == (None, 1)
 

@@ -16,7 +16,7 @@ import genanki
 
 from syllabot.bot.citations import passage, source_link
 from syllabot.bot.language import _
-from syllabot.domain.lessons import Exercise
+from syllabot.domain.exercises import Exercise
 
 # Anki knows a note type by its id, so this one must never change.
 _MODEL = genanki.Model(

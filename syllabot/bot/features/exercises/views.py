@@ -7,9 +7,8 @@ from syllabot.bot.labels import streak_label
 from syllabot.bot.language import N_, _
 from syllabot.bot.replies import Button, Reply, Span, Text, bold, button, italic, joined, lines, reply
 from syllabot.domain.difficulty import Rating
-from syllabot.domain.exercises import AttemptResult, QuizQuestion, QuizState
+from syllabot.domain.exercises import AttemptResult, Exercise, QuizQuestion, QuizState
 from syllabot.domain.experience import learner_level
-from syllabot.domain.lessons import Exercise
 from syllabot.domain.streaks import MILESTONES
 
 RATINGS = (Rating.TOO_EASY, Rating.JUST_RIGHT, Rating.TOO_HARD)

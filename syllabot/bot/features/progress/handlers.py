@@ -8,7 +8,8 @@ from syllabot.bot.replies import File, Reply, reply
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
 from syllabot.domain import notices
-from syllabot.domain.accounts import Learner, Platform
+from syllabot.domain.accounts import Learner
+from syllabot.platforms import Platform
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.progress.summary import Progress, progress_of
 

@@ -20,7 +20,7 @@ from syllabot.tutor.progress.history import (
     past_questions,
     saved_cards,
 )
-from syllabot.tutor.questions.answers import ask_of
+from syllabot.tutor.questions.answers import asked_question
 
 routes = Routes()
 
@@ -97,7 +97,7 @@ async def list_questions(turn: Turn, number: int) -> None:
 
 @routes.tap("openask")
 async def open_answer(turn: Turn, ask_id: int) -> None:
-    ask = await ask_of(turn.tutor, turn.learner.id, ask_id)
+    ask = await asked_question(turn.tutor, turn.learner.id, ask_id)
     if ask is None or ask.answer is None:
         await turn.refuse_tap()
         return

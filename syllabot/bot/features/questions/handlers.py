@@ -18,7 +18,7 @@ from syllabot.domain.errors import Insufficient, SyllabotError
 from syllabot.domain.questions import Answer, AskedQuestion, QuestionState
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.library import Library
-from syllabot.tutor.questions.answers import ask_of, cancel, quiz_for, start_thread
+from syllabot.tutor.questions.answers import asked_question, cancel, quiz_for, start_thread
 from syllabot.tutor.questions.asking import AcceptedQuestion, AlreadyRetried, TooFast, answer, take_question
 from syllabot.tutor.questions.interrupted import withdraw_outcome
 
@@ -115,7 +115,7 @@ async def quiz_me(turn: Turn, question_id: int) -> None:
 
 @routes.notice(notices.QuestionInterrupted)
 async def apology(tutor: Tutor, learner: Learner, notice: notices.QuestionInterrupted) -> Reply | None:
-    asked = await ask_of(tutor, learner.id, notice.ask_id)
+    asked = await asked_question(tutor, learner.id, notice.ask_id)
     if asked is None:
         return None
     return reply(
@@ -127,7 +127,7 @@ async def apology(tutor: Tutor, learner: Learner, notice: notices.QuestionInterr
 
 @routes.notice(notices.QuestionOutcome)
 async def late_outcome(tutor: Tutor, learner: Learner, notice: notices.QuestionOutcome) -> Reply | None:
-    asked = await ask_of(tutor, learner.id, notice.ask_id)
+    asked = await asked_question(tutor, learner.id, notice.ask_id)
     if asked is None or asked.state is QuestionState.RETRIED:
         return None
     if asked.answer:
@@ -160,11 +160,11 @@ async def _ask(
     if retries:
         await _delete(turn, incoming.message_id)
     await _answer(turn, accepted, library)
-    await withdraw_outcome(tutor, accepted.ask.id)
+    await withdraw_outcome(tutor, accepted.asked.id)
 
 
 async def _answer(turn: Turn, accepted: AcceptedQuestion, library: Library | None) -> None:
-    tutor, question_id = turn.tutor, accepted.ask.id
+    tutor, question_id = turn.tutor, accepted.asked.id
     draft = LiveDraft(turn, question_id)
     try:
         async with draft:
@@ -179,7 +179,7 @@ async def _answer(turn: Turn, accepted: AcceptedQuestion, library: Library | Non
         await turn.say(failure_page(question_id, cause, turn.learner.role is Role.OWNER))
         return
     if result is None:
-        ended = await ask_of(tutor, turn.learner.id, question_id)
+        ended = await asked_question(tutor, turn.learner.id, question_id)
         if (
             not ended or ended.state is QuestionState.CANCELLED
         ):  # otherwise an apology takes the draft's place
@@ -193,7 +193,7 @@ async def _answer(turn: Turn, accepted: AcceptedQuestion, library: Library | Non
 
 async def _cited_answer(turn: Turn, question_id: int) -> Answer | None:
     """The answer, if it is the learner's and has citations. Otherwise the tap is refused."""
-    asked = await ask_of(turn.tutor, turn.learner.id, question_id)
+    asked = await asked_question(turn.tutor, turn.learner.id, question_id)
     if asked and asked.answer and asked.answer.citations:
         return asked.answer
     await turn.refuse_tap()
@@ -202,7 +202,7 @@ async def _cited_answer(turn: Turn, question_id: int) -> Answer | None:
 
 async def _senders_question(turn: Turn, question_id: int) -> AskedQuestion | None:
     """The question, if it is the sender's. Otherwise the tap is refused."""
-    asked = await ask_of(turn.tutor, turn.learner.id, question_id)
+    asked = await asked_question(turn.tutor, turn.learner.id, question_id)
     if asked and (not turn.incoming.in_group or asked.asker == turn.incoming.sender.user_id):
         return asked
     await turn.refuse_tap()

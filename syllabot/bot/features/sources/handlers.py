@@ -13,7 +13,7 @@ from syllabot.domain import notices
 from syllabot.domain.accounts import Learner
 from syllabot.text.links import site
 from syllabot.tutor.context import Tutor
-from syllabot.tutor.sources import choices
+from syllabot.tutor.sources import managing
 from syllabot.tutor.sources.overview import SourceOverview, list_of_sources, muted_sites, overview
 
 routes = Routes()
@@ -56,7 +56,7 @@ async def show_source(turn: Turn, source_id: int) -> None:
 @routes.tap("own_course")
 async def build_course(turn: Turn, source_id: int) -> None:
     if view := await _tapped(turn, source_id):
-        enrolment_id = await choices.build_course(turn.tutor, view.source, _("What is new"))
+        enrolment_id = await managing.build_course(turn.tutor, view.source, _("What is new"))
         await show_source(turn, source_id)
         await lesson_now(turn, enrolment_id)
         if not turn.learner.zone_chosen:
@@ -71,7 +71,7 @@ async def pick_courses(turn: Turn, source_id: int, page: int) -> None:
 
 @routes.tap("own_use")
 async def use_in_course(turn: Turn, source_id: int, enrolment_id: int, wanted: int, page: int) -> None:
-    if await choices.set_attached(
+    if await managing.set_attached(
         turn.tutor, turn.learner.id, source_id, enrolment_id, attached=bool(wanted)
     ):
         await pick_courses(turn, source_id, page)
@@ -95,7 +95,7 @@ async def confirm_removal(turn: Turn, source_id: int) -> None:
 
 @routes.tap("own_drop")
 async def remove_source(turn: Turn, source_id: int) -> None:
-    if await choices.remove(turn.tutor, turn.learner.id, source_id):
+    if await managing.remove(turn.tutor, turn.learner.id, source_id):
         await turn.chat.send_private(_("Removed."))
         await list_sources(turn, 0)
     else:
@@ -114,7 +114,7 @@ async def _tapped(turn: Turn, source_id: int) -> SourceOverview | None:
 async def mute_site(turn: Turn, order_id: int, position: int) -> None:
     lesson_view = await tapped_lesson(turn, order_id, position)
     if lesson_view and (host := site(lesson_view.cards[position].source.url)):
-        await choices.mute(turn.tutor, turn.learner.id, host)
+        await managing.mute(turn.tutor, turn.learner.id, host)
         await turn.chat.send_private(
             _("No more lessons from {site}. /sources undoes it.").format(site=host[:100])
         )
@@ -127,5 +127,5 @@ async def list_muted(turn: Turn, page: int) -> None:
 
 @routes.tap("unmute")
 async def unmute_site(turn: Turn, muted_id: int) -> None:
-    await choices.unmute(turn.tutor, turn.learner.id, muted_id)
+    await managing.unmute(turn.tutor, turn.learner.id, muted_id)
     await list_muted(turn, 0)

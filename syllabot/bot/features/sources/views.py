@@ -9,7 +9,7 @@ from syllabot.bot.replies import Button, Reply, Text, bold, button, italic, line
 from syllabot.domain.courses import Enrolment
 from syllabot.domain.source_faults import Fault
 from syllabot.domain.sources import FeedCounts, Format, UserSource
-from syllabot.tutor.sources.choices import is_built_from
+from syllabot.tutor.sources.managing import is_built_from
 from syllabot.tutor.sources.overview import SourceList, SourceOverview
 
 PAGE_SIZE = 8

@@ -18,8 +18,8 @@ from syllabot.sources.source import Query
 from syllabot.text.languages import is_in_language
 from syllabot.text.links import is_url
 from syllabot.tutor.context import Tutor
+from syllabot.tutor.library import scratch_library
 from syllabot.tutor.questions.asking import answer, take_question
-from syllabot.tutor.scratch_library import scratch_library
 
 _FEED_ENTRIES = 10  # each may need its page fetched
 
@@ -49,9 +49,9 @@ async def print_answer(text: str, locations: list[str] | None, language: str | N
             result = await answer(tutor, taken, show, library) or Answer()
         except SyllabotError:
             result = Answer()  # the run says why
-        run = await run_report(tutor.db, taken.ask.run_id)
+        run = await run_report(tutor.db, taken.asked.run_id)
     assert run
-    data = {"text": result.text, "citations": result.receipts, "missing": result.missing, "run": run}
+    data = {"text": result.text, "citations": result.citations_as_json, "missing": result.missing, "run": run}
     return CommandResult(
         data, f"{run['error'] or _as_text(result)}\n\n{run_line(run)}", ok=bool(result.sentences)
     )

@@ -27,7 +27,7 @@ from syllabot.run import Run
 from syllabot.settings import Settings, load_settings
 from syllabot.sources.catalog import Catalog
 from syllabot.sources.source import Query, Source
-from syllabot.sources.trends.scout import Scout
+from syllabot.sources.trends.search import TrendSearch
 from syllabot.storage.database import Database
 from syllabot.storage.learners import owners
 from syllabot.storage.monitoring import feed_health, is_intact
@@ -221,7 +221,7 @@ async def _models(settings: Settings) -> AsyncIterator[Finding]:
 async def _sources(settings: Settings) -> AsyncIterator[Finding]:
     async with aclosing(Catalog(settings)) as catalog:
         findings = await asyncio.gather(*map(_try_source, catalog.public()))
-        _, gaps = await Scout(catalog, settings).scan(Run())
+        _, gaps = await TrendSearch(catalog, settings).scan(Run())
     for finding in findings:
         yield finding
     for gap in gaps:

@@ -9,7 +9,7 @@ from syllabot.cli.traces import run_line, run_report
 from syllabot.cli.wiring import TERMINAL, open_tutor, terminal_learner
 from syllabot.domain.ideas import Idea, Lean, ProjectEffort, Wish
 from syllabot.domain.schedule import Trigger
-from syllabot.storage.ideas import IdeaOrder, ideas_in_order
+from syllabot.storage.ideas import IdeaOrderRow, ideas_in_order
 from syllabot.tutor.ideas.orders import make_ideas, order_ideas
 
 
@@ -30,7 +30,7 @@ async def print_ideas(
         run = await run_report(tutor.db, order.run_id)
         assert run
         async with tutor.db.read() as session:
-            gaps = (await session.get_one(IdeaOrder, order.id)).gaps
+            gaps = (await session.get_one(IdeaOrderRow, order.id)).gaps
             ideas = [row.body for row in await ideas_in_order(session, learner.id, order.id)]
     data = {
         "ideas": [idea.model_dump(mode="json") for idea in ideas],

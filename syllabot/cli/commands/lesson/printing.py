@@ -9,7 +9,8 @@ from syllabot.bot.replies import reply
 from syllabot.cli.output import CommandResult
 from syllabot.cli.traces import run_line, run_report
 from syllabot.cli.wiring import TERMINAL, open_tutor, resolved, terminal_learner
-from syllabot.domain.lessons import Card, Exercise
+from syllabot.domain.exercises import Exercise
+from syllabot.domain.lessons import Card
 from syllabot.domain.schedule import Trigger
 from syllabot.storage.courses import Topic
 from syllabot.storage.lessons import exercises_of

@@ -13,7 +13,7 @@ from syllabot.domain.skills import skill_named
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.improvement import corrections, decisions
 from syllabot.tutor.improvement.cycle import start_cycles
-from syllabot.tutor.improvement.overview import ChampionTitle, Learned, SkillReport, obstacles, overview
+from syllabot.tutor.improvement.overview import LanguageReport, Learned, SkillReport, obstacles, overview
 from syllabot.tutor.tasks import Tasks
 
 
@@ -110,7 +110,7 @@ def _skill_lines(report: SkillReport, *, in_full: bool) -> Iterator[str]:
         yield f"  And {hidden} outside the prompt: `syllabot skills show {report.name}`"
 
 
-def _title_lines(title: ChampionTitle, *, in_full: bool) -> Iterator[str]:
+def _title_lines(title: LanguageReport, *, in_full: bool) -> Iterator[str]:
     champion = title.champion
     holder = f"work {champion.id}, since {champion.crowned_on}" if champion else "no champion"
     record = ", ".join(f"{count} {result}" for result, count in title.record.items())

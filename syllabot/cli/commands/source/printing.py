@@ -49,7 +49,7 @@ async def print_preview(location: str) -> CommandResult:
 async def _read(intake: Intake, location: str) -> tuple[list[ParsedSource], dict[str, str]]:
     """What was read, and why each other file of a folder was not."""
     if is_url(location):
-        return [unless_blocked((await intake.visit(location, trusting=location)).reading)], {}
+        return [unless_blocked((await intake.visit(location, trusting=location)).parsed)], {}
     path, files = await asyncio.to_thread(_files_at, location)
     if files is None:
         return [unless_blocked(await intake.file(path))], {}

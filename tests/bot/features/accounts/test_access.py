@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from syllabot.domain.accounts import Platform, Role
+from syllabot.domain.accounts import Role
+from syllabot.platforms import Platform
 from syllabot.tutor.accounts.access import claim_code, demote_unlisted_owners
 
 

@@ -8,7 +8,7 @@ from syllabot.cli.wiring import open_tutor
 from syllabot.storage.lessons import LessonRow
 from syllabot.storage.runs import StepRow
 from syllabot.tutor.accounts.forgetting import forget
-from syllabot.tutor.sources.choices import remove
+from syllabot.tutor.sources.managing import remove
 from tests.fakes.providers import Fault
 from tests.gate import Gate
 from tests.uploads import notes_on, send_file

@@ -4,8 +4,8 @@ import re
 
 from sqlalchemy import func, select
 
-from syllabot.domain.accounts import Platform
-from syllabot.domain.ideas import Briefing
+from syllabot.domain.ideas import IdeaBatch
+from syllabot.platforms import Platform
 from syllabot.storage.articles import ArticleRow
 from syllabot.storage.quota import Quota
 from syllabot.storage.reviews import Review
@@ -130,7 +130,7 @@ async def test_ideas_that_are_being_made_arrive_after_a_link(school, monkeypatch
 
     async def linked_meanwhile(*_):
         await discord.press("That is me", wait=False)
-        return Briefing(ideas=())
+        return IdeaBatch(ideas=())
 
     monkeypatch.setattr(orders, "propose_ideas", linked_meanwhile)
     await discord.send("/ideas")

@@ -13,7 +13,7 @@ from sqlalchemy import func, select, update
 from syllabot.bot.features.accounts import export
 from syllabot.bot.features.accounts.notes import _text
 from syllabot.bot.incoming import Upload
-from syllabot.storage.questions import Ask
+from syllabot.storage.questions import QuestionRow
 from syllabot.storage.runs import RunRow
 from syllabot.storage.table import Table
 from syllabot.tutor.accounts import forgetting
@@ -121,9 +121,9 @@ async def test_export_holds_all_that_is_theirs_and_forget_leaves_none_of_it(scho
     await ada.send(upload=Upload("notes.txt", len(content), read))
     async with school.tutor.db.write() as session:  # as a question asked in a study group is stored
         elsewhere = (await bo.learner()).id
-        await session.execute(update(Ask).values(learner_id=elsewhere))
+        await session.execute(update(QuestionRow).values(learner_id=elsewhere))
         await session.execute(
-            update(RunRow).where(RunRow.id.in_(select(Ask.run_id))).values(learner_id=elsewhere)
+            update(RunRow).where(RunRow.id.in_(select(QuestionRow.run_id))).values(learner_id=elsewhere)
         )
     await school.tutor.library.prepare((await ada.learner()).id)
 

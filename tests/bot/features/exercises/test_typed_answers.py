@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 
 from syllabot.bot.conversation import Conversation
 from syllabot.storage.courses import EnrolmentRow
-from syllabot.storage.questions import Ask
+from syllabot.storage.questions import QuestionRow
 from syllabot.storage.quizzes import Attempt, QuizItem
 from tests.school import letter
 
@@ -35,7 +35,7 @@ async def test_a_typed_answer_is_marked_and_costs_no_question(school, tutor, for
     typed = form.format(letter=chosen, lower=chosen.lower(), number="ABCD".index(chosen) + 1, words=words)
     (page,) = await ada.send(typed)
     assert page.text.startswith("✅" if right else "❌") and "Question 2 of" in page.text
-    assert (await count(tutor, Attempt), await count(tutor, Ask)) == (1, 0)
+    assert (await count(tutor, Attempt), await count(tutor, QuestionRow)) == (1, 0)
 
 
 async def test_a_question_stays_a_question_and_an_unclear_answer_is_not_guessed(school, tutor):
@@ -43,7 +43,7 @@ async def test_a_question_stays_a_question_and_an_unclear_answer_is_not_guessed(
     await ada.send("How do tides work?")
     (page,) = await ada.send("a or b")
     assert "I marked nothing" in page.text and "Question 1 of" in page.text
-    assert (await count(tutor, Attempt), await count(tutor, Ask)) == (0, 1)
+    assert (await count(tutor, Attempt), await count(tutor, QuestionRow)) == (0, 1)
 
 
 async def test_a_whole_quiz_can_be_typed_and_then_a_letter_marks_nothing(school, tutor):
@@ -62,7 +62,7 @@ async def test_the_zone_and_the_hour_are_still_awaited_after_an_answer(school, t
     for text in ("/learn tides", "b", "2", "Ontario", "a", "quarter to eight"):
         await ada.send(text)
     assert "07:45, America/Toronto" in ada.last.text
-    assert (await count(tutor, Attempt), await count(tutor, Ask)) == (3, 0)
+    assert (await count(tutor, Attempt), await count(tutor, QuestionRow)) == (3, 0)
 
 
 async def test_of_several_open_quizzes_it_is_the_one_shown_last_or_replied_to(school, tutor):
@@ -101,7 +101,7 @@ async def test_in_a_group_a_typed_letter_is_sent_to_the_buttons(school, tutor):
     admin = school.member(school.chat(), "Ada", admin=True)
     await admin.send("/study tides at 9am")
     await admin.send("1B", reply_to=admin.last)
-    assert "tap its buttons" in admin.private_replies[-1] and await count(tutor, Ask) == 0
+    assert "tap its buttons" in admin.private_replies[-1] and await count(tutor, QuestionRow) == 0
 
 
 @pytest.mark.parametrize(("language", "talk", "topic"), [("en", "hi", "Go"), ("ko", "안녕하세요", "C")])

@@ -9,7 +9,7 @@ from syllabot.bot.phrases.subscriptions import read_subscription
 from syllabot.domain.limits import GROUPS_PER_LEARNER
 from syllabot.storage.courses import EnrolmentRow, Topic
 from syllabot.storage.learners import owners
-from syllabot.storage.questions import Ask
+from syllabot.storage.questions import QuestionRow
 from syllabot.storage.quizzes import Attempt
 from syllabot.storage.reviews import Review
 from syllabot.storage.runs import RunRow
@@ -240,7 +240,7 @@ async def test_a_guest_can_export_and_erase_what_is_theirs_and_do_nothing_else(
         assert not await guest.send("what is chess?") or "private" in guest.last.text
         assert "all erased" in (await guest.press("Erase everything")).text
         assert await guest.learner() is None
-    assert (await count(school, Attempt), await count(school, Ask), providers.calls) == (0, 0, [])
+    assert (await count(school, Attempt), await count(school, QuestionRow), providers.calls) == (0, 0, [])
 
 
 @on_both
@@ -262,7 +262,13 @@ async def test_erasing_a_group_leaves_members_their_own_progress(school, group, 
     await school.wait(days=1)
     await ada.tap(choices(quiz, right=True)[1], quiz)
     assert len(group.messages) == before
-    assert [await count(school, table) for table in (Attempt, Review, Topic, Ask, RunRow)] == [1, 1, 1, 0, 0]
+    assert [await count(school, table) for table in (Attempt, Review, Topic, QuestionRow, RunRow)] == [
+        1,
+        1,
+        1,
+        0,
+        0,
+    ]
     assert "chapter 1 of" in (await admin.send("/study tides"))[-2].text
 
 

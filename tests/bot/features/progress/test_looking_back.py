@@ -3,7 +3,7 @@ import io
 import pytest
 from PIL import Image
 
-from syllabot.domain.accounts import Platform
+from syllabot.platforms import Platform
 from tests.pupils import asked
 
 pytestmark = pytest.mark.usefixtures("writer")

@@ -99,7 +99,7 @@ async def test_in_a_backlog_each_chapter_is_started_before_those_who_would_wait_
         learner_id = (await person.learner()).id
         await enrol(school.tutor, learner_id, interest)
         await person.send("/resume")
-    monkeypatch.setattr(tick, "set_going", note)
+    monkeypatch.setattr(tick, "advance_order", note)
     school.clock.now += timedelta(days=1)
     await school.tick()
     assert len(started) == 5 and set(started[:2]) == set(started[2:4]) == {"tides", "chess"}

@@ -9,8 +9,8 @@ import pytest
 from syllabot.domain.errors import SourceError
 from syllabot.run import Run
 from syllabot.sources.source import Query
+from syllabot.tutor.sources.lesson_sources import UserFeeds
 from syllabot.tutor.sources.polling import poll_due
-from syllabot.tutor.sources.supply import UserFeeds
 from tests.fakes.web import Story, stories
 
 SUBJECTS = {"objects": "Objects and Values", "import": "Importing Modules", "naming": "Names and Scopes"}

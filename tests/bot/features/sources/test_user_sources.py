@@ -15,7 +15,7 @@ from syllabot.storage.lessons import LessonRow
 from syllabot.storage.runs import RunRow, StepRow
 from syllabot.tutor.courses.enrolment import stop_following
 from syllabot.tutor.lessons import teaching
-from syllabot.tutor.sources.choices import remove
+from syllabot.tutor.sources.managing import remove
 from syllabot.tutor.sources.polling import start_polling
 from tests.fakes.web import FakeWeb, Story, stories
 from tests.fakes.web_documents import opml, pdf

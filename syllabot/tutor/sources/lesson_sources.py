@@ -35,12 +35,12 @@ class SourceChoices(NamedTuple):
     muted_sites: frozenset[str]
 
 
-def is_own_course(enrolment: EnrolmentRow) -> bool:
+def is_from_user_source(enrolment: EnrolmentRow) -> bool:
     """Whether the course was built from a source that the learner added."""
     return any(location.startswith(USER_SOURCE_PREFIX) for location in enrolment.topic.locations)
 
 
-async def personal(tutor: Tutor, enrolment: EnrolmentRow) -> SourceChoices:
+async def source_choices(tutor: Tutor, enrolment: EnrolmentRow) -> SourceChoices:
     """What this learner has added to a course, and what they keep out of it."""
     async with tutor.db.read() as session:
         muted = frozenset((await muted_by(session, enrolment.learner_id)).values())
@@ -51,7 +51,7 @@ async def personal(tutor: Tutor, enrolment: EnrolmentRow) -> SourceChoices:
         if documents := [source.article_id for source in attached if source.article_id]:
             sources.append(UserDocuments(tutor.db, documents))
         if feeds := [source.id for source in attached if not source.article_id]:
-            digest = is_own_course(enrolment) and enrolment.finished
+            digest = is_from_user_source(enrolment) and enrolment.finished
             sources.append(UserFeeds(tutor, enrolment.learner_id, feeds, muted, digest=digest))
     return SourceChoices(sources, muted)
 
@@ -126,7 +126,7 @@ class UserFeeds:
         async with self._tutor.db.read() as session:
             of_feeds = await feed_faults(session, self._source_ids)
         for fault in (*of_pages, *(of_feeds if all(of_feeds) else ())):
-            if fault and fault.may_pass:
+            if fault and fault.is_transient:
                 raise Unusable(fault)
 
     async def _candidates(self, query: Query) -> list[tuple[FeedEntry, str]]:

@@ -1,4 +1,4 @@
-"""What the trend sources share. A chart is one site's list of what is popular now."""
+"""What the trend sources share. A trend source reads one site's list of what is popular now."""
 
 import asyncio
 import textwrap
@@ -17,11 +17,11 @@ from syllabot.text.links import web_address
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
-SECONDS = 6  # a learner is waiting, and the other charts can do without this one
+SECONDS = 6  # a learner is waiting, and the other sources can do without this one
 ITEMS = 20
 
 
-class Chart(ABC):
+class TrendSource(ABC):
     name: str
     lean: Lean
 
@@ -73,7 +73,7 @@ def one_line(text: str | None, characters: int) -> str:
 
 
 def reason_of(error: SourceError) -> str:
-    """Why a chart failed, without the fetcher's advice, which is for someone who sent a link."""
+    """Why a source failed, without the fetcher's advice, which is for someone who sent a link."""
     if not isinstance(error, Unusable):
         return str(error)
     if error.fault is Fault.FORBIDDEN:

@@ -1,4 +1,4 @@
-"""Scans the charts, once for all learners, and looks for projects that exist."""
+"""Scans the sources, once for all learners, and looks for projects that exist."""
 
 import asyncio
 import re
@@ -17,17 +17,17 @@ from syllabot.run import Run
 from syllabot.settings import Settings
 from syllabot.sources.catalog import Catalog
 from syllabot.sources.source import Query
-from syllabot.sources.trends.chart import ITEMS, Chart, one_line, reason_of
 from syllabot.sources.trends.github import GitHub
 from syllabot.sources.trends.hacker_news import HackerNews
 from syllabot.sources.trends.reddit import Reddit
+from syllabot.sources.trends.source import ITEMS, TrendSource, one_line, reason_of
 from syllabot.sources.trends.wikipedia import MostRead
 from syllabot.sources.trends.youtube import YouTube
 
 FRESH_SECONDS = 3600
 RETRY_SECONDS = 60
 _PROJECTS = 5
-# Charts are full of these, and none of them is something to make a toy of.
+# Trending lists are full of these, and none of them is something to make a toy of.
 _GRIM = re.compile(
     r"\b(?:deaths?|dies|died|killed|killings?|killer|murder\w*|massacre|shooting|bombing|suicide|rape\w*"
     r"|porn\w*|xxx|nsfw|sex\w*|obituary|terroris\w+)\b",
@@ -47,19 +47,19 @@ class _Scan(NamedTuple):
     fresh_until: float
 
 
-class Scout:
+class TrendSearch:
     def __init__(self, catalog: Catalog, settings: Settings) -> None:
         fetcher = catalog.fetcher
         self._catalog = catalog
         self._offline = settings.offline
         self._github = GitHub(fetcher, settings)
-        others = (chart(fetcher, settings) for chart in (MostRead, Reddit, YouTube))
-        self._charts = [HackerNews(fetcher, settings), self._github, *others]
-        self._scans: dict[Chart, _Scan] = {}
-        self._turns: defaultdict[Chart, asyncio.Lock] = defaultdict(asyncio.Lock)
+        others = (source(fetcher, settings) for source in (MostRead, Reddit, YouTube))
+        self._sources = [HackerNews(fetcher, settings), self._github, *others]
+        self._scans: dict[TrendSource, _Scan] = {}
+        self._turns: defaultdict[TrendSource, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def scan(self, run: Run) -> tuple[list[Trend], list[Gap]]:
-        results = await asyncio.gather(*(self._scan(run, chart) for chart in self._charts))
+        results = await asyncio.gather(*(self._scan(run, source) for source in self._sources))
         trends = [trend for result in results if isinstance(result, list) for trend in result]
         return trends, [result for result in results if isinstance(result, Gap)]
 
@@ -74,17 +74,17 @@ class Scout:
             not_searched=tuple(name for name, projects in found.items() if projects is None),
         )
 
-    async def _scan(self, run: Run, chart: Chart) -> list[Trend] | Gap:
+    async def _scan(self, run: Run, source: TrendSource) -> list[Trend] | Gap:
         async with (
-            run.step("ideas/scan", chart.name, DataSource.CACHE, endpoint=chart.endpoint) as step,
-            self._turns[chart],
+            run.step("ideas/scan", source.name, DataSource.CACHE, endpoint=source.endpoint) as step,
+            self._turns[source],
         ):
-            scan = self._scans.get(chart)
+            scan = self._scans.get(source)
             if scan is None or scan.fresh_until < time.monotonic():
                 step.data_source = DataSource.REAL_API
-                found = await self._read(chart)
+                found = await self._read(source)
                 lasts = RETRY_SECONDS if isinstance(found, Gap) else FRESH_SECONDS
-                scan = self._scans[chart] = _Scan(found, datetime.now(UTC), time.monotonic() + lasts)
+                scan = self._scans[source] = _Scan(found, datetime.now(UTC), time.monotonic() + lasts)
             else:
                 step.detail["scanned_at"] = scan.at.isoformat(timespec="seconds")
             if isinstance(scan.found, Gap):
@@ -96,20 +96,20 @@ class Scout:
             step.items_returned = 0 if isinstance(scan.found, Gap) else len(scan.found)
             return scan.found
 
-    async def _read(self, chart: Chart) -> list[Trend] | Gap:
+    async def _read(self, source: TrendSource) -> list[Trend] | Gap:
         if self._offline:
-            return Gap(source=chart.name, reason="SYLLABOT_OFFLINE is set", failed=False)
-        if chart.lacks:
-            return Gap(source=chart.name, reason=f"it needs {chart.lacks}", failed=False)
+            return Gap(source=source.name, reason="SYLLABOT_OFFLINE is set", failed=False)
+        if source.lacks:
+            return Gap(source=source.name, reason=f"it needs {source.lacks}", failed=False)
         try:
-            listed = await chart.trends()
+            listed = await source.trends()
         except SourceError as error:
-            return Gap(source=chart.name, reason=reason_of(error), failed=True)
+            return Gap(source=source.name, reason=reason_of(error), failed=True)
         usable = {
             trend.url: trend for trend in listed if trend.url and trend.title and not _GRIM.search(trend.text)
         }
         return list(usable.values())[:ITEMS] or Gap(
-            source=chart.name, reason="it listed nothing", failed=True
+            source=source.name, reason="it listed nothing", failed=True
         )
 
     async def _on_github(self, run: Run, keywords: str) -> list[Project]:
