@@ -91,6 +91,11 @@ _UNDELIVERED = _RELEASED & LessonOrder.delivered_at.is_(None) & LessonOrder.less
 _IN_THE_OUTBOX = exists().where(Outgoing.delivers == LessonOrder.id, Outgoing.finished_at.is_(None))
 
 
+def _released_by(now: datetime) -> ColumnElement[bool]:
+    # As a bare comparison it draws SQLite to the index on (state, act_at), and through every learner's orders.
+    return (LessonOrder.act_at <= now + CLOCK_DRIFT).is_(True)
+
+
 async def orders_of(
     session: AsyncSession, learner_id: int, *conditions: ColumnElement[bool]
 ) -> list[LessonOrder]:
@@ -104,7 +109,7 @@ async def last_lesson_date(session: AsyncSession, learner_id: int, now: datetime
     Latest means by id, so that one dated by a wrong clock is soon outdated.
     """
     sent = LessonOrder.lesson_id.is_not(None) & (LessonOrder.delivered_at.is_not(None) | _IN_THE_OUTBOX)
-    served = (_RELEASED, sent | LessonOrder.reviews_only, LessonOrder.act_at <= now + CLOCK_DRIFT)
+    served = (_RELEASED, sent | LessonOrder.reviews_only, _released_by(now))
     dates = select(LessonOrder.local_date).where(LessonOrder.learner_id == learner_id, *served)
     return await session.scalar(dates.order_by(LessonOrder.id.desc()).limit(1))
 
@@ -195,9 +200,7 @@ async def reopen_making(session: AsyncSession, platform: Platform) -> None:
 async def latest_released(
     session: AsyncSession, learner_id: int, now: datetime, *, with_lesson: bool
 ) -> LessonOrder | None:
-    chosen = select(LessonOrder).where(
-        LessonOrder.learner_id == learner_id, _RELEASED, LessonOrder.act_at <= now + CLOCK_DRIFT
-    )
+    chosen = select(LessonOrder).where(LessonOrder.learner_id == learner_id, _RELEASED, _released_by(now))
     if with_lesson:
         chosen = chosen.where(LessonOrder.lesson_id.is_not(None))
     return await session.scalar(chosen.order_by(LessonOrder.id.desc()).limit(1))

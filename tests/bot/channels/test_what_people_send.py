@@ -87,7 +87,7 @@ async def test_a_number_among_numbers_is_not_guessed(platform, tutor, telegram):
             await ada.sees(answer)
         async with tutor.db.write() as session:
             question = await session.scalar(select(QuizItem).order_by(QuizItem.id))
-            question.order = (0, 1, 2, 3)
+            question.option_order = (0, 1, 2, 3)
             quiz = await session.get(ExerciseRow, question.exercise_id)
             quiz.body = quiz.body.model_copy(update={"options": ("2", "4", "1945", "16")})
         await ada.send("/today")
