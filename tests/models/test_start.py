@@ -4,10 +4,10 @@ import sys
 WARM_BESIDE_A_SLOW_IMPORT = """
 import asyncio, sys, threading, time
 import anthropic, openai
-from syllabot.agent.models import hire
+from syllabot.agent.models import load_models
 from syllabot.settings import Settings
 
-staff, begun = hire(Settings(openai_api_key="unused", anthropic_api_key="unused")), threading.Event()
+models, begun = load_models(Settings(openai_api_key="unused", anthropic_api_key="unused")), threading.Event()
 
 def hold_up(event, arguments):
     if event == "import" and arguments[0] == "httpx._api":
@@ -17,7 +17,7 @@ def hold_up(event, arguments):
 sys.addaudithook(hold_up)
 threading.Thread(target=__import__, args=["httpx"]).start()
 assert begun.wait(60)
-asyncio.run(staff.warm())
+asyncio.run(models.warm())
 """
 
 

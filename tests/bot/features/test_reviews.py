@@ -33,7 +33,7 @@ async def records_of(session, learner):
 async def answer_again(school, session, learner, quiz, *, right=True):
     quiz_id = await start_quiz(session, learner.id, [quiz])
     question = await session.scalar(select(QuizItem).where(QuizItem.quiz_id == quiz_id))
-    shown = question.order.index(quiz.body.answer) if right else None
+    shown = question.option_order.index(quiz.body.answer) if right else None
     await record_attempt(school.tutor, session, learner, question, shown)
 
 
@@ -116,7 +116,12 @@ async def test_options_are_shuffled_anew(school):
     await school.student()
     async with school.tutor.db.write() as session:
         await start_quiz(session, 1, [await session.get(ExerciseRow, 1)] * 60)
-        assert {order.index(0) for order in await session.scalars(select(QuizItem.order))} == {0, 1, 2, 3}
+        assert {order.index(0) for order in await session.scalars(select(QuizItem.option_order))} == {
+            0,
+            1,
+            2,
+            3,
+        }
 
 
 async def test_a_missed_concept_comes_back_as_a_fresh_checked_question(school, providers, monkeypatch):
