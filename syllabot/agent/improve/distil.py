@@ -1,5 +1,6 @@
 """Turns corrections, guides and judges' remarks into advice that is fit for a writer's prompt."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from difflib import SequenceMatcher
@@ -17,6 +18,7 @@ from syllabot.prompts import render
 from syllabot.run import Run
 
 GUIDE_CHARACTERS = 24_000
+_ABOUT_ONE_CONTEST = re.compile(r"\bWork [12]\b")  # a judge's remark, which means nothing to a writer
 
 
 class Distilled(BaseModel):
@@ -29,7 +31,7 @@ class GuidePoints(BaseModel):
 
 def usable_advice(advice: Iterable[str]) -> tuple[str, ...]:
     """Advice may echo a web page, and every writer will read it. So it is one short line, and no order."""
-    lines = (" ".join(text.split()) for text in advice)
+    lines = (" ".join(text.split()) for text in advice if not _ABOUT_ONE_CONTEST.search(text))
     return tuple(
         line
         for line in dict.fromkeys(lines)
