@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from syllabot.domain.ranking import Floats
-from syllabot.models.hub import HubModel, has_local_extra
+from syllabot.models.hub import HubModel, has_local_extra, processor
 from syllabot.settings.answers import AnswerSettings
 
 if TYPE_CHECKING:
@@ -37,6 +37,11 @@ class Embedder(Encoder):
     async def embed(self, text: str) -> Floats:
         """A unit vector. Raises `ModelError`."""
         return await asyncio.to_thread((await self.loaded()).embed, text)
+
+    async def embed_passage(self, text: str) -> Floats:
+        """A library's passages are many, so each waits its turn on the processor."""
+        async with processor():
+            return await self.embed(text)
 
     async def embed_query(self, text: str) -> Floats:
         """Queries are cached in memory only, so that none outlives its asker's /forget on disk."""

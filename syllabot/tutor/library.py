@@ -185,7 +185,7 @@ class Library:
         async with self._one_at_a_time:
             async with self._database.read() as session:
                 embedding = await store.cached_embedding(session, key)
-            embedding = embedding or (await embedder.embed(text)).astype(_STORED_VECTOR).tobytes()
+            embedding = embedding or (await embedder.embed_passage(text)).astype(_STORED_VECTOR).tobytes()
             async with self._database.write() as session:
                 await store.keep_embedding(session, passage.id, key, embedding)
         return embedding
