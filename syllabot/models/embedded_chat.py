@@ -1,6 +1,7 @@
 """A chat model that runs on this machine: fetched once, loaded when it is needed, and unloaded when idle."""
 
 import asyncio
+import json
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import replace
@@ -11,7 +12,7 @@ from pathlib import Path
 from syllabot.cancelling import cancel_all
 from syllabot.domain.errors import ModelError
 from syllabot.models import gguf_files, hub
-from syllabot.models.backend import Ending, ModelUnavailable, PassingFault, Request
+from syllabot.models.backend import Ending, ModelUnavailable, PassingFault, Request, Stop
 from syllabot.models.embedded_server import Server
 from syllabot.models.profile import slowness
 from syllabot.settings.models import ModelSettings
@@ -71,13 +72,18 @@ class EmbeddedBackend:
 
     async def _generate(self, request: Request, pieces: asyncio.Queue[str | Ending | None]) -> None:
         async with hub.processor():
-            client = (await self._running()).client
+            client, text = (await self._running()).client, ""
             try:
                 system, user = await client.escaped(request.system), await client.escaped(request.user)
                 # Always streamed, so that a call in the background can give way at any word.
                 reply = client.generate(replace(request, system=system, user=user, streamed=True))
                 async with aclosing(reply):
                     async for piece in reply:
+                        if isinstance(piece, str):
+                            text += piece
+                        elif request.schema and _is_whole_json(text):
+                            # The grammar lets it go on with white space, which may run into the limit.
+                            piece = replace(piece, stop=Stop.COMPLETE)
                         pieces.put_nowait(piece)
             except PassingFault:
                 await self._stop()  # dead or broken: the next attempt gets a new one
@@ -111,3 +117,11 @@ class EmbeddedBackend:
         await asyncio.sleep(60 * self._settings.embedded_idle_minutes)
         if not self._calls:
             await self._stop()
+
+
+def _is_whole_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except ValueError:
+        return False
+    return True

@@ -12,7 +12,9 @@ from pydantic import BaseModel
 
 from syllabot.domain.errors import ModelError
 from syllabot.models import embedded_chat, hub
+from syllabot.models.backend import Request, Stop
 from syllabot.models.lineup import open_chat_model
+from syllabot.models.schema import wire_schema
 from syllabot.prompts import Prompt
 from syllabot.run import Run
 from syllabot.settings.models import ModelSettings
@@ -62,6 +64,21 @@ async def test_it_obeys_a_schema_and_comes_back_after_a_kill(open_model):
     [server] = servers()
     server.kill()
     assert await fruit_from(model) == first and servers() != [server]
+
+
+async def test_a_whole_object_is_complete_even_if_the_limit_falls_right_after_it(open_model):
+    backend = open_model().backend
+    await backend.warm()
+
+    async def reply(limit):
+        request = Request("Reply in JSON.", "Name a fruit.", limit, wire_schema(Fruit))
+        *pieces, ending = [piece async for piece in backend.generate(request)]
+        return "".join(pieces).strip(), ending
+
+    whole, ending = await reply(200)
+    text, ending = await reply(ending.usage.output_tokens - 1)
+    assert (text, ending.stop) == (whole, Stop.COMPLETE)
+    assert (await reply(3))[1].stop is Stop.CUT_SHORT
 
 
 async def test_its_port_is_on_loopback_and_its_key_is_nowhere_to_be_read(open_model, monkeypatch):
