@@ -257,3 +257,13 @@ async def test_a_scheduled_lesson_is_as_complete_for_fewer_drafts(staff, provide
         assert (await make_lesson(run, staff, [Shelf(articles())], assignment())).complete
         drafts[run.scheduled] = sum(step.step == "lesson/quiz" for step in run.steps)
     assert drafts[True] < drafts[False]
+
+
+async def test_every_job_on_a_source_begins_with_it_so_that_a_model_reads_it_once(run, staff, providers):
+    await make_lesson(run, staff, [Shelf(articles())], assignment())
+
+    cards, quizzes = (
+        {call.system + call.user.partition("</data>")[0] for call in providers.calls_for(shape)}
+        for shape in ("CardDraft", "QuizDraft")
+    )
+    assert quizzes and quizzes <= cards and all("[1] " in opening for opening in cards)
