@@ -10,7 +10,7 @@ from syllabot.prompts import language_name
 
 LARGER_MODEL = (
     "Set OPENAI_API_KEY or ANTHROPIC_API_KEY, "
-    "or point OPENAI_BASE_URL at a server such as Ollama with a multilingual model."
+    "or name a multilingual model of 7B or more, such as SYLLABOT_WRITER=local:Qwen/Qwen3-8B-GGUF."
 )
 
 _LINK = re.compile(
@@ -63,3 +63,10 @@ def require_language(writer: ChatModel, language: str) -> None:
         raise UnsupportedLanguage(
             f"The model {writer.name} cannot write {language_name(language)}. {LARGER_MODEL}"
         )
+
+
+def require_lesson_language(writer: ChatModel, language: str) -> None:
+    """The small jobs of a lesson take sentences apart by the rules of English, whoever writes them."""
+    require_language(writer, language)
+    if writer.profile.small_jobs and not re.match(r"en\b|en_", language):
+        raise UnsupportedLanguage(f"The model {writer.name} writes lessons only in English. {LARGER_MODEL}")

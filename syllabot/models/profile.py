@@ -12,7 +12,8 @@ from syllabot.settings.models import ModelSettings
 EMBEDDED_WRITER = "local:HuggingFaceTB/SmolLM3-3B"
 EMBEDDED_VERIFIER = "local:MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 
-_LANGUAGES = {"smollm2": frozenset({"en"}), "smollm3": frozenset({"en", "de", "es", "fr", "it", "pt"})}
+# Those that each was seen to write well, which are fewer than its makers list.
+_LANGUAGES = {"smollm2": frozenset({"en"}), "smollm3": frozenset({"en", "es", "it", "pt"})}
 _FULL_JOBS_FROM = 7  # billions of parameters
 _DEFAULT_BILLIONS, _DEFAULT_SPEED = 3, 13  # the default writer, and the tokens it reads a second on one core
 _BYTES_A_PARAMETER = 0.6  # at four bits

@@ -84,6 +84,8 @@ async def test_nothing_is_paid_for_a_subject_with_no_source(run, staff, provider
 async def test_a_writer_without_the_language_says_what_would_do(run, hire_with):
     with pytest.raises(UnsupportedLanguage, match=r"cannot write Korean.*OPENAI_API_KEY"):
         await plan_course(run, hire_with(writer="local:HuggingFaceTB/SmolLM3-3B"), [], "조석", "ko")
+    with pytest.raises(UnsupportedLanguage, match="lessons only in English"):
+        await plan_course(run, hire_with(writer="local:HuggingFaceTB/SmolLM3-3B"), [], "mareas", "es")
 
 
 async def test_a_course_from_a_document_covers_it_once_in_order_and_in_private(run, staff):

@@ -4,7 +4,7 @@ from syllabot.agent.lesson.quizzes import QuizDesk
 from syllabot.agent.lesson.small.facts import plain_facts
 from syllabot.agent.lesson.stretches import Stretch, whole
 from syllabot.agent.staff import Staff
-from syllabot.agent.wording import require_language
+from syllabot.agent.wording import require_lesson_language
 from syllabot.domain.answers import Answer
 from syllabot.domain.articles import Citation, SourceKind
 from syllabot.domain.course import Chapter
@@ -18,7 +18,7 @@ _MOST_STRETCHES = 3
 
 async def quiz_on(run: Run, staff: Staff, question: str, answer: Answer, language: str) -> Quiz:
     """Raises `Insufficient` if no draft passes."""
-    require_language(staff.writer, language)
+    require_lesson_language(staff.writer, language)
     stretches = [_stretch(citation) for citation in answer.citations]
     usable = [stretch for stretch in stretches if not staff.writer.profile.small_jobs or plain_facts(stretch)]
     subject = stretches[0].article.title

@@ -9,7 +9,7 @@ from syllabot.agent.lesson.quizzes import QuizDesk
 from syllabot.agent.lesson.rank import rank
 from syllabot.agent.lesson.stretches import Stretch
 from syllabot.agent.staff import Staff
-from syllabot.agent.wording import require_language
+from syllabot.agent.wording import require_lesson_language
 from syllabot.domain.errors import Insufficient, ModelError, OverBudget, SyllabotError
 from syllabot.domain.lesson import Assignment, Card, Exhausted, Lesson, Quiz, Stage
 from syllabot.run import Run
@@ -36,7 +36,7 @@ async def make_lesson(
     ranking: Ranking = rank,
 ) -> Lesson:
     """Whatever passed the verifier, if a card did. Raises `Exhausted`, or `Insufficient`."""
-    require_language(staff.writer, assignment.language)
+    require_lesson_language(staff.writer, assignment.language)
     assignment = sized_for(staff, assignment)
     await on_stage(Stage.COLLECTING)
     stretches, failed_sources = await collect(run, staff, sources, assignment, ranking=ranking)

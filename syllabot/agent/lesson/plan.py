@@ -43,7 +43,7 @@ async def plan_course(
     learnings: Sequence[str] = (),
 ) -> Course:
     """Raises `Insufficient`, `UnsupportedLanguage` or `ModelError`. There is no generic plan."""
-    wording.require_language(staff.writer, language)
+    wording.require_lesson_language(staff.writer, language)
     outline = Outline(interest, language, on_first=on_first_chapter)
     if stretches := await own_material(run, sources, interest):
         outline.private = any(stretch.article.private for stretch in stretches)
@@ -63,7 +63,7 @@ async def revise_course(
     run: Run, staff: Staff, interest: str, language: str, course: Course, keep: int, wish: str
 ) -> Course:
     """Plan again, as the learner wishes, after the first `keep` chapters."""
-    wording.require_language(staff.writer, language)
+    wording.require_lesson_language(staff.writer, language)
     kept, rest = course.chapters[:keep], course.chapters[keep:]
     outline = Outline(
         interest,
