@@ -1,24 +1,105 @@
-"""A newly typed interest, to its first lesson, on the real embedded models and with no network."""
+"""Lessons and an answer on the real embedded models, each from a cold process and with no network."""
 
+import asyncio
+import json
+import os
+import subprocess
+import sys
 import time
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-from benchmarks.lesson import fresh_school, until_cards
-from syllabot.agent.staff import hire
+import psutil
+
 from syllabot.models.profile import EMBEDDED_VERIFIER, EMBEDDED_WRITER
-from syllabot.settings.models import ModelSettings
 
-MODELS = {"writer": EMBEDDED_WRITER, "planner": EMBEDDED_WRITER, "verifier": EMBEDDED_VERIFIER}
+ARTICLE = str(Path(__file__).with_name("tides.md"))
+QUESTION = ("ask", "Why does the Mediterranean have such small tides?", "--source", ARTICLE)
+MODELS = {"WRITER": EMBEDDED_WRITER, "PLANNER": EMBEDDED_WRITER, "VERIFIER": EMBEDDED_VERIFIER}
 
 
-async def measure(interest="Python"):
+class Timed(NamedTuple):
+    result: dict
+    started: float
+    seconds: float
+    peak_mb: int
+    said_at: dict  # each line of progress, and the seconds until it was shown
+
+    def until_step(self, name):
+        times = (step["fetched_at"] for step in self.result["run"]["trace"] if step["step"] == name)
+        return next((round(datetime.fromisoformat(at).timestamp() - self.started, 1) for at in times), None)
+
+    @property
+    def lesson_seconds(self):
+        """None for a lesson that falls short."""
+        return self.seconds if (len(self.result["cards"]), len(self.result["quizzes"])) == (1, 3) else None
+
+
+async def measure(busy=True):
     """Loading the models is timed. Downloading them is not."""
-    downloader = hire(ModelSettings(**MODELS))
-    await downloader.warm()
-    await downloader.aclose()
-    async with fresh_school(**MODELS, offline=True) as school:
-        newcomer, started = school.person(), time.monotonic()
-        await newcomer.send(f"/learn {interest}", wait=False)
-        arrived, lessons = await until_cards(school.tutor, (await newcomer.learner()).id, 1)
-    cards, quizzes = lessons[0] if lessons else (0, 0)
-    seconds = round(arrived - started, 1) if (cards, quizzes) == (1, 3) else None
-    return {"embedded_lesson_s": seconds, "cards": cards, "quizzes": quizzes}
+    await _syllabot(*QUESTION)
+    python = await _syllabot("lesson", "Python")
+    article = await _syllabot("lesson", "Tides", "--source", ARTICLE)
+    answer = await _syllabot(*QUESTION)
+    figures = {
+        # A card is sent only with its quizzes.
+        "embedded_first_card_s": python.seconds if python.result["cards"] else None,
+        "card_checked_s": python.until_step("lesson/card-checked"),
+        "embedded_lesson_s": python.lesson_seconds,
+        "embedded_article_s": article.lesson_seconds,
+        "embedded_answer_s": answer.seconds if _is_written(answer.result) else None,
+        "passage_s": answer.said_at.get("Reading…"),
+        "embedded_peak_mb": max(timed.peak_mb for timed in (python, article, answer)),
+    }
+    if busy:
+        with _a_busy_core():
+            figures["embedded_busy_s"] = (await _syllabot("lesson", "Python")).lesson_seconds
+    return figures
+
+
+def _is_written(answer):
+    """As against quoted, which is what remains when the writer's words fail their check."""
+    checks = (step["detail"] for step in answer["run"]["trace"] if step["step"] == "verify claims")
+    return any(verdict["accepted"] for check in checks for verdict in check["verdicts"])
+
+
+@contextmanager
+def _a_busy_core():
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as spinning:
+        try:
+            yield
+        finally:
+            spinning.kill()
+
+
+async def _syllabot(*arguments):
+    with TemporaryDirectory() as home:
+        others = {name: value for name, value in os.environ.items() if not name.startswith("SYLLABOT_")}
+        own = {f"SYLLABOT_{name}": value for name, value in (MODELS | {"HOME": home, "OFFLINE": "1"}).items()}
+        started = time.time()
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-c", "from syllabot.cli.main import main; main()", *arguments, "--json"),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=others | own,
+            cwd=home,
+        )
+
+        async def progress():
+            return {line.decode().strip(): round(time.time() - started, 1) async for line in process.stderr}
+
+        printed, said_at, peak = await asyncio.gather(process.stdout.read(), progress(), _peak_mb(process))
+    return Timed(json.loads(printed), started, round(time.time() - started, 1), peak, said_at)
+
+
+async def _peak_mb(process):
+    """Of the process and its children together."""
+    parent, peak = psutil.Process(process.pid), 0
+    while process.returncode is None:
+        with suppress(psutil.Error):
+            peak = max(peak, sum(p.memory_info().rss for p in (parent, *parent.children(recursive=True))))
+        await asyncio.sleep(0.2)
+    return round(peak / 1e6)
