@@ -74,3 +74,9 @@ def test_periods_are_in_order_and_each_last_one_ends_where_this_one_starts(today
         assert (
             Period(f"this_{unit}").dates(today).first - Period(f"last_{unit}").dates(today).last
         ).days == 1
+
+
+@pytest.mark.parametrize("pointer", [", as evidenced by", " as stated in evidence", ", according to"])
+def test_words_that_point_at_a_marker_go_with_it(pointer):
+    [sentence] = drafted_sentences(f"Tides follow the Moon{pointer} [3].")
+    assert (sentence.text, sentence.numbers) == ("Tides follow the Moon.", (3,))

@@ -18,6 +18,8 @@ _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+")
 _CODE_BLOCK = re.compile(r"(```.*?(?:```|\Z))", re.DOTALL)
 # Inline code is matched only to be stepped over, and `row[0] is` is an index, not a marker.
 _MARKER = re.compile(r"`[^`]*`|\w\[\d+\](?= [a-z=])|(?P<marker> *\[\d{1,4}(?: *[,;–-] *\d{1,4})*\])")
+# Without its marker, "as shown in [3]" would be left dangling.
+_POINTS_AT_A_MARKER = re.compile(r",? (?:as \w+ (?:by|in)|according to)(?: (?:the )?evidence)?(?= \[\d)")
 _HALF_A_MARKER = re.compile(r" *\[[\d,;–\- ]*\Z")
 
 
@@ -93,7 +95,7 @@ def _line(text: str, markers: list[tuple[int, str]], lead: str) -> Iterator[Draf
 
 
 def _without_markers(line: str) -> tuple[str, list[tuple[int, str]]]:
-    text, markers, end = "", [], 0
+    line, text, markers, end = _POINTS_AT_A_MARKER.sub("", line), "", [], 0
     for found in _MARKER.finditer(line):
         if found["marker"]:
             text += line[end : found.start()]
