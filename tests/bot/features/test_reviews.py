@@ -206,7 +206,7 @@ async def test_linking_two_accounts_counts_a_shared_question_once(school):
     if asking.buttons:
         await there.press(next(iter(asking.buttons)))
     assert (await there.learner()).id == (await here.learner()).id
-    progress = await progress_of(school.tutor, await here.learner())
+    progress = await progress_of(school.tutor, (await here.learner()).record())
     assert progress.xp == progress.recent.xp == 20
 
 
