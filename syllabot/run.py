@@ -4,7 +4,7 @@ import asyncio
 import time
 import uuid
 from collections import defaultdict, deque
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from datetime import UTC, datetime
@@ -23,7 +23,7 @@ class Ledger(Protocol):
     """Where a run's spending is capped and its steps are stored."""
 
     async def reserve(self, cost: Cost) -> None:
-        """Set `cost` aside, or raise `OverBudget`."""
+        """Set `cost` aside, or raise `OverBudget`. Raises `Erased` if the run must not go on."""
 
     async def record(self, step: Step, reserved: Cost) -> None:
         """Store `step`, and replace what was reserved for it by what it cost, even if cancelled."""
@@ -39,13 +39,8 @@ class Run:
         earlier: Iterable[Step] = (),
         *,
         scheduled: bool = False,
-        check: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
-        """`earlier` holds the steps of the same run from before a restart.
-
-        `check` is awaited before anything goes to a model or a service, and raises to stop the run.
-        """
-        self._check = check
+        """`earlier` holds the steps of the same run from before a restart."""
         self.id = run_id or uuid.uuid4().hex[:16]
         self.scheduled = scheduled  # nobody is waiting, so its cost matters more than its speed
         self.status = RunStatus.RUNNING
@@ -79,9 +74,7 @@ class Run:
 
         The step is charged all of `reserve` unless the caller sets its real `cost`.
         """
-        if self._check and (reserve or endpoint):
-            await self._check()
-        if reserve and self._ledger:
+        if self._ledger and (reserve or endpoint):
             await self._ledger.reserve(reserve)
         step = Step(
             step=name,

@@ -52,10 +52,6 @@ class StepRow(Table):
         return step
 
 
-async def run_exists(session: AsyncSession, run_id: str) -> bool:
-    return await session.scalar(select(RunRow.id).where(RunRow.id == run_id)) is not None
-
-
 async def close_run(
     session: AsyncSession, run_id: str, status: RunStatus, error: str | None, seconds: float
 ) -> None:

@@ -11,6 +11,7 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.budget import Spending, room_left
+from syllabot.domain.errors import Erased
 from syllabot.domain.schedule import DAY
 from syllabot.storage.database import Database
 from syllabot.storage.erased_usage import used_before_erasure
@@ -63,6 +64,7 @@ class UsageEntry(NamedTuple):
     charges: list[Charge]
     scheduled: bool
     step: StepRow | None = None
+    for_run: str | None = None  # raises `Erased` if this run is gone, as when any process erased its text
 
 
 class UsageWriter:
@@ -107,6 +109,8 @@ async def _until_idle() -> None:
 
 
 async def _enter(entry: UsageEntry, session: AsyncSession) -> list[Refusal]:
+    if entry.for_run and not await session.scalar(_LOCKED_RUN, {"id": entry.for_run}):
+        raise Erased
     refusals = _apply(entry, await _locked_rows(session, {charge.line for charge in entry.charges}))
     if step := entry.step:
         # A learner who asks to be forgotten takes their unfinished runs with them.

@@ -22,6 +22,7 @@ class StoredLedger:
 
     def __init__(self, tutor: Tutor, run_id: str, learner_id: int | None, scheduled: bool) -> None:
         self._tutor, self._run_id, self._scheduled = tutor, run_id, scheduled
+        self._erasable_run = run_id if learner_id else None
         self._queue = ("reservations", learner_id, scheduled)
         # Fixed for the run, so that what is reserved before midnight is settled on the same day.
         day, settings = tutor.now().date(), tutor.settings
@@ -36,7 +37,7 @@ class StoredLedger:
     async def reserve(self, cost: Cost) -> None:
         """Set `cost` aside. With no room, wait for calls in flight: most cost far less than they reserve."""
         queue = self._tutor.one_at_a_time(self._queue)
-        if queue.locked() or await self._try_to_reserve(cost):
+        if (cost and queue.locked()) or await self._try_to_reserve(cost):
             async with queue:
                 await self._wait_for_room(cost)
 
@@ -64,7 +65,8 @@ class StoredLedger:
 
         charges = self._charges(cost, FREE)
         capped = [charge._replace(cap=self._caps[charge.line]) for charge in charges]
-        entered = self._enter(capped + _in_flight(charges))
+        entry = UsageEntry(capped + _in_flight(charges), self._scheduled, for_run=self._erasable_run)
+        entered = self._tutor.usage_writer.enter(entry)
         try:
             return await asyncio.shield(entered)
         except asyncio.CancelledError:

@@ -6,12 +6,14 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from sqlalchemy.ext.asyncio import AsyncSession
+
 from syllabot.domain.errors import Erased, SyllabotError
 from syllabot.domain.runs import RunStatus, Step
 from syllabot.run import Run, current_run_id
 from syllabot.storage.database import Database
 from syllabot.storage.learners import LearnerRow
-from syllabot.storage.runs import RunRow, close_run, run_exists, steps_of
+from syllabot.storage.runs import RunRow, close_run, steps_of
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.ledger import StoredLedger
 
@@ -33,18 +35,19 @@ async def recorded(
     It ends with the status of the error that leaves the block, the status that the block set, or `ok`.
     """
     run_id = run_id or Run().id
-    async with tutor.db.write() as session:
+
+    async def open_row(session: AsyncSession) -> tuple[RunRow, list[Step]]:
         if row := await session.get(RunRow, run_id):
             row.status, row.error = RunStatus.RUNNING, None
-            earlier = await steps_of(session, run_id)
-        elif learner_id and not await session.get(
-            LearnerRow, learner_id, with_for_update={"key_share": True, "read": True}
-        ):
+            return row, await steps_of(session, run_id)
+        held = {"key_share": True, "read": True}
+        if learner_id and not await session.get(LearnerRow, learner_id, with_for_update=held):
             raise Erased
-        else:
-            row = RunRow(id=run_id, kind=kind, subject=subject, learner_id=learner_id, started_at=tutor.now())
-            session.add(row)
-            earlier = []
+        row = RunRow(id=run_id, kind=kind, subject=subject, learner_id=learner_id, started_at=tutor.now())
+        session.add(row)
+        return row, []
+
+    row, earlier = await tutor.db.write_briefly(open_row)
     run = resumed(tutor, row, earlier, scheduled=scheduled)
     outer_run_id, started, error = current_run_id.get(), time.monotonic(), None
     current_run_id.set(run_id)
@@ -70,17 +73,9 @@ async def recorded(
 
 def resumed(tutor: Tutor, row: RunRow, earlier: list[Step], *, scheduled: bool = False) -> Run:
     """Add steps to a stored run without changing how it ended."""
-
-    async def check() -> None:
-        """Raise `Erased` if the run's row is gone, as it is once any process erases the learner's text."""
-        async with tutor.db.read() as session:
-            if not await run_exists(session, row.id):
-                raise Erased
-
     ledger = StoredLedger(tutor, row.id, row.learner_id, scheduled)
-    return Run(ledger, row.id, earlier, scheduled=scheduled, check=check if row.learner_id else None)
+    return Run(ledger, row.id, earlier, scheduled=scheduled)
 
 
 async def _close(db: Database, run: Run, error: str | None, seconds: float) -> None:
-    async with db.write() as session:
-        await close_run(session, run.id, run.status, error, seconds)
+    await db.write_briefly(lambda session: close_run(session, run.id, run.status, error, seconds))

@@ -3,6 +3,8 @@
 from contextlib import suppress
 from datetime import datetime, timedelta
 
+from sqlalchemy.ext.asyncio import AsyncSession
+
 from syllabot.agent.lessons.reflect import reflect
 from syllabot.domain import notices
 from syllabot.domain.accounts import Address
@@ -52,8 +54,7 @@ async def begin_making(tutor: Tutor, order: LessonOrder) -> None:
     """Start an order's job, and only then mark it started, so that a crash in between just repeats the start."""
     urgent = order.trigger is not Trigger.SCHEDULED
     await tutor.jobs.start(MAKE_LESSON, order.id, attempt=order.tries, urgent=urgent)
-    async with tutor.db.write() as session:
-        await mark_making(session, order)
+    await tutor.db.write_briefly(lambda session: mark_making(session, order))
 
 
 async def make(tutor: Tutor, order_id: int) -> None:
@@ -117,7 +118,8 @@ MAKE_LESSON = Job("lesson", (make, release, reflect_on))
 
 
 async def _settle(tutor: Tutor, order_id: int, lesson: LessonRow | None, failure: str | None) -> None:
-    async with tutor.db.write() as session:
+
+    async def settle(session: AsyncSession) -> None:
         order = await locked_own(session, LessonOrder, order_id)
         if order is None or order.state not in (OrderState.WANTED, OrderState.MAKING):
             return
@@ -131,6 +133,8 @@ async def _settle(tutor: Tutor, order_id: int, lesson: LessonRow | None, failure
         order.tries += 1
         if now >= order.send_at:
             await tell_of_delay(session, order, now)
+
+    await tutor.db.write_briefly(settle)
 
 
 def _may_pass(failure: str | None) -> bool:

@@ -45,7 +45,8 @@ _DELIVERING = (LessonCards, GroupCards, NoLesson, CourseFinished, ReviewsAlone)
 async def release(tutor: Tutor, order_id: int) -> None:
     """Post a ready order's notices, and start its quiz, in one transaction."""
     now = tutor.now()
-    async with tutor.db.write() as session:
+
+    async def hand_over(session: AsyncSession) -> None:
         order = await locked_own(session, LessonOrder, order_id)
         if order is None or order.state is not OrderState.READY or order.act_at > now:
             return
@@ -64,6 +65,8 @@ async def release(tutor: Tutor, order_id: int) -> None:
             await _post(session, learner, order, notices, now)
         if order.trigger is not Trigger.SCHEDULED:
             await reschedule(session, learner, now)
+
+    await tutor.db.write_briefly(hand_over)
 
 
 async def tell_of_delay(session: AsyncSession, order: LessonOrder, now: datetime) -> None:

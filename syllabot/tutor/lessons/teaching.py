@@ -58,8 +58,7 @@ async def plan_topic(
         on_first_chapter=on_first_chapter,
         learnings=await advice_for(tutor, run, "curricula"),
     )
-    async with tutor.db.write() as session:
-        await save_course(session, topic.id, course)
+    await tutor.db.write_briefly(lambda session: save_course(session, topic.id, course))
 
 
 async def _plan_and_begin(
@@ -111,8 +110,9 @@ async def _lesson_on_chapter(
             made_from=digest,
             created_at=tutor.now(),
         )
-        async with tutor.db.write() as session:
-            await save_lesson(session, row, lesson, spec, enrolment.learner_id)
+        await tutor.db.write_briefly(
+            lambda session: save_lesson(session, row, lesson, spec, enrolment.learner_id)
+        )
         return row
 
 
