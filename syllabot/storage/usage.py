@@ -100,12 +100,12 @@ class UsageWriter:
 
 async def _until_idle() -> None:
     """Wait, within limits, for a turn of the event loop in which nothing else happens."""
-    begun = turned = time.monotonic()
-    while turned - begun < _LONGEST_WAIT_FOR_IDLE:
+    give_up_at = time.monotonic() + _LONGEST_WAIT_FOR_IDLE
+    while (before := time.monotonic()) < give_up_at:
         await asyncio.sleep(0)
-        before, turned = turned, time.monotonic()
-        if turned - before < _IDLE_TURN:
+        if (turn := time.monotonic() - before) < _IDLE_TURN:
             return
+        await asyncio.sleep(turn)  # rather than spin, which would keep the database's threads from the interpreter
 
 
 async def _enter(entry: UsageEntry, session: AsyncSession) -> list[Refusal]:
