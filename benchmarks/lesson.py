@@ -22,8 +22,8 @@ from syllabot.storage.lesson_orders import LessonOrder
 from syllabot.storage.lessons import LessonRow, exercises_of
 from syllabot.storage.outbox import Outgoing
 from syllabot.tutor.courses.enrolment import enrol
-from syllabot.tutor.lessons.ordering import order_now
 from syllabot.tutor.lessons.making import begin_making
+from syllabot.tutor.lessons.ordering import order_now
 from tests.fakes.providers import Providers
 from tests.fakes.replies.verify import BENCHMARK_RATES
 from tests.fakes.web import BENCHMARK_DELAY, FakeWeb

@@ -15,7 +15,7 @@ class Role(StrEnum):
     OWNER = "owner"
     MEMBER = "member"
     GUEST = "guest"  # has answered in a study group, and has no access outside it
-    # A study group, which has a course, a quota and a cap as a person does. Rows hold the first of its names.
+    # A study group, which has a course, a quota and a cap as a person does. ROOM is first, since rows store it.
     ROOM = GROUP = "room"
 
 

@@ -10,14 +10,14 @@ from syllabot.agent.questions.research import AnswerContext
 from syllabot.domain.errors import PolicyBlocked
 from syllabot.domain.questions import Answer, Question
 from syllabot.domain.runs import RunStatus
-from syllabot.evals.corpus import FILES, Corpus, QuestionRow, read_corpus
+from syllabot.evals.corpus import FILES, Corpus, CorpusQuestion, read_corpus
 from syllabot.evals.kind import EvalKind, EvalReport, Trial, share
 from syllabot.tutor.library import scratch_library
 from syllabot.tutor.questions.asking import library_search
 
 BRIEF_WORDS = 60  # past this, an answer could hold the right words by holding everything
 
-Judged = tuple[QuestionRow, tuple[RunStatus, Answer]]
+Judged = tuple[CorpusQuestion, tuple[RunStatus, Answer]]
 
 
 async def evaluate(trial: Trial, files: list[Path]) -> EvalReport:
@@ -27,7 +27,7 @@ async def evaluate(trial: Trial, files: list[Path]) -> EvalReport:
             library_search(library, reader, patient=small), (), library.reranker, lambda _: None
         )
 
-        async def ask(row: QuestionRow) -> tuple[RunStatus, Answer]:
+        async def ask(row: CorpusQuestion) -> tuple[RunStatus, Answer]:
             question = Question(text=row.question, language=row.lang, today=datetime.now(UTC).date())
             try:
                 answer = await answer_question(trial.run, trial.models, question, context)

@@ -15,7 +15,7 @@ class CorpusArticle(Row):
     url: str = ""
 
 
-class QuestionRow(Row):
+class CorpusQuestion(Row):
     question: str
     lang: str = "en"
     article_id: str | int | None = None
@@ -29,9 +29,9 @@ class QuestionRow(Row):
 class Corpus(NamedTuple):
     articles: list[Article]
     row_ids: dict[str, str | int]  # by `Article.id`
-    questions: list[QuestionRow]
+    questions: list[CorpusQuestion]
 
-    def lacks_the_article_of(self, row: QuestionRow) -> bool:
+    def lacks_the_article_of(self, row: CorpusQuestion) -> bool:
         return row.article_id is not None and row.article_id not in self.row_ids.values()
 
 
@@ -43,7 +43,7 @@ def read_corpus(files: list[Path]) -> Corpus:
     return Corpus(
         articles,
         {article.id: row.id for article, row in zip(articles, rows, strict=True)},
-        [row for path in files[1:] for row in read_rows(path, QuestionRow)],
+        [row for path in files[1:] for row in read_rows(path, CorpusQuestion)],
     )
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import JsonValue
 
 from syllabot.domain.articles import Article
-from syllabot.evals.corpus import FILES, QuestionRow, read_corpus
+from syllabot.evals.corpus import FILES, CorpusQuestion, read_corpus
 from syllabot.evals.kind import EvalKind, EvalReport, Trial, share
 from syllabot.run import Run
 from syllabot.tutor.library import scratch_library
@@ -18,7 +18,7 @@ async def evaluate(trial: Trial, files: list[Path]) -> EvalReport:
         await library.prepare(reader)
         searches = Run()  # they cost nothing, and a stored step for each would bury the trace
 
-        async def search(row: QuestionRow) -> Sequence[Article]:
+        async def search(row: CorpusQuestion) -> Sequence[Article]:
             return await library.search(searches, reader, row.question)
 
         found = await trial.each(corpus.questions, search, at_once=1)

@@ -5,7 +5,7 @@ from datetime import timedelta
 from syllabot.tutor.accounts.forgetting import SCRUB, scrub_at_any_size, scrub_if_quick
 from syllabot.tutor.context import PeriodicTask
 from syllabot.tutor.exercises.reports import RECHECK, UNDO
-from syllabot.tutor.exercises.variants import WRITE_FRESH
+from syllabot.tutor.exercises.variants import WRITE_VARIANTS
 from syllabot.tutor.ideas.orders import MAKE_IDEAS
 from syllabot.tutor.ideas.schedule import push_ideas
 from syllabot.tutor.improvement.cycle import IMPROVE, start_cycles
@@ -17,7 +17,7 @@ from syllabot.tutor.questions.interrupted import HEARTBEAT, apologise_for_interr
 from syllabot.tutor.sources.polling import IMPORT_FEEDS, POLL_FEEDS, start_polling
 from syllabot.tutor.tick import tick
 
-JOBS = (MAKE_LESSON, WRITE_FRESH, RECHECK, UNDO, MAKE_IDEAS, POLL_FEEDS, IMPORT_FEEDS, IMPROVE, SCRUB)
+JOBS = (MAKE_LESSON, WRITE_VARIANTS, RECHECK, UNDO, MAKE_IDEAS, POLL_FEEDS, IMPORT_FEEDS, IMPROVE, SCRUB)
 
 PERIODIC_TASKS = (
     PeriodicTask(tick, timedelta(seconds=2)),

@@ -18,6 +18,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from syllabot.domain.articles import Article
+from syllabot.domain.channels import Delivery
 from syllabot.domain.difficulty import Change
 from syllabot.domain.errors import ModelError, SourceError, SyllabotError
 from syllabot.domain.lessons import NO_MATERIAL
@@ -228,3 +229,15 @@ async def articles_on_chapter(session: AsyncSession, enrolment_id: int, chapter_
         .where(LessonOrder.enrolment_id == enrolment_id, LessonRow.chapter_id == chapter_id)
     )
     return list(await session.scalars(select(ArticleRow.body).where(ArticleRow.id.in_(cited))))
+
+
+async def has_unconfirmed_lesson(
+    session: AsyncSession, learner_id: int, but: int, *, since: datetime
+) -> bool:
+    """Whether the message of another order than `but` was lately given up with no send confirmed."""
+    given_up = (
+        Outgoing.learner_id == learner_id,
+        Outgoing.state == Delivery.UNKNOWN,
+        Outgoing.finished_at > since,
+    )
+    return bool(await session.scalar(select(exists().where(*given_up, Outgoing.delivers != but))))

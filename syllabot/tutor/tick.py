@@ -29,7 +29,7 @@ async def tick(tutor: Tutor, platforms: tuple[Platform, ...] = CHAT_PLATFORMS) -
     async with tutor.db.read() as session:
         learner_ids = await learners_to_plan(session, platforms, now)
     for learner_id in learner_ids:
-        async with _alone(f"learner {learner_id}"), tutor.db.write() as session:
+        async with _log_and_continue(f"learner {learner_id}"), tutor.db.write() as session:
             learner = await locked(session, learner_id)
             if learner.planned_at and learner.planned_at > tutor.now() + CLOCK_DRIFT:
                 await recover_from_wrong_clock(session, learner, now)
@@ -39,7 +39,7 @@ async def tick(tutor: Tutor, platforms: tuple[Platform, ...] = CHAT_PLATFORMS) -
     async with tutor.db.read() as session:
         orders = await orders_to_act_on(session, platforms, now)
     for order in _each_chapter_first(orders):
-        async with _alone(f"sitting {order.id}"):
+        async with _log_and_continue(f"lesson order {order.id}"):
             await advance_order(tutor, order)
 
 
@@ -56,7 +56,7 @@ def _each_chapter_first(orders: Sequence[LessonOrder]) -> Iterator[LessonOrder]:
 
 
 @asynccontextmanager
-async def _alone(subject: str) -> AsyncIterator[None]:
+async def _log_and_continue(subject: str) -> AsyncIterator[None]:
     """Log an error and go on, so that one learner's trouble never holds up the others."""
     try:
         yield

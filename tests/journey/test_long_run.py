@@ -98,7 +98,9 @@ class Simulation:
             self.change_the_weather()
             self.faults_on[day] |= self.faults
             # Nobody can be reached that day, or a reason may be lost on the way, which is not sent again.
-            if "platform" in self.faults and (hour >= 16 or len(self.faults) > 1):
+            # A lesson that may have arrived is sent only once more, so that the chat is not flooded.
+            unconfirmed = isinstance(self.school.send_fault, Unconfirmed)
+            if "platform" in self.faults and (hour >= 16 or len(self.faults) > 1 or unconfirmed):
                 self.excuse(self.actors)
             # Lessons are prepared 46 to 48 minutes before the hour, so this often falls in between.
             await self.school.wait(

@@ -21,7 +21,7 @@ async def follow_up(tutor: Tutor, quiz_state: QuizState) -> None:
     """Start writing variants, once a quiz has ended with a miss."""
     if quiz_state.next_question is None and quiz_state.right < len(quiz_state.answered):
         learner = quiz_state.learner
-        await tutor.jobs.start(WRITE_FRESH, learner.id, attempt=learner.today(tutor.now()).toordinal())
+        await tutor.jobs.start(WRITE_VARIANTS, learner.id, attempt=learner.today(tutor.now()).toordinal())
 
 
 async def write_variants(tutor: Tutor, learner_id: int) -> None:
@@ -41,7 +41,7 @@ async def write_variants(tutor: Tutor, learner_id: int) -> None:
             await asyncio.gather(*(_write(tutor, run, *row) for row in wanted))
 
 
-WRITE_FRESH = Job("fresh-questions", (write_variants,), in_background=True)
+WRITE_VARIANTS = Job("fresh-questions", (write_variants,), in_background=True)
 
 
 async def _write(tutor: Tutor, run: Run, origin: ExerciseRow, language: str, chapter_title: str) -> None:

@@ -9,16 +9,16 @@ from syllabot.domain.accounts import Role
 from syllabot.domain.courses import Level
 from syllabot.domain.difficulty import Change
 from syllabot.domain.errors import SyllabotError
-from syllabot.domain.schedule import DAY
+from syllabot.domain.schedule import DAY, Trigger
 from syllabot.storage import outbox
 from syllabot.storage.articles import add_to_library
 from syllabot.storage.learners import LearnerRow, locked_own
-from syllabot.storage.lesson_orders import LessonOrder
+from syllabot.storage.lesson_orders import LessonOrder, has_unconfirmed_lesson
 from syllabot.storage.lessons import LessonRow, articles_cited, mark_seen
 from syllabot.storage.quizzes import delete_quiz_of, has_attempts
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.courses.chapters import finish_chapter
-from syllabot.tutor.schedule.timetable import remake
+from syllabot.tutor.schedule.timetable import remake, reschedule
 
 _RESEND_AFTER = timedelta(hours=3)
 
@@ -40,9 +40,12 @@ async def shown_to_learner(tutor: Tutor, order_id: int) -> None:
 
 
 async def mark_unconfirmed(session: AsyncSession, order_id: int, now: datetime) -> None:
-    """Owe the day again after a send that nobody confirmed. The lesson comes later, unless it is opened."""
+    """Owe the day once more after sends that nobody confirmed. The lesson comes later, unless it is opened."""
     order = await locked_own(session, LessonOrder, order_id)
     if order is None or order.lesson_id is None:
+        return
+    # If sends do arrive and only their answers are lost, every further try is one more copy in the chat.
+    if await has_unconfirmed_lesson(session, order.learner_id, order.id, since=now - 2 * _RESEND_AFTER):
         return
     learner, later = await session.get_one(LearnerRow, order.learner_id), now + _RESEND_AFTER
     if learner.prepare_at and learner.today(later) == order.local_date and later < learner.prepare_at:
@@ -58,7 +61,8 @@ async def mark_refused(session: AsyncSession, order_id: int, now: datetime) -> N
         await mark_delivered(session, order_id, now)
         return
     await delete_quiz_of(session, order_id)
-    (await session.get_one(LessonRow, order.lesson_id)).made_from = None  # or it would be found again
+    lesson = await session.get_one(LessonRow, order.lesson_id)
+    lesson.made_from, lesson.complete = None, False  # or it would be found again, as kept or as shared
     order.lesson_id, order.failure = None, SyllabotError.cause
     await outbox.post(
         session,
@@ -68,6 +72,8 @@ async def mark_refused(session: AsyncSession, order_id: int, now: datetime) -> N
         key=order.key_of(notices.NoLesson),
         due_at=now,
     )
+    if order.trigger is not Trigger.SCHEDULED:  # it had taken the place of the day's lesson
+        await reschedule(session, await session.get_one(LearnerRow, order.learner_id), now)
 
 
 async def take_back(session: AsyncSession, order: LessonOrder, now: datetime) -> None:

@@ -34,7 +34,7 @@ async def rate(tutor: Tutor, learner_id: int, quiz_id: int, rating: Rating) -> Q
     return replace(quiz_state, rating=rating)
 
 
-async def tell(tutor: Tutor, learner_id: int, text: str) -> None:
+async def save_feedback(tutor: Tutor, learner_id: int, text: str) -> None:
     """Store written feedback, which shapes the learner's lessons from the next one on."""
     if len(text) > limits.FEEDBACK_CHARACTERS:
         raise TooLong("feedback", limits.FEEDBACK_CHARACTERS)

@@ -24,7 +24,7 @@ from syllabot.tutor.failures import failure_noted
 from syllabot.tutor.lessons.ordering import order_now
 from syllabot.tutor.lessons.release import release, tell_of_delay
 from syllabot.tutor.lessons.specs import lesson_request
-from syllabot.tutor.lessons.teaching import teach
+from syllabot.tutor.lessons.teaching import find_or_make_lesson
 from syllabot.tutor.runs import recorded, resumed
 
 # The last is repeated for the rest of the day.
@@ -81,7 +81,7 @@ async def make(tutor: Tutor, order_id: int) -> None:
                 run.reuse(
                     await steps_of_interrupted(session, "lesson", order.learner_id, enrolment.title, run_id)
                 )
-            lesson = await teach(tutor, run, enrolment, show_progress)
+            lesson = await find_or_make_lesson(tutor, run, enrolment, show_progress)
     await _settle(tutor, order_id, lesson, failure.cause)
 
 
@@ -94,7 +94,7 @@ async def reflect_on(tutor: Tutor, order_id: int) -> None:
         done = await reflection_of(session, order.run_id)
         row, steps = await session.get(RunRow, order.run_id), await steps_of(session, order.run_id)
         lesson = await session.get(LessonRow, order.lesson_id) if order.lesson_id else None
-    if _may_pass(order.failure):
+    if _is_temporary(order.failure):
         return  # an outage teaches nothing, and advice would change the requests that are already paid for
     worked = order.failure or any(step.data_source is DataSource.LLM_INFERENCE for step in steps)
     if done or row is None or not worked:
@@ -137,13 +137,13 @@ async def _settle(tutor: Tutor, order_id: int, lesson: LessonRow | None, failure
     await tutor.db.write_briefly(settle)
 
 
-def _may_pass(failure: str | None) -> bool:
+def _is_temporary(failure: str | None) -> bool:
     return failure in (*TRANSIENT_FAILURES, Erased.cause) or is_over_budget(failure)
 
 
 def _next_try(order: LessonOrder, now: datetime) -> datetime | None:
     """When to try a scheduled lesson again. One try falls on its hour, so that the learner then hears why not."""
-    if order.trigger is not Trigger.SCHEDULED or not _may_pass(order.failure):
+    if order.trigger is not Trigger.SCHEDULED or not _is_temporary(order.failure):
         return None
     if is_over_budget(order.failure):
         later = midnight(now.date() + DAY)

@@ -38,7 +38,7 @@ from syllabot.tutor.schedule.timetable import reschedule, set_next_day
 
 _UNTEACHABLE = (PolicyBlocked.cause, UnsupportedLanguage.cause, *NO_MATERIAL)
 _GROUP_NOTICES = (GroupAnswers, GroupLeaderboard, GroupCards, GroupQuiz)
-# The day's own message, whose arrival is the order's.
+# Sending one of these marks the order as delivered.
 _DELIVERING = (LessonCards, GroupCards, NoLesson, CourseFinished, ReviewsAlone)
 
 

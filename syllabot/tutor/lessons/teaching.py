@@ -21,7 +21,9 @@ from syllabot.tutor.guidance import advice_for
 from syllabot.tutor.lessons.specs import lesson_request, sources_for
 
 
-async def teach(tutor: Tutor, run: Run, enrolment: EnrolmentRow, on_stage: OnStage) -> LessonRow | None:
+async def find_or_make_lesson(
+    tutor: Tutor, run: Run, enrolment: EnrolmentRow, on_stage: OnStage
+) -> LessonRow | None:
     """The enrolment's next lesson, or None when its course is finished."""
     if enrolment.topic.course is None:
         async with tutor.one_at_a_time(("plan", enrolment.topic_id)):

@@ -3,7 +3,7 @@
 from syllabot.bot.language import N_, _
 from syllabot.bot.routes import Routes
 from syllabot.bot.turn import Turn
-from syllabot.tutor.lessons.feedback import tell
+from syllabot.tutor.lessons.feedback import save_feedback
 
 routes = Routes()
 
@@ -18,5 +18,5 @@ async def feedback(turn: Turn, text: str) -> None:
             lapses=True,
         )
         return
-    await tell(turn.tutor, turn.learner.id, text)
+    await save_feedback(turn.tutor, turn.learner.id, text)
     await turn.say(_("Thanks. I'll write your lessons with that in mind, starting with the next one."))

@@ -3,8 +3,10 @@
 import re
 
 import pytest
+from sqlalchemy import func, select
 
 from syllabot.bot.channels.channel import Closed, Refused, Unavailable, Unconfirmed
+from syllabot.storage.lessons import LessonRow
 from syllabot.tutor.accounts import chat_status
 from tests.fakes.web import stories
 from tests.uploads import notes_on, send_file
@@ -124,8 +126,12 @@ async def test_a_group_with_no_material_for_a_week_is_paused(school, web):
     assert group.messages[-1].notice == "no_lesson"
 
 
-@pytest.mark.parametrize("fault", [Unavailable("502"), Unconfirmed("no answer")], ids=["down", "unconfirmed"])
-async def test_a_course_goes_on_from_what_was_delivered_and_pays_once(school, providers, fault):
+@pytest.mark.parametrize(
+    ("fault", "expected"),
+    [(Unavailable("502"), [1, 2, 3, 4]), (Unconfirmed("no answer"), [1, 2, 3])],
+    ids=["down", "unconfirmed"],
+)
+async def test_a_course_goes_on_from_what_was_delivered_and_pays_once(school, providers, fault, expected):
     group, _ = await group_studying(school)
     school.send_fault = fault
     await school.wait(days=1)
@@ -134,7 +140,7 @@ async def test_a_course_goes_on_from_what_was_delivered_and_pays_once(school, pr
     school.send_fault = None
     assert len(providers.calls) == paid
     await school.wait(days=2)
-    assert chapters_of(group) == [1, 2, 3, 4]
+    assert chapters_of(group) == expected
 
 
 async def test_a_lesson_that_a_closed_chat_refused_comes_when_it_opens(school, providers):
@@ -184,3 +190,38 @@ async def test_an_unconfirmed_lesson_whose_quiz_is_answered_counts_and_keeps_its
     await school.wait(days=1)
     assert chapters_of(ada) == [1, 3] and (await ada.learner()).xp == xp
     assert (await ada.send("/history"))[0].text.count("tides") >= 3
+
+
+async def test_a_lesson_whose_sends_arrive_unconfirmed_is_tried_only_once_more_that_day(school):
+    ada = await school.student()
+    say = ada.chat.say
+
+    async def arrive_unconfirmed(reply):
+        await say(reply)
+        raise Unconfirmed("no answer")
+
+    ada.chat.say, before = arrive_unconfirmed, len(ada.messages)
+    await school.wait(days=1, hours=13)
+    assert sum(message.reply.card for message in ada.messages[before:]) == 4
+
+
+async def test_a_refused_lesson_that_was_asked_for_leaves_the_days_own_which_is_another(school):
+    ada = await school.student()
+    await school.wait(hours=18)
+    say, refused = ada.chat.say, []
+
+    async def refuse_cards(reply):
+        if reply.card:
+            refused.append(reply.text)
+            raise Refused("400")
+        return await say(reply)
+
+    ada.chat.say = refuse_cards
+    await ada.send("/today")
+    async with school.tutor.db.read() as session:
+        made = await session.scalar(select(func.count(LessonRow.id)))
+    ada.chat.say = say
+    await school.wait(hours=6)
+    async with school.tutor.db.read() as session:
+        assert refused and await session.scalar(select(func.count(LessonRow.id))) == made + 1
+    assert f"{ada.cards.at:%d %H:%M}" == "05 08:00"
