@@ -105,9 +105,8 @@ async def _until_idle() -> None:
         await asyncio.sleep(0)
         if (turn := time.monotonic() - before) < _IDLE_TURN:
             return
-        await asyncio.sleep(
-            turn
-        )  # rather than spin, which would keep the database's threads from the interpreter
+        # Spinning would keep the database's threads from the interpreter.
+        await asyncio.sleep(turn)
 
 
 async def _enter(entry: UsageEntry, session: AsyncSession) -> list[Refusal]:
