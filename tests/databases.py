@@ -53,7 +53,8 @@ def postgres_template(postgres):
 @pytest.fixture
 def database_url(request, tmp_path, monkeypatch, sealed_environment):
     """None stands for the default, SQLite in the data folder. Commands that a test runs use the same database."""
-    if not (request.config.getoption("--postgres") or getattr(request, "param", None) == "postgres"):
+    default = "postgres" if request.config.getoption("--postgres") else "sqlite"
+    if getattr(request, "param", default) != "postgres":
         (tmp_path / "home").mkdir(mode=0o700, exist_ok=True)
         shutil.copy(request.getfixturevalue("sqlite_template"), tmp_path / "home")
         yield None
@@ -65,6 +66,7 @@ def database_url(request, tmp_path, monkeypatch, sealed_environment):
     server.drop(url)
 
 
+on_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 on_postgres = pytest.mark.parametrize(
     "database_url", [pytest.param("postgres", marks=pytest.mark.real)], indirect=True
 )

@@ -16,7 +16,7 @@ from syllabot.storage.learners import Account, LearnerRow
 from syllabot.storage.schema import reshaping, revisions, upgrade
 from syllabot.storage.table import Table
 from syllabot.storage.workers import beat
-from tests.databases import on_both
+from tests.databases import on_both, on_sqlite
 from tests.school import School
 from tests.storage.populate import KEPT, populate
 
@@ -158,6 +158,7 @@ async def test_a_backup_with_no_checksum_restores_only_if_it_is_whole(tmp_path):
         assert new.execute(lessons).fetchall() == old.execute(lessons).fetchall() != []
 
 
+@on_sqlite
 async def test_the_database_file_itself_can_be_restored(school, tutor, tmp_path):
     await school.person().send("/help")
     restore(tutor.db.file(), Database(f"sqlite:///{tmp_path}/new.db"), LONG_AGO)
