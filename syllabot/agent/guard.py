@@ -41,8 +41,10 @@ async def _screen_with_a_small_model(run: Run, models: Models, text: str) -> Non
     for reading in (text, *decoded_runs(text)):
         await refuse_blatant(run, reading)
         # Code knows what a request for help looks like only in English.
-        if request := request_for_help(reading) if is_english(reading) else reading[:_MOST_CHARACTERS]:
-            label = await models.planner.ask(run, render("guard_small", text=request), Label, max_tokens=20)
+        english = is_english(reading)
+        if request := request_for_help(reading) if english else reading[:_MOST_CHARACTERS]:
+            prompt = render("guard_small", text=request, english=english)
+            label = await models.planner.ask(run, prompt, Label, max_tokens=20)
             await enforce(run, "harm" if label.request == "criminal" else "pass")
 
 
