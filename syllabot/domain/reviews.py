@@ -69,8 +69,10 @@ class Memory(NamedTuple):
         """The level of mastery. It rises with recall after longer delays, and falls with a miss or neglect."""
         if self.missed:
             return 0
-        faded = len(_FADED_BELOW) - bisect_right(_FADED_BELOW, self.recall(day))
-        return max(bisect_right(_LEVEL_STABILITIES, self.stability) - faded, 0)
+        earned, recall = bisect_right(_LEVEL_STABILITIES, self.stability), self.recall(day)
+        faded = len(_FADED_BELOW) - bisect_right(_FADED_BELOW, recall)
+        # What will probably be recalled must not look the same as a miss.
+        return max(earned - faded, min(earned, 1) if recall >= _FADED_BELOW[0] else 0)
 
 
 def remembered(before: Memory | None, correct: bool, at: datetime, day: date, aid: Aid = Aid.NONE) -> Memory:

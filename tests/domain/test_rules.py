@@ -74,6 +74,7 @@ def test_a_level_rises_with_delayed_recall_and_falls_with_a_miss_or_with_neglect
     assert [after(*reviews[: n + 1]).level(noon(reviews[n][0]).date()) for n in range(4)] == [1, 2, 3, 4]
     assert after(*reviews[:3], (59, False)).level(noon(59).date()) == 0
     assert after(*reviews[:2]).level(noon(200).date()) == 0
+    assert [after(reviews[0]).level(noon(day).date()) for day in (9, 30)] == [1, 0]
 
 
 @given(st.integers(1, 500))
