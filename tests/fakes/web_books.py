@@ -50,17 +50,19 @@ def sphinx_site(web, names, folder="/tutorial/"):
     ]
 
 
-def repository(web, name, files):
+def repository(web, name, files, ref="HEAD"):
     """Returns the link that a person would send."""
     files = {path: data.encode() if isinstance(data, str) else data for path, data in files.items()}
     tree = [
         {"path": path, "mode": "100644", "type": "blob", "size": len(data)} for path, data in files.items()
     ]
-    web.publish(f"/repos/{name}/git/trees/HEAD", json.dumps({"tree": tree}), "application/json")
+    web.publish(
+        f"/repos/{name}/git/trees/{quote(ref, safe='')}", json.dumps({"tree": tree}), "application/json"
+    )
     with zipfile.ZipFile(packed := BytesIO(), "w") as archive:
         for path, data in files.items():
             archive.writestr(f"{name.replace('/', '-')}-1a2b3c4/{path}", data)
-            web.publish(f"/raw/{name}/HEAD/{quote(path)}", data, "text/plain")
+            web.publish(f"/raw/{name}/{quote(ref)}/{quote(path)}", data, "text/plain")
     web.publish("/codeload", packed.getvalue(), "application/zip")
-    web.publish(f"/repos/{name}/zipball/HEAD", "", status=302, headers={"Location": "/codeload"})
-    return f"https://github.com/{name}"
+    web.publish(f"/repos/{name}/zipball/{quote(ref)}", "", status=302, headers={"Location": "/codeload"})
+    return f"https://github.com/{name}" + ("" if ref == "HEAD" else f"/tree/{quote(ref)}")

@@ -163,6 +163,36 @@ async def test_a_repository_gives_its_chapters_with_their_listings(web, open_cat
     assert len(web.requests) <= 7 and not any("authorization" in request.headers for request in web.requests)
 
 
+@pytest.mark.parametrize("chapters", [3, 30])
+@pytest.mark.parametrize(
+    ("ref", "place"),
+    [
+        ("release/2.0", "tree/release/2.0/book"),
+        ("release/2.0", "blob/release/2.0/book/0-bay.md"),
+        ("release/2.0", "tree/release%2F2.0/book"),
+        ("ada/fix/typos", "tree/refs/heads/ada/fix/typos/book/"),
+        ("번역/#2", "tree/%EB%B2%88%EC%97%AD/%232/book"),
+    ],
+)
+async def test_a_branch_may_have_any_name(web, open_catalog, ref, place, chapters):
+    files = {f"book/{n}-bay.md": chapter(f"bay{n}", 1) for n in range(chapters)}
+    home = repository(web, "ada/bays", files, ref)
+    reader, link = open_catalog().books, f"https://github.com/ada/bays/{place}"
+    assert await reader.is_repository_of_chapters(link)
+    book = await reader.read(link)
+    assert headings(book) == [f"# Bay{n}" for n in range(chapters)]
+    assert book.entries[0].url == f"{home}/book"
+    assert book.entries[0].places[0].url == f"{home.replace('/tree/', '/blob/')}/book/0-bay.md"
+    assert ("/codeload" in paths(web)) == (chapters == 30)
+
+
+@pytest.mark.parametrize(("ref", "requests"), [("gone", 5), ("HEAD", 1)])
+async def test_a_dead_link_uses_little_of_githubs_hourly_limit(web, open_catalog, ref, requests):
+    with pytest.raises(Unusable) as refusal:
+        await open_catalog().books.read(f"https://github.com/ada/bays/tree/{ref}{'/deep' * 30}")
+    assert (refusal.value.fault, len(web.requests)) == (Fault.NOT_FOUND, requests)
+
+
 async def test_githubs_hourly_limit_is_not_taken_for_a_refusal(web, open_catalog):
     web.fail("/repos/ada/bays/git/trees/HEAD", status=403, headers={"X-RateLimit-Remaining": "0"})
     with pytest.raises(Unusable) as refusal:
@@ -196,6 +226,9 @@ async def test_a_repository_whose_zip_fails_is_read_file_by_file(web, open_catal
         ("https://github.com/a/b/blob/main/src/c.md", ("a/b", "main", "src")),
         ("https://github.com/a/b/issues/1", None),
         ("https://github.com/a/../tree/main", None),
+        ("https://github.com/a/b/tree/%2e%2e", None),
+        ("https://github.com/a/b/tree/main/../../c", None),
+        ("https://github.com/a/b/tree/book@1.0+new", ("a/b", "book@1.0+new", "")),
         ("https://github.com.example/a/b", None),
     ],
 )

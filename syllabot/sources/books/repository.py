@@ -24,10 +24,11 @@ _Report = Callable[[int, int], None]
 
 _LINK = re.compile(
     r"(?i)https?://(?:www\.)?github\.com/(?P<name>[\w-]+/(?!\.+(?:/|$))[\w.-]+?)(?:\.git)?"
-    r"(?:/(?P<kind>tree|blob)/(?P<ref>\w[\w.-]*)(?:/(?P<path>[^?#]*?))?)?/?(?:[?#].*)?",
+    r"(?:/(?P<kind>tree|blob)/(?:refs/(?:heads|tags)/)?(?P<place>[^/?#][^?#]*?))?/?(?:[?#].*)?",
     re.ASCII,
 )
 _PICTURE = re.compile(rb"""(?:\]\(|\bsrc=["']|:: +)([^\s()"']{1,300}\.(?:png|jpe?g|gif|svg|webp))""")
+_MOST_REF_PARTS = 5  # each guess at a branch costs one of the 60 requests that GitHub allows in an hour
 _SYMBOLIC_LINK = "120000"
 _CONTENTS_FILES_AT_ONCE = 3
 _MOST_FILES = 3000  # fetched one by one
@@ -42,16 +43,27 @@ class Repository(NamedTuple):
 
     @property
     def files_url(self) -> str:
-        return f"https://github.com/{self.name}/blob/{self.ref}"
+        return f"https://github.com/{self.name}/blob/{quote(self.ref)}"
+
+    @property
+    def home_url(self) -> str:
+        return f"https://github.com/{self.name}/tree/{quote(self.ref)}/{quote(self.folder)}".rstrip("/")
+
+    def readings(self) -> Iterator["Repository"]:
+        """What the link may mean, since it does not show where a branch like `release/2.0` ends and a folder begins."""
+        folders = self.folder.split("/") if self.folder else []
+        for taken in range(min(len(folders) + 1, 1 if self.ref == "HEAD" else _MOST_REF_PARTS)):
+            yield Repository(self.name, "/".join([self.ref, *folders[:taken]]), "/".join(folders[taken:]))
 
 
 def repository_at(url: str) -> Repository | None:
+    """What a link names, supposing that its branch has no slash."""
     if not (link := _LINK.fullmatch(url)):
         return None
-    path = unquote(link["path"] or "")
-    return Repository(
-        link["name"], link["ref"] or "HEAD", path.rpartition("/")[0] if link["kind"] == "blob" else path
-    )
+    ref, *path = unquote(link["place"] or "HEAD").split("/")
+    if not ref or {".", ".."} & {ref, *path}:  # they would lead to another part of the API
+        return None
+    return Repository(link["name"], ref, "/".join(path[:-1] if link["kind"] == "blob" else path))
 
 
 class _Files(Mapping[str, bytes]):
@@ -91,7 +103,7 @@ class RepositoryReader:
     ) -> None:
         self._repository, self._downloads, self._sandbox = repository, downloads, sandbox
         self._api = f"{settings.github_url}/repos/{repository.name}"
-        self._raw = f"{settings.github_raw_url}/{repository.name}/{repository.ref}"
+        self._raw = f"{settings.github_raw_url}/{repository.name}"
 
     async def is_book(self) -> bool:
         files = await self._listing()
@@ -121,17 +133,26 @@ class RepositoryReader:
         return await self._sandbox.run(partial(_read, files, self._repository, most_pages))
 
     async def _listing(self) -> _Files:
-        url = f"{self._api}/git/trees/{self._repository.ref}?recursive=1"
-        return await self._sandbox.run(partial(_listed, (await self._downloads.get(url, built_in=True)).body))
+        """The repository's files. This also settles which reading of the link is the right one."""
+        for reading in self._repository.readings():
+            url = f"{self._api}/git/trees/{quote(reading.ref, safe='')}?recursive=1"
+            try:
+                listing = await self._downloads.get(url, built_in=True)
+            except Unusable as error:
+                if error.fault is not Fault.NOT_FOUND:
+                    raise
+            else:
+                self._repository = reading
+                return await self._sandbox.run(partial(_listed, listing.body))
+        raise Unusable(Fault.NOT_FOUND)
 
     async def _needs(self, files: _Files, most_pages: int) -> _Needs:
         return await self._sandbox.run(partial(_needs, files, self._repository.folder, most_pages))
 
     async def _fetch(self, files: _Files, path: str) -> None:
+        url = f"{self._raw}/{quote(self._repository.ref)}/{quote(path)}"
         try:
-            files.fetched[path] = (
-                await self._downloads.get(f"{self._raw}/{quote(path)}", built_in=True)
-            ).body
+            files.fetched[path] = (await self._downloads.get(url, built_in=True)).body
         except Unusable as error:
             if error.fault.is_transient or isinstance(error, Outage):
                 raise
@@ -140,7 +161,8 @@ class RepositoryReader:
     async def _read_zip(self, most_pages: int) -> ParsedSource | None:
         """One download in place of hundreds. None if it cannot be had, or is past the limits on a zip."""
         with suppress(Unusable):
-            download = await self._downloads.get(f"{self._api}/zipball/{self._repository.ref}", built_in=True)
+            url = f"{self._api}/zipball/{quote(self._repository.ref)}"
+            download = await self._downloads.get(url, built_in=True)
             return await self._sandbox.run(partial(_read_zip, download.body, self._repository, most_pages))
         return None
 
@@ -198,8 +220,5 @@ def _read(
         Omission(fault=Fault.BOOK_TOO_LARGE, file=c.title or c.path)
         for c in book.chapters[len(taken.chapters) :]
     ]
-    home = f"https://github.com/{repository.name}/tree/{repository.ref}/{quote(repository.folder)}".rstrip(
-        "/"
-    )
-    entries = tuple(entry.model_copy(update={"url": home}) for entry in parsed.entries)
+    entries = tuple(entry.model_copy(update={"url": repository.home_url}) for entry in parsed.entries)
     return parsed.model_copy(update={"entries": entries, "missing": (*parsed.missing, *left_out[:1])})
