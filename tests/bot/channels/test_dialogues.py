@@ -100,6 +100,8 @@ async def test_a_quiz_is_typed_across_a_restart(platform, tutor, telegram):
         ("🙂 return a  2 + b  2", "bold", " 2 + b ", "🙂 return a ** 2 + b ** 2"),
         ("x2+2*x3", "bold", "2+2*x", "x**2+2*x**3"),
         ("def init(self):", "italic", "init", "def __init__(self):"),
+        ("if a  b  c {", "spoiler", " b ", "if a || b || c {"),
+        ("it is the moon I think", "spoiler", "the moon", "it is the moon I think"),
         ("it is very high", "bold", "very", "it is very high"),
         ("the main cause", "italic", "main", "the main cause"),
     ],

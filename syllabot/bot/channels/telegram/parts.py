@@ -9,6 +9,7 @@ from telegram import Message, MessageEntity, Update
 from telegram.constants import MessageLimit
 
 from syllabot.bot.channels.splitting import utf16_length
+from syllabot.bot.channels.telegram.rich_messages import rich_message_text
 
 _LIMIT = MessageLimit.MAX_TEXT_LENGTH
 # Telegram's apps cut at the limit, or at a break in the text as early as half of it, and trim each part.
@@ -77,16 +78,23 @@ def _as_typed(message: Message) -> str:
             and re.match(r"[(\"']| ==", after)
         ):
             mark = "__".encode("utf-16-le")
+        elif entity.type == MessageEntity.SPOILER and _is_between_ors(before, inside, after):
+            mark = "||".encode("utf-16-le")
         else:
             continue
         units = units[:start] + mark + units[start:end] + mark + units[end:]
-    return units.decode("utf-16-le") or message.caption or ""
+    return units.decode("utf-16-le") or message.caption or rich_message_text(message)
 
 
 def _is_between_powers(before: str, inside: str, after: str) -> bool:
     return bool(
         re.search(r"[\w)\]] ?$", before) and _OPERANDS.fullmatch(inside) and re.match(r" ?[-\w(]", after)
     )
+
+
+def _is_between_ors(before: str, inside: str, after: str) -> bool:
+    """A real spoiler has no spaces just inside its marks, as `a || b || c` has."""
+    return before.endswith(" ") and inside.startswith(" ") and inside.endswith(" ") and after.startswith(" ")
 
 
 def _continues(last: Message, message: Message) -> bool:

@@ -9,6 +9,7 @@ from telegram import Bot, CallbackQuery, Chat, Message, MessageEntity, User
 from syllabot.bot.channels.channel import ChannelError
 from syllabot.bot.channels.telegram.client import translated
 from syllabot.bot.channels.telegram.parts import whole_text
+from syllabot.bot.channels.telegram.rich_messages import is_rich
 from syllabot.bot.incoming import Incoming, Quoted, Upload
 from syllabot.bot.language import language_code
 from syllabot.bot.routes import all_routes
@@ -26,7 +27,8 @@ def read_message(parts: Sequence[Message], bot: Bot) -> Incoming | None:
     if message.from_user is None or (message.from_user.is_bot and not from_anonymous_admin(message)):
         return None
     text = _with_quotations_marked(whole_text(parts), message)
-    if message.is_automatic_forward or not (text or message.effective_attachment or message.location):
+    has_content = text or message.effective_attachment or message.location or is_rich(message)
+    if message.is_automatic_forward or not has_content:
         return None
     earlier, quoted = message.reply_to_message, None
     # In a forum, every message counts as a reply to the one that opened its topic.
@@ -104,6 +106,8 @@ def _sender(user: User) -> Sender:
 
 
 def _upload(message: Message) -> Upload | None:
+    if message.animation:  # a GIF, which also comes as a document: a video without sound
+        return None
     note = message.voice or message.video_note
     photo = message.photo[-1] if message.photo else None  # it comes in several sizes, the largest last
     if (document := note or photo or message.document or message.audio or message.video) is None:
