@@ -249,6 +249,9 @@ class FakeTelegram:
         return message.wire()
 
     def _do_send_document(self, chat, document, caption="", caption_entities=(), **options):
+        is_voice = b"OpusHead" in document[1][:64] and not options.get("disable_content_type_detection")
+        if is_voice and chat.voice_refusal:
+            raise Refusal(400, f"Bad Request: {chat.voice_refusal}")
         return self._do_send_message(chat, caption, caption_entities, document, **options)
 
     def _do_send_voice(self, chat, voice, duration, **options):

@@ -40,6 +40,7 @@ class Chat:
     messages: list = field(default_factory=list)
     admins: set = field(default_factory=set)
     closed_topics: set = field(default_factory=set)
+    voice_refusal: str = ""  # Telegram's words, if voice messages are forbidden here
     refusal: Exception | None = None  # of every send, once the bot is blocked or the group has moved
 
     def wire(self):

@@ -4,7 +4,6 @@ import pytest
 
 from tests.bot.channels.people import learner_on
 from tests.fakes.providers_speech import voice_note
-from tests.fakes.telegram import Refusal
 
 
 async def say(platform, person, folder):
@@ -44,12 +43,22 @@ async def test_a_course_is_asked_for_aloud_and_listened_to(platform, tutor, tele
             assert (tutor.settings.home / "files" / "lesson.ogg").read_bytes().startswith(b"OggS")
 
 
-async def test_telegram_is_sent_the_same_sound_once_or_as_a_file_where_voice_is_forbidden(tutor, telegram):
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        "VOICE_MESSAGES_FORBIDDEN",
+        "user restricted receiving of voice note messages",
+        "not enough rights to send voice notes to the chat",
+    ],
+)
+async def test_telegram_is_sent_the_same_sound_once_or_as_a_file_where_voice_is_forbidden(
+    tutor, telegram, refusal
+):
     async with learner_on("telegram", tutor, telegram) as ada:
         await ada.send("/learn tides")
         await ada.sees("Question 1")
-        telegram.fail(Refusal(400, "Bad Request: VOICE_MESSAGES_FORBIDDEN"), methods=["sendVoice"])
         for count in (1, 2, 3):
+            ada.user.chat.voice_refusal = refusal if count == 1 else ""
             await ada.press("Listen")
             await ada.user.expect("🎧", count=count)
         assert len(telegram.calls_to("sendDocument")) == 1

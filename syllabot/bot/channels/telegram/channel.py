@@ -21,6 +21,8 @@ from syllabot.platforms import Platform
 
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 _VOICES_REMEMBERED = 10_000
+# The words for a person's privacy setting differ by which of Telegram's servers notices it. The last is a group's.
+_VOICE_FORBIDDEN = ("voice_messages_forbidden", "restricted receiving of voice", "rights to send voice")
 _MARGIN = 1.05
 _GROUP_SLOWNESS = 3.3  # 20 a minute, the first few at once
 
@@ -88,9 +90,12 @@ class TelegramChannel:
                 chat_id, file.content, filename=file.name, duration=length, **options
             )
         except BadRequest as refusal:
-            if "voice_messages_forbidden" not in refusal.message.lower():  # a privacy setting
+            if not any(sign in refusal.message.lower() for sign in _VOICE_FORBIDDEN):
                 raise
-            return await self.bot.send_document(chat_id, file.content, filename=file.name, **options)
+            # Left to look into the file, Telegram may take Ogg Opus for a voice message again.
+            return await self.bot.send_document(
+                chat_id, file.content, filename=file.name, disable_content_type_detection=True, **options
+            )
         if sent.voice:
             self.voice_ids[key] = sent.voice.file_id
         return sent
