@@ -231,6 +231,23 @@ async def test_a_question_in_a_caption_is_answered_from_that_file(platform, tuto
     assert {citation.title for citation in answer.citations} == {"new one"}
 
 
+@pytest.mark.parametrize("title", ["조석 노트 1.2", "조석 노트 1.2.txt"])
+async def test_a_file_keeps_the_name_that_discord_reduced_to_ascii(tutor, telegram, title):
+    async with learner_on("discord", tutor, telegram) as ada:
+        file = ("c953b519a8c28c42.txt", PASTE[:1500].encode())
+        (stored,) = ada.server.env.backend.store_attachments(ada.channel.id, [file])
+        await ada.user.send_dm("", attachments=[stored | {"title": title}])
+        await ada.sees("Added")
+    assert await rows(tutor, UserSourceRow.title) == ["조석 노트 1.2"]
+
+
+async def test_a_gif_is_not_taken_for_a_recording(service, telegram):
+    ada, file = telegram.user(), {"file_id": "g", "file_unique_id": "g", "file_name": "cheers.gif.mp4"}
+    ada.send(document=file, animation=file | {"width": 320, "height": 240, "duration": 2})
+    await ada.expect("I can't read that")
+    assert not telegram.calls_to("getFile")
+
+
 async def answered(tutor):
     return list(filter(None, await rows(tutor, QuestionRow.answer)))
 

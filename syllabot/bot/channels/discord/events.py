@@ -1,6 +1,7 @@
 """Discord's messages and interactions as the conversation's `Incoming`."""
 
 import re
+from pathlib import PurePosixPath
 
 import discord
 
@@ -97,5 +98,16 @@ def _upload(attachment: discord.Attachment) -> Upload:
             raise SourceError(f"Discord did not hand over the file: {error}") from None
 
     return Upload(
-        attachment.filename, attachment.size, read, VOICE_NOTE_SECONDS * attachment.is_voice_message()
+        _name_of(attachment), attachment.size, read, VOICE_NOTE_SECONDS * attachment.is_voice_message()
     )
+
+
+def _name_of(attachment: discord.Attachment) -> str:
+    """The name that the sender gave the file.
+
+    Discord reduces `filename` to ASCII, or makes one up, and then keeps the name without its suffix in `title`.
+    """
+    if not attachment.title:
+        return attachment.filename
+    suffix = PurePosixPath(attachment.filename).suffix
+    return attachment.title.removesuffix(suffix) + suffix
