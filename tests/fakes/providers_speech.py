@@ -22,8 +22,9 @@ CHARACTERS_A_SECOND = 150  # ten times a person's pace, to keep the tests' sound
 _MODELS = {
     "transcriptions": ("gpt-transcribe",),
     "speech": ("kokoro",),  # OpenAI's own are withdrawn
-    "realtime": ("gpt-realtime-2.1-mini",),
+    "realtime": ("gpt-realtime-2.1-mini", "gpt-realtime-1.5"),
 }
+_THINKING_TOKENS = 400  # of a realtime model that is left to reason
 
 
 def babble(seconds, rate=16_000):
@@ -106,8 +107,16 @@ class SpeechEndpoints:
         await socket.send_json({"type": "session.created", "session": {"type": "realtime"}})
         async for message in socket:
             asked = json.loads(message.data)["response"]
+            reasons = request.query["model"].startswith("gpt-realtime-2")
+            if "reasoning" in asked and not reasons:
+                error = {"type": "invalid_request_error", "message": "Unsupported option for this model."}
+                await socket.send_json({"type": "error", "error": error | {"param": "response.reasoning"}})
+                continue
+            thinks = reasons and asked.get("reasoning") != {"effort": "minimal"}
+            text_tokens = _THINKING_TOKENS * thinks
             text = re.sub(r"</?data>", "", asked["input"][0]["content"][0]["text"]).strip()
             pcm, sound_tokens = self._pcm(text), len(text) * 20 // 15
+            text_tokens += len(text) // 4
             for start in range(0, len(pcm), 4800):
                 delta = base64.b64encode(pcm[start : start + 4800]).decode()
                 await socket.send_json({"type": "response.output_audio.delta", "delta": delta})
@@ -115,8 +124,8 @@ class SpeechEndpoints:
             await socket.send_json(said)
             usage = {
                 "input_tokens": 80 + len(text) // 4,
-                "output_tokens": sound_tokens + len(text) // 4,
-                "output_token_details": {"audio_tokens": sound_tokens, "text_tokens": len(text) // 4},
+                "output_tokens": sound_tokens + text_tokens,
+                "output_token_details": {"audio_tokens": sound_tokens, "text_tokens": text_tokens},
             }
             status = "completed" if usage["output_tokens"] <= asked["max_output_tokens"] else "incomplete"
             await socket.send_json({"type": "response.done", "response": {"status": status, "usage": usage}})

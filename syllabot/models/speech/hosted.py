@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import SequenceMatcher
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from syllabot.domain.errors import Declined, ModelError
 from syllabot.domain.voice import Piece
 from syllabot.models.backend import TransientError
 from syllabot.models.openai_chat import OpenAIBackend
 from syllabot.models.speech.metered import Misread, Said, SoundUsage
+from syllabot.outbound import tls_context
 from syllabot.prompts import render
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ class OpenAISpeech(OpenAIBackend):
 
     calls_at_once = 4
     deadline_seconds = 90.0
+    _takes_effort = True  # until it refuses one, as the realtime models that never reason may
 
     async def is_fetched(self, language: str) -> bool:
         return True
@@ -58,8 +60,13 @@ class OpenAISpeech(OpenAIBackend):
         """A realtime model is a talker and no reader, so what it says is compared with the text."""
         prompt = render("voice/read_aloud", text=text, language=language)
         pcm, said = bytearray(), ""
-        async with (await self._connected()).realtime.connect(
-            model=self._model, websocket_connection_options={"max_size": None}
+        # Reasoning is billed as output, for which the limit leaves little room beside the speech.
+        effort: Any = {"reasoning": {"effort": "minimal"}} if self._takes_effort else {}
+        client = await self._connected()
+        # The SDK's HTTP client finds the system's certificates, but its sockets know only Python's.
+        options: Any = {"ssl": tls_context()} if client.base_url.scheme == "https" else {}
+        async with client.realtime.connect(
+            model=self._model, websocket_connection_options={"max_size": None} | options
         ) as connection:
             await connection.response.create(
                 response={
@@ -76,6 +83,7 @@ class OpenAISpeech(OpenAIBackend):
                     "audio": {"output": {"voice": "marin", "format": {"type": "audio/pcm", "rate": 24000}}},
                     "max_output_tokens": min(most_tokens, 4096),
                 }
+                | effort
             )
             async for event in connection:
                 if event.type == "response.output_audio.delta":
@@ -83,6 +91,9 @@ class OpenAISpeech(OpenAIBackend):
                 elif event.type == "response.output_audio_transcript.done":
                     said += f" {event.transcript}"
                 elif event.type == "error":
+                    if effort and "reasoning" in event.error.to_json().lower():
+                        self._takes_effort = False
+                        raise TransientError("it does not take a setting for its reasoning.")
                     raise self._failure(event.error.to_dict())
                 elif event.type == "response.done":
                     usage = self._usage_of(event.response)
