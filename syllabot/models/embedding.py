@@ -4,8 +4,12 @@ import asyncio
 import hashlib
 import json
 from collections import OrderedDict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+from more_itertools import chunked
 
 from syllabot.models.hub import HubModel, has_local_extra, processor
 from syllabot.settings.questions import AnswerSettings
@@ -15,6 +19,7 @@ if TYPE_CHECKING:
     from syllabot.models.embedding_network import Bert
 
 _QUERIES_KEPT = 256
+_PHRASES_AT_ONCE = 50
 
 
 class Encoder(HubModel["Bert"]):
@@ -37,6 +42,12 @@ class Embedder(Encoder):
     async def embed(self, text: str) -> Floats:
         """The text as a unit vector. Raises `ModelError`."""
         return await asyncio.to_thread((await self.loaded()).embed, text)
+
+    async def embed_phrases(self, texts: Sequence[str]) -> Floats:
+        """A row for each of many short texts. Raises `ModelError`."""
+        network = await self.loaded()
+        batches = chunked(texts, _PHRASES_AT_ONCE)
+        return np.concatenate([await asyncio.to_thread(network.embed_phrases, batch) for batch in batches])
 
     async def embed_passage(self, text: str) -> Floats:
         """Like `embed`, but waits its turn on the processor, since a library's passages are many."""

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Encoding, Truncation
 
-from syllabot.models.network import Weights, by_head, one_core, read_tokenizer, softmax
+from syllabot.models.network import Weights, by_head, read_tokenizer, softmax
+from syllabot.models.one_core import one_core
 from syllabot.text.ranking import Floats
 
 _WINDOW = 126  # sentence embedders are trained on texts of 128 tokens, two of them markers
@@ -34,8 +35,12 @@ class Bert:
         """A unit vector: the mean over all tokens, read in windows."""
         opening, *words, closing = self._encode(text, _WINDOW * _MOST_WINDOWS).ids
         windows = np.array_split(np.array(words, np.intp), max(-(-len(words) // _WINDOW), 1))
-        mean = self._states([[opening, *window, closing] for window in windows]).mean(axis=0)
-        return np.asarray(mean / np.linalg.norm(mean), np.float32)
+        return _direction(self._states([[opening, *window, closing] for window in windows]))
+
+    def embed_phrases(self, texts: Sequence[str]) -> Floats:
+        """A row for each text, of which one window is read. It takes a third of the time of `embed` on each."""
+        phrases = [self._encode(text, _WINDOW).ids for text in texts]
+        return np.stack([_direction(states) for states in _apart(self._states(phrases), phrases)])
 
     def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
         """A cross-encoder's log odds that each text answers the question."""
@@ -60,8 +65,8 @@ class Bert:
     def _read_pairs(self, question: str, texts: Sequence[str]) -> list[Floats]:
         pairs = [self._encode((question, text), _PAIR_TOKENS) for text in texts]
         segments = None if self._roberta else [segment for pair in pairs for segment in pair.type_ids]
-        states = self._states([pair.ids for pair in pairs], segments)
-        return np.split(states, np.cumsum([len(pair.ids) for pair in pairs[:-1]], dtype=np.intp))
+        tokens = [pair.ids for pair in pairs]
+        return _apart(self._states(tokens, segments), tokens)
 
     def _encode(self, text: str | tuple[str, str], limit: int) -> Encoding:
         # A source that holds the text "[SEP]" must not be able to end its part with it.
@@ -90,3 +95,12 @@ class Bert:
         query, key, value = (by_head(x, self._heads) for x in parts)
         attention = softmax((query / query.shape[-1] ** 0.5) @ key.mT)
         return (attention @ value).transpose(1, 0, 2).reshape(len(parts[0]), -1)
+
+
+def _apart(states: Floats, texts: Sequence[Sequence[int]]) -> list[Floats]:
+    return np.split(states, np.cumsum([len(text) for text in texts[:-1]], dtype=np.intp))
+
+
+def _direction(states: Floats) -> Floats:
+    mean = states.mean(axis=0)
+    return np.asarray(mean / np.linalg.norm(mean), np.float32)

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from syllabot.models.network import Weights, by_head, gelu, one_core, softmax
+from syllabot.models.network import Weights, by_head, gelu, softmax
+from syllabot.models.one_core import one_core
 from syllabot.text.ranking import Floats
 
 # What this forward pass takes for granted, and every DeBERTa-v3 checkpoint has.

@@ -18,6 +18,7 @@ import numpy as np
 
 from syllabot.domain.requests import Action
 from syllabot.models.embedding import Embedder
+from syllabot.models.one_core import one_core
 from syllabot.text.ranking import Floats
 
 _RIDGE = 0.3
@@ -51,13 +52,12 @@ class Classifier:
         digest = hashlib.sha256("\n".join([embedder.hub_id, *examples.texts]).encode()).hexdigest()
         kept = self._folder / f"requests-{digest[:16]}.npy"
         if not kept.exists():
-            made = np.stack([await embedder.embed(text) for text in examples.texts])
+            made = await embedder.embed_phrases(examples.texts)
             self._folder.mkdir(parents=True, exist_ok=True)
             np.save(unfinished := kept.with_suffix(f".{id(self)}.npy"), made)
             unfinished.replace(kept)
         embeddings = np.load(kept)
-        kernel = examples.kernel + _meaning(embeddings @ embeddings.T)
-        return embeddings, await asyncio.to_thread(examples.solve, kernel)
+        return embeddings, await asyncio.to_thread(examples.weights_with, embeddings)
 
 
 class _Examples:
@@ -74,8 +74,8 @@ class _Examples:
         self._holders = {
             feature: tuple(map(np.array, zip(*held, strict=True))) for feature, held in holders.items()
         }
-        self.kernel = np.stack([self.likeness(text) for text in self.texts])
-        self.weights = self.solve(self.kernel)
+        self._kernel = np.stack([self.likeness(text) for text in self.texts])
+        self.weights = self._solve(self._kernel)
 
     def likeness(self, text: str) -> Floats:
         """The cosine of the text's TF-IDF vector with each example's."""
@@ -86,8 +86,13 @@ class _Examples:
                 cosines[numbers] += weight * weights
         return cosines
 
-    def solve(self, kernel: Floats) -> Floats:
-        return np.linalg.solve(kernel + _RIDGE * np.eye(len(kernel)), self._labels).astype(np.float32)
+    def weights_with(self, embeddings: Floats) -> Floats:
+        with one_core:
+            return self._solve(self._kernel + _meaning(embeddings @ embeddings.T))
+
+    def _solve(self, kernel: Floats) -> Floats:
+        with one_core:
+            return np.linalg.solve(kernel + _RIDGE * np.eye(len(kernel)), self._labels).astype(np.float32)
 
     def _vector(self, text: str) -> dict[str, float]:
         rarity = {f: math.log(len(self.texts) / (self._counts[f] + 3)) for f in _features(text)}

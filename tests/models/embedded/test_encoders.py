@@ -15,8 +15,9 @@ REFERENCES = json.loads(Path(__file__).with_name("encoder_references.json").read
 
 @pytest.mark.parametrize("case", REFERENCES["embedding"])
 async def test_embeddings(case):
-    vector = (await Encoder(case["model"]).loaded()).embed(case["text"])
-    assert list(vector[:6]) == pytest.approx(case["first_values"], abs=0.001)
+    network = await Encoder(case["model"]).loaded()
+    for vector in (network.embed(case["text"]), network.embed_phrases(["Other.", case["text"]])[1]):
+        assert list(vector[:6]) == pytest.approx(case["first_values"], abs=0.001)
 
 
 @pytest.mark.parametrize("case", REFERENCES["relevance"])

@@ -14,7 +14,7 @@ from syllabot.tutor.context import Tutor
 
 _LONGEST = 500  # characters. More is a question or a paste.
 _MOST_REQUESTS = 3
-_LIKELY = 0.3  # the classifier's score below which a message is left to be a question
+_LIKELY = 0.25  # the classifier's score below which a message is left to be a question
 _SURE = 0.55  # that a clause needs to count as a request of its own, as does what may answer an exercise
 _QUESTION = (Request(action=Action.QUESTION),)
 
