@@ -15,8 +15,9 @@ from syllabot.domain.exercises import Exercise, ExerciseKind
 from syllabot.domain.marking import Hint, HintKind
 from syllabot.prompts import render
 from syllabot.run import Run
+from syllabot.text.blocks import BlockKind, blocks
 from syllabot.text.evidence import grounds
-from syllabot.text.sentences import sentences, terms
+from syllabot.text.sentences import sentences_of, terms
 
 MOST_HINTS = 3
 _COMPUTED = (ExerciseKind.NUMBER, ExerciseKind.EXPRESSION, ExerciseKind.OUTPUT)
@@ -42,11 +43,18 @@ def _passage(marker: Marker, exercise: Exercise) -> Iterator[Hint]:
     asked = set(terms(exercise.question))
     shared = {
         text: len(asked & set(terms(text)))
-        for text, _, _ in sentences(exercise.citation.quote)
+        for text in _whole_statements(exercise.citation.quote)
         if len(text) <= _LONGEST_PASSAGE and set(terms(text)) - asked and not marker.shows_key(exercise, text)
     }
     if shared and max(shared.values()) >= 2 and marker.writes_hints:
         yield Hint(kind=HintKind.PASSAGE, text=max(shared, key=shared.__getitem__))
+
+
+def _whole_statements(passage: str) -> Iterator[str]:
+    """Its sentences and formulas. Code, or the words that lead into it, would be half an example."""
+    for block in blocks(passage):
+        if block.kind in (BlockKind.PARAGRAPH, BlockKind.LIST, BlockKind.FORMULA):
+            yield from (text for text, _, _ in sentences_of(block) if not text.endswith(":"))
 
 
 async def with_help(run: Run, models: Models, marker: Marker, exercise: Exercise, language: str) -> Exercise:

@@ -60,6 +60,13 @@ async def test_past_the_cap_there_is_still_a_hint(tutor, asked, first):
     assert "".join(span.text for span in hint_text(free_hints(asked)[0])) == first
 
 
+def test_a_hint_from_the_source_is_a_whole_statement():
+    rule = "In a print, a space goes after each value but the last."
+    quote = f'{rule} This Python program will print each value:\n\n```python\nprint("each", "value")\n```'
+    asked = exercise("output", "What does this Python print for each value?", "`1 2`", quote=quote)
+    assert free_hints(asked)[0] == Hint(kind=HintKind.PASSAGE, text=rule)
+
+
 async def test_written_hints_that_tell_or_miscalculate_are_dropped(tutor, providers):
     hints = [
         "What undoes adding 3?",
