@@ -78,7 +78,10 @@ class Sandbox:
             except BaseException:
                 worker.stop()
                 raise
-            _pool.put(worker)
+            if isinstance(reply, Unusable) and reply.fault is Fault.TOO_COMPLEX:
+                worker.stop()  # it may never get its memory back, and would refuse the next file too
+            else:
+                _pool.put(worker)
         if isinstance(reply, Unusable):
             raise reply
         return cast(Result, reply)

@@ -1,6 +1,7 @@
 """Sound files as people have them, cut into pieces."""
 
 import io
+import os
 import tracemalloc
 
 import numpy as np
@@ -10,6 +11,7 @@ from syllabot.domain.source_faults import Fault, Unusable
 from syllabot.sound import unpacked
 from syllabot.sources.readers import recordings
 from syllabot.sources.readers.detection import sound_format
+from syllabot.sources.sandbox import Sandbox
 from tests.fakes.providers_speech import babble, sound_file
 
 # Half a minute of silence, a long stretch of speech, and silence again.
@@ -90,3 +92,25 @@ def test_memory_does_not_grow_with_the_samples(cut):
 )
 def test_text_and_photos_are_not_taken_for_sound(start):
     assert sound_format(start) is None
+
+
+async def test_a_long_run_of_voice_notes_does_not_wear_the_reader_out(catalog):
+    note = sound_file(babble(1, 48_000), "OGG", rate=48_000)
+    for _ in range(120):
+        assert (await catalog.intake.recordings.note(note, 600)).seconds == pytest.approx(1, abs=0.1)
+
+
+def _process_id(_progress):
+    return os.getpid()
+
+
+def _out_of_memory(_progress):
+    raise MemoryError
+
+
+async def test_a_reader_that_ran_out_of_memory_is_not_used_again():
+    first = await Sandbox().run(_process_id)
+    assert await Sandbox().run(_process_id) == first
+    with pytest.raises(Unusable, match="too much time or memory"):
+        await Sandbox().run(_out_of_memory)
+    assert await Sandbox().run(_process_id) != first

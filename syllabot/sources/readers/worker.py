@@ -32,6 +32,9 @@ def serve() -> None:
             send(Unusable(Fault.TOO_COMPLEX))
         except Exception as error:  # parsers fail on damaged input in more ways than they document
             send(Unusable(Fault.DAMAGED, type(error).__name__))
+        # Each sound leaves a resampler in a cycle, and the stacks of its threads count against the limit.
+        gc.collect()
+        gc.freeze()  # so that the next collection passes over the libraries
 
 
 def _confine() -> None:
