@@ -173,6 +173,7 @@ class Remark(Enum):
     OPEN_RIGHT = auto()  # answer
     OPEN_WRONG = auto()  # answer
     SUMS_RIGHT = auto()
+    METHOD_UNCHECKED = auto()
     RIGHT_UNTIL = auto()  # step
     FIRST_MISTAKE = auto()  # step
     COMES_TO = auto()  # value

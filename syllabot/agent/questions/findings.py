@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from syllabot.agent.exercises.marking import mark_by_code
 from syllabot.agent.questions.subjects import reuses
 from syllabot.agent.verify.programs import is_python
+from syllabot.compute.derivatives import stated_derivatives
 from syllabot.compute.maths import calculation_in, in_digits, same_value, value_of
 from syllabot.compute.python import Limit, ProgramResult, run_python
 from syllabot.compute.working import Sum, sums
@@ -78,7 +79,7 @@ async def look_at(question: Question, task: Task | None) -> Findings:
     text, situation = question.text, question.situation
     if program := _program_in(text):
         return await _run(program, task or situation.open)
-    found = tuple(await asyncio.to_thread(sums, text))
+    found = await asyncio.to_thread(_steps_in, text)
     claim = _claim_in(text)
     is_a_number = claim and not task and value_of(claim["answer"]) is not None
     if claim and is_a_number and (posed := await asyncio.to_thread(_calculation_asked, question)):
@@ -114,6 +115,10 @@ def in_words(findings: Findings, phrases: Phrasebook) -> list[str]:
     if findings.mark and not findings.mark.is_right:
         said.append(phrases.feedback(findings.mark))
     return list(filter(None, said))
+
+
+def _steps_in(text: str) -> tuple[Sum, ...]:
+    return tuple(sorted((*sums(text), *stated_derivatives(text)), key=lambda step: step.start))
 
 
 def _on_the_sums(found: tuple[Sum, ...], phrases: Phrasebook) -> list[str]:

@@ -225,6 +225,8 @@ class Tutoring:
             await self._unless_it_fails(self._written(draft, found), bool(found.sentences)) if draft else None
         )
         answer = found.followed_by(written or Answer())
+        if findings.sums and findings.is_right is None and not written:
+            answer = answer.followed_by(self._saying(Remark.METHOD_UNCHECKED))
         if not answer.sentences:
             answer = told(*await self._records.instead(self._move, self._task))
         self._is_tutored = bool(answer.sentences)

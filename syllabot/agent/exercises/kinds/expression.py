@@ -2,15 +2,14 @@
 
 import asyncio
 import re
-from fractions import Fraction
 from random import Random
 
 from syllabot.agent.exercises.calculations import as_solution, numbers_in, recalculated
 from syllabot.agent.exercises.kinds.kind import CalculationDraft, Kind, QuestionDraft, UnusableDraft
 from syllabot.agent.marking import expressions
 from syllabot.compute.chains import chains
+from syllabot.compute.derivatives import is_derivative
 from syllabot.compute.equality import equivalent
-from syllabot.compute.evaluation import evaluate
 from syllabot.compute.expressions import Node, Unreadable, parse
 from syllabot.compute.notation import FUNCTIONS, tokens
 from syllabot.domain.articles import Receipt
@@ -22,8 +21,6 @@ _NAMED = re.compile(r"^\s*[a-zA-Z]'?(?:\([a-z]\))?\s*=")  # f(x) =
 _REWRITES = re.compile(r"^(?:expand|simplify|factor|multiply out)|(?:전개|인수분해|간단히)", re.IGNORECASE)
 _DERIVES = re.compile(r"\b(?:differentiate|derivative of)\b|도함수|미분하", re.IGNORECASE)
 _ASKS_FOR_MORE = re.compile(r"\b(?:second|third|partial|twice|at|then|anti\w+)\b|이계|두 번", re.IGNORECASE)
-_POINTS = (Fraction(7, 10), Fraction(13, 10), Fraction(21, 10))
-_STEP = Fraction(1, 10**6)
 
 
 class Expression(Kind):
@@ -80,20 +77,5 @@ def _follows(question: str, key: Node) -> bool | None:
     if len(given) != 1 or given[0] is None or _ASKS_FOR_MORE.search(question):
         return None
     if _DERIVES.search(question):
-        return _is_derivative(key, given[0])
+        return is_derivative(key, given[0])
     return equivalent(given[0], key) if _REWRITES.search(question) else None
-
-
-def _is_derivative(key: Node, function: Node) -> bool | None:
-    if len(names := function.variables | key.variables) != 1:
-        return None
-    (name,) = names
-    try:
-        for at in _POINTS:
-            rise = evaluate(function, {name: at + _STEP}) - evaluate(function, {name: at - _STEP})
-            slope = evaluate(key, {name: at})
-            if abs(rise / (2 * _STEP) - slope) > 1e-5 * max(abs(slope), 1):
-                return False
-    except Unreadable:
-        return None
-    return True

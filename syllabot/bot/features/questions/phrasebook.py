@@ -34,6 +34,7 @@ _REMARKS = {
     Remark.OPEN_RIGHT: N_("Yes, {answer} is right. Give it as your answer in the quiz."),
     Remark.OPEN_WRONG: N_("Not yet: {answer} is not the answer to the open exercise."),
     Remark.SUMS_RIGHT: N_("The arithmetic itself has no slip."),
+    Remark.METHOD_UNCHECKED: N_("I have not checked that it is the right calculation for the problem."),
     Remark.RIGHT_UNTIL: N_("Your calculations hold as far as {step}."),
     Remark.FIRST_MISTAKE: N_("The first slip is in {step}."),
     Remark.COMES_TO: N_("That comes to {value}."),

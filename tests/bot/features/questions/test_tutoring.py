@@ -199,6 +199,10 @@ async def test_asked_outright_it_tells_and_the_quiz_knows_but_no_planner_overrul
         ),
         ("Solve 2x + 3 = 11. So 2x = 14, so x = 7. Right?", "The first slip is in 2x = 14."),
         (
+            "the derivative of 3x^2 - 4x is 6x - 4x = 2x, right?",
+            "The first slip is in derivative of 3x^2 - 4x is 6x - 4x.",
+        ),
+        (
             "Why does this fail?\nage = '7'\nprint(age + 1)",
             "stops at line 2:\nprint(age + 1)\nTypeError: can only",
         ),
@@ -216,6 +220,12 @@ async def test_code_finds_the_first_mistake_and_no_kindness_overrules_it(
     providers.script("Yes, that's right! Well done.", when=TUTORING)
     [answer] = await ada.send(work)
     assert found in answer.text and "Well done" not in answer.text and "Yes" not in all_seen(ada, answer)
+
+
+async def test_right_sums_are_not_taken_for_a_right_method(school, small):
+    small()
+    [answer] = await school.person().send("A square with sides of 5 has an area of 5 + 5 = 10, right?")
+    assert "no slip" in answer.text and "not checked that it is the right calculation" in answer.text
 
 
 async def test_the_writer_goes_on_from_what_code_found_and_the_verifier_sees_the_work(school, providers):
