@@ -31,6 +31,9 @@ _PLAIN_MARKERS = re.compile(
     r"(?P<markers>(?: ?\[\d{1,3}\])++)(?=[.!?]|, and |\s*\Z|\n| [A-Z가-힣])"
 )
 _HALF_A_PLAIN_MARKER = re.compile(r" \[\d*\Z")
+# "It rises. ⟦1⟧, ⟦2⟧." would leave "It rises.,." behind.
+_BETWEEN_MARKERS = re.compile(r"(?<=\d⟧)(?:[,;]|,? and)(?= ?⟦\d)")
+_STOP_AFTER_MARKERS = re.compile(r"(?<=[.!?])((?: ?⟦[\d,;–\- ]{1,40}⟧)++)\.")
 # Without its marker, "as shown in ⟦3⟧" would be left dangling.
 _POINTS_AT_A_MARKER = re.compile(r",? (?:as \w+ (?:by|in)|according to)(?: (?:the )?evidence)?(?= ?⟦\d)")
 _MARKED_BLOCK_END = re.compile(r"(^[ \t]*`{3,}|\$\$|^\|.*\|)\.?((?: ?⟦[^⟦⟧\n]*⟧)+)\.?[ \t]*$", re.MULTILINE)
@@ -127,6 +130,7 @@ def _in_one_form(body: str) -> str:
         body = rewrite_prose(
             _HALF_A_PLAIN_MARKER.sub("", body), lambda words: _PLAIN_MARKERS.sub(_marked, words)
         )
+    body = _STOP_AFTER_MARKERS.sub(r"\1", _BETWEEN_MARKERS.sub("", body))
     body = _MARKED_BLOCK_END.sub(r"\1\n\n\2\n", _POINTS_AT_A_MARKER.sub("", _HALF_A_MARKER.sub("", body)))
     body = re.sub(r"\n(?=(?: ?⟦[\d, ]*⟧)+$)", "\n\n", body, flags=re.MULTILINE)
     body = _EXAMPLE_MARK.sub(f"\n\n{EXAMPLE}", body)

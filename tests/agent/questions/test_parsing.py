@@ -116,3 +116,8 @@ def test_periods_are_in_order_and_each_last_one_ends_where_this_one_starts(today
 def test_words_that_point_at_a_marker_go_with_it(pointer):
     [sentence] = drafted_sentences(f"Tides follow the Moon{pointer} [3].")
     assert (sentence.text, sentence.numbers) == ("Tides follow the Moon.", (3,))
+
+
+@pytest.mark.parametrize("written", ["It rises. ⟦1⟧, ⟦2⟧.", "It rises ⟦1⟧, ⟦2⟧.", "It rises. ⟦1⟧ and ⟦2⟧."])
+def test_a_list_of_markers_leaves_no_punctuation_behind(written):
+    assert [(one.text, one.numbers) for one in drafted_sentences(written)] == [("It rises.", (1, 2))]
