@@ -34,6 +34,10 @@ _LINK = re.compile(r"(?:https?://|www\.)\S+", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d]{2}")
 _NUMBER = re.compile(r"-?\d+(?:[.,/]\d+)*")
 _YES = ("yes", "y", "네", "예", "응")
+_OBJECTS = re.compile(
+    r"(?:(?:no|but|hey|wait),? )*(?:(?:that|it|i|my answer)(?: is| was| am|['’]?[sm]) (?:right|correct)"
+    r"|that(?: is|['’]?s) what i (?:said|wrote|meant))|(?:아니,? )?(?:제? ?답이? )?맞(?:는데요?|잖아요?)"
+)
 _PYTHON = re.compile(r"^\s*(?:def \w+\(|class \w+.*:|print\(|return\b|\w+ = )", re.MULTILINE)
 
 
@@ -211,6 +215,8 @@ def _labelled(state: QuizState, words: str) -> str | None:
         return by_verb.get("options")
     if _("Continue").casefold() in actions and words in ("next", "ok", "okay", "다음"):
         return actions[_("Continue").casefold()]
+    if "appeal" in by_verb and _OBJECTS.fullmatch(words):
+        return by_verb["appeal"]
     if "mark" in by_verb and words in _YES:
         return by_verb["mark"]
     if "hadit" in by_verb and words in (*_YES, "no", "n", "아니요", "아니"):

@@ -152,6 +152,15 @@ async def test_a_partly_right_answer_needs_only_its_missing_part(school, tutor):
     assert [(a.typed, a.correct) for a in await attempts(tutor)] == [("the sun and moon. they align", True)]
 
 
+@pytest.mark.parametrize("objection", ["no thats right", "But that's what I said!", "맞는데요"])
+async def test_an_objection_in_words_asks_for_the_second_look(school, tutor, providers, objection):
+    ada = await asked(school, GAP)
+    await ada.send("attraction")
+    providers.script({"verdict": "right", "feedback": ""}, when="Marked")
+    await ada.send(objection)
+    assert [(a.typed, a.correct) for a in await attempts(tutor)] == [("attraction", True)]
+
+
 async def test_i_was_right_gets_one_second_look_and_costs_nothing_if_upheld(school, tutor, providers):
     ada = await asked(school, GAP, TEXT)
     (page,) = await ada.send("attraction")
