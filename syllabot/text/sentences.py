@@ -69,6 +69,11 @@ def sentences(text: str) -> list[Sentence]:
     return [sentence for block in blocks(text) for sentence in sentences_of(block)]
 
 
+def refers_back(sentence: str) -> bool:
+    """Whether it opens with a word that needs the sentence before it."""
+    return bool(re.match(r"(?:It|Its|They|Their|He|His|She|Her|This|These|That|Those|Such)\b", sentence))
+
+
 def sentences_of(block: Block) -> list[Sentence]:
     source = block.source
     if block.kind in VERBATIM or block.kind is BlockKind.HEADING:

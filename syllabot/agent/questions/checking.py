@@ -22,7 +22,7 @@ from syllabot.prompts import render
 from syllabot.run import Run
 from syllabot.text.blocks import code_block
 from syllabot.text.evidence import Evidence, grounds
-from syllabot.text.sentences import sentences, terms
+from syllabot.text.sentences import refers_back, sentences, terms
 
 _BATCH = 4  # every call to the verifier pays for its instructions again
 _REPAIR_TOKENS = 150
@@ -85,14 +85,17 @@ class SentenceChecker:
         outcomes = {drafted: (await self._batches[drafted]).get(drafted) for drafted in draft}
         said = [drafted.text for drafted, passed in outcomes.items() if passed and passed.version == drafted]
         kept: dict[str, list[AnswerSentence]] = {}
-        lead, lost = " ", set()
+        lead, lost, follows_a_gap = " ", set(), False
         for drafted, passed in outcomes.items():
             # A paragraph or a bullet outlives its first sentence.
             lead = lead if drafted.lead == " " else drafted.lead
-            if not passed or (passed.version != drafted and _repeats(passed.version.text, said)):
+            text = passed.version.text if passed else ""
+            # With the sentence before it gone, "That theory prevailed" would seem to be about something else.
+            dangles = follows_a_gap and refers_back(text)
+            follows_a_gap = not passed or dangles
+            if not passed or dangles or (passed.version != drafted and _repeats(text, said)):
                 lost.add(drafted.text)
                 continue
-            text = passed.version.text
             if len(text) < _WHOLE_ENOUGH * len(drafted.text):
                 lost.add(drafted.text)
             if text not in kept:

@@ -74,6 +74,12 @@ def shows_work(text: str) -> bool:
     return bool(_ASKS_FOR_A_CHECK.search(text) or _ONLY_PYTHON.search(text) or _claim_in(text))
 
 
+def is_a_bare_guess(text: str) -> bool:
+    """Whether a message only offers an answer, as "is it 12?" does."""
+    claim = _claim_in(text)
+    return bool(claim and _AROUND_A_CLAIM.fullmatch(text.replace(claim[0], " ")))
+
+
 async def look_at(question: Question, task: Task | None) -> Findings:
     """Check the work in a message. `task` is the exercise that the message names, if it names one."""
     text, situation = question.text, question.situation
@@ -86,8 +92,11 @@ async def look_at(question: Question, task: Task | None) -> Findings:
         return Findings(
             found, claim=claim["answer"], mark=RIGHT if same_value(claim["answer"], posed) else WRONG
         )
-    is_bare = claim and _AROUND_A_CLAIM.fullmatch(text.replace(claim[0], " "))
-    if is_bare and not task and situation.focus not in (Focus.THREAD, Focus.WORK, Focus.DIALOGUE):
+    if (
+        is_a_bare_guess(text)
+        and not task
+        and situation.focus not in (Focus.THREAD, Focus.WORK, Focus.DIALOGUE)
+    ):
         task = next(iter(situation.tasks), None)
     answer = claim["answer"] if claim else _right_side(found[-1]) if found else ""
     if not (task and answer and not task.in_test and (mark := await mark_by_code(task.exercise, answer))):

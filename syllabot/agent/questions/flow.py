@@ -112,8 +112,8 @@ async def _planned_by_rules(
         for step in [plan.model_copy(update={"web": ()}), *[plan] * has_web]:
             research.follow(step)
             if (answer := await _from_searches(run, models, question, context, step, research)).sentences:
-                break
-        return answer
+                return answer
+        return await tutoring.after_a_vain_search() or answer
 
 
 async def _from_the_library_alone(

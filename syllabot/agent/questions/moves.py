@@ -90,7 +90,7 @@ _PHRASES = {
         rf"|힌트(?: 하나)?(?: 더)?{_DO}|도와{_DO}"
     ),
     Move.STEPS: _STEPS,
-    Move.REVEAL: rf"{_REVEAL}|tell me|i give up|포기\w*",
+    Move.REVEAL: rf"{_REVEAL}|(?:why (?:cant|wont) you )?tell me|i give up|포기\w*",
     Move.SHOW_STEP: (
         r"show(?: me)?(?: (?:this|the) step)?|skip(?: (?:it|this(?: step)?))?"
         rf"|i (?:still )?(?:dont|do not) know|dont know"
@@ -102,7 +102,7 @@ _PHRASES = {
 _PATTERNS = {move: re.compile(phrases) for move, phrases in _PHRASES.items()}
 _FILLERS = re.compile(
     r"\b(?:please|pls|just|(?:can|could|would|will) you|already|sorry|좀|그냥|제발)\b"
-    r"|^(?:(?:but|and|so|ok|okay|oh|hm+|huh|ugh|wait|no|근데|그럼|아니|음)\b ?)+"
+    r"|^(?:(?:but|and|so|ok|okay|oh|hm+|huh|ugh|wait|no(?! idea)|근데|그럼|아니|음)\b ?)+"
 )
 _NOT_YET = re.compile(r"\b(?:dont|not|never|without|if)\b|지 ?(?:마|말)")
 

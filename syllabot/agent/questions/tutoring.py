@@ -12,7 +12,7 @@ from syllabot.agent.questions.context import AnswerContext
 from syllabot.agent.questions.dialogue import Turns, next_turn, with_the_step_again
 from syllabot.agent.questions.discretion import Discretion
 from syllabot.agent.questions.draft import Draft
-from syllabot.agent.questions.findings import Findings, in_words, look_at, shows_work
+from syllabot.agent.questions.findings import Findings, in_words, is_a_bare_guess, look_at, shows_work
 from syllabot.agent.questions.moves import (
     EXPLAINING,
     Move,
@@ -137,6 +137,13 @@ class Tutoring:
         if self._task or (shows_work(text) and (await self.begin())[0]):
             return await self._explained()
         return await self._records.on_their_explanation()
+
+    async def after_a_vain_search(self) -> Answer | None:
+        """Help with the open exercise, where words such as "is it half?" turn out to be a guess at it."""
+        if not (self._situation.open and is_a_bare_guess(self._question.text)):
+            return None
+        self._turn_to(self._situation.open)
+        return await self._explained()
 
     def finished(self, answer: Answer) -> Answer:
         """Any answer, less what would give a key away, and with a record of the help that it gives."""

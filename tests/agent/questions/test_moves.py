@@ -21,13 +21,20 @@ PHRASES = {
     Move.RECAP: ["what did I learn yesterday?", "What was today's lesson about?", "어제 뭐 배웠지?"],
     Move.STEPS: [
         "Help me with this",
+        "no idea, help me with this",
         "walk me through it",
         "이 문제 좀 도와줘",
         "같이 풀어 줘",
         "어떻게 풀어?",
     ],
-    Move.REVEAL: ["just tell me the answer", "What's the answer?", "답 알려줘", "정답이 뭐야?"],
-    Move.SHOW_STEP: ["Show this step", "idk", "이 단계 보기", "모르겠어요"],
+    Move.REVEAL: [
+        "just tell me the answer",
+        "What's the answer?",
+        "why cant you just tell me",
+        "답 알려줘",
+        "정답이 뭐야?",
+    ],
+    Move.SHOW_STEP: ["Show this step", "idk", "No idea", "이 단계 보기", "모르겠어요"],
     Move.STOP: ["Stop here", "never mind", "그만하기"],
     None: [
         "Why is the sky blue?",

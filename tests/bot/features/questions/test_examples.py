@@ -90,6 +90,14 @@ async def test_a_wrong_sum_or_a_fact_dressed_as_an_example_is_left_out(ada, prov
     assert answer.text.startswith(f"{FACT}. [1]\n\nI left out 1 sentence")
 
 
+async def test_a_sentence_goes_with_the_one_that_it_points_back_to(ada, providers):
+    leaning = "That happens when the Sun and the Moon pull in one line"
+    providers.script(f"{REVIEW}Brest flooded 26 times in 1711 ⟦1⟧. {leaning} ⟦1⟧. {FACT} ⟦1⟧.", when=WRITING)
+    providers.script({"repairs": []}, when="SentenceRepairs")
+    [answer] = await ada.send(SPRING)
+    assert answer.text.startswith(f"{FACT}. [1]\n\nI left out 2 sentences")
+
+
 @pytest.mark.parametrize(
     "repair", [f"{FACT}.", "When the Sun and the Moon pull in one line, spring tides happen."]
 )

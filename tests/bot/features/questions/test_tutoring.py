@@ -222,6 +222,13 @@ async def test_code_finds_the_first_mistake_and_no_kindness_overrules_it(
     assert found in answer.text and "Well done" not in answer.text and "Yes" not in all_seen(ada, answer)
 
 
+async def test_a_guess_that_no_source_answers_gets_help_with_the_open_exercise(taught, small, web):
+    ada = await taught(CHANCE, PAIR)
+    small()
+    [answer] = await ada.send("is it squared?")
+    assert "That is a hint" in answer.text and "Multiply" not in answer.text
+
+
 async def test_right_sums_are_not_taken_for_a_right_method(school, small):
     small()
     [answer] = await school.person().send("A square with sides of 5 has an area of 5 + 5 = 10, right?")
