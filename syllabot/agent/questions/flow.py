@@ -112,8 +112,10 @@ async def _planned_by_rules(
         for step in [plan.model_copy(update={"web": ()}), *[plan] * has_web]:
             research.follow(step)
             if (answer := await _from_searches(run, models, question, context, step, research)).sentences:
-                return answer
-        return await tutoring.after_a_vain_search() or answer
+                break
+            if helped := await tutoring.after_a_vain_search():
+                return helped
+        return answer
 
 
 async def _from_the_library_alone(
