@@ -18,8 +18,8 @@ from syllabot.models.profile import EMBEDDED_VERIFIER, EMBEDDED_WRITER
 ARTICLE = str(Path(__file__).with_name("tides.md"))
 QUESTION = ("ask", "Why does the Mediterranean have such small tides?", "--source", ARTICLE)
 MODELS = {"WRITER": EMBEDDED_WRITER, "PLANNER": EMBEDDED_WRITER, "VERIFIER": EMBEDDED_VERIFIER}
-# The lines that end a lesson's early forms in a chat.
-BEGUN, CARD_IS_WHOLE = "Writing the rest…", "The rest of the lesson and its questions are on their way…"
+# The objective is printed with the first checked paragraph, and the source's name ends a card.
+BEGUN, CARD_IS_WHOLE = "Today:", "Syllabot's primer"
 
 
 class Timed(NamedTuple):
@@ -47,8 +47,8 @@ async def measure(busy=True):
     article = await _syllabot("lesson", "Tides", "--source", ARTICLE)
     answer = await _syllabot(*QUESTION)
     figures = {
-        "embedded_first_text_s": shown.get(BEGUN) or shown.get(CARD_IS_WHOLE),
-        "embedded_first_card_s": shown.get(CARD_IS_WHOLE),
+        "embedded_first_text_s": _first(shown, BEGUN),
+        "embedded_first_card_s": _first(shown, CARD_IS_WHOLE),
         "embedded_lesson_s": python.lesson_seconds,
         "embedded_article_s": article.lesson_seconds,
         "embedded_answer_s": answer.seconds if _is_written(answer.result) else None,
@@ -59,6 +59,10 @@ async def measure(busy=True):
         with _a_busy_core():
             figures["embedded_busy_s"] = (await _syllabot("lesson", "Python")).lesson_seconds
     return figures
+
+
+def _first(shown, opening):
+    return next((seconds for line, seconds in shown.items() if line.startswith(opening)), None)
 
 
 def _is_written(answer):

@@ -24,6 +24,7 @@ _SHORTEST_ARTICLE = 500  # characters
 # What other bots call these. By spelling alone, /stop would be taken for /start.
 _ALSO_CALLED = {
     "stop": "pause",
+    "next": "today",
     "quiz": "review",
     "stats": "progress",
     "streak": "progress",

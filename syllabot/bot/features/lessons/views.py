@@ -181,6 +181,7 @@ def remarks(lesson_view: LessonView) -> list[Span]:
         if missed
         else None,
         italic(_("I could not reach {sources} today.").format(sources=", ".join(failed))) if failed else None,
+        None if lesson_view.quiz_id else italic(_("No question passed my checks, so this one has no quiz.")),
     )
 
 

@@ -74,3 +74,4 @@ async def test_a_lesson_that_lost_its_quiz_is_not_handed_on_to_others(school, wr
         ada = await school.student()
     bo = await school.student()
     assert ada.lessons and not notices(ada, "quiz") and "Question 1 of 5" in bo.quiz.text
+    assert "has no quiz" in ada.cards.text and "has no quiz" not in bo.cards.text
