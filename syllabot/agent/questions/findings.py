@@ -76,8 +76,7 @@ def shows_work(text: str) -> bool:
 
 def is_a_bare_guess(text: str) -> bool:
     """Whether a message only offers an answer, as "is it 12?" does."""
-    claim = _claim_in(text)
-    return bool(claim and _AROUND_A_CLAIM.fullmatch(text.replace(claim[0], " ")))
+    return _is_bare(_claim_in(text))
 
 
 async def look_at(question: Question, task: Task | None) -> Findings:
@@ -92,11 +91,7 @@ async def look_at(question: Question, task: Task | None) -> Findings:
         return Findings(
             found, claim=claim["answer"], mark=RIGHT if same_value(claim["answer"], posed) else WRONG
         )
-    if (
-        is_a_bare_guess(text)
-        and not task
-        and situation.focus not in (Focus.THREAD, Focus.WORK, Focus.DIALOGUE)
-    ):
+    if _is_bare(claim) and not task and situation.focus not in (Focus.THREAD, Focus.WORK, Focus.DIALOGUE):
         task = next(iter(situation.tasks), None)
     answer = claim["answer"] if claim else _right_side(found[-1]) if found else ""
     if not (task and answer and not task.in_test and (mark := await mark_by_code(task.exercise, answer))):
@@ -214,6 +209,10 @@ def _program_in(text: str) -> str:
 def _claim_in(text: str) -> re.Match[str] | None:
     found = (pattern.search(text) for pattern in _CLAIMS)
     return next((claim for claim in found if claim and not _AROUND_A_CLAIM.fullmatch(claim["answer"])), None)
+
+
+def _is_bare(claim: re.Match[str] | None) -> bool:
+    return bool(claim and _AROUND_A_CLAIM.fullmatch(claim.string.replace(claim[0], " ")))
 
 
 def _calculation_asked(question: Question) -> str:
