@@ -20,6 +20,7 @@ _SAYS_IT_ILLUSTRATES = re.compile(
     r"|예를 들|예컨대|가령|비유|상상해|생각해 ?[보봐]|가정해|[다라]고 (?:하자|합시다|해 ?[보봐볼])",
     re.IGNORECASE,
 )
+_SPACING = re.compile(r"[\s_.:-]+")
 
 
 def illustration(text: str, lead: str) -> list[Span]:
@@ -62,12 +63,13 @@ def checked_example(example: Example) -> list[Span]:
 
 def source_link(citation: Citation) -> Span:
     """The source's name and the place in it, such as "The Book › Ownership, page 3". No name is said twice."""
-    publisher, title, section = citation.publisher, plain(citation.title), plain(citation.section)
+    publisher, title = citation.publisher, plain(citation.title)
     series, _colon, rest = title.partition(": ")
     title = rest if rest and publisher.startswith(series) else title
     is_repeat = _letters(title) in (_letters(publisher), _letters(publisher.rpartition(".")[0]))
     name = f"{publisher}: {title}" if publisher and not is_repeat else title or publisher
-    if _letters(section) not in ("", _letters(title), _letters(publisher)):
+    section = citation.section and plain(citation.section)
+    if section and _letters(section) not in ("", _letters(title), _letters(publisher)):
         name = f"{name} › {section}"
     if citation.seconds is not None:
         name = _("{source}, at {time}").format(source=name, time=_clock(citation.seconds))
@@ -90,7 +92,7 @@ def explanation(exercise: Exercise) -> list[Span]:
 
 def _letters(name: str) -> str:
     """What is left to compare once case, and the marks that stand for spaces in a file's name, are gone."""
-    return re.sub(r"[\s_.:-]+", "", name.casefold())
+    return _SPACING.sub("", name.casefold())
 
 
 def _clock(seconds: int) -> str:

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from syllabot.text.blocks import Block, BlockKind, Inline, blocks, inlines
 from syllabot.text.formulas import readable
@@ -13,6 +13,7 @@ _LANGUAGE = re.compile(r"[A-Za-z][A-Za-z0-9+#-]{0,19}")
 _BRACKETED = re.compile(r"\\\(([^\n]{1,500}?)\\\)|\\\[(.{1,2000}?)\\\]", re.DOTALL)
 _SIGN_OF_TEX = re.compile(r"\\[a-zA-Z]{2}|\w[\^_][\w{]|\w ?= ?\w")
 _BULLET = re.compile(r"(?<![^\n])-(?= )")
+_NEW_LINE = re.compile(r"\n( *)")
 _WORD = re.compile(r"[ (](?!sin|cos|tan|log|ln|exp|mod)[^\W\d_]{2,} ")
 
 
@@ -26,6 +27,9 @@ def shown_blocks(text: str) -> list[Block]:
 
 def shown_inlines(text: str) -> Iterator[tuple[BlockKind, str]]:
     """The prose, code and formulas of a paragraph or cell, each without its markup."""
+    if text and not any(mark in text for mark in "`$\\"):  # most text, which is spared two slow searches
+        yield BlockKind.PARAGRAPH, text
+        return
     for part in inlines(text):
         if part.kind is BlockKind.PARAGRAPH:
             yield from _prose_and_formulas(part.content)
@@ -81,15 +85,18 @@ class Html:
         return "<tr>" + "".join(f"<{tag}>{self._inline(cell)}</{tag}>" for cell in cells) + "</tr>"
 
     def _inline(self, text: str) -> str:
-        writers: dict[BlockKind, Callable[[str], str]] = {
-            BlockKind.CODE: lambda code: f"<code>{self.escaped(code)}</code>",
-            BlockKind.FORMULA: lambda tex: self.formula(tex, displayed=False),
-            BlockKind.PARAGRAPH: self._lines,
-        }
-        return "".join(writers[kind](content) for kind, content in shown_inlines(text))
+        written = ""
+        for kind, content in shown_inlines(text):
+            if kind is BlockKind.PARAGRAPH:
+                written += self._lines(content)
+            elif kind is BlockKind.CODE:
+                written += f"<code>{self.escaped(content)}</code>"
+            else:
+                written += self.formula(content, displayed=False)
+        return written
 
     def _lines(self, text: str) -> str:
-        return re.sub(r"\n( *)", lambda indent: "<br>" + "&nbsp;" * len(indent[1]), self.escaped(text))
+        return _NEW_LINE.sub(lambda indent: "<br>" + "&nbsp;" * len(indent[1]), self.escaped(text))
 
 
 def _only_has_dollars(formula: Inline, text: str) -> bool:

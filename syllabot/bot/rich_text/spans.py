@@ -19,13 +19,7 @@ _BEGUN = re.compile(r"(?<!\\)\$(?:\$|(?=[^\s\d]|\S[^$\n]{0,40}[\\^_]|\Z))|`+[^`]
 
 def rich(text: str, style: Style = Style.PLAIN) -> list[Span]:
     """Spans for a claim, question, option, answer, title or quotation. Its prose is set in `style`."""
-    spans: list[Span] = []
-    for block in shown_blocks(text):
-        if shown := _block(block, style):
-            if spans:
-                spans.append(_gap(spans[-1], shown[0]))
-            spans += shown
-    return [replace(span, is_outside=True) for span in spans if span.text]
+    return [replace(span, is_outside=True) for span in _spans(text, style) if span.text]
 
 
 def filled(template: str, text: str, style: Style = Style.PLAIN) -> list[Span]:
@@ -52,7 +46,7 @@ def without_pictures(spans: Iterable[Span]) -> list[Span]:
 
 def plain(text: str) -> str:
     """The text on one line and without markup, for a button, a toast, a link or a list."""
-    return " ".join("".join(span.text for span in rich(text)).split())
+    return " ".join("".join(span.text for span in _spans(text, Style.PLAIN)).split())
 
 
 def example_spans(example: Example) -> list[Span]:
@@ -73,6 +67,16 @@ def figure_spans(figure: Figure | None) -> list[Span]:
     if figure.picture:
         return [Span(caption, Style.ITALIC, picture=figure.picture.data, is_outside=True)]
     return [replace(link(caption, figure.address), style=Style.ITALIC, is_outside=True)]
+
+
+def _spans(text: str, style: Style) -> list[Span]:
+    spans: list[Span] = []
+    for block in shown_blocks(text):
+        if shown := _block(block, style):
+            if spans:
+                spans.append(_gap(spans[-1], shown[0]))
+            spans += shown
+    return spans
 
 
 def _block(block: Block, style: Style) -> list[Span]:

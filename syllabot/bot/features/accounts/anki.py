@@ -66,12 +66,12 @@ _HTML = _AnkiHtml()
 
 def anki_package(exercises: Sequence[ExerciseMet], now: datetime) -> bytes:
     """An .apkg with a deck for each topic. A note is known by its content, so importing again makes no copies."""
-    decks: dict[str, genanki.Deck] = {}
+    topics = dict.fromkeys(met.topic for met in exercises)
+    names = {topic: "Syllabot::" + _deck_name(topic or _("Questions")) for topic in topics}
+    decks = {name: genanki.Deck(zlib.crc32(name.encode()) + 2, name) for name in names.values()}
     media: dict[str, bytes] = {}
     for topic, exercise, card in exercises:
-        name = "Syllabot::" + _deck_name(topic or _("Questions"))
-        deck = decks.setdefault(name, genanki.Deck(zlib.crc32(name.encode()) + 2, name))
-        deck.add_note(_note(exercise, card, media))
+        decks[names[topic]].add_note(_note(exercise, card, media))
     # genanki's own writer would leave a copy of the deck in the temporary folder.
     with closing(sqlite3.connect(":memory:")) as collection:
         ids = count(int(now.timestamp() * 1000))

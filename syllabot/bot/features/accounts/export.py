@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from datetime import datetime
 
+from more_itertools import intersperse
 from pydantic_core import to_json
 
 from syllabot.bot.features.accounts.notes import markdown_notes
@@ -47,10 +48,11 @@ def _messages(data: Export, now: datetime) -> Iterator[Reply]:
 
 def _as_json(tables: dict[str, list[bytes]], now: datetime) -> bytes:
     """The tables as one JSON object, with each row on a line of its own."""
-    members = [b'"exported_at": ' + to_json(now)]
+    # Joined once, since it may be tens of megabytes.
+    parts = [b'{\n"exported_at": ', to_json(now)]
     for name, rows in tables.items():
-        members.append(b"%b: [\n %b]" % (to_json(name), b",\n ".join(rows)))
-    return b"{\n%b\n}\n" % b",\n".join(members)
+        parts += [b",\n%b: [\n " % to_json(name), *intersperse(b",\n ", rows), b"]"]
+    return b"".join([*parts, b"\n}\n"])
 
 
 def _sendable(caption: str, name: str, content: bytes) -> Iterator[Reply]:
