@@ -11,6 +11,7 @@ from syllabot.domain.quizzes import AttemptResult
 
 class PastLesson(NamedTuple):
     order_id: int
+    lesson_id: int
     day: date
     topic: str
     chapter_title: str

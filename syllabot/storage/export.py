@@ -1,6 +1,6 @@
 """Everything stored about one learner, found by following references, so that no new table is overlooked."""
 
-import asyncio
+from collections.abc import Sequence
 from typing import Any
 
 from pydantic_core import to_json
@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Row, Text, or_, select, tuple_, type_coerc
 from sqlalchemy import Table as SqlTable
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from syllabot.domain.history import ExerciseMet
+from syllabot.domain.history import ExerciseMet, PastLesson
 from syllabot.domain.lessons import Card
 from syllabot.storage.courses import Topic
 from syllabot.storage.explanations import ExplanationRow
@@ -17,7 +17,7 @@ from syllabot.storage.lessons import ExerciseRow, LessonRow
 from syllabot.storage.questions import QuestionRow
 from syllabot.storage.quizzes import Attempt, Quiz, QuizItem
 from syllabot.storage.reviews import is_sound_for
-from syllabot.storage.table import Stored, Table, many
+from syllabot.storage.table import Stored, Table, in_batches, many
 
 # Shared with others, but needed to make sense of a learner's own rows. The table "quizzes" holds exercises.
 _CONTEXT = ("quizzes", "lessons", "topics", "feeds")
@@ -59,8 +59,13 @@ async def export_rows(session: AsyncSession, learner_id: int) -> dict[str, Rows]
     return found
 
 
-async def exercises_met(session: AsyncSession, learner_id: int) -> list[ExerciseMet]:
-    """The sound exercises that a learner was asked or has answered, each with any topic and card that it has."""
+async def exercises_met(
+    session: AsyncSession, learner_id: int, already_read: Sequence[PastLesson]
+) -> list[ExerciseMet]:
+    """The sound exercises that a learner was asked or has answered, each with any topic and card that it has.
+
+    Cards are slow to parse, so only those of other lessons than `already_read`, such as a group's, are read.
+    """
     met = union(
         select(QuizItem.exercise_id).join(Quiz).where(Quiz.learner_id == learner_id),
         select(Attempt.exercise_id).where(Attempt.learner_id == learner_id),
@@ -72,12 +77,14 @@ async def exercises_met(session: AsyncSession, learner_id: int) -> list[Exercise
         .where(ExerciseRow.id.in_(met), is_sound_for(learner_id))
         .order_by(ExerciseRow.id)
     )
-    lessons = select(LessonRow.id, LessonRow.cards).where(
-        LessonRow.id.in_(select(ExerciseRow.lesson_id).where(ExerciseRow.id.in_(met)))
+    known = {lesson.lesson_id: lesson.cards for lesson in already_read}
+    others = select(LessonRow.id, LessonRow.cards).where(
+        LessonRow.id.in_(select(ExerciseRow.lesson_id).where(ExerciseRow.id.in_(met))),
+        LessonRow.id.not_in(known),
     )
     cards: dict[tuple[int | None, int | None], Card] = {
         (lesson_id, position): card
-        for lesson_id, taught in await many(session, lessons)
+        for lesson_id, taught in (*known.items(), *await many(session, others))
         for position, card in enumerate(taught)
     }
     return [
@@ -89,16 +96,17 @@ async def exercises_met(session: AsyncSession, learner_id: int) -> list[Exercise
 async def _as_json(session: AsyncSession, table: SqlTable, condition: ColumnElement[bool]) -> Rows:
     """The matching rows as JSON objects. Stored records are JSON already, and pass through unread."""
     records = [column for column in table.columns if isinstance(column.type, Stored)]
-    plain = [column.name for column in table.columns if not isinstance(column.type, Stored)]
+    # SQLAlchemy's names are of a subclass of str, which `to_json` would inspect again in every row.
+    plain = [str(column.name) for column in table.columns if not isinstance(column.type, Stored)]
     line = b"%b" + b"".join(b',"%b":%%b' % column.name.encode() for column in records) + b"}"
 
     def written(row: Row[*tuple[Any, ...]]) -> bytes:
         opening = to_json(dict(zip(plain, row, strict=False)), bytes_mode="base64").removesuffix(b"}")
-        return line % (opening, *((text or "null").encode() for text in row[len(plain) :]))
+        return line % (opening, *[(text or "null").encode() for text in row[len(plain) :]])
 
     query = select(*(table.c[name] for name in plain), *(type_coerce(column, Text) for column in records))
-    rows = await many(session, query.where(condition).order_by(*table.primary_key))
-    return await asyncio.to_thread(list, map(written, rows))
+    batches = in_batches(session, query.where(condition).order_by(*table.primary_key))
+    return [written(row) async for batch in batches for row in batch]
 
 
 def asked_by(learner_id: int) -> ColumnElement[bool]:

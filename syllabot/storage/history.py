@@ -15,7 +15,12 @@ from syllabot.storage.table import many
 
 _LESSONS = (
     select(
-        LessonOrder.id, LessonOrder.local_date, EnrolmentRow.title, LessonRow.chapter_title, LessonRow.cards
+        LessonOrder.id,
+        LessonRow.id,
+        LessonOrder.local_date,
+        EnrolmentRow.title,
+        LessonRow.chapter_title,
+        LessonRow.cards,
     )
     .join_from(LessonOrder, EnrolmentRow)
     .join(LessonRow, LessonRow.id == LessonOrder.lesson_id)

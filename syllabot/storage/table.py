@@ -1,6 +1,7 @@
 """What all tables share: column types that behave the same on SQLite and PostgreSQL."""
 
 import enum
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import fields
 from datetime import UTC, datetime
 from functools import cached_property
@@ -110,10 +111,18 @@ def refers_to(table: str, *, column: str | None = None) -> MappedColumn[Any]:
     return mapped_column(ForeignKey(f"{table}.id", ondelete="SET NULL"), name=column, index=True)
 
 
-async def many(session: AsyncSession, query: Select[*Columns]) -> list[Row[*Columns]]:
-    """All rows of a query that may have very many. The event loop gets a turn between batches."""
+async def in_batches(
+    session: AsyncSession, query: Select[*Columns]
+) -> AsyncIterator[Sequence[Row[*Columns]]]:
+    """The rows of a query that may have very many. The event loop gets a turn between batches."""
     result = await session.stream(query.execution_options(yield_per=_ROWS_A_TURN))
-    return [row async for batch in result.partitions() for row in batch]
+    async for batch in result.partitions():
+        yield batch
+
+
+async def many(session: AsyncSession, query: Select[*Columns]) -> list[Row[*Columns]]:
+    """All rows of a query, read with `in_batches`."""
+    return [row async for batch in in_batches(session, query) for row in batch]
 
 
 def upsert(session: AsyncSession, table: type[Table]) -> sqlite.Insert | postgresql.Insert:

@@ -19,6 +19,5 @@ class Export(NamedTuple):
 async def export_of(db: Database, learner_id: int) -> Export:
     lessons = (await past_lessons(db, learner_id, 0, size=LARGEST_ID - 1)).items[::-1]
     async with db.read() as session:
-        return Export(
-            await exercises_met(session, learner_id), lessons, await export_rows(session, learner_id)
-        )
+        exercises = await exercises_met(session, learner_id, lessons)
+        return Export(exercises, lessons, await export_rows(session, learner_id))

@@ -11,6 +11,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from syllabot.domain.articles import Picture
 from syllabot.domain.lessons import Example, ExampleKind, Figure
+from syllabot.storage.export import exercises_met
 from syllabot.tutor.lessons import teaching
 from tests.fakes.figures import png
 
@@ -69,6 +70,12 @@ async def test_anki_imports_them(files, tmp_path):
     assert r"\(a<b\)" in runs and r"\[\frac{1}{2} \in \mathbb{R}\]" in runs and r"\(q" not in runs
     (picture,) = back.xpath("//img/@src")
     assert (media / picture).read_bytes() == png() and not sounds
+
+
+async def test_an_exercise_has_its_card_though_the_lesson_is_not_in_the_notes(files, school):
+    async with school.tutor.db.read() as session:
+        (met,) = await exercises_met(session, 1, already_read=[])
+    assert met.card.examples == (EXAMPLE,)
 
 
 async def test_a_markdown_reader_shows_them_with_or_without_formulas(files):
