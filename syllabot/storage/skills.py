@@ -27,7 +27,11 @@ class _Concept(Record):
 
 
 async def skills_of(
-    session: AsyncSession, enrolment: EnrolmentRow, chapter_ids: Collection[int] | None = None
+    session: AsyncSession,
+    enrolment: EnrolmentRow,
+    chapter_ids: Collection[int] | None = None,
+    *,
+    unmet_only: bool = False,
 ) -> list[Skill]:
     """Those that the learner has been taught or has answered, in the whole course or in some chapters."""
     learner_id, concept = enrolment.learner_id, type_coerce(ExerciseRow.body, Stored(_Concept))
@@ -35,9 +39,10 @@ async def skills_of(
     wanted = true() if chapter_ids is None else LessonRow.chapter_id.in_(chapter_ids)
     answered = reviews_of(learner_id).with_only_columns(*columns, *MEMORY)
     answered = answered.where(LessonRow.topic_id == enrolment.topic_id, wanted)
-    if (
-        chapter_ids is not None
-    ):  # or SQLite would go through all of the learner's reviews, at the end of each quiz
+    if unmet_only:
+        answered = answered.where(Review.met_on.is_(None))
+    if chapter_ids is not None:
+        # Or SQLite would go through all of the learner's reviews, at the end of each quiz.
         on_chapters = (
             select(ExerciseRow.id).join(LessonRow).where(LessonRow.topic_id == enrolment.topic_id, wanted)
         )

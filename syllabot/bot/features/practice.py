@@ -1,6 +1,6 @@
 """/practise, and the tests that a learner asks for: placement tests and mock exams."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ from syllabot.text.sentences import terms
 from syllabot.tutor.practice import problems
 from syllabot.tutor.practice.placement import placement_test
 from syllabot.tutor.practice.problems import AllAskedToday
-from syllabot.tutor.progress.summary import CourseProgress, progress_of
+from syllabot.tutor.progress.summary import planned_courses, progress_of
 
 routes = Routes()
 
@@ -27,8 +27,7 @@ routes = Routes()
 async def practise(turn: Turn, text: str) -> None:
     wish, scope = read_practice(text), _scope()
     if wish.chapter is not None or wish.subject:
-        courses = (await progress_of(turn.tutor, turn.learner)).courses
-        if (named := _named(courses, wish.subject, wish.chapter)) is None:
+        if (named := await _named(turn, wish.subject, wish.chapter)) is None:
             unknown = _(
                 "I can't find that in your courses. /roadmap lists the chapters, and /learn starts a course."
             )
@@ -137,7 +136,7 @@ def _scope(enrolment_id: int | None = None, chapter_id: int | None = None) -> Qu
     return QuizScope(purpose=QuizPurpose.PRACTICE, enrolment_id=enrolment_id, chapter_id=chapter_id)
 
 
-def _named(courses: Sequence[CourseProgress], subject: str, number: int | None) -> QuizScope | None:
+async def _named(turn: Turn, subject: str, number: int | None) -> QuizScope | None:
     """The course or chapter that the words name. A bare number is a chapter of the course that was taught last."""
     wanted = set(terms(subject))
 
@@ -145,16 +144,18 @@ def _named(courses: Sequence[CourseProgress], subject: str, number: int | None) 
         text = " ".join(texts)
         return subject.casefold() == text.casefold() or (bool(wanted) and wanted <= set(terms(text)))
 
-    for course in courses:
-        if not subject or names(course.title):
+    for enrolment in await planned_courses(turn.tutor, turn.learner):
+        if enrolment.course and (not subject or names(enrolment.title)):
             if number is None:
-                return _scope(course.enrolment_id)
-            if 0 < number <= len(course.chapters):
-                return _scope(course.enrolment_id, course.chapters[number - 1].id)
+                return _scope(enrolment.id)
+            if 0 < number <= len(enrolment.course.chapters):
+                return _scope(enrolment.id, enrolment.course.chapters[number - 1].id)
+    if not subject:
+        return None
     fitting = [
         (not chapter.concepts, not names(chapter.title), course.enrolment_id, chapter.id)
-        for course in courses
+        for course in (await progress_of(turn.tutor, turn.learner)).courses
         for chapter in course.chapters
-        if subject and names(course.title, chapter.title, *chapter.concepts)
+        if names(course.title, chapter.title, *chapter.concepts)
     ]
     return _scope(*min(fitting)[2:]) if fitting else None

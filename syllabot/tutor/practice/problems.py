@@ -61,8 +61,7 @@ async def _choose(
         for state in unfinished:
             if state.scope == scope and count in (None, len(state.questions)):
                 return state
-        skills = sorted(await _skills_in(session, learner_id, scope), key=lambda s: _strength(s, today))
-        skills = skills[:_SKILLS_LOOKED_AT]
+        skills = await _weakest(session, learner_id, scope, today)
         stock = await exercises_of_skills(session, learner_id, [skill.id for skill in skills])
         waiting = {question.exercise_id for state in unfinished for question in state.open}
         queues = {
@@ -129,13 +128,23 @@ async def _mock_exam(tutor: Tutor, learner_id: int, scope: QuizScope) -> QuizSta
     )
 
 
-async def _skills_in(session: AsyncSession, learner_id: int, scope: QuizScope) -> list[Skill]:
+async def _weakest(session: AsyncSession, learner_id: int, scope: QuizScope, today: date) -> list[Skill]:
+    # Unmet skills come first, so with enough of them the thousands that are met need not be read.
+    skills = await _skills_in(session, learner_id, scope, unmet_only=True)
+    if len(skills) < _SKILLS_LOOKED_AT:
+        skills = await _skills_in(session, learner_id, scope)
+    return sorted(skills, key=lambda skill: _strength(skill, today))[:_SKILLS_LOOKED_AT]
+
+
+async def _skills_in(
+    session: AsyncSession, learner_id: int, scope: QuizScope, *, unmet_only: bool = False
+) -> list[Skill]:
     chapter_ids = None if scope.chapter_id is None else [scope.chapter_id]
     return [
         skill
         for enrolment in await enrolments_of(session, learner_id)
         if scope.enrolment_id in (None, enrolment.id)
-        for skill in await skills_of(session, enrolment, chapter_ids)
+        for skill in await skills_of(session, enrolment, chapter_ids, unmet_only=unmet_only)
     ]
 
 

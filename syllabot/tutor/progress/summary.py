@@ -9,7 +9,7 @@ from more_itertools import map_reduce
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from syllabot.domain.accounts import Learner
-from syllabot.domain.courses import Chapter
+from syllabot.domain.courses import Chapter, Enrolment
 from syllabot.domain.experience import learner_level, xp_to_reach
 from syllabot.domain.mastery import Standing, objectives
 from syllabot.domain.pacing import Size
@@ -98,9 +98,7 @@ async def progress_of(tutor: Tutor, learner: Learner) -> Progress:
         for day, count in (await due_counts(session, learner.id)).items():
             ahead[max((day - today).days, 0)] += count
         courses = [
-            await _course(session, e, learner.size, today)
-            for e in await enrolments_of(session, learner.id)
-            if e.course and not e.is_digest
+            await _course(session, e, learner.size, today) for e in await _planned(session, learner.id)
         ]
     return Progress(
         today=today,
@@ -113,8 +111,14 @@ async def progress_of(tutor: Tutor, learner: Learner) -> Progress:
         days=days,
         recent=total(tally for day, tally in days.items() if (today - day).days < RECENT_DAYS),
         reviews_ahead=tuple(ahead[offset] for offset in range(DAYS_AHEAD)),
-        courses=tuple(sorted(courses, key=lambda course: course.last_taught_on or date.min, reverse=True)),
+        courses=tuple(courses),
     )
+
+
+async def planned_courses(tutor: Tutor, learner: Learner) -> list[Enrolment]:
+    """The courses of `progress_of`, in the same order, without the work of measuring them."""
+    async with tutor.db.read() as session:
+        return [enrolment.record() for enrolment in await _planned(session, learner.id)]
 
 
 async def course_progress(tutor: Tutor, learner: Learner, enrolment_id: int) -> CourseProgress | None:
@@ -135,6 +139,11 @@ def total(days: Iterable[Tally]) -> Tally:
     for tally in days:
         sums.update(dict(tally))
     return Tally(**sums)
+
+
+async def _planned(session: AsyncSession, learner_id: int) -> list[EnrolmentRow]:
+    planned = (e for e in await enrolments_of(session, learner_id) if e.course and not e.is_digest)
+    return sorted(planned, key=lambda enrolment: enrolment.last_taught_on or date.min, reverse=True)
 
 
 async def _course(session: AsyncSession, enrolment: EnrolmentRow, size: Size, today: date) -> CourseProgress:

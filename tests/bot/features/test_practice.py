@@ -14,7 +14,7 @@ from syllabot.storage.lessons import ExerciseRow
 from syllabot.storage.reviews import Review
 from syllabot.tutor.exercises.attempts import rebuild
 from syllabot.tutor.exercises.withdrawal import withdraw
-from syllabot.tutor.practice import stock
+from syllabot.tutor.practice import problems, stock
 from syllabot.tutor.reviews import struggled_with
 from tests.databases import on_both
 
@@ -111,6 +111,17 @@ async def test_practice_is_weakest_first_then_written_anew_and_past_the_cap_repe
     assert all("Something new" in q.exercise.question for q in await answer_all(ada)) and len(written) == 3
     await ada.press("More practice")
     assert "cap" in ada.last.text and "these are repeats" in ada.last.text and len(await answer_all(ada)) == 5
+
+
+@pytest.mark.parametrize("looked_at", [1, 2])
+async def test_practice_turns_to_met_skills_only_when_too_few_are_unmet(school, monkeypatch, looked_at):
+    monkeypatch.setattr(problems, "_SKILLS_LOOKED_AT", looked_at)
+    ada = await school.student()
+    await answer_all(ada, lambda question: question.exercise.card != 2)
+    school.clock.now += timedelta(days=1)
+    await ada.send("/practise")
+    cards = [question.exercise.card for question in await answer_all(ada)]
+    assert cards[0] == 2 and len(set(cards)) == looked_at
 
 
 async def test_practice_takes_a_chapter_a_concept_or_a_number_and_says_what_it_cannot_find(school, writer):
