@@ -53,7 +53,10 @@ async def erase_learner(session: AsyncSession, learner_id: int, erase_with_topic
     for table in (Seen, Attempt, RunRow):
         await session.execute(delete(table).where(table.learner_id == learner_id))
     quizzes = select(Quiz.id).where(Quiz.learner_id == learner_id)
-    await session.execute(delete(QuizItem).where(QuizItem.quiz_id.in_(quizzes)))
+    # The session holds none of these rows, so it need not be sent the id of each.
+    await session.execute(
+        delete(QuizItem).where(QuizItem.quiz_id.in_(quizzes)).execution_options(synchronize_session=False)
+    )
     await session.execute(delete(LearnerRow).where(LearnerRow.id == learner_id))
     await session.execute(delete(Spend).where(Spend.payer == learner_id))
     await session.execute(delete(Topic).where(Topic.id.in_(topic_ids), ~shared))
