@@ -1,12 +1,14 @@
 """Every chat command, and every button and notice that they lead to, on each channel. `meter` has the method.
 
 Each figure is the worst of all tries and channels. Jobs run between the timings, since most need models.
+`commands_scenes` has the buttons that take some arranging.
 """
 
 import asyncio
 import re
 from functools import partial
 
+from benchmarks.commands_scenes import Scenes
 from benchmarks.meter import Meter, databases, figures, owned_by_first
 from benchmarks.population import school_in
 from benchmarks.rendering import RenderedChat, channel_of
@@ -118,6 +120,7 @@ class _Walk:
             await self._time(_verb(action), person.tap(action, person.last, wait=False))
         await self._type_answers(person)
         await self._send_sound(person)
+        await Scenes(self._school, self._meter, person).play()
         await self._press_last(person, "stop", "own_drop")
         await self._press_last(admin, "erase")
         (issued,) = await person.send("/link")
