@@ -31,16 +31,19 @@ async def skills_of(
     enrolment: EnrolmentRow,
     chapter_ids: Collection[int] | None = None,
     *,
-    unmet_only: bool = False,
+    met: bool | None = None,
 ) -> list[Skill]:
-    """Those that the learner has been taught or has answered, in the whole course or in some chapters."""
+    """Those that the learner has been taught or has answered, in the whole course or in some chapters.
+
+    With `met`, only those that are met, or only those that are not.
+    """
     learner_id, concept = enrolment.learner_id, type_coerce(ExerciseRow.body, Stored(_Concept))
     columns = (ExerciseRow.id, LessonRow.id, LessonRow.chapter_id, concept, ExerciseRow.for_placement)
     wanted = true() if chapter_ids is None else LessonRow.chapter_id.in_(chapter_ids)
     answered = reviews_of(learner_id).with_only_columns(*columns, *MEMORY)
     answered = answered.where(LessonRow.topic_id == enrolment.topic_id, wanted)
-    if unmet_only:
-        answered = answered.where(Review.met_on.is_(None))
+    if met is not None:
+        answered = answered.where(Review.met_on.is_not(None) if met else Review.met_on.is_(None))
     if chapter_ids is not None:
         # Or SQLite would go through all of the learner's reviews, at the end of each quiz.
         on_chapters = (
@@ -57,10 +60,9 @@ async def skills_of(
         .where(LessonRow.id.in_(delivered), wanted, ExerciseRow.skill_id.is_(None))
         .where(~reviewed, can_be_asked(learner_id))
     )
-    rows: list[Sequence[Any]] = [
-        *await many(session, answered),
-        *await many(session, unanswered),
-    ]
+    rows: list[Sequence[Any]] = [*await many(session, answered)]
+    if not met:
+        rows += await many(session, unanswered)
     return sorted(
         Skill(
             skill_id,

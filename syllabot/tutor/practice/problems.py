@@ -130,21 +130,21 @@ async def _mock_exam(tutor: Tutor, learner_id: int, scope: QuizScope) -> QuizSta
 
 async def _weakest(session: AsyncSession, learner_id: int, scope: QuizScope, today: date) -> list[Skill]:
     # Unmet skills come first, so with enough of them the thousands that are met need not be read.
-    skills = await _skills_in(session, learner_id, scope, unmet_only=True)
+    skills = await _skills_in(session, learner_id, scope, met=False)
     if len(skills) < _SKILLS_LOOKED_AT:
-        skills = await _skills_in(session, learner_id, scope)
+        skills += await _skills_in(session, learner_id, scope, met=True)
     return sorted(skills, key=lambda skill: _strength(skill, today))[:_SKILLS_LOOKED_AT]
 
 
 async def _skills_in(
-    session: AsyncSession, learner_id: int, scope: QuizScope, *, unmet_only: bool = False
+    session: AsyncSession, learner_id: int, scope: QuizScope, *, met: bool | None = None
 ) -> list[Skill]:
     chapter_ids = None if scope.chapter_id is None else [scope.chapter_id]
     return [
         skill
         for enrolment in await enrolments_of(session, learner_id)
         if scope.enrolment_id in (None, enrolment.id)
-        for skill in await skills_of(session, enrolment, chapter_ids, unmet_only=unmet_only)
+        for skill in await skills_of(session, enrolment, chapter_ids, met=met)
     ]
 
 
