@@ -30,17 +30,11 @@ def illustration(text: str, lead: str) -> list[Span]:
 
 
 def checked_examples(examples: Sequence[Example]) -> list[list[Span]]:
-    """The author's listing and the output that they show for it share one receipt."""
+    """The author's formulas share one receipt, as do a listing and the output that they show for it."""
     return [
-        example_spans(one)
-        if after and _is_a_quoted_listing(one) and _is_a_quoted_listing(after)
-        else checked_example(one)
+        example_spans(one) if after and one.kind is after.kind is ExampleKind.QUOTED else checked_example(one)
         for one, after in zip_longest(examples, examples[1:])
     ]
-
-
-def _is_a_quoted_listing(example: Example) -> bool:
-    return example.kind is ExampleKind.QUOTED and bool(example.code)
 
 
 def checked_example(example: Example) -> list[Span]:

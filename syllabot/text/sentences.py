@@ -150,6 +150,13 @@ def _stem(word: str) -> str:
     return str(Stemmer.Stemmer("english", 0).stemWord(word))
 
 
+def is_a_signpost(sentence: str) -> bool:
+    """Whether an English sentence points to another place in its text."""
+    return bool(
+        re.search(r"\b(?:section|chapter|listing|appendix|figure|filename)\b", sentence, re.IGNORECASE)
+    )
+
+
 def leans_back(sentence: str) -> bool:
     """Whether an English sentence opens with a word that only the one before it explains."""
     return bool(

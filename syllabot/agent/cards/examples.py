@@ -1,8 +1,9 @@
 """A card's example: a program that was run, the author's listing, worked steps or a case."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
@@ -21,17 +22,17 @@ from syllabot.prompts import render
 from syllabot.run import Run
 from syllabot.text.blocks import BlockKind, blocks
 from syllabot.text.evidence import grounds
-from syllabot.text.sentences import leans_back, sentences, terms
+from syllabot.text.sentences import is_a_signpost, leans_back, sentences, terms
 
 _ATTEMPTS = 2
-_SHARED_WITH_THE_CARD = 3  # keywords, for a case that is not called one
+_MOST_FORMULAS = 3  # a small writer gives none itself, and no later lesson comes back for them
+_SHARED_WITH_THE_CARD = 2  # keywords, for a case that is not called one
 _LONGEST_LISTING = 1200  # characters; more does not fit a phone's screen beside its explanation
 _OUTPUT_LANGUAGES = ("text", "console", "output")
 _ONLY_IMPORTS = re.compile(r"(?:(?:import |from |use |#|%).*+\s*+)+")
 _GIVES_A_CASE = re.compile(
     r"\b(?:for (?:example|instance)|e\.g\.|such as|suppose|imagine|think of|consider)\b", re.I
 )
-_SIGNPOST = re.compile(r"\b(?:section|chapter|listing|appendix|figure|filename)\b", re.IGNORECASE)
 _PARTICULAR = re.compile(r"\d+|(?<=[a-z,] )[A-Z][a-z]+")  # a number or a name
 
 
@@ -45,7 +46,7 @@ class ExampleDraft(BaseModel):
 
 
 class Worked(NamedTuple):
-    examples: tuple[Example, ...]  # one, or a listing and the output that its author shows
+    examples: tuple[Example, ...]  # one, a few formulas, or a listing and the output that its author shows
     remarks: tuple[Claim, ...] = ()  # what to notice in it
 
 
@@ -83,8 +84,9 @@ async def write_example(
                     "lesson/example-rejected", ok=False, fault=worked, draft=[draft.text, draft.code]
                 )
                 faults.append(worked)
-        if example := await _authors_own(step, spec, card, shown):
-            return Worked((example,))
+        most_formulas = _MOST_FORMULAS if models.writer.profile.small_jobs else 1
+        if examples := await _authors_own(step, spec, card, shown, most_formulas):
+            return Worked(tuple(examples))
         if models.writer.profile.small_jobs:
             return await _analogy(run, models, step, spec, shown)
     return None
@@ -162,54 +164,72 @@ def _unfenced(code: str) -> str:
 
 
 async def _authors_own(
-    step: CardStep, spec: LessonSpec, card: Card | None, shown: Sequence[Example]
-) -> Example | None:
-    """The step's best listing, formula or case, as it stands. Python is run."""
+    step: CardStep, spec: LessonSpec, card: Card | None, shown: Sequence[Example], most_formulas: int
+) -> list[Example]:
+    """The step's best listing, its formulas or a case, as they stand. Python is run."""
     seen = "\n".join(map(example_text, shown))
+    found = [_listing(step, number) for number in step.numbers_of(BlockKind.CODE)]
     listings = [
-        listing
-        for listing in (_listing(step, number) for number in step.numbers_of(BlockKind.CODE))
+        (listing, following)
+        for listing, following in pairwise([*found, None])
         if listing
         and listing.language not in _OUTPUT_LANGUAGES
         and len(listing.code) <= _LONGEST_LISTING
         and listing.code not in seen
         and not _ONLY_IMPORTS.fullmatch(listing.code)
     ]
-    for listing in listings:
+    for listing, _ in listings:
         quoted = Statement(text="", evidence=listing.code, code=listing.code, language=listing.language)
-        if (found := await examine_code(quoted)).output:
-            return listing.model_copy(update={"kind": found.kind, "code": found.code, "output": found.output})
-    return listings[0] if listings else _authors_case(step, spec, card, seen)
+        if (ran := await examine_code(quoted)).output:
+            return [listing.model_copy(update={"kind": ran.kind, "code": ran.code, "output": ran.output})]
+    if formulas := _quoted(_formulas(step), spec, seen):
+        return formulas[:most_formulas]
+    if not listings:
+        return _quoted(_cases(step, card), spec, seen)[:1]
+    listing, following = listings[0]
+    # Without its output, a listing that is meant to fail would be taken for one to copy.
+    if following and following.language in _OUTPUT_LANGUAGES and len(following.code) <= _LONGEST_LISTING:
+        return [listing, following]
+    return [listing]
 
 
-def _authors_case(step: CardStep, spec: LessonSpec, card: Card | None, seen: str) -> Example | None:
-    """A formula with the sentence that leads to it, or a case of the card's own point that the card has not told."""
+def _quoted(citations: Iterable[Citation | None], spec: LessonSpec, seen: str) -> list[Example]:
+    return [
+        Example(kind=ExampleKind.QUOTED, text=text, citation=citation)
+        for citation in filter(None, citations)
+        if (text := wording.tidy(citation.quote)) not in seen and not wording.fault(text, spec.language)
+    ]
+
+
+def _formulas(step: CardStep) -> Iterator[Citation | None]:
+    """Each formula with the sentence that leads to it, and any that explains its symbols."""
+    words = step.numbers_of(BlockKind.PARAGRAPH)
+    explaining = [n for n in words if step.sentence(n).text.startswith("where ")]
+    for number in step.numbers_of(BlockKind.FORMULA):
+        before = [number - 1] if number - 1 in words and number - 1 not in explaining else []
+        yield step.cite([*before, number, *([number + 1] if number + 1 in explaining else [])])
+
+
+def _cases(step: CardStep, card: Card | None) -> list[Citation | None]:
+    """The cases of the card's own point that the card has not told, best first."""
     told = [sentence.text for claim in (card.claims if card else ()) for sentence in sentences(claim.text)]
     said = {number for sentence in told for number in step.behind(sentence)[:1]}
     # The subject's own name is in every sentence, and ties none to this card.
     point = set(terms(" ".join((step.title, *told)))) - set(terms(step.article.title))
-    formulas = [step.cite([max(n - 1, 1), n]) for n in step.numbers_of(BlockKind.FORMULA)]
     scores = {
         number: _worth(step.sentence(number).text, point, follows=number - 1 in said or not card)
         for number in step.numbers_of(BlockKind.PARAGRAPH)
         if number not in said
     }
-    cases = sorted(filter(scores.__getitem__, scores), key=lambda number: -scores[number])
-    citations: list[Citation | None] = [*formulas, *(step.cite([n]) for n in cases)]
-    for citation in filter(None, citations):
-        text = wording.tidy(citation.quote)
-        if text not in seen and not wording.fault(text, spec.language):
-            return Example(kind=ExampleKind.QUOTED, text=text, citation=citation)
-    return None
+    return [step.cite([n]) for n in sorted(filter(scores.__getitem__, scores), key=lambda n: -scores[n])]
 
 
 def _worth(sentence: str, point: set[str], *, follows: bool) -> int:
     """How good an example of `point` it is, or 0. It `follows` if the card tells the sentence before it."""
-    if _SIGNPOST.search(sentence) or sentence.endswith(":") or (leans_back(sentence) and not follows):
+    if is_a_signpost(sentence) or sentence.endswith(":") or (leans_back(sentence) and not follows):
         return 0
     shared, particulars = len(point.intersection(terms(sentence))), len(_PARTICULAR.findall(sentence))
     if _GIVES_A_CASE.search(sentence) and (follows or shared):
         return 10 + shared
-    return (
-        shared + min(particulars, 3) if particulars > 1 and shared + follows >= _SHARED_WITH_THE_CARD else 0
-    )
+    is_close = follows and shared >= _SHARED_WITH_THE_CARD
+    return shared + min(particulars, 3) if particulars > 1 and is_close else 0

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Container, Sequence
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, replace
 
@@ -22,13 +22,14 @@ from syllabot.domain.lessons import Card, Claim, ClaimRole, Figure, LessonSpec
 from syllabot.prompts import Prompt, render
 from syllabot.run import Run
 from syllabot.text.blocks import BlockKind, blocks, inlines
-from syllabot.text.sentences import sentences
+from syllabot.text.sentences import leans_back, sentences
 from syllabot.text.shortening import shortened
 
 LONGEST_QUOTATION = 320
 _FEWEST_SENTENCES, _MOST_SENTENCES = 3, 4  # of a small writer's paragraph
 _TITLE_WORDS, _LONGEST_TITLE = 5, 60
 _NAMES_A_FIGURE = re.compile(r"\b(?:figure|diagram)\b|그림", re.IGNORECASE)
+_OF_THE_AFORESAID = re.compile(r"(?:\S+ ){1,3}(?:this|these)\b")
 
 OnBeginning = Callable[[Card], Awaitable[None]]
 Illustrate = Callable[[Card | None], Awaitable[Worked | None]]  # given the explanation, if that is written
@@ -297,6 +298,8 @@ def _as_a_paragraph(drafts: Sequence[ClaimDraft], step: CardStep, language: str)
             citation = step.cite([number])
             if not citation or (position and (missing <= 0 or number in said)):
                 continue
+            if not _stands_alone(step, number, said):
+                continue
             if wording.fault(text := wording.tidy(citation.quote), language):
                 continue
             claim = Claim(role=draft.role, text=text, citation=citation, quoted=True)
@@ -306,6 +309,13 @@ def _as_a_paragraph(drafts: Sequence[ClaimDraft], step: CardStep, language: str)
             claim = claim.model_copy(update={"text": f"{claims.pop().text} {claim.text}"})
         claims.append(claim)
     return claims
+
+
+def _stands_alone(step: CardStep, number: int, said: Container[int]) -> bool:
+    """Whether a sentence of the author's can be read without the one before it, or a formula after it."""
+    text = step.sentence(number).text
+    leans = (leans_back(text) or _OF_THE_AFORESAID.match(text)) and number - 1 not in said
+    return not (leans or text.endswith(":") or number + 1 in step.numbers_of(BlockKind.FORMULA))
 
 
 def _figure(card: Card, step: CardStep) -> Figure | None:

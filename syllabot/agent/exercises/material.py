@@ -1,5 +1,6 @@
 """What a learner has read on one card, as the raw material of exercises that code builds."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,8 +9,8 @@ from syllabot.agent.cards.steps import PROSE, CardStep
 from syllabot.agent.wording import tidy
 from syllabot.domain.articles import Citation
 from syllabot.domain.lessons import Card, ExampleKind
-from syllabot.text.blocks import blocks
-from syllabot.text.sentences import leans_back, sentences
+from syllabot.text.blocks import BlockKind, blocks
+from syllabot.text.sentences import is_a_signpost, leans_back, sentences
 
 _TELLING = 40  # characters, for a sentence that is worth a question
 
@@ -57,18 +58,32 @@ class Material:
 
     @cached_property
     def facts(self) -> list[Fact]:
-        paragraphs = (block.source for text in self.texts for block in blocks(text) if block.kind in PROSE)
-        said = [sentence.text for paragraph in paragraphs for sentence in sentences(tidy(paragraph))]
+        said = [sentence for text in self.texts for sentence in _whole_sentences(text)]
         found = []
         for before, sentence in zip(["", *said], said, strict=False):
             # The sentences beside it may show that a wrong option is true.
-            near = [n + side for n in self.step.behind(sentence)[:2] for side in (-1, 0, 1)]
+            behind = self.step.behind(sentence)
+            near = range(min(behind) - 1, max(behind) + 2) if behind else ()
             citation = self.step.cite(n for n in near if 1 <= n <= len(self.step.evidence.sentences))
-            if citation and is_telling(sentence):
+            if citation and is_telling(sentence) and not is_a_signpost(sentence):
                 found.append(Fact(sentence, before if leans_back(sentence) else "", citation))
         return found
+
+
+def _whole_sentences(text: str) -> Iterator[str]:
+    """Those in words alone, and not the parts of one that runs through a formula."""
+    found = list(blocks(text))
+    formulas = {at for at, block in enumerate(found) if block.kind is BlockKind.FORMULA}
+    for at, block in enumerate(found):
+        said = [sentence.text for sentence in sentences(tidy(block.source))] if block.kind in PROSE else []
+        yield from said[at - 1 in formulas : len(said) - (at + 1 in formulas)]
 
 
 def is_telling(sentence: str) -> bool:
     """Whether it says enough for a question, and does not only lead to a listing."""
     return len(sentence) >= _TELLING and not sentence.endswith((":", "?"))
+
+
+def is_whole(words: str) -> bool:
+    """Whether a part of a sentence was not cut inside code, a formula, a quotation or brackets."""
+    return all(words.count(mark) % 2 == 0 for mark in '`$"') and words.count("(") == words.count(")")

@@ -90,7 +90,7 @@ def fault(exercise: Exercise, language: str) -> str | None:
         "an option is not a real answer": any(is_absurd(option) for option in exercise.options),
         "the key is given away by its length": len(key) > max(1.3 * longest_wrong, longest_wrong + 8),
         "the question gives away its key": _gives_away(exercise),
-        "it only asks for a definition": bool(_BARE_DEFINITION.search(exercise.question.casefold())),
+        "it only asks for a definition": is_a_bare_definition(exercise.question),
         "a reason names a letter": any(_NAMES_A_LETTER.search(reason) for reason in exercise.reasons),
         "it holds a link": any(map(has_link, (*exercise.options, *exercise.reasons, exercise.concept))),
         "it is not in the learner's language": _strays(exercise, language),
@@ -98,6 +98,10 @@ def fault(exercise: Exercise, language: str) -> str | None:
     return wording.fault(exercise.question, language) or next(
         (r for r, broken in rules.items() if broken), None
     )
+
+
+def is_a_bare_definition(question: str) -> bool:
+    return bool(_BARE_DEFINITION.search(question.casefold()))
 
 
 def needs_its_options(question: str) -> bool:

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import aclosing
 from dataclasses import dataclass, field
 from itertools import islice, zip_longest
@@ -11,28 +11,24 @@ from pydantic import BaseModel, Field, create_model
 
 from syllabot.agent.cards.claims import card_text
 from syllabot.agent.cards.steps import CardStep
-from syllabot.agent.exercises import programs
+from syllabot.agent.exercises import programs, short_options
 from syllabot.agent.exercises.drafts import Candidate, Drafter, Past, as_option
 from syllabot.agent.exercises.kinds import KINDS
 from syllabot.agent.exercises.kinds.kind import UnusableDraft
 from syllabot.agent.exercises.material import Fact, Material, Problem
-from syllabot.agent.exercises.rules import OPTIONS, needs_its_options, shuffled
+from syllabot.agent.exercises.rules import OPTIONS, is_a_bare_definition, needs_its_options, shuffled
 from syllabot.agent.wording import tidy
 from syllabot.domain.articles import Receipt
 from syllabot.domain.exercises import Exercise, ExerciseKind
 from syllabot.domain.lessons import Example, ExampleKind
 from syllabot.prompts import render
 from syllabot.text.blocks import BlockKind, blocks
-from syllabot.text.sentences import terms
 
 _LONGEST_KEY, _ROOM_TO_FINISH = 130, 85  # characters
-_CAUSE = re.compile(
-    r"\b(?:because|so that|due to|as a result|therefore|thus|caus(?:es|ed|ing)|le(?:ad|d)\w* to)\b", re.I
-)
-_PROVED = (ExerciseKind.NUMBER, ExerciseKind.ORDER)
-# Not at a bare "and" or comma, which may be inside a list.
-_NEXT_CLAUSE = re.compile(
-    r", (?:and so|so|but|which|while|\w+ing|\w+ly) | (?:which|while|with|without|so that|for|by|in|through) "
+_CAUSE = re.compile(r"\b(?:because|so that|due to|as a result|therefore|thus)\b", re.IGNORECASE)
+_COMPUTED = (ExerciseKind.NUMBER, ExerciseKind.EXPRESSION)
+_POINTS_AT_THE_CARD = re.compile(
+    r"(?<!of )\b(?:this|these) [a-z]|\b(?:provided|given|above) (?:code|text|example)|\bin the (?:text|passage)\b"
 )
 
 _Job = tuple[ExerciseKind, Problem] | Fact  # what code has begun, or a sentence for the writer to ask about
@@ -61,26 +57,29 @@ class SmallJobDrafter(Drafter):
             return await self._on_a_program(step, past, program, turn)
         if step not in self._jobs:
             self._jobs[step] = iter(await asyncio.to_thread(_jobs, Material(step, past.card)))
-        asked = {exercise.explanation for exercise in past.asked}
+        # A sentence that an earlier question shows has been given away.
+        asked = "\n".join(f"{exercise.question}\n{exercise.explanation}" for exercise in past.asked)
         for job in self._jobs[step]:
             if isinstance(job, Fact):
                 if job.text not in asked and not program:
                     return await self._on_a_sentence(step, job)
-            elif job[1].reasons[0] not in asked:
+            elif (job[1].question if job[0] in _COMPUTED else job[1].reasons[0]) not in asked:
                 return await self._finished(step, *job)
         return await self._on_a_program(step, past, program, turn) if program else None
 
     async def _finished(self, step: CardStep, kind: ExerciseKind, problem: Problem) -> Candidate:
         if len(problem.options) == 1:
             (right,) = problem.options
-            prompt = render("lesson/endings", evidence=step.evidence, question=problem.question, right=right)
+            prompt = render("lesson/endings", question=problem.question, right=right)
             reply = await self.models.writer.ask(self.run, prompt, WrongEndings, max_tokens=130)
-            stem = problem.question.removesuffix("…")
-            wrong = [text.removeprefix(stem).strip("… ") for text in reply.wrong]
+            if all(f'"{text}"' in prompt.user for text in reply.wrong[:2]):
+                raise UnusableDraft("it copies the prompt's own example", *reply.wrong)
+            wrong = [short_options.without_echo(text, problem.question) for text in reply.wrong]
             problem = problem._replace(options=await self._options(step, problem.question, right, wrong))
-        receipt = Receipt.COMPUTED if problem.working else Receipt.SOURCED
-        exercise = self._made(kind, problem, receipt)
-        return Candidate(step, exercise, is_proved=kind in _PROVED, is_explained=True)
+        exercise = self._made(kind, problem, Receipt.COMPUTED if kind in _COMPUTED else Receipt.SOURCED)
+        return Candidate(
+            step, exercise, is_proved=kind in (*_COMPUTED, ExerciseKind.ORDER), is_explained=True
+        )
 
     async def _on_a_sentence(self, step: CardStep, fact: Fact) -> Candidate:
         prompt = render(
@@ -92,28 +91,36 @@ class SmallJobDrafter(Drafter):
         )
         reply = await self.models.writer.ask(self.run, prompt, ShortExerciseDraft, max_tokens=160)
         question = tidy(reply.question)
-        options = await self._options(step, question, _cut_to_match(reply.right, reply.wrong), reply.wrong)
+        right, *wrong = (short_options.without_echo(text, question) for text in (reply.right, *reply.wrong))
+        right = short_options.cut_to_match(right, wrong)
+        # Before the options, which take as long again.
+        if is_a_bare_definition(question) or short_options.only_echoes(right, question):
+            raise UnusableDraft("it asks only for a definition, or gives away its key", question, right)
+        if _POINTS_AT_THE_CARD.search(question):  # which a review does not show
+            raise UnusableDraft("it cannot be understood alone", question)
+        options = await self._options(step, question, right, wrong)
         is_open = question.startswith(("Why", "How")) and not needs_its_options(question)
         kind = ExerciseKind.TEXT if is_open and options[0].count(" ") >= 2 else ExerciseKind.CHOICE
         problem = Problem(question, options, (fact.text,), fact.citation)
         return Candidate(step, self._made(kind, problem), is_explained=True)
 
     async def _options(self, step: CardStep, question: str, right: str, wrong: list[str]) -> tuple[str, ...]:
-        wrong = sorted(wrong, key=len)
-        if len(wrong[-1]) < len(right) < _LONGEST_KEY:
-            wrong[0] = await self._longer_than(right, question, step)
+        wrong = sorted(wrong, key=lambda option: (not short_options.restates(option, right), len(option)))
+        if short_options.restates(wrong[0], right) or max(map(len, wrong)) < len(right) < _LONGEST_KEY:
+            rival = short_options.without_echo(await self._longer_than(right, question, step), question)
+            wrong = short_options.with_rival(rival, right, wrong)
         options = [as_option(text).removesuffix(".") for text in (right, *wrong)]
-        # A capital that only the wrong ones have would give the key away.
-        return tuple(_in_the_case_of(options[0], option, step) for option in options)
+        return tuple(short_options.in_the_case_of(options[0], option, step) for option in options)
 
     async def _longer_than(self, right: str, question: str, step: CardStep) -> str:
         """A wrong option that is longer than the key. A small writer gives one only if its schema demands it."""
         pattern = rf'^[^"\\\n]{{{len(right) + 2},{len(right) + _ROOM_TO_FINISH}}}$'
         shape = create_model("LongerOption", wrong=(str, Field(pattern=pattern)))
         prompt = render("lesson/option", evidence=step.evidence, question=question, right=right)
-        return str(
-            (await self.models.writer.ask(self.run, prompt, shape, max_tokens=120)).model_dump()["wrong"]
-        )
+        reply = await self.models.writer.ask(self.run, prompt, shape, max_tokens=120)
+        wrong = str(reply.model_dump()["wrong"])
+        was_cut_off = len(wrong) >= len(right) + _ROOM_TO_FINISH - 1
+        return wrong.rpartition(", ")[0] if was_cut_off else wrong
 
     async def _on_a_program(self, step: CardStep, past: Past, example: Example, turn: int) -> Candidate:
         assert past.card
@@ -169,10 +176,15 @@ def _jobs(material: Material) -> list[_Job]:
         return [(kind, problem) for problem in islice(KINDS[kind].from_material(material), most)]
 
     first = zip_longest(
-        built(ExerciseKind.NUMBER, 2), built(ExerciseKind.ORDER, 1), built(ExerciseKind.TEXT, 4)
+        built(ExerciseKind.NUMBER, 2),
+        built(ExerciseKind.EXPRESSION, 2),
+        built(ExerciseKind.ORDER, 1),
+        built(ExerciseKind.TEXT, 4),
     )
     then = zip_longest(
-        sorted(material.facts, key=lambda f: not _gives_a_cause(f)), built(ExerciseKind.GAP, 3)
+        sorted(material.facts, key=lambda f: not _gives_a_cause(f)),
+        built(ExerciseKind.CHOICE, 4),
+        built(ExerciseKind.GAP, 3),
     )
     return [job for turn in (*first, *then) for job in turn if job]
 
@@ -180,23 +192,3 @@ def _jobs(material: Material) -> list[_Job]:
 def _gives_a_cause(fact: Fact) -> bool:
     """A small writer asks a sound "why" only where the sentence spells the answer out."""
     return bool(_CAUSE.search(fact.text))
-
-
-def _in_the_case_of(key: str, option: str, step: CardStep) -> str:
-    word = option.partition(" ")[0]
-    is_a_name = any(re.search(rf"[a-z,] {re.escape(word)}\b", passage.text) for passage in step.passages)
-    return (
-        option[0].lower() + option[1:] if key[:1].islower() and word.istitle() and not is_a_name else option
-    )
-
-
-def _cut_to_match(right: str, wrong: Sequence[str]) -> str:
-    """A small writer's key runs on, and its length would give it away. It is cut where a clause ends."""
-    room = max(map(len, wrong))
-    starts = (right[: found.start()] for found in _NEXT_CLAUSE.finditer(right))
-    fitting = [start for start in starts if room / 2 <= len(start) <= room and _ends_a_phrase(start)]
-    return fitting[-1] if len(right) > room and fitting else right
-
-
-def _ends_a_phrase(words: str) -> bool:
-    return words.count(" ") >= 2 and not words.endswith(",") and bool(terms(words.split()[-1]))

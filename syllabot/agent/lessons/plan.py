@@ -1,6 +1,7 @@
 """Planning a lesson whole: which of the collected text it teaches, to what end, and in what steps."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -21,7 +22,7 @@ from syllabot.domain.lessons import LessonSpec
 from syllabot.models.profile import Profile
 from syllabot.prompts import render
 from syllabot.run import Run
-from syllabot.text.chunks import Chunk
+from syllabot.text.chunks import SHORTEST, Chunk
 from syllabot.text.evidence import Evidence, Passage
 
 # Characters of source. The planner is shown more than a lesson needs, so that it can choose.
@@ -31,6 +32,11 @@ _LEAST_PER_CARD = 400
 _KNOWN_CHARACTERS = 500  # of the source, for the check of the objective
 _SCRAP = 3  # sentences
 _LEAST_LEFT = 600  # less would make a poor lesson of its own
+_ANNOUNCES = re.compile(
+    r"\bthis (?:chapter|section|book|unit|tutorial)\b"
+    r"|\b(?:you|we)(?:[’']ll| will) (?:\w+ )?(?:learn|cover|discuss|explore|look at|talk about)\b",
+    re.IGNORECASE,
+)
 
 
 class StepDraft(BaseModel):
@@ -63,34 +69,16 @@ async def plan_lesson(run: Run, models: Models, chunks: Sequence[Chunk], spec: L
     """Plan a lesson on the first of `chunks`. Raises `ModelError` and `OverBudget`."""
     if spec.recent:
         return LessonPlan(tuple(CardStep.on([chunk]) for chunk in chunks[: spec.articles]))
-    profile = models.writer.profile
-    shown = _shown(_up_to_a_break(chunks) if spec.chapter.material else chunks, spec, profile)
-    count = min(spec.articles, max(_length(shown) // _LEAST_PER_CARD, 1))
-    if not spec.chapter.material and len({chunk.article.id for chunk in shown}) == len(shown):
-        count = min(count, len(shown))  # a page is taught once, so each is worth a card and no more
-    ends = list(accumulate(len(chunk.evidence.sentences) for chunk in shown))
-    prompt = render(
-        "lesson/outline",
-        spec=spec,
-        short=profile.small_jobs,
-        evidence=Evidence(chunk.passage for chunk in shown),
-        ends=ends,
-        count=count,
-    )
-    skip_to = 0
+    profile, next_up = models.writer.profile, _up_to_a_break(chunks) if spec.chapter.material else chunks
     if profile.small_jobs:
+        step, shown = _one_step(next_up, spec)
+        prompt = render("lesson/outline", short=True, evidence=step.evidence)
         short = await models.writer.ask(run, prompt, ShortOutline, max_tokens=80)
-        plan = LessonPlan((CardStep.on(shown, short.title, example=True),), short.objective)
+        plan, skipped = LessonPlan((replace(step, title=short.title),), short.objective), 0
     else:
-        outline = await models.writer.ask(run, prompt, LessonOutline, max_tokens=500)
-        steps = _steps(outline.steps[:count], shown, in_order=bool(spec.chapter.material))
-        steps = steps or [CardStep.on([chunk]) for chunk in shown[:count]]
-        if not any(step.example for step in steps):
-            steps[-1] = replace(steps[-1], example=True)
-        skip_to = outline.skip_to
-        plan = LessonPlan(tuple(steps), outline.objective, outline.opening if spec.earlier else "")
+        shown = _shown(next_up, spec, profile)
+        plan, skipped = await _outlined(run, models, shown, spec)
     used = {chunk for step in plan.steps for chunk in step.chunks}
-    skipped = sum(end < skip_to for end in ends)
     reached = shown[: max(skipped, *map(shown.index, used))] if spec.chapter.material else []
     if spec.chapter.material:  # a book's exercises are asked with the cards that they test
         reached += takewhile(is_exercises, chunks[max(skipped, *(shown.index(c) + 1 for c in used)) :])
@@ -100,6 +88,50 @@ async def plan_lesson(run: Run, models: Models, chunks: Sequence[Chunk], spec: L
         opening=wording.tidy(plan.opening),
         passed_over=tuple(chunk for chunk in reached if chunk not in used),
     )
+
+
+async def _outlined(
+    run: Run, models: Models, shown: Sequence[Chunk], spec: LessonSpec
+) -> tuple[LessonPlan, int]:
+    """The writer's plan, and how many of the first chunks it wants to be past afterwards."""
+    count = min(spec.articles, max(_length(shown) // _LEAST_PER_CARD, 1))
+    if not spec.chapter.material and len({chunk.article.id for chunk in shown}) == len(shown):
+        count = min(count, len(shown))  # a page is taught once, so each is worth a card and no more
+    ends = list(accumulate(len(chunk.evidence.sentences) for chunk in shown))
+    evidence = Evidence(chunk.passage for chunk in shown)
+    prompt = render("lesson/outline", spec=spec, short=False, evidence=evidence, ends=ends, count=count)
+    outline = await models.writer.ask(run, prompt, LessonOutline, max_tokens=500)
+    steps = _steps(outline.steps[:count], shown, in_order=bool(spec.chapter.material))
+    steps = steps or [CardStep.on([chunk]) for chunk in shown[:count]]
+    if not any(step.example for step in steps):
+        steps[-1] = replace(steps[-1], example=True)
+    plan = LessonPlan(tuple(steps), outline.objective, outline.opening if spec.earlier else "")
+    return plan, sum(end < outline.skip_to for end in ends)
+
+
+def _one_step(chunks: Sequence[Chunk], spec: LessonSpec) -> tuple[CardStep, list[Chunk]]:
+    """One idea for a small writer, and the chunks up to its end. It cannot tell what to pass over, so rules do."""
+    bodies = ((at, _past_announcements(chunk)) for at, chunk in enumerate(chunks))
+    at, passage = next(((at, body) for at, body in bodies if body), (0, chunks[0].passage))
+    taken, following = [chunks[at]], chunks[at + 1 : at + 2]
+    is_thin = spec.chapter.material and len(passage.text) < _LEAST_PER_CARD
+    if is_thin and len(passage.text) + _length(following) <= _SHOWN_IN_A_SMALL_JOB:
+        taken += following
+    passages = joined([passage, *(chunk.passage for chunk in taken[1:])])
+    return CardStep(passages, tuple(taken), example=True), list(chunks[: at + len(taken)])
+
+
+def _past_announcements(chunk: Chunk) -> Passage | None:
+    """The chunk after any first paragraphs that only tell what is to come. None if that leaves too little."""
+    said, text = chunk.evidence.sentences, chunk.article.text
+    for _, group in groupby(said, lambda sentence: text.rfind("\n\n", chunk.passage.start, sentence.start)):
+        paragraph = list(group)
+        if 2 * sum(bool(_ANNOUNCES.search(sentence.text)) for sentence in paragraph) < len(paragraph):
+            if paragraph[0] is said[0]:
+                return chunk.passage
+            rest = paragraph[0].through(said[-1])
+            return rest if len(rest.text) >= SHORTEST else None
+    return None
 
 
 async def checked_aims(run: Run, models: Models, plan: LessonPlan, spec: LessonSpec) -> tuple[str, str]:
@@ -139,10 +171,6 @@ def _length(chunks: Sequence[Chunk]) -> int:
 
 def _shown(chunks: Sequence[Chunk], spec: LessonSpec, profile: Profile) -> list[Chunk]:
     """As many of the first chunks as the writer can take, those of one article together and in its order."""
-    if profile.small_jobs:
-        # One idea: a second chunk is taken only where the first is too short to teach from.
-        thin = _length(chunks[:1]) < _LEAST_PER_CARD and _length(chunks[:2]) <= _SHOWN_IN_A_SMALL_JOB
-        return list(chunks[: 2 if thin and spec.chapter.material else 1])
     room = min(_SHOWN_PER_CARD * spec.articles, profile.context_tokens * 3 // 2)
     totals = list(accumulate(len(chunk.passage.text) for chunk in chunks))
     if totals[-1] <= room + _LEAST_LEFT:

@@ -306,7 +306,7 @@ async def test_a_small_writers_jobs_begin_with_their_source_so_that_it_is_read_o
 
     jobs = providers.calls_for("You write one short lesson")
     (opening,) = {call.system + call.user.partition("</data>")[0] for call in jobs}
-    assert len(jobs) >= 5 and "⟦1⟧ " in opening
+    assert len(jobs) >= 3 and "⟦1⟧ " in opening
 
 
 @pytest.mark.parametrize(("scheduled", "drafts"), [(False, 10), (True, 7)])

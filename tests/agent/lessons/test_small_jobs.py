@@ -12,6 +12,7 @@ from syllabot.compute.python import run_python
 from syllabot.domain.articles import Article, Receipt, SourceKind
 from syllabot.domain.courses import Chapter
 from syllabot.domain.errors import UnsupportedLanguage
+from syllabot.domain.exercises import ExerciseKind
 from syllabot.domain.lessons import ExampleKind, LessonSpec
 from syllabot.settings.models import ModelSettings
 from syllabot.sources.python_primer import PythonPrimer
@@ -102,6 +103,101 @@ async def test_a_key_is_not_cut_inside_a_list_and_gets_a_longer_rival(run, small
 
     (exercise,) = lesson.exercises
     assert exercise.options[exercise.answer] == reply["right"] != max(exercise.options, key=len)
+
+
+def given(text):
+    """A document and the spec of a lesson on all of it."""
+    article = Article(title="Notes", url="", text=text, kind=SourceKind.DOCUMENT)
+    chapter = Chapter(title="Notes", material=tuple(chunk.id for chunk in cut(article)))
+    return [Shelf([article], remote=False)], spec(chapter=chapter)
+
+
+ANNOUNCEMENT = (
+    "This chapter covers the ideas that every pilot needs. None of them is new. "
+    "We’ll discuss each of them in the setting of a small harbour, with its own customs.\n\n"
+    "You’ll learn about tables, shoals and gales. Learning them early gives a strong core to start from.\n\n"
+)
+
+
+@pytest.mark.parametrize("heading", ["", "## Tables\n\n"])
+async def test_what_only_announces_a_chapter_is_passed_over(run, small_models, heading):
+    sources, wanted = given(f"## Start\n\n{ANNOUNCEMENT}{heading}{articles(count=1)[0].text[:700]}")
+
+    lesson = await make_lesson(run, small_models, sources, wanted)
+
+    assert "pilot" not in card_text(lesson.cards[0]) and "strong core" not in card_text(lesson.cards[0])
+    assert cut(sources[0].holds[0])[0].is_in(lesson.fingerprints)
+
+
+RULES = r"""A derivative gives the slope of a function at each of its points. It is found by a few rules, in turn.
+
+```python
+def f(x):
+    return 3 * x ** 2
+```
+
+The power rule gives the derivative of any power:
+
+$$\frac{d}{dx} x^n = n x^{n-1},$$
+
+where $n$ is any number but zero. Terms are taken one by one, by the sum rule
+
+$$\frac{d}{dx} [f(x) + g(x)] = f'(x) + g'(x).$$
+"""
+
+
+async def test_a_card_on_rules_shows_each_formula_and_its_quiz_applies_them(run, small_models):
+    lesson = await make_lesson(run, small_models, *given(RULES))
+
+    power, adding = (example.text for example in lesson.cards[0].examples)
+    assert power.startswith("The power rule") and power.endswith("but zero.") and "g'(x)" in adding
+    assert [exercise.kind for exercise in lesson.exercises].count(ExerciseKind.EXPRESSION) == 2
+
+
+async def test_a_listing_that_cannot_be_run_comes_with_the_output_that_its_author_shows(run, small_models):
+    listing = (
+        "```rust\nlet x = 5;\nx = 6;\n```\n\nIt gives this:\n\n```console\nerror: cannot assign twice\n```"
+    )
+
+    lesson = await make_lesson(run, small_models, *given(f"{articles(count=1)[0].text[:500]}\n\n{listing}"))
+
+    assert [example.language for example in lesson.cards[0].examples] == ["rust", "console"]
+
+
+@pytest.mark.parametrize(
+    ("question", "right"),
+    [
+        ("How do we keep these tables?", "In a dry drawer"),
+        ("What do tables remove before work begins?", "They remove it before work"),
+    ],
+)
+async def test_a_question_that_needs_its_card_or_holds_its_key_is_not_asked(
+    run, small_models, providers, question, right
+):
+    reply = {
+        "question": question,
+        "right": right,
+        "wrong": ["not amber walrus gazebo quartz", "not b", "not c"],
+    }
+    providers.script(reply, when="ShortExerciseDraft")
+
+    lesson = await make_lesson(run, small_models, [flat_text()], spec(exercises=1))
+
+    assert question not in [exercise.question for exercise in lesson.exercises]
+    assert any(
+        step.detail["draft"][0] == question for step in run.steps if step.step == "lesson/quiz-rejected"
+    )
+
+
+async def test_endings_that_are_copied_from_the_prompt_are_not_offered(run, small_models, providers):
+    copied = ["the sound warns off hungry wasps", "wet wings cannot carry any pollen", "not the queen"]
+    providers.script({"wrong": copied}, when="WrongEndings")
+    text = "Pilots avoid the thin water near the bar because a gale may drive them on it. " * 5
+
+    lesson = await make_lesson(run, small_models, *given(text))
+
+    assert providers.calls_for("WrongEndings")
+    assert not any(copied[0] in exercise.options for exercise in lesson.exercises)
 
 
 async def test_a_text_with_no_example_of_its_own_gets_an_analogy(run, small_models):

@@ -276,7 +276,7 @@ def short_exercise(call):
 
 @responder("WrongEndings")
 def wrong_endings(call):
-    length = len(re.findall(r"True ending: (.*)", call.user)[-1])
+    length = len(re.findall(r"Right ending: (.*)", call.user)[-1])
     return {
         "wrong": [
             (WRONG + " ".join(call.random.sample(_ODD_WORDS, 12)))[: length + n].strip() for n in (2, 4, 6)
@@ -291,7 +291,7 @@ def longer_option(call):
 
 
 def is_short_card(call):
-    return call.shape is None and "Teach a learner this topic" in call.user
+    return call.shape is None and "Teach a learner the main points" in call.user
 
 
 def is_program(call):

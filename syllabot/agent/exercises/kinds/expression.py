@@ -2,10 +2,13 @@
 
 import asyncio
 import re
+from collections.abc import Iterator
 from random import Random
 
 from syllabot.agent.exercises.calculations import as_solution, numbers_in, recalculated
+from syllabot.agent.exercises.derivatives import drills
 from syllabot.agent.exercises.kinds.kind import CalculationDraft, Kind, QuestionDraft, UnusableDraft
+from syllabot.agent.exercises.material import Material, Problem
 from syllabot.agent.marking import expressions
 from syllabot.compute.chains import chains
 from syllabot.compute.derivatives import is_derivative
@@ -44,6 +47,10 @@ class Expression(Kind):
         free = tuple(draft.free) if isinstance(draft, CalculationDraft) else ()
         made = {"free": free, "solution": as_solution(choice.working), "receipt": Receipt.ILLUSTRATION}
         return choice.model_copy(update=made)
+
+    def from_material(self, material: Material) -> Iterator[Problem]:
+        if citation := material.step.cite_all():
+            yield from (drill._replace(citation=citation) for drill in drills("\n\n".join(material.texts)))
 
     async def renumbered(self, exercise: Exercise, random: Random) -> Exercise | None:
         proof = _is_proved if _is_proved(exercise) else None

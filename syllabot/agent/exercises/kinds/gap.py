@@ -61,7 +61,8 @@ class Gap(Kind):
             }
             before = re.sub(r"\b([Aa])n? $", r"\1(n) ", fact.text[: found.start(1)])
             question = f"{fact.lead} {before}{BLANK}{fact.text[found.end(1) :]}".strip()
-            if len(options := (key, *others.values())[:OPTIONS]) == OPTIONS:
+            longer = [noun for noun in others.values() if len(noun) > len(key)][:1]  # or its length tells
+            if len(options := tuple(dict.fromkeys((key, *longer, *others.values())))[:OPTIONS]) == OPTIONS:
                 yield Problem(question, options, (fact.text,), fact.citation)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from syllabot.agent.exercises.kinds.kind import Kind, QuestionDraft
-from syllabot.agent.exercises.material import Material, Problem
+from syllabot.agent.exercises.material import Material, Problem, is_whole
 from syllabot.agent.marking import words
 from syllabot.domain.exercises import Exercise, ExerciseKind
 from syllabot.text.blocks import prose
@@ -40,11 +40,9 @@ class Text(Kind):
                 if not (found := turn.fullmatch(fact.text)):
                     continue
                 stem, key = found.groups()
-                is_whole = all(stem.count(mark) % 2 == 0 for mark in '`$"') and stem.count("(") == stem.count(
-                    ")"
-                )
                 fits = (
                     _FEWEST_WORDS <= len(key.split()) <= _MOST_WORDS and len(stem.split()) >= _FEWEST_BEFORE
                 )
-                if is_whole and fits:
+                ends_in_a_list = ", " in key and f"{key}, and " in fact.text
+                if fits and is_whole(stem) and not ends_in_a_list:
                     yield Problem(f"{fact.lead} {stem} …".strip(), (key,), (fact.text,), fact.citation)

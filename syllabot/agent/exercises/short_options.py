@@ -1,0 +1,73 @@
+"""Evening out the options that a small writer gives, whose form would otherwise tell which is right."""
+
+import re
+from collections.abc import Sequence
+
+from syllabot.agent.cards.steps import CardStep
+from syllabot.text.sentences import sentences, terms
+
+# Not at a bare "and" or comma, which may be inside a list.
+_NEXT_CLAUSE = re.compile(
+    r", (?:and so|so|but(?= (?:it|they|the)\b)|which|while|\w+ing|\w+ly) "
+    r"| (?:which|while|with|without|so that|for|by|in|through) "
+)
+_ANSWER_BEGINS = re.compile(r" (?=(?:because|by|through|to|with) )")
+_OWNS_UP = re.compile(
+    r"(?:, not |,? but actually |,? instead of |,? rather than |,? which is incorrect|\. [A-Z]).*"
+)
+_FEWEST_ECHOED = 2  # keywords
+
+
+def without_echo(option: str, question: str) -> str:
+    """The option from where it answers, if it opens by repeating the question."""
+    if question.endswith("…"):
+        stem = sentences(question)[-1].text.removesuffix("…")
+        return re.sub(f"^.*{re.escape(stem)}", "", option, flags=re.IGNORECASE).strip("… ")
+    asked = set(terms(question))
+    for found in reversed(list(_ANSWER_BEGINS.finditer(option))):
+        said, rest = set(terms(option[: found.start()])), option[found.end() :]
+        if len(said) >= _FEWEST_ECHOED and said <= asked and terms(rest):
+            return rest[0].upper() + rest[1:]
+    return option
+
+
+def only_echoes(key: str, question: str) -> bool:
+    """Whether the key says next to nothing that the question has not."""
+    said = set(terms(key))
+    return bool(said) and 3 * len(said.difference(terms(question))) < len(said)
+
+
+def cut_to_match(right: str, wrong: Sequence[str]) -> str:
+    """A small writer's key runs on, and its length would give it away. It is cut where a clause ends."""
+    room = max(map(len, wrong))
+    starts = (right[: found.start()] for found in _NEXT_CLAUSE.finditer(right))
+    fitting = [start for start in starts if room / 2 <= len(start) <= room and _ends_a_phrase(start)]
+    return fitting[-1] if len(right) > room and fitting else right
+
+
+def _ends_a_phrase(words: str) -> bool:
+    return words.count(" ") >= 2 and not words.endswith(",") and bool(terms(words.split()[-1]))
+
+
+def with_rival(rival: str, right: str, wrong: Sequence[str]) -> list[str]:
+    """The wrong options with `rival` for one that it restates, or else for the first. It must not hold the key."""
+    rival = _OWNS_UP.sub("", rival)
+    if not rival or restates(rival, right):
+        return list(wrong)
+    place = next((at for at, option in enumerate(wrong) if restates(rival, option)), 0)
+    return [*wrong[:place], rival, *wrong[place + 1 :]]
+
+
+def restates(option: str, other: str) -> bool:
+    """Whether it says all that the other does."""
+    is_negated = [bool(re.search(r"\b(?:not?|never)\b|n[’']t\b", text)) for text in (option, other)]
+    return set(terms(option)) >= set(terms(other)) != set() and is_negated[0] == is_negated[1]
+
+
+def in_the_case_of(key: str, option: str, step: CardStep) -> str:
+    """A capital that only the wrong ones have would give the key away."""
+    word = option.partition(" ")[0]
+    is_a_name = any(re.search(rf"[a-z,] {re.escape(word)}\b", passage.text) for passage in step.passages)
+    if key[:1].islower() and word.istitle() and not is_a_name:
+        return option[0].lower() + option[1:]
+    return option

@@ -1,0 +1,99 @@
+"""What code builds or evens out for a small writer: derivatives, endings and options."""
+
+import re
+
+import pytest
+
+from syllabot.agent.cards.steps import CardStep
+from syllabot.agent.exercises import rules, short_options
+from syllabot.agent.exercises.derivatives import drills
+from syllabot.agent.exercises.kinds import KINDS
+from syllabot.agent.exercises.material import Material
+from syllabot.compute.evaluation import evaluate
+from syllabot.compute.maths import expression_of
+from syllabot.domain.articles import Article, Receipt, SourceKind
+from syllabot.domain.exercises import Exercise, ExerciseKind
+from syllabot.text.chunks import whole
+
+
+def material(text):
+    return Material(
+        CardStep.on([whole(Article(title="Notes", url="", text=text, kind=SourceKind.DOCUMENT))]), None
+    )
+
+
+def is_slope_in_x(slope, function):
+    slope, function, step = expression_of(slope.strip("$")), expression_of(function), 1e-6
+    rise = evaluate(function, {"x": 1.3 + step, "y": 0.7}) - evaluate(function, {"x": 1.3 - step, "y": 0.7})
+    return evaluate(slope, {"x": 1.3, "y": 0.7}) == pytest.approx(rise / (2 * step), rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    "rule", ["power rule", "sum rule", "product rule", "chain rule", "partial derivative"]
+)
+async def test_only_the_key_of_a_drill_is_its_derivative_and_is_marked_right(rule):
+    kind = KINDS[ExerciseKind.EXPRESSION]
+    texts = (f"On day {seed} we differentiate by the {rule}." for seed in range(8))
+    problems = [problem for text in texts for problem in kind.from_material(material(text))]
+
+    assert len({problem.question for problem in problems}) > 5
+    for problem in problems:
+        function = re.search(r"\$(.+?)\$", problem.question)[1]
+        exercise = Exercise(
+            **problem._asdict(), answer=0, kind=kind.name, concept="", difficulty=2, receipt=Receipt.COMPUTED
+        )
+        marks = [await kind.marker.mark(exercise, option.strip("$")) for option in problem.options]
+        assert [is_slope_in_x(option, function) for option in problem.options] == [True, False, False, False]
+        assert [mark.is_right for mark in marks] == [True, False, False, False]
+        assert rules.fault(exercise, "en") is None
+
+
+def test_the_rules_of_probability_bring_no_derivatives():
+    assert not list(drills("The sum rule and the product rule give the chain rule of probability."))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "key"),
+    [
+        ("The plague was less common in lands with little trade, such as Poland.", "little trade"),
+        (
+            "Variables in Rust are by default immutable, meaning their values stay put.",
+            "their values stay put",
+        ),
+        ("The keywords of the language are all listed with their uses in Appendix A.", None),
+    ],
+)
+def test_a_sentence_is_cut_before_the_phrase_that_makes_its_point(sentence, key):
+    problems = KINDS[ExerciseKind.CHOICE].from_material(material(sentence))
+
+    assert [problem.options for problem in problems] == ([(key,)] if key else [])
+
+
+@pytest.mark.parametrize(
+    ("question", "option", "left"),
+    [
+        ("Why do rodents carry plague?", "Rodents carry plague because fleas bite", "Because fleas bite"),
+        ("Why do rodents carry plague?", "Fleas move to rodents", "Fleas move to rodents"),
+        ("It is layered. The skin protects us with …", "the skin protects us with mucus", "mucus"),
+    ],
+)
+def test_an_option_starts_where_it_answers(question, option, left):
+    assert short_options.without_echo(option, question) == left
+
+
+def test_a_key_is_not_cut_between_two_adjectives():
+    key = "Provides an immediate, but non-specific response"
+
+    assert short_options.cut_to_match(key, ["Provides a delayed, specific one"]) == key
+
+
+@pytest.mark.parametrize(
+    ("rival", "options"),
+    [
+        ("By a farmer who caught it, not by traders", ["By a farmer who caught it", "By rats"]),
+        ("By rats that hid in the ships", ["By air", "By rats that hid in the ships"]),
+        ("By Genoese traders, and by their dogs", ["By air", "By rats"]),
+    ],
+)
+def test_a_longer_option_neither_owns_up_nor_repeats_another(rival, options):
+    assert short_options.with_rival(rival, "By Genoese traders", ["By air", "By rats"]) == options
