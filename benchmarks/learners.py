@@ -89,10 +89,11 @@ class Trace:
 class Pupil:
     """It guesses among options. What it must type and does not know it gets wrong, and then gives up.
 
-    A question with new numbers is new to it.
+    A question with new numbers is new to it. After a course it `moves_on` to a related one, or else follows its news.
     """
 
-    def __init__(self, person, ability, keenness, chance):
+    def __init__(self, person, ability, keenness, chance, moves_on=True):
+        self.moves_on = moves_on
         self.person, self.ability, self.keenness, self.chance = person, ability, keenness, chance
         self.answers, self._traces, self._read = [], {}, 0
         self.mismarked, self._followed = 0, set()
@@ -116,7 +117,9 @@ class Pupil:
                 await self.person.tap(finish, message, wait=False)
             if is_quiz:
                 await self.person.school.settle()
-            if "A related course" in message.buttons:
+            if "Keep up with what is new" in message.buttons and not self.moves_on:
+                await self.person.press("Keep up with what is new", message)
+            elif "A related course" in message.buttons and self.moves_on:
                 await self.person.press("A related course", message)
                 await self.person.press(self.chance.choice(list(self.person.last.buttons)))
 

@@ -1,8 +1,9 @@
 """What a school spends on lessons, with default settings but for the cap, against the simulated providers.
 
 The school has 1,000 learners on 20 topics. Only learners of one topic share lessons, so the default follows one topic
-and its 50 learners for six weeks, at about half a minute of processor time a day. That overstates what follows a first
-course, which a larger school would share more. `learners=1000 topics=20` is the whole school.
+and its 50 learners for six weeks, at about half a minute of processor time a day. `learners=1000 topics=20` is the
+whole school. One who finishes a course follows its news. With `moves_on=1` they take a related course, and the school
+has ever more topics.
 
 Everyone joins on the first day, with one topic and an hour between 6 and 21. Their abilities lie evenly between
 those of the two learners in `learners`, and they answer their quiz on four days out of five, typing where they are
@@ -32,7 +33,7 @@ DILIGENCE = 0.8
 WEEK = 7
 
 
-async def measure(learners=50, topics=1, days=42, cap=1000, seed=0):
+async def measure(learners=50, topics=1, days=42, cap=1000, seed=0, moves_on=0):
     """`usd_a_learner_day` is the last week's. `went_without` counts the lessons that `cap` or a fault stopped."""
     chance = random.Random(seed)
     with FakeWeb(seed=seed) as web:
@@ -52,7 +53,7 @@ async def measure(learners=50, topics=1, days=42, cap=1000, seed=0):
             for number in range(learners):
                 hour = f"{chance.randint(6, 21)}:00"
                 person = await school.student(TOPICS[number % topics], hour=hour, types=True)
-                pupils.append(Pupil(person, chance.uniform(*ABILITIES.values()), 0, chance))
+                pupils.append(Pupil(person, chance.uniform(*ABILITIES.values()), 0, chance, moves_on))
             for day in range(days):
                 for pupil in pupils:
                     if chance.random() < DILIGENCE:

@@ -22,7 +22,8 @@ def drills(taught: str) -> Iterator[Problem]:
     random = Random(taught)
     known = [drill for sign, drill in _RULES.items() if re.search(sign, taught, re.IGNORECASE)]
     for make in known * _ROUNDS if _ON_DERIVATIVES.search(taught) else ():
-        drill = make(*random.sample(range(2, 10), 2), random.randint(3, 6))
+        a, b = random.sample(range(2, 10), 2)
+        drill = make(a, b, random.randint(3, 6))
         options = tuple(f"${result}$" for result in drill.results)
         yield Problem(drill.task.format(drill.function), options, tuple(drill.results.values()))
 

@@ -34,8 +34,8 @@ class Output(Kind):
             return None
         for _ in range(_TRIES):
             code = programs.with_other_numbers(exercise.code, random)
-            problem = await programs.what_it_prints(code) if code != exercise.code else None
-            if problem is None or not await programs.runs_alike(exercise.code, code):
+            is_alike = code != exercise.code and await programs.runs_alike(exercise.code, code)
+            if not is_alike or not (problem := await programs.what_it_prints(code)):
                 continue
             options, reasons = problem.options, problem.reasons
             if not is_english(words):  # code words its reasons, and one option, in English
