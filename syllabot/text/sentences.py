@@ -52,6 +52,10 @@ _FRACTION = re.compile(r"(?<=\d)[¼-¾⅐-⅞]")
 _ITEM_MARK = re.compile(r"^[ \t]*(?:-|\d+\.) ", re.MULTILINE)
 _LONG_SENTENCE = 500
 _CLOSING = re.compile(r"([.!?])([\"'”’»)\]]+)(?=\s|$)")
+_LEANS_BACK = re.compile(
+    r"(?:Its?|They|Their|This|These|That|Those|Such|He|She|His|Her|However|Instead|At the same time)\b"
+    r"|(?:\S+ ){1,3}(?:this|these)\b"
+)
 _NO_PAIRS = str.maketrans(dict.fromkeys("\"'`“”„‘’«»‹›()[]{}「」『』《》", " "))
 
 
@@ -67,11 +71,6 @@ def sentences(text: str) -> list[Sentence]:
     A heading, code, a formula, a table or a figure counts as one, and no cut falls inside inline code or TeX.
     """
     return [sentence for block in blocks(text) for sentence in sentences_of(block)]
-
-
-def refers_back(sentence: str) -> bool:
-    """Whether it opens with a word that needs the sentence before it."""
-    return bool(re.match(r"(?:It|Its|They|Their|He|His|She|Her|This|These|That|Those|Such)\b", sentence))
 
 
 def sentences_of(block: Block) -> list[Sentence]:
@@ -158,9 +157,5 @@ def is_a_signpost(sentence: str) -> bool:
 
 
 def leans_back(sentence: str) -> bool:
-    """Whether an English sentence opens with a word that only the one before it explains."""
-    return bool(
-        re.match(
-            r"(?:It|Its|They|Their|This|These|That|Those|Such|He|She|His|Her|However|Instead)\b", sentence
-        )
-    )
+    """Whether an English sentence opens with words that only the one before it explains."""
+    return bool(_LEANS_BACK.match(sentence))

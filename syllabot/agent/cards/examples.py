@@ -20,7 +20,7 @@ from syllabot.domain.errors import ModelError, OverBudget
 from syllabot.domain.lessons import Card, Claim, ClaimRole, Example, ExampleKind, LessonSpec
 from syllabot.prompts import render
 from syllabot.run import Run
-from syllabot.text.blocks import BlockKind, blocks
+from syllabot.text.blocks import BlockKind, blocks, prose
 from syllabot.text.evidence import grounds
 from syllabot.text.sentences import is_a_signpost, leans_back, sentences, terms
 
@@ -228,8 +228,8 @@ def _worth(sentence: str, point: set[str], *, follows: bool) -> int:
     """How good an example of `point` it is, or 0. It `follows` if the card tells the sentence before it."""
     if is_a_signpost(sentence) or sentence.endswith(":") or (leans_back(sentence) and not follows):
         return 0
-    shared, particulars = len(point.intersection(terms(sentence))), len(_PARTICULAR.findall(sentence))
+    shared, particulars = len(point.intersection(terms(sentence))), len(_PARTICULAR.findall(prose(sentence)))
     if _GIVES_A_CASE.search(sentence) and (follows or shared):
         return 10 + shared
-    is_close = follows and shared >= _SHARED_WITH_THE_CARD
+    is_close = follows and shared >= _SHARED_WITH_THE_CARD and not leans_back(sentence)
     return shared + min(particulars, 3) if particulars > 1 and is_close else 0

@@ -29,7 +29,6 @@ LONGEST_QUOTATION = 320
 _FEWEST_SENTENCES, _MOST_SENTENCES = 3, 4  # of a small writer's paragraph
 _TITLE_WORDS, _LONGEST_TITLE = 5, 60
 _NAMES_A_FIGURE = re.compile(r"\b(?:figure|diagram)\b|그림", re.IGNORECASE)
-_OF_THE_AFORESAID = re.compile(r"(?:\S+ ){1,3}(?:this|these)\b")
 
 OnBeginning = Callable[[Card], Awaitable[None]]
 Illustrate = Callable[[Card | None], Awaitable[Worked | None]]  # given the explanation, if that is written
@@ -314,7 +313,7 @@ def _as_a_paragraph(drafts: Sequence[ClaimDraft], step: CardStep, language: str)
 def _stands_alone(step: CardStep, number: int, said: Container[int]) -> bool:
     """Whether a sentence of the author's can be read without the one before it, or a formula after it."""
     text = step.sentence(number).text
-    leans = (leans_back(text) or _OF_THE_AFORESAID.match(text)) and number - 1 not in said
+    leans = leans_back(text) and number - 1 not in said
     return not (leans or text.endswith(":") or number + 1 in step.numbers_of(BlockKind.FORMULA))
 
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from syllabot.agent.cards.steps import CardStep
 from syllabot.text.sentences import sentences, terms
 
-# Not at a bare "and" or comma, which may be inside a list.
+# Not at a bare "and" or comma, which may be inside a list, nor at "in" or "for", which may be inside a phrase.
 _NEXT_CLAUSE = re.compile(
     r", (?:and so|so|but(?= (?:it|they|the)\b)|which|while|\w+ing|\w+ly) "
-    r"| (?:which|while|with|without|so that|for|by|in|through) "
+    r"| (?:which|while|with|without|so that|by|through) "
 )
 _ANSWER_BEGINS = re.compile(r" (?=(?:because|by|through|to|with) )")
 _OWNS_UP = re.compile(

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from itertools import islice, zip_longest
 
 from pydantic import BaseModel, Field, create_model
+from rapidfuzz import fuzz
 
 from syllabot.agent.cards.claims import card_text
 from syllabot.agent.cards.steps import CardStep
@@ -25,6 +26,7 @@ from syllabot.prompts import render
 from syllabot.text.blocks import BlockKind, blocks
 
 _LONGEST_KEY, _ROOM_TO_FINISH = 130, 85  # characters
+_SAME_QUESTION = 85  # of 100
 _CAUSE = re.compile(r"\b(?:because|so that|due to|as a result|therefore|thus)\b", re.IGNORECASE)
 _COMPUTED = (ExerciseKind.NUMBER, ExerciseKind.EXPRESSION)
 _POINTS_AT_THE_CARD = re.compile(
@@ -62,7 +64,7 @@ class SmallJobDrafter(Drafter):
         for job in self._jobs[step]:
             if isinstance(job, Fact):
                 if job.text not in asked and not program:
-                    return await self._on_a_sentence(step, job)
+                    return await self._on_a_sentence(step, job, past)
             elif (job[1].question if job[0] in _COMPUTED else job[1].reasons[0]) not in asked:
                 return await self._finished(step, *job)
         return await self._on_a_program(step, past, program, turn) if program else None
@@ -81,7 +83,7 @@ class SmallJobDrafter(Drafter):
             step, exercise, is_proved=kind in (*_COMPUTED, ExerciseKind.ORDER), is_explained=True
         )
 
-    async def _on_a_sentence(self, step: CardStep, fact: Fact) -> Candidate:
+    async def _on_a_sentence(self, step: CardStep, fact: Fact, past: Past) -> Candidate:
         prompt = render(
             "lesson/question",
             spec=self.spec,
@@ -98,6 +100,9 @@ class SmallJobDrafter(Drafter):
             raise UnusableDraft("it asks only for a definition, or gives away its key", question, right)
         if _POINTS_AT_THE_CARD.search(question):  # which a review does not show
             raise UnusableDraft("it cannot be understood alone", question)
+        # Two such questions would each have the other's key for a second right answer.
+        if any(fuzz.token_set_ratio(question, other.question) >= _SAME_QUESTION for other in past.asked):
+            raise UnusableDraft("it repeats another question", question)
         options = await self._options(step, question, right, wrong)
         is_open = question.startswith(("Why", "How")) and not needs_its_options(question)
         kind = ExerciseKind.TEXT if is_open and options[0].count(" ") >= 2 else ExerciseKind.CHOICE

@@ -22,7 +22,7 @@ from syllabot.prompts import render
 from syllabot.run import Run
 from syllabot.text.blocks import code_block
 from syllabot.text.evidence import Evidence, grounds
-from syllabot.text.sentences import refers_back, sentences, terms
+from syllabot.text.sentences import leans_back, sentences, terms
 
 _BATCH = 4  # every call to the verifier pays for its instructions again
 _REPAIR_TOKENS = 150
@@ -91,7 +91,7 @@ class SentenceChecker:
             lead = lead if drafted.lead == " " else drafted.lead
             text = passed.version.text if passed else ""
             # With the sentence before it gone, "That theory prevailed" would seem to be about something else.
-            dangles = follows_a_gap and refers_back(text)
+            dangles = follows_a_gap and leans_back(text)
             follows_a_gap = not passed or dangles
             if not passed or dangles or (passed.version != drafted and _repeats(text, said)):
                 lost.add(drafted.text)

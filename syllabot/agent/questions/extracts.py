@@ -16,7 +16,7 @@ from syllabot.text.evidence import Evidence, Passage
 from syllabot.text.languages import is_english
 from syllabot.text.links import has_link
 from syllabot.text.ranking import KeywordIndex
-from syllabot.text.sentences import refers_back
+from syllabot.text.sentences import leans_back
 
 _CANDIDATES = 12
 _FINALISTS = 3
@@ -110,7 +110,7 @@ def _candidates(question: str, passages: Sequence[Article]) -> list[_Candidate]:
 def _in_context(question: str, sentences: Sequence[Passage], position: int) -> Passage:
     """A sentence with the one that it refers back to, and with the next if the question wants explaining."""
     quote = sentences[position]
-    if position and refers_back(quote.text):
+    if position and leans_back(quote.text):
         quote = _joined(sentences[position - 1], quote) or quote
     if position + 1 < len(sentences) and _WANTS_EXPLAINING.match(question):
         quote = _joined(quote, sentences[position + 1]) or quote

@@ -60,6 +60,7 @@ def test_the_rules_of_probability_bring_no_derivatives():
             "Variables in Rust are by default immutable, meaning their values stay put.",
             "their values stay put",
         ),
+        ("Each polygon is divided into triangles, and as their number grows, they thin.", None),
         ("The keywords of the language are all listed with their uses in Appendix A.", None),
     ],
 )
@@ -81,9 +82,14 @@ def test_an_option_starts_where_it_answers(question, option, left):
     assert short_options.without_echo(option, question) == left
 
 
-def test_a_key_is_not_cut_between_two_adjectives():
-    key = "Provides an immediate, but non-specific response"
-
+@pytest.mark.parametrize(
+    "key",
+    [
+        "Provides an immediate, but non-specific response",
+        "It takes the ratio of the change in y to that in x",
+    ],
+)
+def test_a_key_is_not_cut_inside_a_phrase(key):
     assert short_options.cut_to_match(key, ["Provides a delayed, specific one"]) == key
 
 

@@ -189,6 +189,36 @@ async def test_a_question_that_needs_its_card_or_holds_its_key_is_not_asked(
     )
 
 
+async def test_two_questions_that_differ_by_a_word_are_not_both_asked(run, small_models, providers):
+    wrong = ["not amber walrus gazebo quartz", "not b", "not c"]
+    keys = {"Crimea": "Logging removes fatigue", "Europe": "Tables for nurses"}
+    asking = "How did the plague spread from Central Asia to {}?"
+    replies = [
+        {"question": asking.format(place), "right": key, "wrong": wrong} for place, key in keys.items()
+    ]
+    providers.script(*replies, when="ShortExerciseDraft")
+    text = " ".join(
+        f"Tides tables and logging remove fatigue before {work} begins for nurses." for work in "ABCD"
+    )
+
+    lesson = await make_lesson(run, small_models, *given(text))
+
+    assert sum("plague" in exercise.question for exercise in lesson.exercises) == 1
+
+
+async def test_an_author_does_not_speak_for_a_small_writer_in_words_that_point_back(
+    run, small_models, providers
+):
+    first = "Pilots avoid thin water whenever a gale is forecast."
+    second = "Whether or not this hypothesis holds, war and famine made the shoals deadly."
+    providers.script(f"{first} War and famine made invented shoals deadly.", when=is_short_card)
+    sources, wanted = given(f"{first} {articles(count=1)[0].text[:400]}. {second}")
+
+    (card,) = (await make_lesson(run, small_models, sources, wanted)).cards
+
+    assert [claim.text for claim in card.claims] == [first]
+
+
 async def test_endings_that_are_copied_from_the_prompt_are_not_offered(run, small_models, providers):
     copied = ["the sound warns off hungry wasps", "wet wings cannot carry any pollen", "not the queen"]
     providers.script({"wrong": copied}, when="WrongEndings")

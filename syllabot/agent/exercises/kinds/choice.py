@@ -9,7 +9,8 @@ from syllabot.agent.marking import choices
 from syllabot.domain.exercises import ExerciseKind
 
 _LEADS_TO_THE_POINT = re.compile(
-    r"(?:, meaning| (?:by(?! default| far)|with|through|as|called|involves|includes?))(?: that)? "
+    r"(?:, meaning| (?:by(?! default| far)|with|through|(?:used|known|serves?|acts?) as"
+    r"|called|involves|includes?))(?: that)? "
 )
 _PHRASE_ENDS = re.compile(r"[,;:]|\.?$| (?:that|which|while|but) ")
 _FEWEST_BEFORE, _MOST_AFTER = 5, 12  # words
@@ -25,6 +26,6 @@ class Choice(Kind):
             for found in _LEADS_TO_THE_POINT.finditer(fact.text):
                 stem, key = fact.text[: found.end()], _PHRASE_ENDS.split(fact.text[found.end() :])[0]
                 fits = len(stem.split()) >= _FEWEST_BEFORE and 1 < len(key.split()) <= _MOST_AFTER
-                if fits and is_whole(stem) and is_whole(key) and not stem.endswith(("such as ", "well as ")):
+                if fits and is_whole(stem) and is_whole(key):
                     yield Problem(f"{fact.lead} {stem}…".strip(), (key,), (fact.text,), fact.citation)
                     break
