@@ -1,6 +1,6 @@
 """Learners' questions, each from its arrival to its answer. The questions of one chat are its thread."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date, datetime
 
 from sqlalchemy import ColumnElement, Index, Text, cast, delete, exists, func, or_, select, update
@@ -88,8 +88,21 @@ async def change_state(
     return await session.scalar(moving.returning(QuestionRow.id)) is not None
 
 
-async def state_of(session: AsyncSession, question_id: int) -> QuestionState | None:
-    return await session.scalar(select(QuestionRow.state).where(QuestionRow.id == question_id))
+async def still_running(session: AsyncSession, ids: Collection[int]) -> set[int]:
+    running = select(QuestionRow.id).where(
+        QuestionRow.id.in_(ids), QuestionRow.state == QuestionState.RUNNING
+    )
+    return set(await session.scalars(running))
+
+
+async def renew_heartbeats(session: AsyncSession, ids: Collection[int], now: datetime) -> None:
+    """A row that is locked is left for the next beat: to wait for it, holding the others, could deadlock."""
+    free = (
+        select(QuestionRow.id)
+        .where(QuestionRow.id.in_(ids))
+        .with_for_update(skip_locked=True, key_share=True)
+    )
+    await session.execute(update(QuestionRow).where(QuestionRow.id.in_(free)).values(alive_at=now))
 
 
 async def update_question(session: AsyncSession, question_id: int, **values: object) -> None:

@@ -37,7 +37,6 @@ from syllabot.storage.questions import (
     change_state,
     delete_question,
     may_have_seen_private_text,
-    state_of,
     thread_of,
     update_question,
 )
@@ -47,14 +46,14 @@ from syllabot.text.languages import is_english
 from syllabot.tutor.context import Tutor
 from syllabot.tutor.guidance import advice_for
 from syllabot.tutor.library import Library
-from syllabot.tutor.questions.interrupted import HEARTBEAT, post_outcome
+from syllabot.tutor.questions.heartbeat import RunningQuestions
+from syllabot.tutor.questions.interrupted import post_outcome
 from syllabot.tutor.questions.situation import lessons_in, save_help, situation_of
 from syllabot.tutor.quota import take_quota
 from syllabot.tutor.runs import recorded
 
 _THREAD_READ = 12  # enough questions to hold the last searches among direct answers
 _PASSAGES_KEPT = 3
-_CANCEL_POLL_SECONDS = 0.25
 _EMBEDDING_PATIENCE_SECONDS = 30
 
 
@@ -172,7 +171,7 @@ async def answer(
     if unless:
         unless.add_done_callback(lambda known: (known.cancelled() or known.result()) and work.cancel())
     try:
-        await _keep_alive(tutor.db, tutor.now, asked.id, work)
+        await tutor.once(RunningQuestions).keep_alive(asked.id, work)
     finally:
         work.cancel()
         await asyncio.wait([work])
@@ -215,21 +214,6 @@ async def _answer_in_run(tutor: Tutor, accepted: AcceptedQuestion, context: Answ
         result = await answer_question(run, tutor.models, question, context)
         run.status = result.status
         return result
-
-
-async def _keep_alive(
-    db: Database, now: Callable[[], datetime], question_id: int, work: asyncio.Task[Answer]
-) -> None:
-    """Renew a question's heartbeat until the work is done or the question is ended, in any process."""
-    beat = now()
-    while not (await asyncio.wait([work], timeout=_CANCEL_POLL_SECONDS))[0]:
-        async with db.read() as session:
-            if await state_of(session, question_id) is not QuestionState.RUNNING:
-                return
-        if now() - beat >= HEARTBEAT:
-            beat = now()
-            async with db.write() as session:
-                await update_question(session, question_id, alive_at=beat)
 
 
 async def _withdraw(db: Database, asked: AskedQuestion) -> None:

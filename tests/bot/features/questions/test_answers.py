@@ -3,13 +3,16 @@ import re
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import delete, update
+from sqlalchemy import delete, event, select, update
 
 from syllabot.bot.replies import Style
+from syllabot.cancelling import cancel_all
 from syllabot.storage.articles import ArticleRow
 from syllabot.storage.courses import EnrolmentRow
 from syllabot.storage.lessons import LessonRow
+from syllabot.storage.questions import QuestionRow
 from syllabot.storage.runs import RunRow, latest_runs
+from syllabot.tutor.questions.interrupted import HEARTBEAT
 from tests.bot.features.questions.material import (
     PLANNING,
     SPRING,
@@ -289,6 +292,31 @@ async def test_a_draft_is_marked_hides_half_a_marker_and_leaves_when_cancelled(a
     async with school.tutor.db.read() as session:
         [run] = await latest_runs(session, 1, RunRow.kind == "answer")
     assert (run.status, run.error) == ("cancelled", None)
+
+
+async def test_slow_answers_share_one_heartbeat_and_only_the_cancelled_one_ends(
+    school, give, providers, until
+):
+    providers.always(Reply("USE: 1\nMISSING: none\nSpring tides follow the Moon [1", "hangs"), when=WRITING)
+    people, beats = [school.person() for _ in range(3)], []
+    for person in people:
+        await give(person, TIDES)
+    asking = [asyncio.create_task(person.send(SPRING, wait=False)) for person in people]
+    await until(lambda: all("the Moon" in person.last.text for person in people))
+
+    @event.listens_for(school.tutor.db.writer.sync_engine, "after_cursor_execute")
+    def count(connection, cursor, statement, *_):
+        beats.extend(re.findall("SET alive_at", statement))
+
+    school.clock.now += HEARTBEAT
+    await until(lambda: beats)
+    await people[0].press("Cancel", wait=False)
+    await asking[0]
+
+    async with school.tutor.db.read() as session:
+        assert list(await session.scalars(select(QuestionRow.alive_at))) == [school.clock.now] * 3
+    assert len(beats) == 1 and not any(task.done() for task in asking[1:])
+    await cancel_all(asking)
 
 
 @pytest.mark.parametrize("failing", ["writer", "verifier"])
