@@ -21,11 +21,22 @@ def drills(taught: str) -> Iterator[Problem]:
     """Problems on each rule that `taught` gives, the rules in turn. Probability has rules of the same names."""
     random = Random(taught)
     known = [drill for sign, drill in _RULES.items() if re.search(sign, taught, re.IGNORECASE)]
-    for make in known * _ROUNDS if _ON_DERIVATIVES.search(taught) else ():
-        a, b = random.sample(range(2, 10), 2)
-        drill = make(a, b, random.randint(3, 6))
-        options = tuple(f"${result}$" for result in drill.results)
-        yield Problem(drill.task.format(drill.function), options, tuple(drill.results.values()))
+    if _ON_DERIVATIVES.search(taught):
+        yield from (_problem(make, random) for make in known * _ROUNDS)
+
+
+def drill_like(question: str, random: Random) -> Problem | None:
+    """The same drill with other numbers. None if the question is no drill."""
+    shape = re.sub(r"\d", "", question)
+    drawn = (_problem(make, random) for make in [*_RULES.values()] * _ROUNDS)
+    return next((p for p in drawn if p.question != question and re.sub(r"\d", "", p.question) == shape), None)
+
+
+def _problem(make: Callable[[int, int, int], _Drill], random: Random) -> Problem:
+    a, b = random.sample(range(2, 10), 2)
+    drill = make(a, b, random.randint(3, 6))
+    options = tuple(f"${result}$" for result in drill.results)
+    return Problem(drill.task.format(drill.function), options, tuple(drill.results.values()))
 
 
 def _power(a: int, _: int, n: int) -> _Drill:
@@ -94,7 +105,7 @@ def _partial(a: int, b: int, n: int) -> _Drill:
     )
 
 
-_RULES: dict[str, Callable[[int, int, int], _Drill]] = {
+_RULES = {
     r"power rule|n ?\*? ?x ?\^ ?[{(]n ?[-−] ?1": _power,
     r"sum rule|constant multiple rule": _sum,
     r"product rule": _product,

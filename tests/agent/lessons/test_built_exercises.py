@@ -7,7 +7,7 @@ import pytest
 from syllabot.agent.cards.steps import CardStep
 from syllabot.agent.exercises import rules, short_options
 from syllabot.agent.exercises.derivatives import drills
-from syllabot.agent.exercises.kinds import KINDS
+from syllabot.agent.exercises.kinds import KINDS, with_new_numbers
 from syllabot.agent.exercises.material import Material
 from syllabot.compute.evaluation import evaluate
 from syllabot.compute.maths import expression_of
@@ -46,6 +46,9 @@ async def test_only_the_key_of_a_drill_is_its_derivative_and_is_marked_right(rul
         assert [is_slope_in_x(option, function) for option in problem.options] == [True, False, False, False]
         assert [mark.is_right for mark in marks] == [True, False, False, False]
         assert rules.fault(exercise, "en") is None
+        again = await with_new_numbers(exercise, seed=1)
+        assert again.question != exercise.question
+        assert is_slope_in_x(again.model_answer, re.search(r"\$(.+?)\$", again.question)[1])
 
 
 def test_the_rules_of_probability_bring_no_derivatives():

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from random import Random
 
 from syllabot.agent.exercises.calculations import as_solution, numbers_in, recalculated
-from syllabot.agent.exercises.derivatives import drills
+from syllabot.agent.exercises.derivatives import drill_like, drills
 from syllabot.agent.exercises.kinds.kind import CalculationDraft, Kind, QuestionDraft, UnusableDraft
 from syllabot.agent.exercises.material import Material, Problem
 from syllabot.agent.marking import expressions
@@ -53,6 +53,11 @@ class Expression(Kind):
             yield from (drill._replace(citation=citation) for drill in drills("\n\n".join(material.texts)))
 
     async def renumbered(self, exercise: Exercise, random: Random) -> Exercise | None:
+        if not exercise.working and (drill := drill_like(exercise.question, random)):
+            made = {"question": drill.question, "options": drill.options, "reasons": drill.reasons}
+            return exercise.model_copy(
+                update=made | {"answer": 0, "hints": (), "solution": "", "also_right": ()}
+            )
         proof = _is_proved if _is_proved(exercise) else None
         new = await asyncio.to_thread(recalculated, exercise, random, proof)  # SymPy takes a while to import
         key = new and _expression(new.model_answer)
