@@ -23,6 +23,11 @@ def xp_for_streak(before: Streak, after: Streak) -> int:
     return XP_PER_MILESTONE_DAY * after.best if before.best < after.best and after.best in MILESTONES else 0
 
 
+def holds_a_milestone(xp: int) -> bool:
+    """Whether one answer's XP includes that of a streak."""
+    return xp > XP_FOR_NEW
+
+
 def xp_to_reach(level: int) -> int:
     """The XP at which a learner level begins: 0, 100, 300, 600 and so on."""
     return _XP_UNIT * level * (level - 1)

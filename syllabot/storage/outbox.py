@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import Index, exists, select
+from sqlalchemy import Index, exists, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -80,6 +80,15 @@ async def post(
             }
         ],
     )
+
+
+async def bring_forward(session: AsyncSession, learner_id: int, kind: str, now: datetime) -> None:
+    """Make a learner's notices of one kind due now, if they were posted for later."""
+    held = (Outgoing.learner_id == learner_id, Outgoing.notice == kind, Outgoing.due_at > now)
+    if await session.scalar(
+        update(Outgoing).where(*held).values(due_at=now, try_at=now).returning(Outgoing.id)
+    ):
+        session.info[POSTED] = True
 
 
 async def was_posted(session: AsyncSession, key: str) -> bool:

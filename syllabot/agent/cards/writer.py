@@ -299,7 +299,7 @@ def _as_a_paragraph(drafts: Sequence[ClaimDraft], step: CardStep, language: str)
                 continue
             if not _stands_alone(step, number, said):
                 continue
-            if wording.fault(text := wording.tidy(citation.quote), language):
+            if wording.fault(text := wording.tidy(citation.quote).removeprefix("- "), language):
                 continue
             claim = Claim(role=draft.role, text=text, citation=citation, quoted=True)
             said.add(number)

@@ -1,6 +1,6 @@
 """Moving through a course's chapters."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
@@ -17,6 +17,8 @@ from syllabot.storage.lesson_orders import fingerprints_on_chapter
 from syllabot.storage.lessons import count_unseen, mark_seen, mark_unseen
 from syllabot.storage.skills import skills_of
 from syllabot.tutor.schedule.timetable import renew_orders_on
+
+_TIME_FOR_REVIEWS = timedelta(minutes=30)
 
 
 def turn_to(enrolment: EnrolmentRow, chapter_id: int) -> None:
@@ -78,9 +80,18 @@ async def run_out_of_lessons(session: AsyncSession, learner: LearnerRow, enrolme
 
 
 async def move_on(
-    session: AsyncSession, learner: LearnerRow, enrolment: EnrolmentRow, standing: Standing, now: datetime
+    session: AsyncSession,
+    learner: LearnerRow,
+    enrolment: EnrolmentRow,
+    standing: Standing,
+    now: datetime,
+    *,
+    mid_quiz: bool = False,
 ) -> None:
-    """Leave the chapter between lessons, and with the last one, finish the course."""
+    """Leave the chapter between lessons, and with the last one, finish the course.
+
+    In `mid_quiz` the course's recap is held until the quiz ends, or seems to have been left.
+    """
     finish_chapter(enrolment, standing)
     await renew_orders_on(session, learner, enrolment, now)
     if enrolment.finished:
@@ -90,7 +101,7 @@ async def move_on(
             learner.address,
             notices.CourseFinished(enrolment_id=enrolment.id),
             key=f"finished:{enrolment.id}:{len(enrolment.behind)}",
-            due_at=now,
+            due_at=now + _TIME_FOR_REVIEWS if mid_quiz else now,
             urgent=True,
         )
 

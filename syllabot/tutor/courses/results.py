@@ -20,8 +20,10 @@ from syllabot.domain.mastery import (
     is_met,
     shows_knowledge,
 )
+from syllabot.domain.notices import CourseFinished
 from syllabot.domain.pacing import MISSES_FOR_A_SIMPLER_LESSON, passes
 from syllabot.domain.quizzes import QuizState
+from syllabot.storage import outbox
 from syllabot.storage.courses import EnrolmentRow, enrolments_of
 from syllabot.storage.learners import LearnerRow
 from syllabot.storage.quizzes import Attempt, Quiz, course_of_order
@@ -64,6 +66,8 @@ async def conclude(session: AsyncSession, learner: LearnerRow, state: QuizState,
     if not state.open:
         ending = ending.with_news(*await _after_quiz(session, learner, state, now))
     if not state.open and state.order_id:
+        if state.ending.chapters:
+            await outbox.bring_forward(session, learner.id, CourseFinished.kind, now)
         more, _ = await more_lessons_today(session, learner, learner.today(now))
         ending = ending.model_copy(update={"more_lessons": more})
     (await session.get_one(Quiz, state.id)).ending = ending
@@ -92,7 +96,8 @@ async def _after_lesson(
             await renew_orders_on(session, learner, enrolment, now)
         return None
     has_earned = is_met(enrolment.chapter, await skills_of(session, enrolment, [chapter_id]))
-    await move_on(session, learner, enrolment, Standing.DONE if has_earned else Standing.UNMET, now)
+    standing = Standing.DONE if has_earned else Standing.UNMET
+    await move_on(session, learner, enrolment, standing, now, mid_quiz=bool(state.open))
     return _news(
         ChapterEvent.DONE if chapter_id in enrolment.done else ChapterEvent.NEARLY, enrolment, chapter_id
     )

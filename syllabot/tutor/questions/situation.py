@@ -234,6 +234,8 @@ def _talk(
         if not row.answer or (row.answer.direct and not row.answer.help):
             continue
         given = row.answer.help or Help(focus=Focus.THREAD)
+        if given.focus is Focus.WORK and waiting and waiting.quiz_id != given.back_to:
+            return []  # a quiz has begun since, and "this" now means its question
         focuses = {task.item_id: Focus.ANSWERED for task in answered} | (
             {waiting.item_id: Focus.OPEN} if waiting else {}
         )

@@ -12,9 +12,8 @@ from syllabot.bot.language import N_, _
 from syllabot.bot.replies import Button, Reply, Span, Style, Text, bold, button, italic, joined, lines, reply
 from syllabot.bot.rich_text import plain, rich
 from syllabot.domain.difficulty import Rating
-from syllabot.domain.experience import learner_level
+from syllabot.domain.experience import holds_a_milestone, learner_level
 from syllabot.domain.quizzes import NO_WORK, AttemptResult, QuizQuestion, QuizState
-from syllabot.domain.streaks import MILESTONES
 from syllabot.text.shortening import shortened
 
 _MOST_LISTED = 6
@@ -139,11 +138,12 @@ def _score(quiz_state: QuizState) -> list[Span]:
         gain = " · ".join(filter(None, [_("{count} with help").format(count=helped), gain]))
     if quiz_state.answered[-1][1].answered_at != streak.last_at:  # an old quiz, opened again
         return lines(bold(score), gain)
+    is_a_milestone = any(holds_a_milestone(attempt.xp) for _question, attempt in quiz_state.answered)
     rose = level > learner_level(max(learner.xp - earned, 0))
     return lines(
         bold(score),
         joined(" · ", [gain, streak_label(streak.length)]),
-        _("🎉 {days} days in a row!").format(days=streak.length) if streak.length in MILESTONES else None,
+        _("🎉 {days} days in a row!").format(days=streak.length) if is_a_milestone else None,
         _("🎉 You have reached learner level {level}.").format(level=level) if rose else None,
     )
 

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from syllabot.domain.errors import OverBudget
+from syllabot.domain.streaks import MILESTONES
 from syllabot.tutor.practice import placement
 from tests.bot.features.courses.test_books import reader_of
 from tests.databases import on_both
@@ -105,6 +106,34 @@ async def test_lessons_that_were_never_answered_tick_nothing_and_practice_finish
     await ada.send("/practise 9")
     await ada.take_quiz()
     assert await marks(ada) == "✓"
+
+
+@pytest.mark.parametrize("goes_on", [True, False])
+async def test_a_courses_recap_does_not_break_into_the_reviews_of_its_last_quiz(school, writer, goes_on):
+    writer.chapters = 2
+    ada = await school.student()
+    await answer(ada, 1, 1, 0, 1, 1)
+    await school.wait(days=1)
+    while not (await ada.question()).review:
+        await ada.choose()
+    assert ada.last.notice != "course_finished"
+
+    await (ada.take_quiz() if goes_on else school.wait(hours=1))
+
+    assert ada.last.notice == "course_finished"
+
+
+async def test_a_streaks_milestone_is_cheered_once(school, writer):
+    writer.chapters = 9
+    ada = await school.student()
+    for _ in range(min(MILESTONES) - 1):
+        await ada.take_quiz()
+        await school.wait(days=1)
+    assert "days in a row" in (await ada.take_quiz()).text
+
+    await ada.send("/practise")
+
+    assert "days in a row" not in (await ada.take_quiz()).text
 
 
 async def test_a_new_course_skips_only_the_chapters_that_its_test_showed_to_be_known(school, providers):

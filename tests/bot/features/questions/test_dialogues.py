@@ -1,5 +1,7 @@
 """Working through a problem a step at a time."""
 
+from datetime import timedelta
+
 import pytest
 from sqlalchemy import func, select
 
@@ -106,6 +108,18 @@ async def test_an_argument_with_several_numbers_gets_the_tutors_words_and_the_st
     providers.script("That is the chance of being late.", when=TUTORING)
     turn = await said(ada, "no it IS 48, 20% of 40 is 8")
     assert "That is the chance of being late." in turn and turn.endswith(ON_TIME["ask"])
+
+
+async def test_help_is_with_a_quiz_that_began_after_the_learner_showed_their_own_work(school, tutor):
+    ada = await school.student()
+    await ada.take_quiz()
+    tutor.models.writer.profile = tutor.models.planner.profile = Profile(4096, small_jobs=True)
+    school.clock.now += timedelta(minutes=1)
+    assert "slip" in await said(ada, "the derivative of x^3 is 3x, right?")
+    school.clock.now += timedelta(minutes=1)
+    await ada.send("/practise")
+
+    assert "Which problem" not in await said(ada, "no idea, help me with this")
 
 
 async def test_a_hint_that_resembles_the_key_is_given_once(school, tutor):
