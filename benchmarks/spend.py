@@ -28,6 +28,7 @@ from syllabot.tutor.improvement.cycle import start_cycles
 from tests.fakes.providers import Providers
 from tests.fakes.replies.verify import BENCHMARK_RATES
 from tests.fakes.web import FakeWeb
+from tests.fakes.web_prose import stories
 
 DILIGENCE = 0.8
 WEEK = 7
@@ -49,6 +50,10 @@ async def measure(learners=50, topics=1, days=42, cap=1000, seed=0, moves_on=0):
         ):
             providers.knobs.update(BENCHMARK_RATES, piece_characters=10_000)
             school.clock.now = school.clock.now.replace(hour=22)
+            # A search for a topic by its bare name is one for its news, of which each day has its own.
+            web.find = lambda _, query: stories(
+                query, seed=seed + (query in TOPICS) * school.clock.now.toordinal()
+            )
             pupils = []
             for number in range(learners):
                 hour = f"{chance.randint(6, 21)}:00"

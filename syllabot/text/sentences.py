@@ -54,7 +54,7 @@ _LONG_SENTENCE = 500
 _CLOSING = re.compile(r"([.!?])([\"'”’»)\]]+)(?=\s|$)")
 _LEANS_BACK = re.compile(
     r"(?:Its?|They|Their|This|These|That|Those|Such|He|She|His|Her|However|Instead|At the same time)\b"
-    r"|(?:\S+ ){1,3}(?:this|these)\b"
+    r"|(?:\S+ ){1,3}(?:this|these)\b|(?:By|In|On|From|After) [^,]{1,25}, (?:it|they|he|she)\b"
 )
 _NO_PAIRS = str.maketrans(dict.fromkeys("\"'`“”„‘’«»‹›()[]{}「」『』《》", " "))
 

@@ -22,7 +22,8 @@ def without_echo(option: str, question: str) -> str:
     """The option from where it answers, if it opens by repeating the question."""
     if question.endswith("…"):
         stem = sentences(question)[-1].text.removesuffix("…")
-        return re.sub(f"^.*{re.escape(stem)}", "", option, flags=re.IGNORECASE).strip("… ")
+        said = rf"^(?:.*{re.escape(stem)}|{re.escape(stem.split()[-1])} )"
+        return re.sub(said, "", option, flags=re.IGNORECASE).strip("… ")
     asked = set(terms(question))
     for found in reversed(list(_ANSWER_BEGINS.finditer(option))):
         said, rest = set(terms(option[: found.start()])), option[found.end() :]
@@ -35,6 +36,13 @@ def only_echoes(key: str, question: str) -> bool:
     """Whether the key says next to nothing that the question has not."""
     said = set(terms(key))
     return bool(said) and 3 * len(said.difference(terms(question))) < len(said)
+
+
+def may_be_true(ending: str, right: str, step: CardStep) -> bool:
+    """Whether a wrong ending is in the source's words, which its writer did not see and so must know."""
+    own = set(terms(ending)).difference(terms(right))
+    known = own.intersection(terms(" ".join(passage.text for passage in step.passages)))
+    return len(own) > 2 and 3 * len(known) > 2 * len(own)
 
 
 def cut_to_match(right: str, wrong: Sequence[str]) -> str:

@@ -77,6 +77,8 @@ class SmallJobDrafter(Drafter):
             if all(f'"{text}"' in prompt.user for text in reply.wrong[:2]):
                 raise UnusableDraft("it copies the prompt's own example", *reply.wrong)
             wrong = [short_options.without_echo(text, problem.question) for text in reply.wrong]
+            if any(short_options.may_be_true(ending, right, step) for ending in wrong):
+                raise UnusableDraft("a wrong ending may be true", problem.question, *wrong)
             problem = problem._replace(options=await self._options(step, problem.question, right, wrong))
         exercise = self._made(kind, problem, Receipt.COMPUTED if kind in _COMPUTED else Receipt.SOURCED)
         return Candidate(

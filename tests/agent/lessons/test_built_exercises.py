@@ -78,6 +78,7 @@ def test_a_sentence_is_cut_before_the_phrase_that_makes_its_point(sentence, key)
     [
         ("Why do rodents carry plague?", "Rodents carry plague because fleas bite", "Because fleas bite"),
         ("Why do rodents carry plague?", "Fleas move to rodents", "Fleas move to rodents"),
+        ("By 1347 it came, possibly through …", "through the Red Sea", "the Red Sea"),
         ("It is layered. The skin protects us with …", "the skin protects us with mucus", "mucus"),
     ],
 )
@@ -106,3 +107,13 @@ def test_a_key_is_not_cut_inside_a_phrase(key):
 )
 def test_a_longer_option_neither_owns_up_nor_repeats_another(rival, options):
     assert short_options.with_rival(rival, "By Genoese traders", ["By air", "By rats"]) == options
+
+
+@pytest.mark.parametrize(
+    ("ending", "is_doubted"),
+    [("bacteria that fleas carried on rats", True), ("a fungus from damp soil", False)],
+)
+def test_a_wrong_ending_that_the_source_may_bear_out_is_doubted(ending, is_doubted):
+    step = material("The cause was Yersinia pestis. Fleas on rats carried these bacteria to people.").step
+
+    assert short_options.may_be_true(ending, "Yersinia pestis", step) is is_doubted
