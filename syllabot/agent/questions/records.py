@@ -72,7 +72,10 @@ class Records:
         is_small = self._models.writer.profile.small_jobs
         if focus is Focus.THREAD and not question.replied_to:
             cited = question.thread[-1].passages if is_small else ()  # a planner can search for more
-            return self._passages(cited) if cited and move is not Move.EXAMPLE else []
+            if not cited or move is Move.EXAMPLE:
+                return []
+            unsaid = tuple(one for one in cited if one.quote not in question.thread[-1].answer.text)
+            return self._passages(unsaid) if unsaid else [self._remark(Remark.NO_MORE)]
         if focus is Focus.WORK or not (card := card_meant(question, task)):
             return [self._remark(Remark.NO_MORE)]
         if move is Move.EXAMPLE:

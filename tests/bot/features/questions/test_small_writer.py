@@ -55,6 +55,19 @@ async def test_where_nothing_written_passes_the_passage_is_the_answer(ada, provi
     assert len(providers.calls) == 1
 
 
+@pytest.mark.parametrize(
+    ("written", "opening"),
+    [
+        ("Spring tides happen when the Sun and the Moon line up [1].", "This is what it rests on"),
+        (Fault(400), "I have nothing more"),
+    ],
+)
+async def test_simpler_shows_the_passage_unless_that_was_the_answer(ada, providers, written, opening):
+    providers.always(written, when=BRIEFLY)
+    await ada.send(SPRING)
+    assert (await ada.send("simpler"))[-1].text.startswith(opening)
+
+
 async def test_a_writer_that_lacks_the_language_quotes_and_a_follow_up_is_about_the_last_source(
     ada, providers, tutor
 ):
