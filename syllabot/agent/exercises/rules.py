@@ -17,6 +17,7 @@ from syllabot.text.sentences import terms
 
 OPTIONS = 4
 LONGEST_OPTION, _LONGEST_PROGRAM = 200, 320
+_TELLING_KEY = 4  # keywords. Two exercises with such a key in common ask the same, however they are worded
 
 _CATCH_ALL = re.compile(
     r"^(?:all|none|both|neither) of (?:the above|these|them)|^both \w and \w$"
@@ -136,6 +137,8 @@ def repeats(exercise: Exercise, other: Exercise) -> bool:
     if Receipt.COMPUTED in (exercise.receipt, other.receipt):  # other numbers make another problem
         return are_twins(*keys, exactly=True) and fuzz.ratio(exercise.question, other.question) >= 70
     shorter, longer = sorted((set(terms(key)) for key in keys), key=len)
+    if len(shorter) >= _TELLING_KEY and shorter == longer:
+        return True
     same_key = are_twins(*keys) or (bool(shorter) and shorter < longer)
     likeness = fuzz.token_sort_ratio(plain(exercise.question), plain(other.question))
     return likeness >= 95 or (same_key and (likeness >= 70 or exercise.citation == other.citation))

@@ -117,3 +117,24 @@ def test_a_wrong_ending_that_the_source_may_bear_out_is_doubted(ending, is_doubt
     step = material("The cause was Yersinia pestis. Fleas on rats carried these bacteria to people.").step
 
     assert short_options.may_be_true(ending, "Yersinia pestis", step) is is_doubted
+
+
+def test_two_questions_with_one_long_key_are_the_same_question():
+    def asking(question, key):
+        citation = material(question).step.cite_all()
+        return Exercise(
+            question=question,
+            options=(key,),
+            answer=0,
+            reasons=("",),
+            concept="",
+            difficulty=1,
+            citation=citation,
+        )
+
+    first = asking(
+        "Variables are immutable, but you can change that by …", "adding `mut` in front of the name"
+    )
+
+    assert rules.repeats(first, asking("How is one made mutable?", "Add `mut` in front of the name"))
+    assert not rules.repeats(first, asking("How is a constant made?", "Add `const` in front of the name"))
