@@ -22,8 +22,8 @@ def without_echo(option: str, question: str) -> str:
     """The option from where it answers, if it opens by repeating the question."""
     if question.endswith("…"):
         stem = sentences(question)[-1].text.removesuffix("…")
-        said = rf"^(?:.*{re.escape(stem)}|{re.escape(stem.split()[-1])} )"
-        return re.sub(said, "", option, flags=re.IGNORECASE).strip("… ")
+        echo = rf"^(?:.*{re.escape(stem)}|{re.escape(stem.split()[-1])} )"
+        return re.sub(echo, "", option, flags=re.IGNORECASE).strip("… ")
     asked = set(terms(question))
     for found in reversed(list(_ANSWER_BEGINS.finditer(option))):
         said, rest = set(terms(option[: found.start()])), option[found.end() :]

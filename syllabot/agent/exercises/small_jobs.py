@@ -7,6 +7,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 from itertools import islice, zip_longest
 
+from more_itertools import unique_everseen
 from pydantic import BaseModel, Field, create_model
 from rapidfuzz import fuzz
 
@@ -193,7 +194,8 @@ def _jobs(material: Material) -> list[_Job]:
         built(ExerciseKind.CHOICE, 4),
         built(ExerciseKind.GAP, 3),
     )
-    return [job for turn in (*first, *then) for job in turn if job]
+    jobs = (job for turn in (*first, *then) for job in turn if job)
+    return list(unique_everseen(jobs, key=lambda job: job if isinstance(job, Fact) else job[1].question))
 
 
 def _gives_a_cause(fact: Fact) -> bool:
