@@ -56,3 +56,10 @@ class Exercise(Record):
     @property
     def explanation(self) -> str:
         return self.reasons[self.answer]
+
+    def restated(
+        self, question: str, options: tuple[str, ...], reasons: tuple[str, ...], **changes: object
+    ) -> "Exercise":
+        """With another question, whose key is the first option, and without what held only for the old one."""
+        new = {"question": question, "options": options, "reasons": reasons, "answer": 0}
+        return self.model_copy(update=new | {"hints": (), "solution": "", "also_right": ()} | changes)

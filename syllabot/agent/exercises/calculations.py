@@ -231,15 +231,13 @@ def _with(exercise: Exercise, steps: Sequence[_Step], changed: Numbers) -> Exerc
     options |= _wrong_options(exercise, key, old_whole, new_whole)
     if len(options) < OPTIONS or same_value(key, exercise.model_answer) or wrong_sums(solution):
         return None
-    made = {
-        "question": _substituted(exercise.question, changed),
-        "options": tuple(options),
-        "reasons": tuple(options.values()),
-        "working": solution,
-        "free": tuple(_digits(value, "") for value in changed.values()),
-    }
-    return exercise.model_copy(
-        update=made | {"answer": 0, "solution": solution, "hints": (), "also_right": ()}
+    return exercise.restated(
+        _substituted(exercise.question, changed),
+        tuple(options),
+        tuple(options.values()),
+        working=solution,
+        solution=solution,
+        free=tuple(_digits(value, "") for value in changed.values()),
     )
 
 

@@ -54,10 +54,7 @@ class Expression(Kind):
 
     async def renumbered(self, exercise: Exercise, random: Random) -> Exercise | None:
         if not exercise.working and (drill := drill_like(exercise.question, random)):
-            made = {"question": drill.question, "options": drill.options, "reasons": drill.reasons}
-            return exercise.model_copy(
-                update=made | {"answer": 0, "hints": (), "solution": "", "also_right": ()}
-            )
+            return exercise.restated(drill.question, drill.options, drill.reasons)
         proof = _is_proved if _is_proved(exercise) else None
         new = await asyncio.to_thread(recalculated, exercise, random, proof)  # SymPy takes a while to import
         key = new and _expression(new.model_answer)

@@ -47,8 +47,5 @@ class Output(Kind):
                     *reasons[1:],
                 )
             question = exercise.question.replace(exercise.code, code)
-            made = {"question": question, "code": code, "options": options, "reasons": reasons}
-            return exercise.model_copy(
-                update=made | {"answer": 0, "hints": (), "solution": "", "also_right": ()}
-            )
+            return exercise.restated(question, options, reasons, code=code)
         return None
