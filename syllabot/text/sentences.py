@@ -73,6 +73,11 @@ def sentences(text: str) -> list[Sentence]:
     return [sentence for block in blocks(text) for sentence in sentences_of(block)]
 
 
+def without_item_marks(text: str) -> str:
+    """Without the dash or number that opens each item of a list."""
+    return _ITEM_MARK.sub("", text)
+
+
 def sentences_of(block: Block) -> list[Sentence]:
     source = block.source
     if block.kind in VERBATIM or block.kind is BlockKind.HEADING:

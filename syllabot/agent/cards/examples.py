@@ -228,7 +228,8 @@ def _worth(sentence: str, point: set[str], *, follows: bool) -> int:
     """How good an example of `point` it is, or 0. It `follows` if the card tells the sentence before it."""
     if is_a_signpost(sentence) or sentence.endswith(":") or (leans_back(sentence) and not follows):
         return 0
-    shared, particulars = len(point.intersection(terms(sentence))), len(_PARTICULAR.findall(prose(sentence)))
+    shared = len(point.intersection(terms(sentence)))
+    particulars = sum(not point.issuperset(terms(one)) for one in _PARTICULAR.findall(prose(sentence)))
     if _GIVES_A_CASE.search(sentence) and (follows or shared):
         return 10 + shared
     is_close = follows and shared >= _SHARED_WITH_THE_CARD and not leans_back(sentence)

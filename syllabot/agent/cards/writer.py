@@ -22,7 +22,7 @@ from syllabot.domain.lessons import Card, Claim, ClaimRole, Figure, LessonSpec
 from syllabot.prompts import Prompt, render
 from syllabot.run import Run
 from syllabot.text.blocks import BlockKind, blocks, inlines
-from syllabot.text.sentences import leans_back, sentences
+from syllabot.text.sentences import leans_back, sentences, without_item_marks
 from syllabot.text.shortening import shortened
 
 LONGEST_QUOTATION = 320
@@ -299,7 +299,7 @@ def _as_a_paragraph(drafts: Sequence[ClaimDraft], step: CardStep, language: str)
                 continue
             if not _stands_alone(step, number, said):
                 continue
-            if wording.fault(text := wording.tidy(citation.quote).removeprefix("- "), language):
+            if wording.fault(text := without_item_marks(wording.tidy(citation.quote)), language):
                 continue
             claim = Claim(role=draft.role, text=text, citation=citation, quoted=True)
             said.add(number)

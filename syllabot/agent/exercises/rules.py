@@ -3,6 +3,7 @@
 import random
 import re
 import unicodedata
+from collections.abc import Container, Sequence
 from itertools import combinations
 
 from rapidfuzz import fuzz
@@ -16,8 +17,10 @@ from syllabot.text.links import has_link
 from syllabot.text.sentences import terms
 
 OPTIONS = 4
+FEWEST_OPTIONS = 3  # once one that was not wrong has been left out
 LONGEST_OPTION, _LONGEST_PROGRAM = 200, 320
 _TELLING_KEY = 4  # keywords. Two exercises with such a key in common ask the same, however they are worded
+_SAME_QUESTION = 85  # of 100
 
 _CATCH_ALL = re.compile(
     r"^(?:all|none|both|neither) of (?:the above|these|them)|^both \w and \w$"
@@ -39,6 +42,11 @@ _POINTS_AT_OPTIONS = re.compile(
     r"|다음 중|보기 중|고르",
     re.IGNORECASE,
 )
+_POINTS_AT_THE_CARD = re.compile(  # which a review does not show
+    r"(?<!of )\b(?:this|these) [a-z]|\b(?:provided|given|above) (?:code|text|example)|\bin the (?:text|passage)\b"
+)
+_ASKS_FOR_A_CAUSE = re.compile(r"Why |How (?:d(?:id|o|oes)|was|were) ")
+_A_YEAR = re.compile(r"\b(?i:in|by) \d{3,4}\b")
 _OPERATORS = re.compile(r"[\d+#*/<>=%&|^~\[\](){}-]")
 _LITERAL = re.compile(r"(['\"]).*\1|true|false|none|null|nil", re.IGNORECASE | re.DOTALL)
 
@@ -86,12 +94,12 @@ def fault(exercise: Exercise, language: str) -> str | None:
     pairs = combinations(exercise.options, 2)
     longest_wrong = max(len(option) for i, option in enumerate(exercise.options) if i != exercise.answer)
     rules = {
-        "it does not have four options": len(exercise.options) != OPTIONS,
+        "it has too few options, or too many": not FEWEST_OPTIONS <= len(exercise.options) <= OPTIONS,
         "two options are the same": any(are_twins(*pair, exactly=on_code) for pair in pairs),
         "an option is not a real answer": any(is_absurd(option) for option in exercise.options),
         "the key is given away by its length": len(key) > max(1.3 * longest_wrong, longest_wrong + 8),
         "the question gives away its key": _gives_away(exercise),
-        "it only asks for a definition": is_a_bare_definition(exercise.question),
+        "it only asks for a definition": _is_a_bare_definition(exercise.question),
         "a reason names a letter": any(_NAMES_A_LETTER.search(reason) for reason in exercise.reasons),
         "it holds a link": any(map(has_link, (*exercise.options, *exercise.reasons, exercise.concept))),
         "it is not in the learner's language": _strays(exercise, language),
@@ -101,7 +109,26 @@ def fault(exercise: Exercise, language: str) -> str | None:
     )
 
 
-def is_a_bare_definition(question: str) -> bool:
+def early_fault(question: str, key: str, asked: Sequence[Exercise]) -> str | None:
+    """The first rule that a small writer's question breaks. These are stricter, and need no wrong options."""
+    said = set(terms(key))
+    new = said.difference(terms(question))
+    rules = {
+        "it only asks for a definition": _is_a_bare_definition(question),
+        "the question gives away its key": 3 * len(new) < len(said),
+        "it asks how or why, and its key says when": bool(_ASKS_FOR_A_CAUSE.match(question))
+        and all(map(str.isdigit, new))
+        and bool(_A_YEAR.search(key)),
+        "it cannot be understood alone": bool(_POINTS_AT_THE_CARD.search(question)),
+        # Two such questions would each have the other's key for a second right answer.
+        "it repeats another question": any(
+            fuzz.token_set_ratio(question, other.question) >= _SAME_QUESTION for other in asked
+        ),
+    }
+    return next((rule for rule, broken in rules.items() if broken), None)
+
+
+def _is_a_bare_definition(question: str) -> bool:
     return bool(_BARE_DEFINITION.search(question.casefold()))
 
 
@@ -148,6 +175,14 @@ def shuffled(exercise: Exercise) -> Exercise:
     """Shuffle the options, seeded by their words, so that a resumed run asks the verifier the same and pays once."""
     order = sorted(range(len(exercise.options)), key=exercise.options.__getitem__)
     random.Random("\n".join((exercise.question, *sorted(exercise.options)))).shuffle(order)
+    return _with_options(exercise, order)
+
+
+def without_options(exercise: Exercise, positions: Container[int]) -> Exercise:
+    return _with_options(exercise, [at for at in range(len(exercise.options)) if at not in positions])
+
+
+def _with_options(exercise: Exercise, order: Sequence[int]) -> Exercise:
     return exercise.model_copy(
         update={
             "options": tuple(exercise.options[i] for i in order),

@@ -21,9 +21,7 @@ _FEWEST_ECHOED = 2  # keywords
 def without_echo(option: str, question: str) -> str:
     """The option from where it answers, if it opens by repeating the question."""
     if question.endswith("…"):
-        stem = sentences(question)[-1].text.removesuffix("…")
-        echo = rf"^(?:.*{re.escape(stem)}|{re.escape(stem.split()[-1])} )"
-        return re.sub(echo, "", option, flags=re.IGNORECASE).strip("… ")
+        return _ending_alone(option, sentences(question)[-1].text.removesuffix("…"))
     asked = set(terms(question))
     for found in reversed(list(_ANSWER_BEGINS.finditer(option))):
         said, rest = set(terms(option[: found.start()])), option[found.end() :]
@@ -32,10 +30,16 @@ def without_echo(option: str, question: str) -> str:
     return option
 
 
-def only_echoes(key: str, question: str) -> bool:
-    """Whether the key says next to nothing that the question has not."""
-    said = set(terms(key))
-    return bool(said) and 3 * len(said.difference(terms(question))) < len(said)
+def _ending_alone(option: str, stem: str) -> str:
+    """Without the sentence's beginning, which the writer may repeat whole, in part or in another tense."""
+    last = stem.split()[-1]
+    option = re.sub(rf"^(?:.*{re.escape(stem)}|{re.escape(last)} )", "", option, flags=re.IGNORECASE)
+    for word in re.finditer(r"\S+ ", option):
+        said = set(terms(option[: word.start()]))
+        is_the_last = word[0].strip() == last or terms(word[0]) == terms(last) != []
+        if is_the_last and len(said) >= _FEWEST_ECHOED and said <= set(terms(stem)):
+            return option[word.end() :].strip("… ")
+    return option.strip("… ")
 
 
 def may_be_true(ending: str, right: str, step: CardStep) -> bool:

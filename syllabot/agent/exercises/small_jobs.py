@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import aclosing
 from dataclasses import dataclass, field
 from itertools import islice, zip_longest
+from typing import NamedTuple
 
 from more_itertools import unique_everseen
 from pydantic import BaseModel, Field, create_model
-from rapidfuzz import fuzz
 
 from syllabot.agent.cards.claims import card_text
 from syllabot.agent.cards.steps import CardStep
@@ -18,7 +18,7 @@ from syllabot.agent.exercises.drafts import Candidate, Drafter, Past, as_option
 from syllabot.agent.exercises.kinds import KINDS
 from syllabot.agent.exercises.kinds.kind import UnusableDraft
 from syllabot.agent.exercises.material import Fact, Material, Problem
-from syllabot.agent.exercises.rules import OPTIONS, is_a_bare_definition, needs_its_options, shuffled
+from syllabot.agent.exercises.rules import OPTIONS, early_fault, needs_its_options, shuffled
 from syllabot.agent.wording import tidy
 from syllabot.domain.articles import Receipt
 from syllabot.domain.exercises import Exercise, ExerciseKind
@@ -27,14 +27,18 @@ from syllabot.prompts import render
 from syllabot.text.blocks import BlockKind, blocks
 
 _LONGEST_KEY, _ROOM_TO_FINISH = 130, 85  # characters
-_SAME_QUESTION = 85  # of 100
 _CAUSE = re.compile(r"\b(?:because|so that|due to|as a result|therefore|thus)\b", re.IGNORECASE)
 _COMPUTED = (ExerciseKind.NUMBER, ExerciseKind.EXPRESSION)
-_POINTS_AT_THE_CARD = re.compile(
-    r"(?<!of )\b(?:this|these) [a-z]|\b(?:provided|given|above) (?:code|text|example)|\bin the (?:text|passage)\b"
-)
 
-_Job = tuple[ExerciseKind, Problem] | Fact  # what code has begun, or a sentence for the writer to ask about
+
+class _Ask(NamedTuple):
+    """A sentence for the writer to ask about."""
+
+    fact: Fact
+    openings: tuple[str, ...]  # the words that the question may start with
+
+
+_Job = tuple[ExerciseKind, Problem] | _Ask  # the first is what code has begun
 
 
 class WrongEndings(BaseModel):
@@ -63,9 +67,9 @@ class SmallJobDrafter(Drafter):
         # A sentence that an earlier question shows has been given away.
         asked = "\n".join(f"{exercise.question}\n{exercise.explanation}" for exercise in past.asked)
         for job in self._jobs[step]:
-            if isinstance(job, Fact):
-                if job.text not in asked and not program:
-                    return await self._on_a_sentence(step, job, past)
+            if isinstance(job, _Ask):
+                if job.fact.text not in asked and not program:
+                    return await self._on_a_sentence(step, *job, past)
             elif (job[1].question if job[0] in _COMPUTED else job[1].reasons[0]) not in asked:
                 return await self._finished(step, *job)
         return await self._on_a_program(step, past, program, turn) if program else None
@@ -86,26 +90,19 @@ class SmallJobDrafter(Drafter):
             step, exercise, is_proved=kind in (*_COMPUTED, ExerciseKind.ORDER), is_explained=True
         )
 
-    async def _on_a_sentence(self, step: CardStep, fact: Fact, past: Past) -> Candidate:
+    async def _on_a_sentence(
+        self, step: CardStep, fact: Fact, openings: tuple[str, ...], past: Past
+    ) -> Candidate:
         prompt = render(
-            "lesson/question",
-            spec=self.spec,
-            evidence=step.evidence,
-            fact=fact.whole,
-            why=_gives_a_cause(fact),
+            "lesson/question", spec=self.spec, evidence=step.evidence, fact=fact.whole, openings=openings
         )
         reply = await self.models.writer.ask(self.run, prompt, ShortExerciseDraft, max_tokens=160)
         question = tidy(reply.question)
         right, *wrong = (short_options.without_echo(text, question) for text in (reply.right, *reply.wrong))
         right = short_options.cut_to_match(right, wrong)
         # Before the options, which take as long again.
-        if is_a_bare_definition(question) or short_options.only_echoes(right, question):
-            raise UnusableDraft("it asks only for a definition, or gives away its key", question, right)
-        if _POINTS_AT_THE_CARD.search(question):  # which a review does not show
-            raise UnusableDraft("it cannot be understood alone", question)
-        # Two such questions would each have the other's key for a second right answer.
-        if any(fuzz.token_set_ratio(question, other.question) >= _SAME_QUESTION for other in past.asked):
-            raise UnusableDraft("it repeats another question", question)
+        if fault := early_fault(question, right, past.asked):
+            raise UnusableDraft(fault, question, right)
         options = await self._options(step, question, right, wrong)
         is_open = question.startswith(("Why", "How")) and not needs_its_options(question)
         kind = ExerciseKind.TEXT if is_open and options[0].count(" ") >= 2 else ExerciseKind.CHOICE
@@ -189,13 +186,16 @@ def _jobs(material: Material) -> list[_Job]:
         built(ExerciseKind.ORDER, 1),
         built(ExerciseKind.TEXT, 4),
     )
+    facts = sorted(material.facts, key=lambda fact: not _gives_a_cause(fact))
     then = zip_longest(
-        sorted(material.facts, key=lambda f: not _gives_a_cause(f)),
+        (_Ask(fact, ("Why",) if _gives_a_cause(fact) else ("How", "What")) for fact in facts),
         built(ExerciseKind.CHOICE, 4),
         built(ExerciseKind.GAP, 3),
     )
-    jobs = (job for turn in (*first, *then) for job in turn if job)
-    return list(unique_everseen(jobs, key=lambda job: job if isinstance(job, Fact) else job[1].question))
+    # A sentence whose first question failed gets a plainer one.
+    last = [_Ask(fact, ("What",)) for fact in facts]
+    jobs = (job for turn in (*first, *then, last) for job in turn if job)
+    return list(unique_everseen(jobs, key=lambda job: job if isinstance(job, _Ask) else job[1].question))
 
 
 def _gives_a_cause(fact: Fact) -> bool:

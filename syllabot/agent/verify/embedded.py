@@ -82,13 +82,11 @@ class EmbeddedVerifier(BaseVerifier):
     async def _judge_keys(self, run: Run, questions: list[KeyedQuestion], key_only: bool) -> list[Verdict]:
         # Each option is scored alone, so the model is blind even though a weak key spares it the rest.
         options = await asyncio.to_thread(lambda: [_answers(question) for question in questions])
-        keys = [pairs.pop(question.answer) for question, pairs in zip(questions, options, strict=True)]
-        support = await self._support(run, keys)
-        contested = list(zip(keys, options, strict=True))
-        support |= await self._support(
-            run, [pair for key, others in contested if support[key] >= _KEY_SUPPORT for pair in others]
-        )
-        return [_key_verdict(key, others, support) for key, others in contested]
+        contested = [(question.answer, pairs) for question, pairs in zip(questions, options, strict=True)]
+        support = await self._support(run, [pairs[key] for key, pairs in contested])
+        held = [pair for key, pairs in contested if support[pairs[key]] >= _KEY_SUPPORT for pair in pairs]
+        support |= await self._support(run, [pair for pair in held if pair not in support])
+        return [_key_verdict(key, pairs, support) for key, pairs in contested]
 
     async def relations(self, run: Run, pairs: list[Pair]) -> list[Relation]:
         """How each hypothesis stands to its premise, for texts in one language. Raises `ModelError`."""
@@ -138,11 +136,12 @@ def _answers(question: KeyedQuestion) -> list[Pair]:
     return [Pair(premise, f"{before.rstrip()} {option}{''.join(after)}") for option in question.options]
 
 
-def _key_verdict(key: Pair, others: list[Pair], support: dict[Pair, float]) -> Verdict:
-    if support[key] < _KEY_SUPPORT:
+def _key_verdict(key: int, options: list[Pair], support: dict[Pair, float]) -> Verdict:
+    if support[options[key]] < _KEY_SUPPORT:
         return rejected("the source does not support its key")
-    if any(_log_odds(support[key]) - _log_odds(support[other]) < _KEY_LEAD for other in others):
-        return rejected("another option fits the source as well")
+    odds = [_log_odds(support[option]) for option in options]
+    if rivals := tuple(at for at, other in enumerate(odds) if at != key and odds[key] - other < _KEY_LEAD):
+        return Verdict(accepted=False, reason="another option fits the source as well", rivals=rivals)
     return ACCEPTED
 
 

@@ -80,6 +80,8 @@ def test_a_sentence_is_cut_before_the_phrase_that_makes_its_point(sentence, key)
         ("Why do rodents carry plague?", "Fleas move to rodents", "Fleas move to rodents"),
         ("By 1347 it came, possibly through …", "through the Red Sea", "the Red Sea"),
         ("It is layered. The skin protects us with …", "the skin protects us with mucus", "mucus"),
+        ("The plague struck Egypt, causing …", "the plague in Egypt caused new trade", "new trade"),
+        ("The plague struck Egypt, causing …", "floods that caused hunger", "floods that caused hunger"),
     ],
 )
 def test_an_option_starts_where_it_answers(question, option, left):

@@ -1,5 +1,7 @@
 """The same pipeline, with the smaller jobs that an embedded writer gets."""
 
+from dataclasses import replace
+
 import pytest
 
 from syllabot.agent.cards.claims import card_text
@@ -8,6 +10,7 @@ from syllabot.agent.exercises.programs import missing_line, untaught, what_it_pr
 from syllabot.agent.exercises.rules import literal
 from syllabot.agent.lessons.make import make_lesson
 from syllabot.agent.models import load_models
+from syllabot.agent.verify.embedded import EmbeddedVerifier
 from syllabot.compute.python import run_python
 from syllabot.domain.articles import Article, Receipt, SourceKind
 from syllabot.domain.courses import Chapter
@@ -19,6 +22,7 @@ from syllabot.sources.python_primer import PythonPrimer
 from syllabot.text.blocks import blocks
 from syllabot.text.chunks import cut
 from tests.agent.lessons.material import Shelf, articles, long_article, spec
+from tests.fakes.entailment import Scripted
 from tests.fakes.replies.lesson import is_program, is_short_card
 
 
@@ -169,6 +173,7 @@ async def test_a_listing_that_cannot_be_run_comes_with_the_output_that_its_autho
     [
         ("How do we keep these tables?", "In a dry drawer"),
         ("What do tables remove before work begins?", "They remove it before work"),
+        ("How did the tables reach Antioch?", "They reached Antioch in 1348"),
     ],
 )
 async def test_a_question_that_needs_its_card_or_holds_its_key_is_not_asked(
@@ -204,6 +209,49 @@ async def test_two_questions_that_differ_by_a_word_are_not_both_asked(run, small
     lesson = await make_lesson(run, small_models, *given(text))
 
     assert sum("plague" in exercise.question for exercise in lesson.exercises) == 1
+
+
+@pytest.mark.parametrize(
+    ("false_words", "offered"),
+    [
+        (["walrus", "gazebo"], ["the walrus sleeps under the keel", "a gazebo stands there"]),
+        (["walrus"], None),
+    ],
+)
+async def test_an_option_that_is_not_wrong_is_left_out_while_two_wrong_ones_remain(
+    run, small_models, providers, false_words, offered
+):
+    wrong = ["the walrus sleeps under the keel", "a gazebo stands there", "storms are a danger"]
+    providers.script({"wrong": wrong}, when="WrongEndings")
+    model = Scripted("english", **dict.fromkeys(false_words, 0.01), **{" ": 0.99})
+    models = replace(small_models, verifier=EmbeddedVerifier(model, model))
+    text = "Pilots avoid the thin water near the bar because a gale may drive them on it. " * 5
+
+    lesson = await make_lesson(run, models, *given(text))
+
+    asked = [(one.kind, set(one.options)) for one in lesson.exercises if one.question.endswith("because …")]
+    assert asked == ([(ExerciseKind.CHOICE, {"a gale may drive them on it", *offered})] if offered else [])
+
+
+async def test_a_sentence_whose_question_failed_is_asked_about_more_plainly(run, small_models, providers):
+    wrong = ["not amber walrus gazebo quartz", "not b", "not c"]
+    first = {"question": "How do we keep these tables?", "right": "In a dry drawer", "wrong": wrong}
+    second = {"question": "What do tables and logging remove?", "right": "Fatigue", "wrong": wrong}
+    providers.script(first, second, when="ShortExerciseDraft")
+
+    lesson = await make_lesson(run, small_models, [flat_text()], spec(exercises=1))
+
+    assert [exercise.question for exercise in lesson.exercises] == [second["question"]]
+
+
+async def test_a_sentence_that_only_names_the_cards_subjects_is_no_example(run, small_models, providers):
+    told = "The tide rises because the Moon pulls the water of the Earth along its orbit."
+    providers.script(told, when=is_short_card)
+    text = f"{told} The water follows the Moon while the Earth turns. {articles(count=1)[0].text[:300]}."
+
+    (card,) = (await make_lesson(run, small_models, *given(text))).cards
+
+    assert card.examples and not any("Earth turns" in example.text for example in card.examples)
 
 
 async def test_an_author_does_not_speak_for_a_small_writer_in_words_that_point_back(

@@ -13,6 +13,7 @@ from syllabot.models import hub
 from syllabot.models.profile import EMBEDDED_VERIFIER
 from syllabot.run import Run
 from syllabot.settings import Settings
+from tests.fakes.entailment import Scripted
 
 TIDES = (
     "Tides\n\nTides are caused mainly by the Moon's gravity. Spring tides come when the Sun and Moon line up, "
@@ -29,20 +30,6 @@ QUIZ = KeyedQuestion(
     answer=1,
     evidence=TIDES,
 )
-
-
-class Scripted:
-    """Gives a hypothesis the probability of the first listed word that it holds."""
-
-    def __init__(self, hub_id, **by_word):
-        self.hub_id, self.by_word, self.pairs = hub_id, by_word, []
-
-    async def is_multilingual(self):
-        return False
-
-    async def entailment(self, pairs):
-        self.pairs += pairs
-        return [next((p for word, p in self.by_word.items() if word in h), 0.01) for _, h in pairs]
 
 
 async def accepted(verifier, *claims, evidence=TIDES):
