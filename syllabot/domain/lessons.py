@@ -95,6 +95,12 @@ class Card(Record):
     def source(self) -> Citation:
         return self.claims[0].citation
 
+    @property
+    def heading(self) -> str:
+        """The title to show above the text. Empty if it is only how the text begins."""
+        opening = self.title[:-1] if self.title.endswith("…") else f"{self.title}."
+        return "" if self.claims[0].text.replace("`", "").startswith(opening) else self.title
+
 
 class Reflection(Record):
     """What a run tells the topic's next runs."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from syllabot.agent.cards.steps import CardStep
+from syllabot.agent.exercises.material import is_whole
 from syllabot.text.sentences import sentences, terms
 
 # Not at a bare "and" or comma, which may be inside a list, nor at "in" or "for", which may be inside a phrase.
@@ -28,6 +29,27 @@ def without_echo(option: str, question: str) -> str:
         if len(said) >= _FEWEST_ECHOED and said <= asked and terms(rest):
             return rest[0].upper() + rest[1:]
     return option
+
+
+def without_shared_echo(options: Sequence[str], question: str) -> list[str]:
+    """The options without the question's words that all of them begin or end with."""
+    words, asked = [option.removesuffix(".").split() for option in options], set(terms(question))
+
+    def is_an_echo(parts: list[list[str]]) -> bool:
+        said = set(terms(" ".join(parts[0])))
+        is_shared = all(part == parts[0] for part in parts) and is_whole(" ".join(parts[0]))
+        return is_shared and len(said) >= _FEWEST_ECHOED and said <= asked
+
+    for count in reversed(range(1, min(map(len, words)))):
+        # It must open with a word such as "to" or "in", or the options would end inside a phrase.
+        if not terms(words[0][-count]) and is_an_echo([option[-count:] for option in words]):
+            words = [option[:-count] for option in words]
+            break
+    for count in reversed(range(1, min(map(len, words)))):
+        if terms(words[0][count - 1]) and is_an_echo([option[:count] for option in words]):
+            words = [option[count:] for option in words]
+            break
+    return [" ".join(option).removesuffix(",") for option in words]
 
 
 def _ending_alone(option: str, stem: str) -> str:

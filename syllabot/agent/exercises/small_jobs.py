@@ -98,7 +98,8 @@ class SmallJobDrafter(Drafter):
         )
         reply = await self.models.writer.ask(self.run, prompt, ShortExerciseDraft, max_tokens=160)
         question = tidy(reply.question)
-        right, *wrong = (short_options.without_echo(text, question) for text in (reply.right, *reply.wrong))
+        answers = short_options.without_shared_echo([reply.right, *reply.wrong], question)
+        right, *wrong = (short_options.without_echo(text, question) for text in answers)
         right = short_options.cut_to_match(right, wrong)
         # Before the options, which take as long again.
         if fault := early_fault(question, right, past.asked):
@@ -114,6 +115,8 @@ class SmallJobDrafter(Drafter):
         if short_options.restates(wrong[0], right) or max(map(len, wrong)) < len(right) < _LONGEST_KEY:
             rival = short_options.without_echo(await self._longer_than(right, question, step), question)
             wrong = short_options.with_rival(rival, right, wrong)
+        if all(short_options.restates(option, right) for option in wrong):
+            raise UnusableDraft("each wrong option only adds to the key", question, right, *wrong)
         options = [as_option(text).removesuffix(".") for text in (right, *wrong)]
         return tuple(short_options.in_the_case_of(options[0], option, step) for option in options)
 
@@ -163,11 +166,12 @@ class SmallJobDrafter(Drafter):
 
     def _made(self, kind: ExerciseKind, problem: Problem, receipt: Receipt = Receipt.SOURCED) -> Exercise:
         assert problem.citation
+        section = problem.citation.section
         exercise = Exercise(
             **problem._replace(reasons=(*problem.reasons, *[""] * OPTIONS)[:OPTIONS])._asdict(),
             answer=0,
             kind=kind,
-            concept=problem.citation.section or self.spec.chapter.title,
+            concept=self.spec.chapter.title if section in ("", self.spec.interest) else section,
             difficulty=self.spec.level,
             receipt=receipt,
         )

@@ -37,6 +37,7 @@ _ANNOUNCES = re.compile(
     r"|\b(?:you|we)(?:[’']ll| will) (?:\w+ )?(?:learn|cover|discuss|explore|look at|talk about)\b",
     re.IGNORECASE,
 )
+_ABOUT_STUDENTS = re.compile(r"^(?:The )?(?i:students?|learners?) (?:will|should)(?: be able to)? (\w)")
 
 
 class StepDraft(BaseModel):
@@ -74,7 +75,9 @@ async def plan_lesson(run: Run, models: Models, chunks: Sequence[Chunk], spec: L
         step, shown = _one_step(next_up, spec)
         prompt = render("lesson/outline", short=True, evidence=step.evidence)
         short = await models.writer.ask(run, prompt, ShortOutline, max_tokens=80)
-        plan, skipped = LessonPlan((replace(step, title=short.title),), short.objective), 0
+        title = short.title.removeprefix(f"{step.article.title}: ")
+        objective = _ABOUT_STUDENTS.sub(lambda found: found[1].upper(), short.objective)
+        plan, skipped = LessonPlan((replace(step, title=title),), objective), 0
     else:
         shown = _shown(next_up, spec, profile)
         plan, skipped = await _outlined(run, models, shown, spec)

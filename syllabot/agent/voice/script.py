@@ -165,7 +165,7 @@ class _Narrator:
         yield from self._closing_question(cards)
 
     def _card(self, card: Card) -> Iterator[str]:
-        yield self._text(card.title)
+        yield self._text(card.heading)
         yield from (self._claim(claim, card) for claim in card.claims if claim.role is not ClaimRole.TAKEAWAY)
         yield self._phrases.figure if card.figure else ""
         yield from map(self._example, card.examples)

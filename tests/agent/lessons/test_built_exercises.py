@@ -89,6 +89,32 @@ def test_an_option_starts_where_it_answers(question, option, left):
 
 
 @pytest.mark.parametrize(
+    ("question", "frame", "left"),
+    [
+        (
+            "How did they detect the DNA in skeletons?",
+            "They used {} to detect DNA in skeletons.",
+            "They used {}",
+        ),
+        ("What does the Moon's pull cause?", "The Moon's pull causes {}", "{}"),
+        (
+            "How did they detect the DNA?",
+            "They used {} to date the graves",
+            "They used {} to date the graves",
+        ),
+        ("What does `let x = 5` bind?", "`let x = 5` binds {}", "{}"),
+        ("What follows `let mut x`?", "`let mut x = {}`", "`let mut x = {}`"),
+    ],
+)
+def test_options_lose_the_questions_words_that_they_all_repeat(question, frame, left):
+    answers = ["PCR tests", "radar", "a strong lens"]
+
+    trimmed = short_options.without_shared_echo([frame.format(answer) for answer in answers], question)
+
+    assert trimmed == [left.format(answer) for answer in answers]
+
+
+@pytest.mark.parametrize(
     "key",
     [
         "Provides an immediate, but non-specific response",

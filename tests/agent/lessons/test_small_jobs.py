@@ -254,6 +254,28 @@ async def test_a_sentence_that_only_names_the_cards_subjects_is_no_example(run, 
     assert card.examples and not any("Earth turns" in example.text for example in card.examples)
 
 
+async def test_a_small_writers_title_and_aim_are_worded_for_the_learner(run, small_models, providers):
+    outline = {
+        "title": "Notes: Thin Water Near the Bar",
+        "objective": "Students will be able to avoid the bar.",
+    }
+    providers.script(outline, when="ShortOutline")
+    text = "Pilots avoid the thin water near the bar because a gale may drive them on it. " * 5
+
+    lesson = await make_lesson(run, small_models, *given(text))
+
+    assert (lesson.cards[0].heading, lesson.objective) == ("Thin Water Near the Bar", "Avoid the bar")
+
+
+async def test_a_card_that_is_named_by_its_first_words_has_no_heading(run, small_models, providers):
+    providers.script({"title": "The gale of 1999", "objective": "Avoid the bar"}, when="ShortOutline")
+    text = "Pilots avoid the thin water near the bar because a gale may drive them on it. " * 5
+
+    (card,) = (await make_lesson(run, small_models, *given(text))).cards
+
+    assert card.title.endswith("…") and not card.heading
+
+
 async def test_an_author_does_not_speak_for_a_small_writer_in_words_that_point_back(
     run, small_models, providers
 ):

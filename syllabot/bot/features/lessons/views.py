@@ -193,7 +193,7 @@ def _reminder(card: Card) -> list[Span]:
 def card_body(card: Card, *, with_source: bool = True) -> list[Span]:
     """A card as the paragraphs of an explanation or, in a digest, as a brief under headings."""
     brief = any(claim.role in (ClaimRole.WHY, ClaimRole.EVIDENCE) for claim in card.claims)
-    title = rich(card.title, Style.BOLD)
+    title = rich(card.heading, Style.BOLD)
     first, *rest = (_brief_sections if brief else _paragraphs)(card)
     return joined("\n\n", [lines(title, first), *rest, source_link(card.source) if with_source else None])
 
