@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from syllabot.agent import wording
 from syllabot.agent.cards.claims import example_text, fault_of, plain_sentences, remark_on
-from syllabot.agent.cards.listings import standing_alone
+from syllabot.agent.cards.listings import OUTPUT_LANGUAGES, standing_alone
 from syllabot.agent.cards.steps import CardStep, LessonPlan
 from syllabot.agent.models import Models
 from syllabot.agent.verify.contract import Statement, example_of
@@ -22,13 +22,13 @@ from syllabot.prompts import render
 from syllabot.run import Run
 from syllabot.text.blocks import BlockKind, blocks, prose
 from syllabot.text.evidence import grounds
+from syllabot.text.links import has_link
 from syllabot.text.sentences import is_a_signpost, leans_back, sentences, terms
 
 _ATTEMPTS = 2
 _MOST_FORMULAS = 3  # a small writer gives none itself, and no later lesson comes back for them
 _SHARED_WITH_THE_CARD = 2  # keywords, for a case that is not called one
 _LONGEST_LISTING = 1200  # characters; more does not fit a phone's screen beside its explanation
-_OUTPUT_LANGUAGES = ("text", "console", "output")
 _ONLY_IMPORTS = re.compile(r"(?:(?:import |from |use |#|%).*+\s*+)+")
 _GIVES_A_CASE = re.compile(
     r"\b(?:for (?:example|instance)|e\.g\.|such as|suppose|imagine|think of|consider)\b", re.I
@@ -108,7 +108,7 @@ async def _checked(
         if cited[0] is None:
             return "its listing uses names from other listings, so give a program of your own"
         code, language = cited[0].code, cited[0].language or language
-        outputs = [listing for listing in cited[1:2] if listing and listing.language in _OUTPUT_LANGUAGES]
+        outputs = [listing for listing in cited[1:2] if listing and listing.language in OUTPUT_LANGUAGES]
     if (text or not code) and (fault := wording.fault(text, spec.language)):
         return fault
     label = _LABELS.get(draft.kind, Receipt.ILLUSTRATION)
@@ -150,12 +150,17 @@ def _listing(step: CardStep, number: int) -> Example | None:
     block = next(blocks(step.sentence(number).text))
     if (code := standing_alone(block.content, block.language, step.sentence(number))) is None:
         return None
+    # An output may be of a changed program, and only the sentence that leads to it says so.
+    is_led_to = block.language in OUTPUT_LANGUAGES and number - 1 in step.numbers_of(BlockKind.PARAGRAPH)
+    lead = wording.tidy(step.sentence(number - 1).text) if is_led_to else ""
+    if has_link(lead):
+        return None
     return Example(
         kind=ExampleKind.QUOTED,
-        text="",
+        text=lead,
         code=code,
         language=block.language,
-        citation=step.cite([number]),
+        citation=step.cite([number - 1, number] if lead else [number]),
     )
 
 
@@ -173,7 +178,7 @@ async def _authors_own(
         (listing, following)
         for listing, following in pairwise([*found, None])
         if listing
-        and listing.language not in _OUTPUT_LANGUAGES
+        and listing.language not in OUTPUT_LANGUAGES
         and len(listing.code) <= _LONGEST_LISTING
         and listing.code not in seen
         and not _ONLY_IMPORTS.fullmatch(listing.code)
@@ -188,7 +193,7 @@ async def _authors_own(
         return _quoted(_cases(step, card), spec, seen)[:1]
     listing, following = listings[0]
     # Without its output, a listing that is meant to fail would be taken for one to copy.
-    if following and following.language in _OUTPUT_LANGUAGES and len(following.code) <= _LONGEST_LISTING:
+    if following and following.language in OUTPUT_LANGUAGES and len(following.code) <= _LONGEST_LISTING:
         return [listing, following]
     return [listing]
 

@@ -295,7 +295,8 @@ def _as_a_paragraph(drafts: Sequence[ClaimDraft], step: CardStep, language: str)
                 else next(iter(step.behind(draft.text)), 0)
             )
             citation = step.cite([number])
-            if not citation or (position and (missing <= 0 or number in said)):
+            is_needed = position == 0 and any(leans_back(one.text) for one in drafts[1:2])
+            if not citation or (position and missing <= 0) or (number in said and not is_needed):
                 continue
             if not _stands_alone(step, number, said):
                 continue

@@ -12,7 +12,7 @@ from syllabot.domain.lessons import Card, ExampleKind
 from syllabot.text.blocks import BlockKind, blocks
 from syllabot.text.sentences import is_a_signpost, leans_back, sentences
 
-_TELLING = 40  # characters, for a sentence that is worth a question
+_TELLING, _LONGEST_FACT = 40, 320  # characters, for a sentence that is worth a question
 
 
 class Problem(NamedTuple):
@@ -65,7 +65,8 @@ class Material:
             behind = self.step.behind(sentence)
             near = range(min(behind) - 1, max(behind) + 2) if behind else ()
             citation = self.step.cite(n for n in near if 1 <= n <= len(self.step.evidence.sentences))
-            if citation and is_telling(sentence) and not is_a_signpost(sentence):
+            fits = is_telling(sentence) and len(sentence) <= _LONGEST_FACT
+            if citation and fits and not is_a_signpost(sentence):
                 found.append(Fact(sentence, before if leans_back(sentence) else "", citation))
         return found
 

@@ -59,7 +59,7 @@ def _ending_alone(option: str, stem: str) -> str:
     for word in re.finditer(r"\S+ ", option):
         said = set(terms(option[: word.start()]))
         is_the_last = word[0].strip() == last or terms(word[0]) == terms(last) != []
-        if is_the_last and len(said) >= _FEWEST_ECHOED and said <= set(terms(stem)):
+        if is_the_last and len(said.intersection(terms(stem))) >= max(_FEWEST_ECHOED, len(said) - 1):
             return option[word.end() :].strip("… ")
     return option.strip("… ")
 

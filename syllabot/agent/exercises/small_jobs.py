@@ -25,6 +25,7 @@ from syllabot.domain.exercises import Exercise, ExerciseKind
 from syllabot.domain.lessons import Example, ExampleKind
 from syllabot.prompts import render
 from syllabot.text.blocks import BlockKind, blocks
+from syllabot.text.sentences import terms
 
 _LONGEST_KEY, _ROOM_TO_FINISH = 130, 85  # characters
 _CAUSE = re.compile(r"\b(?:because|so that|due to|as a result|therefore|thus)\b", re.IGNORECASE)
@@ -104,6 +105,14 @@ class SmallJobDrafter(Drafter):
         # Before the options, which take as long again.
         if fault := early_fault(question, right, past.asked):
             raise UnusableDraft(fault, question, right)
+        # The writer sees all of the text, and may ask about another sentence than the one it was given.
+        said = set(terms(f"{question} {right}"))
+        taught = await asyncio.to_thread(lambda: Material(step, past.card).facts)
+        fact = max((fact, *taught), key=lambda one: len(said.intersection(terms(one.text))))
+        if terms(right) and set(terms(right)).isdisjoint(terms(fact.whole)):
+            raise UnusableDraft("the card does not give its key", question, right)
+        if any(fact.text == exercise.explanation for exercise in past.asked):
+            raise UnusableDraft("it repeats another question", question, right)
         options = await self._options(step, question, right, wrong)
         is_open = question.startswith(("Why", "How")) and not needs_its_options(question)
         kind = ExerciseKind.TEXT if is_open and options[0].count(" ") >= 2 else ExerciseKind.CHOICE

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, Field
 
 from syllabot.agent import wording
+from syllabot.agent.cards.listings import OUTPUT_LANGUAGES
 from syllabot.agent.cards.steps import CardStep, LessonPlan, joined
 from syllabot.agent.exercises.own_exercises import is_exercises
 from syllabot.agent.models import Models
@@ -22,6 +23,7 @@ from syllabot.domain.lessons import LessonSpec
 from syllabot.models.profile import Profile
 from syllabot.prompts import render
 from syllabot.run import Run
+from syllabot.text.blocks import blocks
 from syllabot.text.chunks import SHORTEST, Chunk
 from syllabot.text.evidence import Evidence, Passage
 
@@ -114,7 +116,9 @@ async def _outlined(
 
 def _one_step(chunks: Sequence[Chunk], spec: LessonSpec) -> tuple[CardStep, list[Chunk]]:
     """One idea for a small writer, and the chunks up to its end. It cannot tell what to pass over, so rules do."""
-    bodies = ((at, _past_announcements(chunk)) for at, chunk in enumerate(chunks))
+    bodies = (
+        (at, _past_announcements(chunk)) for at, chunk in enumerate(chunks) if not _is_only_output(chunk)
+    )
     at, passage = next(((at, body) for at, body in bodies if body), (0, chunks[0].passage))
     taken, following = [chunks[at]], chunks[at + 1 : at + 2]
     is_thin = spec.chapter.material and len(passage.text) < _LEAST_PER_CARD
@@ -122,6 +126,13 @@ def _one_step(chunks: Sequence[Chunk], spec: LessonSpec) -> tuple[CardStep, list
         taken += following
     passages = joined([passage, *(chunk.passage for chunk in taken[1:])])
     return CardStep(passages, tuple(taken), example=True), list(chunks[: at + len(taken)])
+
+
+def _is_only_output(chunk: Chunk) -> bool:
+    """Whether it is little more than what a program in an earlier chunk printed."""
+    found = list(blocks(chunk.passage.text))
+    rest = [block.source for block in found if block.language not in OUTPUT_LANGUAGES]
+    return len(rest) < len(found) and sum(map(len, rest)) < SHORTEST
 
 
 def _past_announcements(chunk: Chunk) -> Passage | None:

@@ -81,6 +81,7 @@ def test_a_sentence_is_cut_before_the_phrase_that_makes_its_point(sentence, key)
         ("By 1347 it came, possibly through …", "through the Red Sea", "the Red Sea"),
         ("It is layered. The skin protects us with …", "the skin protects us with mucus", "mucus"),
         ("The plague struck Egypt, causing …", "the plague in Egypt caused new trade", "new trade"),
+        ("Rust is a static language, which means …", "Rust is a dynamic language, which means less", "less"),
         ("The plague struck Egypt, causing …", "floods that caused hunger", "floods that caused hunger"),
     ],
 )

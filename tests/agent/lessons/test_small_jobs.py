@@ -159,13 +159,22 @@ async def test_a_card_on_rules_shows_each_formula_and_its_quiz_applies_them(run,
 
 
 async def test_a_listing_that_cannot_be_run_comes_with_the_output_that_its_author_shows(run, small_models):
-    listing = (
-        "```rust\nlet x = 5;\nx = 6;\n```\n\nIt gives this:\n\n```console\nerror: cannot assign twice\n```"
-    )
+    lead = "Without `mut` it gives this:"
+    listing = f"```rust\nlet mut x = 5;\nx = 6;\n```\n\n{lead}\n\n```console\nerror: cannot assign twice\n```"
 
     lesson = await make_lesson(run, small_models, *given(f"{articles(count=1)[0].text[:500]}\n\n{listing}"))
 
-    assert [example.language for example in lesson.cards[0].examples] == ["rust", "console"]
+    assert [(one.text, one.language) for one in lesson.cards[0].examples] == [("", "rust"), (lead, "console")]
+
+
+async def test_a_programs_output_alone_makes_no_lesson(run, small_models):
+    output = "The error says so:\n\n```console\n" + "error: mismatched types in the line above\n" * 20 + "```"
+
+    lesson = await make_lesson(
+        run, small_models, *given(f"{output}\n\n## Tables\n\n{articles(count=1)[0].text[:900]}")
+    )
+
+    assert lesson.cards[0].source.section == "Tables" and "mismatched" not in lesson.cards[0].source.quote
 
 
 @pytest.mark.parametrize(
@@ -173,6 +182,7 @@ async def test_a_listing_that_cannot_be_run_comes_with_the_output_that_its_autho
     [
         ("How do we keep these tables?", "In a dry drawer"),
         ("What do tables remove before work begins?", "They remove it before work"),
+        ("Which type must logging have?", "`u32`"),
         ("How did the tables reach Antioch?", "They reached Antioch in 1348"),
     ],
 )
@@ -274,6 +284,31 @@ async def test_a_card_that_is_named_by_its_first_words_has_no_heading(run, small
     (card,) = (await make_lesson(run, small_models, *given(text))).cards
 
     assert card.title.endswith("…") and not card.heading
+
+
+PILOTS = "Pilots at this port avoid thin water whenever a gale is forecast."
+NURSES = "Logging removes fatigue before work begins for nurses at sea."
+
+
+async def test_a_question_on_another_sentence_is_explained_by_that_one(run, small_models, providers):
+    wrong = ["not amber walrus gazebo quartz", "not b", "not c"]
+    providers.script(f"{PILOTS} {NURSES}", when=is_short_card)
+    providers.script(
+        {"question": "What does logging remove?", "right": "Fatigue", "wrong": wrong},
+        when="ShortExerciseDraft",
+    )
+
+    lesson = await make_lesson(run, small_models, *given(f"{PILOTS} {NURSES} " * 4))
+
+    assert [one.explanation for one in lesson.exercises if one.model_answer == "Fatigue"] == [NURSES]
+
+
+async def test_an_author_does_not_say_what_a_small_writer_goes_on_to_say(run, small_models, providers):
+    providers.script(f"Pilots avoid invented thin water in 1999. {PILOTS} {NURSES}", when=is_short_card)
+
+    (card,) = (await make_lesson(run, small_models, *given(f"{PILOTS} {NURSES} {ANNOUNCEMENT * 2}"))).cards
+
+    assert [claim.text for claim in card.claims] == [f"{PILOTS} {NURSES}"]
 
 
 async def test_an_author_does_not_speak_for_a_small_writer_in_words_that_point_back(
