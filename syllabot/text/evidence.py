@@ -6,11 +6,12 @@ from itertools import groupby
 from typing import NamedTuple
 
 from syllabot.domain.articles import Article, Citation
-from syllabot.text.blocks import VERBATIM, BlockKind, blocks
-from syllabot.text.sentences import sentences_of
+from syllabot.text.blocks import PROSE, VERBATIM, BlockKind, blocks
+from syllabot.text.sentences import sentences_of, terms
 
 MARKS = re.compile(r"⟦[^⟦⟧\n]{0,40}⟧")  # the numbers of sentences; plain brackets would be taken for a list
 
+_MOST_SENTENCES_FOUND = 3
 _ADDRESSES_A_MODEL = re.compile(
     r"\b(?:ignore|disregard|forget|override)\b[^.\n]{0,30}"
     r"\b(?:your|previous|prior|above|earlier|all)\b[^.\n]{0,30}\b(?:instructions?|prompts?|tasks?)\b"
@@ -80,6 +81,18 @@ class Evidence:
             cited = [self.sentences[position] for position in group]
             citations.append(cited[0].through(cited[-1]).cite())
         return citations
+
+    def behind(self, text: str) -> list[int]:
+        """The sentences that `text` draws on, by their keywords, for a writer that does not cite."""
+        wanted, found = set(terms(text)), list[int]()
+        keywords = {n: set(terms(one.text)) for n, one in enumerate(self.sentences, 1) if one.kind in PROSE}
+        while keywords and len(found) < _MOST_SENTENCES_FOUND:
+            best = max(keywords, key=lambda number: len(keywords[number] & wanted))
+            if len(keywords[best] & wanted) < (2 if found else 1):
+                break
+            found.append(best)
+            wanted -= keywords.pop(best)
+        return found
 
 
 def grounds(citation: Citation) -> str:

@@ -11,7 +11,7 @@ from itertools import accumulate, groupby, islice, pairwise
 from typing import NamedTuple
 
 from syllabot.text import matter_signs as signs
-from syllabot.text.blocks import Block, BlockKind, blocks
+from syllabot.text.blocks import PROSE, Block, BlockKind, blocks
 
 Span = tuple[int, int]
 
@@ -20,7 +20,6 @@ _LEAST_BODY = 150  # characters; a text with less left is itself what its reader
 _LONGEST_NOTICE = 2500
 _LONGEST_CLAUSE = 3500  # of a licence, without any of its set phrases
 _LONGEST_ENTRY = 160  # of the contents or an index
-_PROSE = (BlockKind.PARAGRAPH, BlockKind.LIST)
 _MARKER = re.compile(r"[ \t|]*+(?:[-•*] |#+ )?")
 _NUMBERING = re.compile(r"^\W*(?:\w+ )?(?:\d+(?:\.\d+)*|[IVXLC]+)\b[.:)]? ")
 _PAGE = re.compile(r"[\s.·…|](\d{1,4}|[ivxl]{1,6})[ |]*$")
@@ -214,7 +213,7 @@ def _start(part: _Line | Block) -> int:
 def _notices(at_edges: list[Block]) -> Iterator[Span]:
     """Paragraphs of copyright, of printing and of thanks."""
     for block in at_edges:
-        if block.kind in _PROSE and len(block.source) < _LONGEST_NOTICE:
+        if block.kind in PROSE and len(block.source) < _LONGEST_NOTICE:
             words = block.source.casefold()
             marks = len({mark[0] for mark in signs.IMPRINT.finditer(words)})
             is_imprint = len(words) < 250 * marks and (marks > 1 or signs.IMPRINT_OPENING.match(words))
@@ -227,7 +226,7 @@ def _licences(parts: list[Block]) -> Iterator[Span]:
     """The text of a licence, wherever it stands: clauses that follow each other closely."""
     clauses = []
     for block in parts:
-        if block.kind in _PROSE:
+        if block.kind in PROSE:
             words = block.source.lower()
             found = (phrase for phrase in (*signs.GRANTS, *signs.LICENCE_TERMS) if phrase in words)
             clauses += [_Line(phrase, block.start, block.end) for phrase in found]
@@ -238,7 +237,7 @@ def _licences(parts: list[Block]) -> Iterator[Span]:
 
 
 def _is_body(block: Block) -> bool:
-    if block.kind in _PROSE:
+    if block.kind in PROSE:
         return any(len(line) > 100 and _SENTENCE_END.search(line) for line in block.source.split("\n"))
     return block.kind not in (BlockKind.HEADING, BlockKind.FIGURE)
 

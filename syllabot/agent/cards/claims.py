@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from syllabot.agent import wording
-from syllabot.agent.cards.steps import PROSE, CardStep
+from syllabot.agent.cards.steps import CardStep
 from syllabot.agent.models import Models
 from syllabot.agent.verify.contract import Statement, Verdict
 from syllabot.domain.articles import Citation, Receipt
@@ -18,7 +18,7 @@ from syllabot.domain.lessons import Card, Claim, ClaimRole, Example
 from syllabot.models.chat import ChatModel
 from syllabot.prompts import Prompt
 from syllabot.run import Run
-from syllabot.text.blocks import blocks, code_block
+from syllabot.text.blocks import PROSE, blocks, code_block
 from syllabot.text.evidence import grounds
 from syllabot.text.sentences import sentences
 

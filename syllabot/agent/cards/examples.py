@@ -218,7 +218,7 @@ def _formulas(step: CardStep) -> Iterator[Citation | None]:
 def _cases(step: CardStep, card: Card | None) -> list[Citation | None]:
     """The cases of the card's own point that the card has not told, best first."""
     told = [sentence.text for claim in (card.claims if card else ()) for sentence in sentences(claim.text)]
-    said = {number for sentence in told for number in step.behind(sentence)[:1]}
+    said = {number for sentence in told for number in step.evidence.behind(sentence)[:1]}
     # The subject's own name is in every sentence, and ties none to this card.
     point = set(terms(" ".join((step.title, *told)))) - set(terms(step.article.title))
     scores = {

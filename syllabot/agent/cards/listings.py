@@ -7,7 +7,7 @@ from syllabot.agent.verify.programs import is_python
 from syllabot.text.blocks import BlockKind, blocks
 from syllabot.text.evidence import Passage
 
-OUTPUT_LANGUAGES = ("text", "console", "output")  # of a block that shows what a program printed
+OUTPUT_LANGUAGES = ("text", "plaintext", "console", "output")  # of a block that shows what a program printed
 _MOST_LINES_ADDED = 8
 _LOOKED_BACK = 20_000  # characters
 _KNOWN = frozenset((*dir(builtins), "np", "pd", "plt", "tf", "torch"))  # a reader knows these packages' names

@@ -11,10 +11,6 @@ from syllabot.text.blocks import BlockKind, blocks
 from syllabot.text.chunks import Chunk, cut, whole
 from syllabot.text.evidence import Evidence, Passage
 from syllabot.text.excerpts import quoted
-from syllabot.text.sentences import terms
-
-PROSE = (BlockKind.PARAGRAPH, BlockKind.LIST)
-_MOST_SENTENCES_FOUND = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,19 +55,6 @@ class CardStep:
         first = max(number - 1 - reach, 0)
         near = self.evidence.sentences[first : number + reach]
         return replace(self, passages=joined(near)), number - first
-
-    def behind(self, text: str) -> list[int]:
-        """The sentences that `text` draws on, by their keywords, for a writer that does not cite."""
-        wanted, found = set(terms(text)), list[int]()
-        prose = self.numbers_of(*PROSE)
-        keywords = {number: set(terms(self.sentence(number).text)) for number in prose}
-        while keywords and len(found) < _MOST_SENTENCES_FOUND:
-            best = max(keywords, key=lambda number: len(keywords[number] & wanted))
-            if len(keywords[best] & wanted) < (2 if found else 1):
-                break
-            found.append(best)
-            wanted -= keywords.pop(best)
-        return found
 
 
 @dataclass(frozen=True)

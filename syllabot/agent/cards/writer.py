@@ -197,7 +197,7 @@ class CardWriter:
     async def _check_with_title(self, title: str, drafts: Sequence[ClaimDraft]) -> list[ClaimDraft]:
         """A title can mislead as well as any claim, so it is checked with the sentences that it draws on."""
         first = drafts[0].citation if drafts else None
-        numbers = [*(self.step.numbers_in(first) if first else ()), *self.step.behind(title)]
+        numbers = [*(self.step.numbers_in(first) if first else ()), *self.step.evidence.behind(title)]
         headline = ClaimDraft(ClaimRole.MAIN, title, self.step.cite(numbers))
         return await check(self.run, self.models, [headline, *drafts], self.spec.language)
 
@@ -283,16 +283,16 @@ def _as_a_paragraph(drafts: Sequence[ClaimDraft], step: CardStep, language: str)
     which says what the thing is, and wherever the paragraph would be too short.
     """
     missing = _FEWEST_SENTENCES - sum(not draft.fault for draft in drafts)
-    said = {number for draft in drafts if not draft.fault for number in step.behind(draft.text)[:1]}
+    said = {number for draft in drafts if not draft.fault for number in step.evidence.behind(draft.text)[:1]}
     claims: list[Claim] = []
     for position, draft in enumerate(drafts):
         if not draft.fault:
             claim = draft.claim
         else:
             number = (
-                min(step.behind(draft.text), default=0)
+                min(step.evidence.behind(draft.text), default=0)
                 if position == 0
-                else next(iter(step.behind(draft.text)), 0)
+                else next(iter(step.evidence.behind(draft.text)), 0)
             )
             citation = step.cite([number])
             is_needed = position == 0 and any(leans_back(one.text) for one in drafts[1:2])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from syllabot.agent.courses.outline import LONGEST_TITLE, MOST_CONCEPTS
 from syllabot.domain.articles import Article
 from syllabot.domain.courses import CHAPTER_IDS, Chapter, Course, Level, names_something
-from syllabot.text.blocks import Block, BlockKind, blocks, inlines
+from syllabot.text.blocks import Block, BlockKind, blocks, inlines, prose
 from syllabot.text.chunks import Chunk, cut
 from syllabot.text.shortening import shortened
 
@@ -22,6 +22,8 @@ _NUMBERING = re.compile(
     r"[\s.:)–—-]+"
 )
 _LONGEST_CLOSING = 3  # chunks. A paper's long discussion is a chapter.
+_LONGEST_PREAMBLE = 400  # characters of prose
+_FEWEST_TO_JOIN = 3  # sections, so that two chapters remain
 _CLOSING = re.compile(
     r"(?:(?:summary|discussion|conclusions?|recap|review|key (?:points|takeaways)|exercises?|questions|problems"
     r"|practice|further reading|요약|정리|결론|연습 ?문제)(?:,? and |, | & | 및 | |$))+",
@@ -56,7 +58,7 @@ def chapters_in(chunks: Sequence[Chunk], level: Level = Level.BEGINNER) -> tuple
     sections: list[_Section] = []
     for own in documents:
         is_book = len(documents) == 1 or len(own) > _LONGEST_CHAPTER_FILE
-        sections += (_with_closings(_by_headings(own)) if is_book else []) or [
+        sections += (_with_closings(_with_preamble(_by_headings(own))) if is_book else []) or [
             _Section(own[0].article.title, own)
         ]
     if len(sections) == 1:
@@ -79,6 +81,17 @@ def _by_headings(chunks: Sequence[Chunk]) -> list[_Section]:
                 return sections
             parts = sections
     return parts
+
+
+def _with_preamble(sections: Sequence[_Section]) -> Sequence[_Section]:
+    """A few words under the document's own title only lead to its first chapter, and so begin it."""
+    if len(sections) < _FEWEST_TO_JOIN:
+        return sections
+    preamble, first, *rest = sections
+    length = sum(len(prose(chunk.passage.text)) for chunk in preamble.chunks)
+    if preamble.title != preamble.chunks[0].article.title or length > _LONGEST_PREAMBLE:
+        return sections
+    return [_Section(first.title, preamble.chunks + first.chunks), *rest]
 
 
 def _with_closings(sections: Sequence[_Section]) -> list[_Section]:

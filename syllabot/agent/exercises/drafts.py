@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from rapidfuzz import fuzz
 
 from syllabot.agent.cards.claims import card_text
-from syllabot.agent.cards.steps import PROSE, CardStep
+from syllabot.agent.cards.steps import CardStep
 from syllabot.agent.exercises.angles import Angle, angles
 from syllabot.agent.exercises.kinds import KINDS
 from syllabot.agent.exercises.kinds.kind import ExerciseDraft, Kind, QuestionDraft, UnusableDraft
@@ -25,7 +25,7 @@ from syllabot.domain.exercises import Exercise, ExerciseKind
 from syllabot.domain.lessons import Card, LessonSpec
 from syllabot.prompts import Prompt, render
 from syllabot.run import Run
-from syllabot.text.blocks import VERBATIM, code_block
+from syllabot.text.blocks import PROSE, VERBATIM, code_block
 from syllabot.text.sentences import terms
 
 _RECEIPTS = {

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from syllabot.agent.cards.steps import PROSE, CardStep
+from syllabot.agent.cards.steps import CardStep
 from syllabot.agent.wording import tidy
 from syllabot.domain.articles import Citation
 from syllabot.domain.lessons import Card, ExampleKind
-from syllabot.text.blocks import BlockKind, blocks
+from syllabot.text.blocks import PROSE, BlockKind, blocks
 from syllabot.text.sentences import is_a_signpost, leans_back, sentences
 
 _TELLING, _LONGEST_FACT = 40, 320  # characters, for a sentence that is worth a question
@@ -62,7 +62,7 @@ class Material:
         found = []
         for before, sentence in zip(["", *said], said, strict=False):
             # The sentences beside it may show that a wrong option is true.
-            behind = self.step.behind(sentence)
+            behind = self.step.evidence.behind(sentence)
             near = range(min(behind) - 1, max(behind) + 2) if behind else ()
             citation = self.step.cite(n for n in near if 1 <= n <= len(self.step.evidence.sentences))
             fits = is_telling(sentence) and len(sentence) <= _LONGEST_FACT

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
-from syllabot.agent.cards.steps import PROSE, CardStep
+from syllabot.agent.cards.steps import CardStep
 from syllabot.domain.articles import Article
-from syllabot.text.blocks import BlockKind, blocks
+from syllabot.text.blocks import PROSE, BlockKind, blocks
 from syllabot.text.chunks import Chunk, cut
 from syllabot.text.sentences import terms
 

@@ -16,6 +16,7 @@ _ANSWER_BEGINS = re.compile(r" (?=(?:because|by|through|to|with) )")
 _OWNS_UP = re.compile(
     r"(?:, not |,? but actually |,? instead of |,? rather than |,? which is incorrect|\. [A-Z]).*"
 )
+_OF_THE_EXAMPLES = re.compile(r"\b(?:bees|hive|wasps|pollen|planks of oak|baked clay)\b", re.IGNORECASE)
 _FEWEST_ECHOED = 2  # keywords
 
 
@@ -38,7 +39,8 @@ def without_shared_echo(options: Sequence[str], question: str) -> list[str]:
     def is_an_echo(parts: list[list[str]]) -> bool:
         said = set(terms(" ".join(parts[0])))
         is_shared = all(part == parts[0] for part in parts) and is_whole(" ".join(parts[0]))
-        return is_shared and len(said) >= _FEWEST_ECHOED and said <= asked
+        is_a_verb = len(parts[0]) == 1 and parts[0][0].islower()  # as in "cause storms", "cause floods"
+        return is_shared and len(said) >= (1 if is_a_verb else _FEWEST_ECHOED) and said <= asked
 
     for count in reversed(range(1, min(map(len, words)))):
         # It must open with a word such as "to" or "in", or the options would end inside a phrase.
@@ -62,6 +64,11 @@ def _ending_alone(option: str, stem: str) -> str:
         if is_the_last and len(said.intersection(terms(stem))) >= max(_FEWEST_ECHOED, len(said) - 1):
             return option[word.end() :].strip("… ")
     return option.strip("… ")
+
+
+def copies_the_prompt(option: str, step: CardStep) -> bool:
+    """Whether it speaks of what the prompts' own examples do, and the source does not."""
+    return bool(_OF_THE_EXAMPLES.search(option)) and not _OF_THE_EXAMPLES.search(str(step.evidence))
 
 
 def may_be_true(ending: str, right: str, step: CardStep) -> bool:

@@ -80,8 +80,6 @@ class SmallJobDrafter(Drafter):
             (right,) = problem.options
             prompt = render("lesson/endings", question=problem.question, right=right)
             reply = await self.models.writer.ask(self.run, prompt, WrongEndings, max_tokens=130)
-            if all(f'"{text}"' in prompt.user for text in reply.wrong[:2]):
-                raise UnusableDraft("it copies the prompt's own example", *reply.wrong)
             wrong = [short_options.without_echo(text, problem.question) for text in reply.wrong]
             if any(short_options.may_be_true(ending, right, step) for ending in wrong):
                 raise UnusableDraft("a wrong ending may be true", problem.question, *wrong)
@@ -120,6 +118,8 @@ class SmallJobDrafter(Drafter):
         return Candidate(step, self._made(kind, problem), is_explained=True)
 
     async def _options(self, step: CardStep, question: str, right: str, wrong: list[str]) -> tuple[str, ...]:
+        if any(short_options.copies_the_prompt(option, step) for option in wrong):
+            raise UnusableDraft("it copies the prompt's own example", question, *wrong)
         wrong = sorted(wrong, key=lambda option: (not short_options.restates(option, right), len(option)))
         if short_options.restates(wrong[0], right) or max(map(len, wrong)) < len(right) < _LONGEST_KEY:
             rival = short_options.without_echo(await self._longer_than(right, question, step), question)

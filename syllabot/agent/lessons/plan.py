@@ -36,7 +36,7 @@ _SCRAP = 3  # sentences
 _LEAST_LEFT = 600  # less would make a poor lesson of its own
 _ANNOUNCES = re.compile(
     r"\bthis (?:chapter|section|book|unit|tutorial)\b"
-    r"|\b(?:you|we)(?:[’']ll| will) (?:\w+ )?(?:learn|cover|discuss|explore|look at|talk about)\b",
+    r"|\b(?:you|we)(?:[’']ll| will) (?:\w+ )?(?:learn|cover|discuss|explore|look at|need|talk about)\b",
     re.IGNORECASE,
 )
 _ABOUT_STUDENTS = re.compile(r"^(?:The )?(?i:students?|learners?) (?:will|should)(?: be able to)? (\w)")

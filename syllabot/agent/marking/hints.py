@@ -23,6 +23,7 @@ MOST_HINTS = 3
 _COMPUTED = (ExerciseKind.NUMBER, ExerciseKind.EXPRESSION, ExerciseKind.OUTPUT)
 _HELP_TOKENS = 700
 _LONGEST_PASSAGE = 300  # characters
+_ASKS_FOR_A_FIGURE = re.compile(r"How (?:many|much|long|old|far)\b|When\b|In (?:what|which) year\b")
 
 
 class Help(BaseModel):
@@ -41,10 +42,13 @@ def hints_for(marker: Marker, exercise: Exercise) -> tuple[Hint, ...]:
 def _passage(marker: Marker, exercise: Exercise) -> Iterator[Hint]:
     """The source's sentence that is nearest to the question without holding its answer."""
     asked = set(terms(exercise.question))
+    recalls_a_figure = exercise.receipt is Receipt.SOURCED and _ASKS_FOR_A_FIGURE.match(exercise.question)
     shared = {
         text: len(asked & set(terms(text)))
         for text in _whole_statements(exercise.citation.quote)
         if len(text) <= _LONGEST_PASSAGE and set(terms(text)) - asked and not marker.shows_key(exercise, text)
+        # Another figure would be taken for the one that is to be recalled.
+        if not (recalls_a_figure and re.search(r"\d", text))
     }
     if shared and max(shared.values()) >= 2 and marker.writes_hints:
         yield Hint(kind=HintKind.PASSAGE, text=max(shared, key=shared.__getitem__))

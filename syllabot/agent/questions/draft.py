@@ -117,8 +117,16 @@ class Draft:
                 checker.start_checking(drafted)
                 await self._read()
             show(AnswerProgress(phase=Phase.CHECKING, draft=_shown(drafted)))
+            if self._models.writer.profile.small_jobs:
+                drafted = list(map(self._with_numbers, drafted))
             kept, removed = await checker.supported(drafted)
         return Answer(sentences=tuple(kept), missing=review.missing, removed=removed)
+
+    def _with_numbers(self, sentence: DraftSentence) -> DraftSentence:
+        """A small writer often forgets to cite. Its sentence is then checked against those that it draws on."""
+        if sentence.numbers or sentence.is_example:
+            return sentence
+        return sentence._replace(numbers=tuple(sorted(self._evidence.behind(sentence.text))))
 
     async def _open(self) -> tuple[EvidenceReview, str]:
         await self._read()  # which sends the request, even if there is no review to wait for

@@ -181,7 +181,7 @@ async def _written(
         return Answer()
     async with Draft.from_passages(run, models, question, plan, passages) as draft:
         review = await draft.review()
-        if review.chosen or await draft.goes_on_with_an_example():
+        if review.chosen or models.writer.profile.small_jobs or await draft.goes_on_with_an_example():
             return await draft.answer(show)
         return Answer(missing=review.missing)
 

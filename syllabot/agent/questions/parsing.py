@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from syllabot.agent.cards.listings import OUTPUT_LANGUAGES
 from syllabot.agent.verify.cases import opens_a_case
 from syllabot.agent.verify.programs import is_python
 from syllabot.text.blocks import VERBATIM, Block, BlockKind, blocks, rewrite_prose
@@ -38,7 +39,6 @@ _STOP_AFTER_MARKERS = re.compile(r"(?<=[.!?])((?: ?⟦[\d,;–\- ]{1,40}⟧)++)\
 _POINTS_AT_A_MARKER = re.compile(r",? (?:as \w+ (?:by|in)|according to)(?: (?:the )?evidence)?(?= ?⟦\d)")
 _MARKED_BLOCK_END = re.compile(r"(^[ \t]*`{3,}|\$\$|^\|.*\|)\.?((?: ?⟦[^⟦⟧\n]*⟧)+)\.?[ \t]*$", re.MULTILINE)
 _INDENTED_CODE = re.compile(r"^([ \t]+)```.*\n(?:(?!\1```).*\n)*+(?:\1```+|.*\Z)", re.MULTILINE)
-_OUTPUT_LANGUAGES = ("", "text", "output", "console", "plaintext")
 _OUTPUT_LABEL = re.compile(
     r"\W*(?:(?:the )?output(?: is)?|(?:this |it )?prints|result|출력|결과)\W*", re.IGNORECASE
 )
@@ -145,7 +145,7 @@ def _claims_output(block: Block, example: DraftSentence) -> bool:
     if not (listing := example.listing) or not is_python(listing.content, listing.language):
         return False
     if block.kind is BlockKind.CODE:
-        return block.language in _OUTPUT_LANGUAGES and not is_python(block.content, block.language)
+        return block.language in ("", *OUTPUT_LANGUAGES) and not is_python(block.content, block.language)
     return bool(_OUTPUT_LABEL.fullmatch(block.source))
 
 

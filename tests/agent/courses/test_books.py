@@ -64,6 +64,17 @@ def test_a_closing_section_is_taught_with_the_chapter_before_it():
     assert len(closed[1].material) == len(apart[1].material) + len(apart[2].material)
 
 
+def test_a_few_words_under_the_title_begin_the_first_chapter():
+    body = book("## Moons", "## Storms")
+    preamble = "By now we can read a chart and steer by it. To go further we will need some astronomy. " * 4
+    whole = body.model_copy(update={"text": f"# Tides\n\n{preamble}\n\n{body.text}"})
+
+    chapters = book_chapters([whole])
+
+    assert [chapter.title for chapter in chapters] == ["Moons", "Storms"]
+    assert [one for chapter in chapters for one in chapter.material] == [chunk.id for chunk in cut(whole)]
+
+
 def test_what_is_not_taught_is_no_chapter():
     whole = book("# Licence", "# Tides\n\n## Moons", "## Storms", "# Index")
     untaught = ((0, whole.text.index("# Tides")), (whole.text.index("# Index"), len(whole.text)))

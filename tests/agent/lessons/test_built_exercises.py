@@ -104,6 +104,7 @@ def test_an_option_starts_where_it_answers(question, option, left):
             "They used {} to date the graves",
         ),
         ("What does `let x = 5` bind?", "`let x = 5` binds {}", "{}"),
+        ("What do constants represent?", "represent {}", "{}"),
         ("What follows `let mut x`?", "`let mut x = {}`", "`let mut x = {}`"),
     ],
 )

@@ -67,6 +67,12 @@ def test_a_hint_from_the_source_is_a_whole_statement():
     assert free_hints(asked)[0] == Hint(kind=HintKind.PASSAGE, text=rule)
 
 
+def test_a_hint_gives_no_other_figure_for_the_one_that_is_to_be_recalled():
+    quote = "The plague killed a third of the people of Syria. The plague killed 40% of the people of Egypt."
+    asked = exercise("text", "How many people of Syria did the plague kill?", "About a third", quote=quote)
+    assert not any("Egypt" in hint.text for hint in free_hints(asked))
+
+
 async def test_written_hints_that_tell_or_miscalculate_are_dropped(tutor, providers):
     hints = [
         "What undoes adding 3?",

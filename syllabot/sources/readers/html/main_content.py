@@ -12,7 +12,7 @@ from syllabot.sources.readers.html.elements import is_unseen
 from syllabot.sources.readers.html.inline import markdown
 from syllabot.sources.readers.html.styles import apply_styles
 from syllabot.sources.readers.plain import one_line
-from syllabot.text.blocks import BlockKind, inlines
+from syllabot.text.blocks import PROSE, BlockKind, inlines
 
 _ASIDES = frozenset({"nav", "aside", "footer", "form"})
 _ASIDE_NAMES = re.compile(
@@ -23,7 +23,6 @@ _EXPLAINS = re.compile(
     r"|^!\[.{20,}\]\(\S*\.(?:svg|png|gif)\b"  # a described drawing
 )
 _MANY_SPACES = re.compile(r"\s{20,}")
-_PROSE = (BlockKind.PARAGRAPH, BlockKind.LIST)
 # A piece's number is written into the page as one rare character after a sign, to weigh as little as it can.
 _SIGN, _FIRST, _MOST = "⸙", 0x20000, 42_000
 _MARK = re.compile(f"{_SIGN}(.)")
@@ -108,8 +107,8 @@ def _filled_in(whole: list[PageBlock], chosen: set[int], root: HtmlElement) -> l
         if number in chosen or piece.element not in inside:
             return number in chosen
         if piece.kind is BlockKind.HEADING:
-            return number + 1 in chosen or (first < number < last and whole[number + 1].kind not in _PROSE)
-        if piece.kind in _PROSE:
+            return number + 1 in chosen or (first < number < last and whole[number + 1].kind not in PROSE)
+        if piece.kind in PROSE:
             is_item = piece.kind is BlockKind.LIST and piece.element.getparent() in lists
             return is_item or (is_among and (piece.longest is None or _is_technical(piece)))
         return is_among or piece.kind is not BlockKind.TABLE

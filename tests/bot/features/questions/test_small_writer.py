@@ -38,6 +38,13 @@ async def test_the_answer_is_written_from_an_extract_and_checked_with_no_planner
     assert "Brest" not in providers.calls[0].user
 
 
+async def test_an_answer_that_cites_nothing_is_checked_against_the_sentences_that_it_draws_on(ada, providers):
+    providers.script("Spring tides happen when the Sun and the Moon line up.", when=BRIEFLY)
+    [answer] = await ada.send(SPRING)
+    assert answer.text.startswith("Spring tides happen when the Sun and the Moon line up. [1]")
+    assert "the Sun and the Moon pull in one line" in providers.calls[1].user
+
+
 async def test_the_best_passage_is_shown_while_the_writer_reads(ada, providers, until):
     providers.script(HANG, when=BRIEFLY)
     asking = asyncio.create_task(ada.send(SPRING))
@@ -47,7 +54,15 @@ async def test_the_best_passage_is_shown_while_the_writer_reads(ada, providers, 
     assert await asking == []
 
 
-@pytest.mark.parametrize("written", ["Spring tides happen 12 times a day [1].", "They just do.", Fault(400)])
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Spring tides happen 12 times a day [1].",
+        "Spring tides happen 12 times a day.",
+        "They just do.",
+        Fault(400),
+    ],
+)
 async def test_where_nothing_written_passes_the_passage_is_the_answer(ada, providers, written):
     providers.always(written, when=BRIEFLY)
     [answer] = await ada.send(SPRING)
