@@ -13,6 +13,16 @@ _OPENINGS = (*(f"<{tag}>" for tag in _TAGS), "[think]")
 _OPENING = re.compile("|".join(map(re.escape, _OPENINGS)), re.IGNORECASE)
 _CLOSING = re.compile(rf"</(?:{'|'.join(_TAGS)})>|\[/think\]", re.IGNORECASE)
 _NUL = re.compile(r"\\(?:u0000|(\\))")  # PostgreSQL cannot store it; an escaped backslash is stepped over
+_FORMULA = re.compile(r'(?<!\$)\$++[^$"]++\$++')
+# With one backslash, "\frac" is JSON for a form feed and "rac". A line break or tab is meant unless a command is.
+_TEX_COMMAND = re.compile(
+    r"\\\\|\\(?=[a-mo-qsv-zA-Z]|u(?![\da-fA-F]{4})|text[a-z]*\{|right[a-z]*(?![a-z])"
+    r"|(?:times|theta|tau|tanh?|top?|tilde|tfrac|triangle|rho|rangle|rfloor|rceil|r[vV]ert|rm"
+    r"|nabla|neq|neg|notin|nmid)(?![a-z]))"
+)
+_INLINE_COMMAND = re.compile(
+    r"\\\\|\\(?=n(?:e|u|ot)(?![a-z]))"
+)  # in a displayed formula, a line may begin so
 
 
 class BadReply(Exception):
@@ -34,8 +44,15 @@ def without_reasoning(text: str) -> str:
     return "" if any(opening.startswith(text[:12].lower()) for opening in _OPENINGS) else text
 
 
+def _with_its_commands(formula: re.Match[str]) -> str:
+    """A formula in JSON, with the backslashes escaped that its writer left bare."""
+    tex = _TEX_COMMAND.sub(r"\\\\", formula[0])
+    return tex if tex.startswith("$$") else _INLINE_COMMAND.sub(r"\\\\", tex)
+
+
 def _from_first_brace(text: str) -> str:
     text = _NUL.sub(r"\1\1", without_reasoning(text))
+    text = _FORMULA.sub(_with_its_commands, text)
     return text[text.index("{") :] if "{" in text else ""
 
 

@@ -57,3 +57,34 @@ def test_doubtful_replies_are_refused(reply):
 
 def test_null_characters_never_reach_storage():
     assert parse(r'{"text": "a\u0000b \\u0000", "numbers": []}', Note).text == r"ab \u0000"
+
+
+class Said(BaseModel):
+    text: str
+
+
+TEX = [
+    r"$2^{\textrm{nd}}$-order",
+    r"$\frac{a}{\beta} \times \theta \to \nabla f \neq \nu$",
+    r"Since $\left(\rho\right) \ne \alpha$, $\underline{x} \in \mathbb{R}$.",
+]
+
+
+@pytest.mark.parametrize("tex", TEX)
+def test_tex_is_read_whether_or_not_its_backslashes_are_escaped(tex):
+    for reply in (f'{{"text": "{tex}"}}', json.dumps({"text": tex})):
+        assert parse(reply, Said).text == parse_so_far(reply)["text"] == tex
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$$\ny = f(u)\nu = 3\n$$",
+        "$$\ne^x \\\\\nx = é\n$$",
+        "It costs $5\nand $6.",
+        "if x:\n\text = 1\n\to = 2",
+        "echo $a\necho $b",
+    ],
+)
+def test_line_breaks_and_tabs_stay_what_they_are(text):
+    assert parse(json.dumps({"text": text}), Said).text == text
