@@ -1,5 +1,6 @@
 """What a learner has read on one card, as the raw material of exercises that code builds."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,8 @@ from syllabot.text.blocks import PROSE, BlockKind, blocks
 from syllabot.text.sentences import is_a_signpost, leans_back, sentences
 
 _TELLING, _LONGEST_FACT = 40, 320  # characters, for a sentence that is worth a question
+_LIST_GOES_ON = re.compile(r"(?:, (?!such as|which|but|while|\w+ing )[^,]{1,25})+,? (?:and|or) ")
+_MAIN_VERB = re.compile(r", (?:is|are|was|were|has|have|can) ")
 
 
 class Problem(NamedTuple):
@@ -41,6 +44,14 @@ class Fact(NamedTuple):
     @property
     def whole(self) -> str:
         return f"{self.lead} {self.text}".strip()
+
+    def to_finish(self, stem: str, key: str) -> Problem | None:
+        """Its beginning as a question, with the words that follow for the key. None if either is badly cut."""
+        rest = self.text.removeprefix(stem).lstrip().removeprefix(key)
+        is_in_a_list = _LIST_GOES_ON.match(rest) or (", " in key and rest.startswith(", and "))
+        if is_in_a_list or _MAIN_VERB.search(key) or not (is_whole(stem) and is_whole(key)):
+            return None
+        return Problem(f"{self.lead} {stem.rstrip()} …".strip(), (key,), (self.text,), self.citation)
 
 
 @dataclass(frozen=True)

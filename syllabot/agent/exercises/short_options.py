@@ -14,7 +14,8 @@ _NEXT_CLAUSE = re.compile(
 )
 _ANSWER_BEGINS = re.compile(r" (?=(?:because|by|through|to|with) )")
 _OWNS_UP = re.compile(
-    r"(?:, not |,? but actually |,? instead of |,? rather than |,? which is incorrect|\. [A-Z]).*"
+    r"(?:, not |,? but actually |,? instead of |,? rather than |\. [A-Z]"
+    r"|,?(?: which)? is (?:incorrect|not (?:the )?correct)).*"
 )
 _OF_THE_EXAMPLES = re.compile(r"\b(?:bees|hive|wasps|pollen|planks of oak|baked clay)\b", re.IGNORECASE)
 _FEWEST_ECHOED = 2  # keywords

@@ -51,6 +51,11 @@ async def test_only_the_key_of_a_drill_is_its_derivative_and_is_marked_right(rul
         assert is_slope_in_x(again.model_answer, re.search(r"\$(.+?)\$", again.question)[1])
 
 
+def test_a_sentence_is_not_cut_inside_an_aside():
+    sentence = "The sum of a matrix, obtained by adding all its entries, is one number."
+    assert not list(KINDS[ExerciseKind.TEXT].from_material(material(sentence)))
+
+
 def test_the_rules_of_probability_bring_no_derivatives():
     assert not list(drills("The sum rule and the product rule give the chain rule of probability."))
 
@@ -63,6 +68,8 @@ def test_the_rules_of_probability_bring_no_derivatives():
             "Variables in Rust are by default immutable, meaning their values stay put.",
             "their values stay put",
         ),
+        ("The plague was less common in lands with little trade, such as Poland and Milan.", "little trade"),
+        ("Images are represented as tensors with axes for height, width, and channel.", None),
         ("Each polygon is divided into triangles, and as their number grows, they thin.", None),
         ("The keywords of the language are all listed with their uses in Appendix A.", None),
     ],
@@ -132,6 +139,7 @@ def test_a_key_is_not_cut_inside_a_phrase(key):
     [
         ("By a farmer who caught it, not by traders", ["By a farmer who caught it", "By rats"]),
         ("By rats that hid in the ships", ["By air", "By rats that hid in the ships"]),
+        ("By Genoese traders is not the correct answer", ["By air", "By rats"]),
         ("By Genoese traders, and by their dogs", ["By air", "By rats"]),
     ],
 )

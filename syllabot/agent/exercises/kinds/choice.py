@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from syllabot.agent.exercises.kinds.kind import Kind
-from syllabot.agent.exercises.material import Material, Problem, is_whole
+from syllabot.agent.exercises.material import Material, Problem
 from syllabot.agent.marking import choices
 from syllabot.domain.exercises import ExerciseKind
 
@@ -26,6 +26,6 @@ class Choice(Kind):
             for found in _LEADS_TO_THE_POINT.finditer(fact.text):
                 stem, key = fact.text[: found.end()], _PHRASE_ENDS.split(fact.text[found.end() :])[0]
                 fits = len(stem.split()) >= _FEWEST_BEFORE and 1 < len(key.split()) <= _MOST_AFTER
-                if fits and is_whole(stem) and is_whole(key):
-                    yield Problem(f"{fact.lead} {stem}…".strip(), (key,), (fact.text,), fact.citation)
+                if fits and (problem := fact.to_finish(stem, key)):
+                    yield problem
                     break

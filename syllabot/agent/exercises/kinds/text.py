@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from syllabot.agent.exercises.kinds.kind import Kind, QuestionDraft
-from syllabot.agent.exercises.material import Material, Problem, is_whole
+from syllabot.agent.exercises.material import Material, Problem
 from syllabot.agent.marking import words
 from syllabot.domain.exercises import Exercise, ExerciseKind
 from syllabot.text.blocks import prose
@@ -44,6 +44,5 @@ class Text(Kind):
                 fits = (
                     _FEWEST_WORDS <= len(key.split()) <= _MOST_WORDS and len(stem.split()) >= _FEWEST_BEFORE
                 )
-                ends_in_a_list = ", " in key and f"{key}, and " in fact.text
-                if fits and is_whole(stem) and not ends_in_a_list:
-                    yield Problem(f"{fact.lead} {stem} …".strip(), (key,), (fact.text,), fact.citation)
+                if fits and (problem := fact.to_finish(stem, key)):
+                    yield problem
