@@ -70,12 +70,12 @@ async def test_removing_a_source_leaves_the_lesson_of_another_course(school, pro
     assert "tides · chapter 1" in ada.cards.text
 
 
-async def test_forgetting_during_a_question_ends_it_quietly(school, providers, caplog):
+async def test_forgetting_during_a_question_ends_it_quietly(school, providers, caplog, until):
     ada = await school.student()
     await ada.send("/forget")
     confirmation, gate = ada.last, Gate(providers, None)
     asking = asyncio.create_task(ada.send("What causes my zorblax?", wait=False))
-    await gate.reached.wait()
+    await until(lambda: providers.calls_for("Requests") and providers.calls_for("QuestionAnalysis"))
     made = await calls_at_rest(providers)
     await ada.press("Erase everything", confirmation, wait=False)
     gate.open()
