@@ -20,9 +20,8 @@ _TEX_COMMAND = re.compile(
     r"|(?:times|theta|tau|tanh?|top?|tilde|tfrac|triangle|rho|rangle|rfloor|rceil|r[vV]ert|rm"
     r"|nabla|neq|neg|notin|nmid)(?![a-z]))"
 )
-_INLINE_COMMAND = re.compile(
-    r"\\\\|\\(?=n(?:e|u|ot)(?![a-z]))"
-)  # in a displayed formula, a line may begin so
+# In a displayed formula, these may as well be a new line that begins with "e" or "u".
+_INLINE_COMMAND = re.compile(r"\\\\|\\(?=n(?:e|u|ot)(?![a-z]))")
 
 
 class BadReply(Exception):

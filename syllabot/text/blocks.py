@@ -28,8 +28,8 @@ class BlockKind(StrEnum):
     FIGURE = "figure"
 
 
-# These are never split into sentences, tidied or rewrapped.
 PROSE = (BlockKind.PARAGRAPH, BlockKind.LIST)
+# These are never split into sentences, tidied or rewrapped.
 VERBATIM = frozenset({BlockKind.CODE, BlockKind.FORMULA, BlockKind.TABLE, BlockKind.FIGURE})
 
 _ITEM = r"(?:(?<![ \t])[ \t]++)?(?:-|\d{1,9}\.) "  # a long indent is scanned once, and not from each space

@@ -57,6 +57,7 @@ class ShortExerciseDraft(BaseModel):
 @dataclass
 class SmallJobDrafter(Drafter):
     _jobs: dict[CardStep, Iterator[_Job]] = field(default_factory=dict)
+    _materials: dict[CardStep, Material] = field(default_factory=dict)
 
     async def draft(self, step: CardStep, turn: int, offset: int, past: Past) -> Candidate | None:
         examples = past.card.examples if past.card else ()
@@ -64,7 +65,8 @@ class SmallJobDrafter(Drafter):
         if program and turn not in (2, 5):
             return await self._on_a_program(step, past, program, turn)
         if step not in self._jobs:
-            self._jobs[step] = iter(await asyncio.to_thread(_jobs, Material(step, past.card)))
+            self._materials[step] = material = Material(step, past.card)
+            self._jobs[step] = iter(await asyncio.to_thread(_jobs, material))
         # A sentence that an earlier question shows has been given away.
         asked = "\n".join(f"{exercise.question}\n{exercise.explanation}" for exercise in past.asked)
         for job in self._jobs[step]:
@@ -105,7 +107,7 @@ class SmallJobDrafter(Drafter):
             raise UnusableDraft(fault, question, right)
         # The writer sees all of the text, and may ask about another sentence than the one it was given.
         said = set(terms(f"{question} {right}"))
-        taught = await asyncio.to_thread(lambda: Material(step, past.card).facts)
+        taught = self._materials[step].facts
         fact = max((fact, *taught), key=lambda one: len(said.intersection(terms(one.text))))
         if terms(right) and set(terms(right)).isdisjoint(terms(fact.whole)):
             raise UnusableDraft("the card does not give its key", question, right)

@@ -25,6 +25,8 @@ from tests.agent.lessons.material import Shelf, articles, long_article, spec
 from tests.fakes.entailment import Scripted
 from tests.fakes.replies.lesson import is_program, is_short_card
 
+WITH_A_REASON = "Pilots avoid the thin water near the bar because a gale may drive them on it. " * 5
+
 
 async def first_python_lesson(run, models):
     sources = [PythonPrimer()]
@@ -235,9 +237,8 @@ async def test_an_option_that_is_not_wrong_is_left_out_while_two_wrong_ones_rema
     providers.script({"wrong": wrong}, when="WrongEndings")
     model = Scripted("english", **dict.fromkeys(false_words, 0.01), **{" ": 0.99})
     models = replace(small_models, verifier=EmbeddedVerifier(model, model))
-    text = "Pilots avoid the thin water near the bar because a gale may drive them on it. " * 5
 
-    lesson = await make_lesson(run, models, *given(text))
+    lesson = await make_lesson(run, models, *given(WITH_A_REASON))
 
     asked = [(one.kind, set(one.options)) for one in lesson.exercises if one.question.endswith("because …")]
     assert asked == ([(ExerciseKind.CHOICE, {"a gale may drive them on it", *offered})] if offered else [])
@@ -270,18 +271,16 @@ async def test_a_small_writers_title_and_aim_are_worded_for_the_learner(run, sma
         "objective": "Students will be able to avoid the bar.",
     }
     providers.script(outline, when="ShortOutline")
-    text = "Pilots avoid the thin water near the bar because a gale may drive them on it. " * 5
 
-    lesson = await make_lesson(run, small_models, *given(text))
+    lesson = await make_lesson(run, small_models, *given(WITH_A_REASON))
 
     assert (lesson.cards[0].heading, lesson.objective) == ("Thin Water Near the Bar", "Avoid the bar")
 
 
 async def test_a_card_that_is_named_by_its_first_words_has_no_heading(run, small_models, providers):
     providers.script({"title": "The gale of 1999", "objective": "Avoid the bar"}, when="ShortOutline")
-    text = "Pilots avoid the thin water near the bar because a gale may drive them on it. " * 5
 
-    (card,) = (await make_lesson(run, small_models, *given(text))).cards
+    (card,) = (await make_lesson(run, small_models, *given(WITH_A_REASON))).cards
 
     assert card.title.endswith("…") and not card.heading
 
@@ -327,9 +326,8 @@ async def test_an_author_does_not_speak_for_a_small_writer_in_words_that_point_b
 async def test_endings_that_are_copied_from_the_prompt_are_not_offered(run, small_models, providers):
     copied = ["the sound warns off hungry wasps", "wet wings cannot carry any pollen", "not the queen"]
     providers.script({"wrong": copied}, when="WrongEndings")
-    text = "Pilots avoid the thin water near the bar because a gale may drive them on it. " * 5
 
-    lesson = await make_lesson(run, small_models, *given(text))
+    lesson = await make_lesson(run, small_models, *given(WITH_A_REASON))
 
     assert providers.calls_for("WrongEndings")
     assert not any(copied[0] in exercise.options for exercise in lesson.exercises)
