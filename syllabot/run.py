@@ -87,9 +87,11 @@ class Run:
         started = time.monotonic()
         try:
             yield step
+        except GeneratorExit:  # the reader of a stream has had enough, which is no failure of the model's
+            raise
         except BaseException as error:
             step.ok = False
-            stopped = isinstance(error, asyncio.CancelledError | GeneratorExit)
+            stopped = isinstance(error, asyncio.CancelledError)
             reason = "stopped before it finished" if stopped else str(error) or type(error).__name__
             step.fallback_reason = step.fallback_reason or reason
             raise
