@@ -103,7 +103,7 @@ _STEPS = {
     "Writing examples": ("lesson/example",),
     "Explaining further": ("lesson/explain",),
     "Rewriting what failed": ("lesson/repair", "answer/repair", "models/repair"),
-    "Writing exercises": ("lesson/quiz", "lesson/option"),
+    "Writing exercises": ("lesson/quiz",),
     "Checking facts": ("verify/claims", "verify/entailment", "verify/unsourced"),
     "Checking exercises": ("verify/keys",),
     "Verdict on facts": ("verify claims", "verify unsourced"),

@@ -40,15 +40,8 @@ class EntailmentModel(HubModel["_Reader"]):
     async def is_multilingual(self) -> bool:
         return (await self.loaded()).multilingual
 
-    async def entailment(self, pairs: Sequence[Pair]) -> list[float]:
-        """The probability that each hypothesis follows from its premise. Raises `ModelError`."""
-        return [relation.follows for relation in await self.relations(pairs)]
-
-    async def contradiction(self, pairs: Sequence[Pair]) -> list[float]:
-        """The probability that each premise rules its hypothesis out. Raises `ModelError`."""
-        return [relation.clashes for relation in await self.relations(pairs)]
-
     async def relations(self, pairs: Sequence[Pair]) -> list[Relation]:
+        """Raises `ModelError`."""
         reader = await self.loaded()
         # A hypothesis is never cut short, since its end would then pass unread.
         readable = await asyncio.to_thread(lambda: [pair for pair in pairs if reader.fits(pair.hypothesis)])

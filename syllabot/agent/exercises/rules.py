@@ -3,7 +3,7 @@
 import random
 import re
 import unicodedata
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 
 from rapidfuzz import fuzz
@@ -17,7 +17,7 @@ from syllabot.text.links import has_link
 from syllabot.text.sentences import terms
 
 OPTIONS = 4
-FEWEST_OPTIONS = 3  # once one that was not wrong has been left out
+FEWEST_OPTIONS = 3  # for a small writer, not all of whose wrong ones are sure to be wrong
 LONGEST_OPTION, _LONGEST_PROGRAM = 200, 320
 _TELLING_KEY = 4  # keywords. Two exercises with such a key in common ask the same, however they are worded
 _SAME_QUESTION = 85  # of 100
@@ -109,7 +109,7 @@ def fault(exercise: Exercise, language: str) -> str | None:
     )
 
 
-def early_fault(question: str, key: str, asked: Sequence[Exercise]) -> str | None:
+def early_fault(question: str, key: str, asked: Sequence[str]) -> str | None:
     """The first rule that a small writer's question breaks. These are stricter, and need no wrong options."""
     said = set(terms(key))
     new = said.difference(terms(question))
@@ -122,7 +122,7 @@ def early_fault(question: str, key: str, asked: Sequence[Exercise]) -> str | Non
         "it cannot be understood alone": bool(_POINTS_AT_THE_CARD.search(question)),
         # Two such questions would each have the other's key for a second right answer.
         "it repeats another question": any(
-            fuzz.token_set_ratio(question, other.question) >= _SAME_QUESTION for other in asked
+            fuzz.token_set_ratio(question, other) >= _SAME_QUESTION for other in asked
         ),
     }
     return next((rule for rule, broken in rules.items() if broken), None)
@@ -175,14 +175,6 @@ def shuffled(exercise: Exercise) -> Exercise:
     """Shuffle the options, seeded by their words, so that a resumed run asks the verifier the same and pays once."""
     order = sorted(range(len(exercise.options)), key=exercise.options.__getitem__)
     random.Random("\n".join((exercise.question, *sorted(exercise.options)))).shuffle(order)
-    return _with_options(exercise, order)
-
-
-def without_options(exercise: Exercise, positions: Container[int]) -> Exercise:
-    return _with_options(exercise, [at for at in range(len(exercise.options)) if at not in positions])
-
-
-def _with_options(exercise: Exercise, order: Sequence[int]) -> Exercise:
     return exercise.model_copy(
         update={
             "options": tuple(exercise.options[i] for i in order),

@@ -1,40 +1,51 @@
-"""Evening out the options that a small writer gives, whose form would otherwise tell which is right."""
+"""Sifting and evening out the options that a small writer gives, whose form would otherwise tell which is right."""
 
 import re
 from collections.abc import Sequence
 
+from more_itertools import unique_everseen
+
 from syllabot.agent.cards.steps import CardStep
+from syllabot.agent.exercises.drafts import as_option
 from syllabot.agent.exercises.material import is_whole
+from syllabot.agent.exercises.rules import plain
 from syllabot.text.sentences import sentences, terms
 
-# Not at a bare "and" or comma, which may be inside a list, nor at "in" or "for", which may be inside a phrase.
-_NEXT_CLAUSE = re.compile(
-    r", (?:and so|so|but(?= (?:it|they|the)\b)|which|while|\w+ing|\w+ly) "
-    r"| (?:which|while|with|without|so that|by|through) "
-)
-_ANSWER_BEGINS = re.compile(r" (?=(?:because|by|through|to|with) )")
+# Only after a comma. Without one, what follows narrows the answer: "a number with no other divisors".
+_ASIDE = re.compile(r", (?:and so|so|such as|which|\w+ing|\w+ly) ")
+_CONTRAST = re.compile(r",? (?:while|whereas) ")
 _OWNS_UP = re.compile(
-    r"(?:, not |,? but actually |,? instead of |,? rather than |\. [A-Z]"
+    r"(?:, not |,? but (?:not|actually) |,? instead of |,? rather than |\. [A-Z]|,? which is not "
     r"|,?(?: which)? is (?:incorrect|not (?:the )?correct)).*"
 )
-_OF_THE_EXAMPLES = re.compile(r"\b(?:bees|hive|wasps|pollen|planks of oak|baked clay)\b", re.IGNORECASE)
+_COPULAS = ("is", "are", "was", "were")
 _FEWEST_ECHOED = 2  # keywords
 
 
-def without_echo(option: str, question: str) -> str:
-    """The option from where it answers, if it opens by repeating the question."""
-    if question.endswith("…"):
-        return _ending_alone(option, sentences(question)[-1].text.removesuffix("…"))
-    asked = set(terms(question))
-    for found in reversed(list(_ANSWER_BEGINS.finditer(option))):
-        said, rest = set(terms(option[: found.start()])), option[found.end() :]
-        if len(said) >= _FEWEST_ECHOED and said <= asked and terms(rest):
-            return rest[0].upper() + rest[1:]
-    return option
+def sifted(question: str, right: str, wrong: Sequence[str], step: CardStep, prompt: str) -> list[str]:
+    """The wrong answers tidied, without those that repeat the key, each other or the prompt's own examples."""
+    wrong = [_OWNS_UP.sub("", as_option(option)).removesuffix(".") for option in wrong]
+    wrong = [ending_alone(option, question) if question.endswith("…") else option for option in wrong]
+    prompts_own = set(terms(prompt)).difference(terms(f"{question} {step.evidence}"))
+    return [
+        in_the_case_of(right, option, step)
+        for option in unique_everseen(wrong, key=plain)
+        if not restates(option, right) and len(prompts_own.intersection(terms(option))) < _FEWEST_ECHOED
+    ]
+
+
+def evened(question: str, right: str, wrong: Sequence[str]) -> tuple[str, ...]:
+    """The key and the wrong options as they are offered. Words that complete a sentence stay as they are."""
+    if not wrong or not question.endswith("?"):
+        return (right, *wrong)
+    right, *wrong = without_shared_echo([right, *wrong], question)
+    return (cut_to_match(right, wrong), *wrong)
 
 
 def without_shared_echo(options: Sequence[str], question: str) -> list[str]:
     """The options without the question's words that all of them begin or end with."""
+    if _CONTRAST.search(options[0]):  # each half needs its subject
+        return list(options)
     words, asked = [option.removesuffix(".").split() for option in options], set(terms(question))
 
     def is_an_echo(parts: list[list[str]]) -> bool:
@@ -49,14 +60,16 @@ def without_shared_echo(options: Sequence[str], question: str) -> list[str]:
             words = [option[:-count] for option in words]
             break
     for count in reversed(range(1, min(map(len, words)))):
-        if terms(words[0][count - 1]) and is_an_echo([option[:count] for option in words]):
+        last = words[0][count - 1]
+        if (terms(last) or last in _COPULAS) and is_an_echo([option[:count] for option in words]):
             words = [option[count:] for option in words]
             break
     return [" ".join(option).removesuffix(",") for option in words]
 
 
-def _ending_alone(option: str, stem: str) -> str:
+def ending_alone(option: str, question: str) -> str:
     """Without the sentence's beginning, which the writer may repeat whole, in part or in another tense."""
+    stem = sentences(question)[-1].text.removesuffix("…")
     last = stem.split()[-1]
     option = re.sub(rf"^(?:.*{re.escape(stem)}|{re.escape(last)} )", "", option, flags=re.IGNORECASE)
     for word in re.finditer(r"\S+ ", option):
@@ -67,43 +80,20 @@ def _ending_alone(option: str, stem: str) -> str:
     return option.strip("… ")
 
 
-def copies_the_prompt(option: str, step: CardStep) -> bool:
-    """Whether it speaks of what the prompts' own examples do, and the source does not."""
-    return bool(_OF_THE_EXAMPLES.search(option)) and not _OF_THE_EXAMPLES.search(str(step.evidence))
-
-
-def may_be_true(ending: str, right: str, step: CardStep) -> bool:
-    """Whether a wrong ending is in the source's words, which its writer did not see and so must know."""
-    own = set(terms(ending)).difference(terms(right))
-    known = own.intersection(terms(" ".join(passage.text for passage in step.passages)))
-    return len(own) > 2 and 3 * len(known) > 2 * len(own)
-
-
 def cut_to_match(right: str, wrong: Sequence[str]) -> str:
-    """A small writer's key runs on, and its length would give it away. It is cut where a clause ends."""
+    """A small writer's key runs on, and its length would give it away. It is cut where an aside begins."""
     room = max(map(len, wrong))
-    starts = (right[: found.start()] for found in _NEXT_CLAUSE.finditer(right))
-    fitting = [start for start in starts if room / 2 <= len(start) <= room and _ends_a_phrase(start)]
+    starts = (right[: found.start()] for found in _ASIDE.finditer(right))
+    fitting = [
+        start for start in starts if room / 3 <= len(start) <= room and " " in start and is_whole(start)
+    ]
     return fitting[-1] if len(right) > room and fitting else right
 
 
-def _ends_a_phrase(words: str) -> bool:
-    return words.count(" ") >= 2 and not words.endswith(",") and bool(terms(words.split()[-1]))
-
-
-def with_rival(rival: str, right: str, wrong: Sequence[str]) -> list[str]:
-    """The wrong options with `rival` for one that it restates, or else for the first. It must not hold the key."""
-    rival = _OWNS_UP.sub("", rival)
-    if not rival or restates(rival, right):
-        return list(wrong)
-    place = next((at for at, option in enumerate(wrong) if restates(rival, option)), 0)
-    return [*wrong[:place], rival, *wrong[place + 1 :]]
-
-
-def restates(option: str, other: str) -> bool:
-    """Whether it says all that the other does."""
-    is_negated = [bool(re.search(r"\b(?:not?|never)\b|n[’']t\b", text)) for text in (option, other)]
-    return set(terms(option)) >= set(terms(other)) != set() and is_negated[0] == is_negated[1]
+def restates(option: str, key: str) -> bool:
+    """Whether it only adds to the key, or has its words in another order."""
+    said, right = (plain(text).replace(",", "").split() for text in (option, key))
+    return f" {' '.join(right)} " in f" {' '.join(said)} " or sorted(said) == sorted(right)
 
 
 def in_the_case_of(key: str, option: str, step: CardStep) -> str:

@@ -9,7 +9,7 @@ from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from more_itertools import unique_everseen
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel
 
 from syllabot.agent.cards.claims import card_text
 from syllabot.agent.cards.steps import CardStep
@@ -19,6 +19,7 @@ from syllabot.agent.exercises.kinds import KINDS
 from syllabot.agent.exercises.kinds.kind import UnusableDraft
 from syllabot.agent.exercises.material import Fact, Material, Problem
 from syllabot.agent.exercises.rules import OPTIONS, early_fault, needs_its_options, shuffled
+from syllabot.agent.exercises.wrong_options import WrongOptions
 from syllabot.agent.wording import tidy
 from syllabot.domain.articles import Receipt
 from syllabot.domain.exercises import Exercise, ExerciseKind
@@ -27,7 +28,6 @@ from syllabot.prompts import render
 from syllabot.text.blocks import BlockKind, blocks
 from syllabot.text.sentences import terms
 
-_LONGEST_KEY, _ROOM_TO_FINISH = 130, 85  # characters
 _CAUSE = re.compile(r"\b(?:because|so that|due to|as a result|therefore|thus)\b", re.IGNORECASE)
 _COMPUTED = (ExerciseKind.NUMBER, ExerciseKind.EXPRESSION)
 
@@ -42,22 +42,17 @@ class _Ask(NamedTuple):
 _Job = tuple[ExerciseKind, Problem] | _Ask  # the first is what code has begun
 
 
-class WrongEndings(BaseModel):
-    wrong: list[str] = Field(min_length=OPTIONS - 1, max_length=OPTIONS - 1)
-
-
-class ShortExerciseDraft(BaseModel):
+class ShortQuestion(BaseModel):
     """Its explanation is the sentence that it was asked about."""
 
     question: str
     right: str
-    wrong: list[str] = Field(min_length=OPTIONS - 1, max_length=OPTIONS - 1)
 
 
 @dataclass
 class SmallJobDrafter(Drafter):
     _jobs: dict[CardStep, Iterator[_Job]] = field(default_factory=dict)
-    _materials: dict[CardStep, Material] = field(default_factory=dict)
+    _optioned: list[str] = field(default_factory=list)  # questions that would only get the same options again
 
     async def draft(self, step: CardStep, turn: int, offset: int, past: Past) -> Candidate | None:
         examples = past.card.examples if past.card else ()
@@ -65,8 +60,7 @@ class SmallJobDrafter(Drafter):
         if program and turn not in (2, 5):
             return await self._on_a_program(step, past, program, turn)
         if step not in self._jobs:
-            self._materials[step] = material = Material(step, past.card)
-            self._jobs[step] = iter(await asyncio.to_thread(_jobs, material))
+            self._jobs[step] = iter(await asyncio.to_thread(_jobs, Material(step, past.card)))
         # A sentence that an earlier question shows has been given away.
         asked = "\n".join(f"{exercise.question}\n{exercise.explanation}" for exercise in past.asked)
         for job in self._jobs[step]:
@@ -78,68 +72,31 @@ class SmallJobDrafter(Drafter):
         return await self._on_a_program(step, past, program, turn) if program else None
 
     async def _finished(self, step: CardStep, kind: ExerciseKind, problem: Problem) -> Candidate:
-        if len(problem.options) == 1:
-            (right,) = problem.options
-            prompt = render("lesson/endings", question=problem.question, right=right)
-            reply = await self.models.writer.ask(self.run, prompt, WrongEndings, max_tokens=130)
-            wrong = [short_options.without_echo(text, problem.question) for text in reply.wrong]
-            if any(short_options.may_be_true(ending, right, step) for ending in wrong):
-                raise UnusableDraft("a wrong ending may be true", problem.question, *wrong)
-            problem = problem._replace(options=await self._options(step, problem.question, right, wrong))
+        is_proved = kind in (*_COMPUTED, ExerciseKind.ORDER)
+        if not is_proved:
+            wrong = WrongOptions(self.run, self.models, step, problem)
+            problem = problem._replace(options=await wrong.gather())
+            kind = ExerciseKind.CHOICE if wrong.has_other_answers else kind
         exercise = self._made(kind, problem, Receipt.COMPUTED if kind in _COMPUTED else Receipt.SOURCED)
-        return Candidate(
-            step, exercise, is_proved=kind in (*_COMPUTED, ExerciseKind.ORDER), is_explained=True
-        )
+        return Candidate(step, exercise, is_proved=is_proved, is_explained=True)
 
     async def _on_a_sentence(
         self, step: CardStep, fact: Fact, openings: tuple[str, ...], past: Past
     ) -> Candidate:
-        prompt = render(
-            "lesson/question", spec=self.spec, evidence=step.evidence, fact=fact.whole, openings=openings
-        )
-        reply = await self.models.writer.ask(self.run, prompt, ShortExerciseDraft, max_tokens=160)
-        question = tidy(reply.question)
-        answers = short_options.without_shared_echo([reply.right, *reply.wrong], question)
-        right, *wrong = (short_options.without_echo(text, question) for text in answers)
-        right = short_options.cut_to_match(right, wrong)
+        prompt = render("lesson/question", spec=self.spec, fact=fact.whole, openings=openings)
+        reply = await self.models.writer.ask(self.run, prompt, ShortQuestion, max_tokens=100)
+        question, right = tidy(reply.question), as_option(reply.right).removesuffix(".")
+        (key,) = short_options.without_shared_echo([right], question)
+        earlier = [*(exercise.question for exercise in past.asked), *self._optioned]
         # Before the options, which take as long again.
-        if fault := early_fault(question, right, past.asked):
+        if fault := early_fault(question, key, earlier):
             raise UnusableDraft(fault, question, right)
-        # The writer sees all of the text, and may ask about another sentence than the one it was given.
-        said = set(terms(f"{question} {right}"))
-        taught = self._materials[step].facts
-        fact = max((fact, *taught), key=lambda one: len(said.intersection(terms(one.text))))
         if terms(right) and set(terms(right)).isdisjoint(terms(fact.whole)):
             raise UnusableDraft("the card does not give its key", question, right)
-        if any(fact.text == exercise.explanation for exercise in past.asked):
-            raise UnusableDraft("it repeats another question", question, right)
-        options = await self._options(step, question, right, wrong)
+        self._optioned.append(question)
         is_open = question.startswith(("Why", "How")) and not needs_its_options(question)
-        kind = ExerciseKind.TEXT if is_open and options[0].count(" ") >= 2 else ExerciseKind.CHOICE
-        problem = Problem(question, options, (fact.text,), fact.citation)
-        return Candidate(step, self._made(kind, problem), is_explained=True)
-
-    async def _options(self, step: CardStep, question: str, right: str, wrong: list[str]) -> tuple[str, ...]:
-        if any(short_options.copies_the_prompt(option, step) for option in wrong):
-            raise UnusableDraft("it copies the prompt's own example", question, *wrong)
-        wrong = sorted(wrong, key=lambda option: (not short_options.restates(option, right), len(option)))
-        if short_options.restates(wrong[0], right) or max(map(len, wrong)) < len(right) < _LONGEST_KEY:
-            rival = short_options.without_echo(await self._longer_than(right, question, step), question)
-            wrong = short_options.with_rival(rival, right, wrong)
-        if all(short_options.restates(option, right) for option in wrong):
-            raise UnusableDraft("each wrong option only adds to the key", question, right, *wrong)
-        options = [as_option(text).removesuffix(".") for text in (right, *wrong)]
-        return tuple(short_options.in_the_case_of(options[0], option, step) for option in options)
-
-    async def _longer_than(self, right: str, question: str, step: CardStep) -> str:
-        """A wrong option that is longer than the key. A small writer gives one only if its schema demands it."""
-        pattern = rf'^[^"\\\n]{{{len(right) + 2},{len(right) + _ROOM_TO_FINISH}}}$'
-        shape = create_model("LongerOption", wrong=(str, Field(pattern=pattern)))
-        prompt = render("lesson/option", evidence=step.evidence, question=question, right=right)
-        reply = await self.models.writer.ask(self.run, prompt, shape, max_tokens=120)
-        wrong = str(reply.model_dump()["wrong"])
-        was_cut_off = len(wrong) >= len(right) + _ROOM_TO_FINISH - 1
-        return wrong.rpartition(", ")[0] if was_cut_off else wrong
+        kind = ExerciseKind.TEXT if is_open and key.count(" ") >= 2 else ExerciseKind.CHOICE
+        return await self._finished(step, kind, Problem(question, (right,), (fact.text,), fact.citation))
 
     async def _on_a_program(self, step: CardStep, past: Past, example: Example, turn: int) -> Candidate:
         assert past.card
@@ -178,8 +135,9 @@ class SmallJobDrafter(Drafter):
     def _made(self, kind: ExerciseKind, problem: Problem, receipt: Receipt = Receipt.SOURCED) -> Exercise:
         assert problem.citation
         section = problem.citation.section
+        reasons = (*problem.reasons, *[""] * OPTIONS)[: len(problem.options)]
         exercise = Exercise(
-            **problem._replace(reasons=(*problem.reasons, *[""] * OPTIONS)[:OPTIONS])._asdict(),
+            **problem._replace(reasons=reasons)._asdict(),
             answer=0,
             kind=kind,
             concept=self.spec.chapter.title if section in ("", self.spec.interest) else section,

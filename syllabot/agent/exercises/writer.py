@@ -235,12 +235,6 @@ class ExerciseWriter:
                 exercise = draft.exercise.model_copy(update={"receipt": verdict.receipt})
                 is_fair = kind_of(exercise).may_be_typed(exercise, verdict) and await _key_is_right(exercise)
                 draft.exercise = exercise if is_fair else mix.as_choice(exercise)
-            elif (
-                self._small and 0 < len(verdict.rivals) <= len(draft.exercise.options) - rules.FEWEST_OPTIONS
-            ):
-                # It is checked again without them. A question that has other right answers is not typed.
-                draft.exercise = mix.as_choice(rules.without_options(draft.exercise, verdict.rivals))
-                await self._admit(draft)
         self._stopped |= len(verdicts) > 1 and not any(verdict.checked for verdict in verdicts.values())
         self._passed += passed
         self._checked += len(batch)

@@ -68,7 +68,7 @@ async def _check(
     if rest := [item for item in dict.fromkeys(items) if item not in verdicts]:
         verdicts.update(zip(rest, await or_rejections(judge(rest), len(rest)), strict=True))
     return [
-        item.accepted().model_copy(update={"needs_options": verdict.needs_options})
+        item.accepted().model_copy(update=verdict.model_dump(include={"needs_options", "rivals"}))
         if verdict.accepted
         else verdict
         for item, verdict in zip(items, map(verdicts.__getitem__, items), strict=True)

@@ -45,7 +45,9 @@ class Verdict(Record):
     code: str = ""  # as it is to be shown: a `>>>` session loses the outputs that it claimed
     output: str = ""  # what its code printed
     needs_options: bool = False  # a question that has other right answers, or no sense, without them
-    rivals: tuple[int, ...] = ()  # the wrong options that fit as well, if they are its only fault
+    rivals: tuple[
+        int, ...
+    ] = ()  # the wrong options that the source does not rule out, if it supports the key
 
 
 def example_of(statement: Statement, verdict: Verdict, citation: Citation | None = None) -> Example:

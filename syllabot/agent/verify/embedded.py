@@ -61,8 +61,7 @@ class EmbeddedVerifier(BaseVerifier):
             for case, claim in claims
             if evidence
         ]
-        clash = await self._support(run, pairs, against=True)
-        return any(probability >= _MOST_CLASH for probability in clash.values())
+        return any(relation.clashes >= _MOST_CLASH for relation in (await self._read(run, pairs)).values())
 
     async def _judge_exercises(self, run: Run, questions: list[ExaminedKey], key_only: bool) -> list[Verdict]:
         by_rules = [key_verdict(question) for question in questions]
@@ -72,8 +71,8 @@ class EmbeddedVerifier(BaseVerifier):
 
     async def _judge_claims(self, run: Run, statements: list[Statement]) -> list[Verdict]:
         needs = await asyncio.to_thread(lambda: [_needs(statement) for statement in statements])
-        support = await self._support(run, [pair for need in needs for pairs in need for pair in pairs])
-        held = {pair for pair, probability in support.items() if probability >= _least_support(pair)}
+        read = await self._read(run, [pair for need in needs for pairs in need for pair in pairs])
+        held = {pair for pair, relation in read.items() if relation.follows >= _least_support(pair)}
         follows = (all(not held.isdisjoint(pairs) for pairs in need) for need in needs)
         return [
             ACCEPTED if it_does else rejected("it does not follow from the source") for it_does in follows
@@ -83,10 +82,12 @@ class EmbeddedVerifier(BaseVerifier):
         # Each option is scored alone, so the model is blind even though a weak key spares it the rest.
         options = await asyncio.to_thread(lambda: [_answers(question) for question in questions])
         contested = [(question.answer, pairs) for question, pairs in zip(questions, options, strict=True)]
-        support = await self._support(run, [pairs[key] for key, pairs in contested])
-        held = [pair for key, pairs in contested if support[pairs[key]] >= _KEY_SUPPORT for pair in pairs]
-        support |= await self._support(run, [pair for pair in held if pair not in support])
-        return [_key_verdict(key, pairs, support) for key, pairs in contested]
+        read = await self._read(run, [pairs[key] for key, pairs in contested])
+        held = [
+            pair for key, pairs in contested if read[pairs[key]].follows >= _KEY_SUPPORT for pair in pairs
+        ]
+        read |= await self._read(run, [pair for pair in held if pair not in read])
+        return [_key_verdict(key, pairs, read) for key, pairs in contested]
 
     async def relations(self, run: Run, pairs: list[Pair]) -> list[Relation]:
         """How each hypothesis stands to its premise, for texts in one language. Raises `ModelError`."""
@@ -98,19 +99,18 @@ class EmbeddedVerifier(BaseVerifier):
         readable = all(map(is_english, pair)) or await self._model.is_multilingual()
         return self._model if readable else self._multilingual
 
-    async def _support(self, run: Run, pairs: list[Pair], against: bool = False) -> dict[Pair, float]:
+    async def _read(self, run: Run, pairs: list[Pair]) -> dict[Pair, Relation]:
         by_model: dict[EntailmentModel, list[Pair]] = {}
         for pair in dict.fromkeys(pairs):
             by_model.setdefault(await self._model_for(pair), []).append(pair)
-        support: dict[Pair, float] = {}
+        read: dict[Pair, Relation] = {}
         for model, share in by_model.items():
             async with run.step(
                 "verify/entailment", f"local:{model.hub_id}", DataSource.LLM_INFERENCE
             ) as step:
                 step.items_returned = len(share)
-                score = model.contradiction if against else model.entailment
-                support.update(zip(share, await score(share), strict=True))
-        return support
+                read.update(zip(share, await model.relations(share), strict=True))
+        return read
 
 
 def _needs(statement: Statement) -> list[list[Pair]]:
@@ -136,13 +136,15 @@ def _answers(question: KeyedQuestion) -> list[Pair]:
     return [Pair(premise, f"{before.rstrip()} {option}{''.join(after)}") for option in question.options]
 
 
-def _key_verdict(key: int, options: list[Pair], support: dict[Pair, float]) -> Verdict:
-    if support[options[key]] < _KEY_SUPPORT:
+def _key_verdict(key: int, options: list[Pair], read: dict[Pair, Relation]) -> Verdict:
+    if read[options[key]].follows < _KEY_SUPPORT:
         return rejected("the source does not support its key")
-    odds = [_log_odds(support[option]) for option in options]
-    if rivals := tuple(at for at, other in enumerate(odds) if at != key and odds[key] - other < _KEY_LEAD):
-        return Verdict(accepted=False, reason="another option fits the source as well", rivals=rivals)
-    return ACCEPTED
+    wrong = {at: read[option] for at, option in enumerate(options) if at != key}
+    bar = _log_odds(read[options[key]].follows) - _KEY_LEAD
+    close = [at for at, relation in wrong.items() if _log_odds(relation.follows) > bar]
+    rivals = tuple(at for at, relation in wrong.items() if at in close or relation.clashes < _MOST_CLASH)
+    reason = "another option fits the source as well" if close else ""
+    return Verdict(accepted=not close, reason=reason, rivals=rivals)
 
 
 def _log_odds(probability: float) -> float:

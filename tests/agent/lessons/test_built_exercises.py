@@ -56,6 +56,11 @@ def test_a_sentence_is_not_cut_inside_an_aside():
     assert not list(KINDS[ExerciseKind.TEXT].from_material(material(sentence)))
 
 
+def test_a_sentence_is_not_cut_inside_a_verb():
+    sentence = "Oxygen is the most common element in the crust, making up almost half of its mass."
+    assert not list(KINDS[ExerciseKind.TEXT].from_material(material(sentence)))
+
+
 def test_the_rules_of_probability_bring_no_derivatives():
     assert not list(drills("The sum rule and the product rule give the chain rule of probability."))
 
@@ -83,8 +88,6 @@ def test_a_sentence_is_cut_before_the_phrase_that_makes_its_point(sentence, key)
 @pytest.mark.parametrize(
     ("question", "option", "left"),
     [
-        ("Why do rodents carry plague?", "Rodents carry plague because fleas bite", "Because fleas bite"),
-        ("Why do rodents carry plague?", "Fleas move to rodents", "Fleas move to rodents"),
         ("By 1347 it came, possibly through …", "through the Red Sea", "the Red Sea"),
         ("It is layered. The skin protects us with …", "the skin protects us with mucus", "mucus"),
         ("The plague struck Egypt, causing …", "the plague in Egypt caused new trade", "new trade"),
@@ -92,8 +95,8 @@ def test_a_sentence_is_cut_before_the_phrase_that_makes_its_point(sentence, key)
         ("The plague struck Egypt, causing …", "floods that caused hunger", "floods that caused hunger"),
     ],
 )
-def test_an_option_starts_where_it_answers(question, option, left):
-    assert short_options.without_echo(option, question) == left
+def test_an_ending_starts_where_its_sentence_stopped(question, option, left):
+    assert short_options.ending_alone(option, question) == left
 
 
 @pytest.mark.parametrize(
@@ -109,6 +112,13 @@ def test_an_option_starts_where_it_answers(question, option, left):
             "How did they detect the DNA?",
             "They used {} to date the graves",
             "They used {} to date the graves",
+        ),
+        ("Why do rodents carry plague?", "Rodents carry plague because of {}", "because of {}"),
+        ("How are composite numbers defined?", "Composite numbers are {}", "{}"),
+        (
+            "How does a vector's length differ from its order?",
+            "A vector's length is {}, while its order is one",
+            "A vector's length is {}, while its order is one",
         ),
         ("What does `let x = 5` bind?", "`let x = 5` binds {}", "{}"),
         ("What do constants represent?", "represent {}", "{}"),
@@ -128,33 +138,34 @@ def test_options_lose_the_questions_words_that_they_all_repeat(question, frame, 
     [
         "Provides an immediate, but non-specific response",
         "It takes the ratio of the change in y to that in x",
+        "A natural number over 1 with no divisors but 1 and itself",
+        "Five has two divisors, while six has four of them",
+        "The water of the oceans which faces the Moon",
     ],
 )
-def test_a_key_is_not_cut_inside_a_phrase(key):
+def test_a_key_is_not_cut_where_the_rest_is_part_of_the_answer(key):
     assert short_options.cut_to_match(key, ["Provides a delayed, specific one"]) == key
 
 
 @pytest.mark.parametrize(
-    ("rival", "options"),
+    ("wrong", "left"),
     [
-        ("By a farmer who caught it, not by traders", ["By a farmer who caught it", "By rats"]),
-        ("By rats that hid in the ships", ["By air", "By rats that hid in the ships"]),
-        ("By Genoese traders is not the correct answer", ["By air", "By rats"]),
-        ("By Genoese traders, and by their dogs", ["By air", "By rats"]),
+        ("By a farmer who caught it, not by traders", ["By a farmer who caught it"]),
+        ("By the wind, which is not a carrier", ["By the wind"]),
+        ("By Genoese traders is not the correct answer", []),
+        ("By Genoese traders, and by their dogs", []),
+        ("By Genoese traders, but not by ship", []),
+        ("By traders, Genoese", []),
+        ("By non-Genoese traders", ["By non-Genoese traders"]),
+        ("by rats.", []),
     ],
 )
-def test_a_longer_option_neither_owns_up_nor_repeats_another(rival, options):
-    assert short_options.with_rival(rival, "By Genoese traders", ["By air", "By rats"]) == options
+def test_a_wrong_option_neither_owns_up_nor_repeats_another(wrong, left):
+    step = material("Genoese traders brought the plague to the ports of Sicily.").step
 
+    options = short_options.sifted("How did it come?", "By Genoese traders", ["By rats", wrong], step, "")
 
-@pytest.mark.parametrize(
-    ("ending", "is_doubted"),
-    [("bacteria that fleas carried on rats", True), ("a fungus from damp soil", False)],
-)
-def test_a_wrong_ending_that_the_source_may_bear_out_is_doubted(ending, is_doubted):
-    step = material("The cause was Yersinia pestis. Fleas on rats carried these bacteria to people.").step
-
-    assert short_options.may_be_true(ending, "Yersinia pestis", step) is is_doubted
+    assert options == ["By rats", *left]
 
 
 def test_two_questions_with_one_long_key_are_the_same_question():

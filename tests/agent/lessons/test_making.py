@@ -302,7 +302,7 @@ async def test_a_scheduled_lesson_writes_its_exercises_from_the_finished_cards(m
 async def test_a_small_writers_jobs_begin_with_their_source_so_that_it_is_read_once(
     run, small_models, providers
 ):
-    # Code can cut no question from it, so each is a job for the writer that needs the source.
+    # It has no example of its own, so the writer gives an analogy as well as a plan and a card.
     text = " ".join(
         f"Tides tables remove fatigue before {work} begins for nurses."
         for work in ("work", "rest", "play", "study")
@@ -311,7 +311,7 @@ async def test_a_small_writers_jobs_begin_with_their_source_so_that_it_is_read_o
 
     jobs = providers.calls_for("You write one short lesson")
     (opening,) = {call.system + call.user.partition("</data>")[0] for call in jobs}
-    assert len(jobs) >= 5 and "⟦1⟧ " in opening
+    assert len(jobs) == 3 and "⟦1⟧ " in opening
 
 
 @pytest.mark.parametrize(("scheduled", "drafts"), [(False, 10), (True, 7)])

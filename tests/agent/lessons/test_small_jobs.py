@@ -22,7 +22,7 @@ from syllabot.sources.python_primer import PythonPrimer
 from syllabot.text.blocks import blocks
 from syllabot.text.chunks import cut
 from tests.agent.lessons.material import Shelf, articles, long_article, spec
-from tests.fakes.entailment import Scripted
+from tests.fakes.entailment import RULED_OUT, Scripted
 from tests.fakes.replies.lesson import is_program, is_short_card
 
 WITH_A_REASON = "Pilots avoid the thin water near the bar because a gale may drive them on it. " * 5
@@ -88,27 +88,23 @@ def test_what_a_session_shows_counts_as_taught_and_no_more():
 async def test_a_key_that_runs_on_is_cut_to_the_length_of_the_others(run, small_models, providers):
     right = "Logging removes fatigue before work begins, and so it limits outages for nurses"
     wrong = ["not amber walrus gazebo trombone quartz lichen", "not zephyr", "not tundra"]
-    providers.script(
-        {"question": "Why does it help?", "right": right, "wrong": wrong}, when="ShortExerciseDraft"
-    )
+    providers.script({"question": "Why does it help?", "right": right}, when="ShortQuestion")
+    providers.script({"wrong": wrong}, when="WrongAnswers")
 
     (exercise,) = (await make_lesson(run, small_models, [flat_text()], spec(exercises=1))).exercises
 
     assert exercise.options[exercise.answer] == "Logging removes fatigue before work begins"
 
 
-async def test_a_key_is_not_cut_inside_a_list_and_gets_a_longer_rival(run, small_models, providers):
-    reply = {
-        "question": "What does it touch?",
-        "right": "logging, fatigue, and outages",
-        "wrong": ["not a", "not bb", "not ccc"],
-    }
-    providers.script(reply, when="ShortExerciseDraft")
+async def test_a_key_that_cannot_be_cut_gets_longer_options_at_a_second_try(run, small_models, providers):
+    reply = {"question": "What does it touch?", "right": "logging, fatigue, and outages"}
+    providers.script(reply, when="ShortQuestion")
+    providers.script({"wrong": ["not a", "not bb", "not ccc"]}, when="WrongAnswers")
 
-    lesson = await make_lesson(run, small_models, [flat_text()], spec(exercises=1))
+    (exercise,) = (await make_lesson(run, small_models, [flat_text()], spec(exercises=1))).exercises
 
-    (exercise,) = lesson.exercises
-    assert exercise.options[exercise.answer] == reply["right"] != max(exercise.options, key=len)
+    assert exercise.model_answer == reply["right"] != max(exercise.options, key=len)
+    assert len(providers.calls_for("WrongAnswers")) == 2
 
 
 def given(text):
@@ -191,12 +187,7 @@ async def test_a_programs_output_alone_makes_no_lesson(run, small_models):
 async def test_a_question_that_needs_its_card_or_holds_its_key_is_not_asked(
     run, small_models, providers, question, right
 ):
-    reply = {
-        "question": question,
-        "right": right,
-        "wrong": ["not amber walrus gazebo quartz", "not b", "not c"],
-    }
-    providers.script(reply, when="ShortExerciseDraft")
+    providers.script({"question": question, "right": right}, when="ShortQuestion")
 
     lesson = await make_lesson(run, small_models, [flat_text()], spec(exercises=1))
 
@@ -207,13 +198,10 @@ async def test_a_question_that_needs_its_card_or_holds_its_key_is_not_asked(
 
 
 async def test_two_questions_that_differ_by_a_word_are_not_both_asked(run, small_models, providers):
-    wrong = ["not amber walrus gazebo quartz", "not b", "not c"]
     keys = {"Crimea": "Logging removes fatigue", "Europe": "Tables for nurses"}
     asking = "How did the plague spread from Central Asia to {}?"
-    replies = [
-        {"question": asking.format(place), "right": key, "wrong": wrong} for place, key in keys.items()
-    ]
-    providers.script(*replies, when="ShortExerciseDraft")
+    replies = [{"question": asking.format(place), "right": key} for place, key in keys.items()]
+    providers.script(*replies, when="ShortQuestion")
     text = " ".join(
         f"Tides tables and logging remove fatigue before {work} begins for nurses." for work in "ABCD"
     )
@@ -230,25 +218,26 @@ async def test_two_questions_that_differ_by_a_word_are_not_both_asked(run, small
         (["walrus"], None),
     ],
 )
-async def test_an_option_that_is_not_wrong_is_left_out_while_two_wrong_ones_remain(
-    run, small_models, providers, false_words, offered
+@pytest.mark.parametrize("storms", [0.99, 0.01], ids=["supported", "neither supported nor ruled out"])
+async def test_an_option_that_may_be_true_is_left_out_while_two_wrong_ones_remain(
+    run, small_models, providers, false_words, offered, storms
 ):
     wrong = ["the walrus sleeps under the keel", "a gazebo stands there", "storms are a danger"]
-    providers.script({"wrong": wrong}, when="WrongEndings")
-    model = Scripted("english", **dict.fromkeys(false_words, 0.01), **{" ": 0.99})
+    providers.script({"wrong": wrong}, {"wrong": wrong}, when="WrongAnswers")
+    model = Scripted("english", **dict.fromkeys(false_words, RULED_OUT), **{"danger": storms, " ": 0.99})
     models = replace(small_models, verifier=EmbeddedVerifier(model, model))
 
     lesson = await make_lesson(run, models, *given(WITH_A_REASON))
 
     asked = [(one.kind, set(one.options)) for one in lesson.exercises if one.question.endswith("because …")]
-    assert asked == ([(ExerciseKind.CHOICE, {"a gale may drive them on it", *offered})] if offered else [])
+    kind = ExerciseKind.CHOICE if storms == 0.99 else ExerciseKind.TEXT
+    assert asked == ([(kind, {"a gale may drive them on it", *offered})] if offered else [])
 
 
 async def test_a_sentence_whose_question_failed_is_asked_about_more_plainly(run, small_models, providers):
-    wrong = ["not amber walrus gazebo quartz", "not b", "not c"]
-    first = {"question": "How do we keep these tables?", "right": "In a dry drawer", "wrong": wrong}
-    second = {"question": "What do tables and logging remove?", "right": "Fatigue", "wrong": wrong}
-    providers.script(first, second, when="ShortExerciseDraft")
+    first = {"question": "How do we keep these tables?", "right": "In a dry drawer"}
+    second = {"question": "What do tables and logging remove?", "right": "Fatigue"}
+    providers.script(first, second, when="ShortQuestion")
 
     lesson = await make_lesson(run, small_models, [flat_text()], spec(exercises=1))
 
@@ -289,17 +278,24 @@ PILOTS = "Pilots at this port avoid thin water whenever a gale is forecast."
 NURSES = "Logging removes fatigue before work begins for nurses at sea."
 
 
-async def test_a_question_on_another_sentence_is_explained_by_that_one(run, small_models, providers):
-    wrong = ["not amber walrus gazebo quartz", "not b", "not c"]
+async def test_each_question_is_written_from_one_sentence_which_explains_it(run, small_models, providers):
     providers.script(f"{PILOTS} {NURSES}", when=is_short_card)
-    providers.script(
-        {"question": "What does logging remove?", "right": "Fatigue", "wrong": wrong},
-        when="ShortExerciseDraft",
-    )
 
     lesson = await make_lesson(run, small_models, *given(f"{PILOTS} {NURSES} " * 4))
 
-    assert [one.explanation for one in lesson.exercises if one.model_answer == "Fatigue"] == [NURSES]
+    shown = [(PILOTS in call.user, NURSES in call.user) for call in providers.calls_for("ShortQuestion")]
+    assert set(shown) == {(True, False), (False, True)}
+    assert {exercise.explanation for exercise in lesson.exercises} == {PILOTS, NURSES}
+
+
+async def test_a_reply_that_is_not_read_to_its_end_is_no_failure(run, small_models, providers):
+    providers.script(
+        " ".join(f"Pilots avoid thin water {'very ' * n}often." for n in range(9)), when=is_short_card
+    )
+
+    await make_lesson(run, small_models, *given(f"{PILOTS} {NURSES} " * 4))
+
+    assert {step.ok for step in run.steps if step.step == "lesson/card"} == {True}
 
 
 async def test_an_author_does_not_say_what_a_small_writer_goes_on_to_say(run, small_models, providers):
@@ -324,13 +320,13 @@ async def test_an_author_does_not_speak_for_a_small_writer_in_words_that_point_b
 
 
 async def test_endings_that_are_copied_from_the_prompt_are_not_offered(run, small_models, providers):
-    copied = ["the sound warns off hungry wasps", "wet wings cannot carry any pollen", "not the queen"]
-    providers.script({"wrong": copied}, when="WrongEndings")
+    copied = ["the sound warns off hungry wasps", "not a gazebo", "not a walrus that sleeps on it"]
+    providers.script({"wrong": copied}, when="WrongAnswers")
 
     lesson = await make_lesson(run, small_models, *given(WITH_A_REASON))
 
-    assert providers.calls_for("WrongEndings")
-    assert not any(copied[0] in exercise.options for exercise in lesson.exercises)
+    offered = {option for exercise in lesson.exercises for option in exercise.options}
+    assert offered.intersection(copied) == set(copied[1:])
 
 
 async def test_a_text_with_no_example_of_its_own_gets_an_analogy(run, small_models):

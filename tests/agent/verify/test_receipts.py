@@ -7,6 +7,7 @@ from syllabot.agent.verify.contract import KeyedQuestion, Statement, example_of
 from syllabot.agent.verify.embedded import EmbeddedVerifier
 from syllabot.domain.articles import Receipt
 from syllabot.domain.lessons import ExampleKind
+from syllabot.models.entailment import Relation
 from syllabot.run import Run
 from syllabot.settings import Settings
 from syllabot.text.blocks import code_block
@@ -29,13 +30,11 @@ class Lenient:
     async def is_multilingual(self):
         return True
 
-    async def entailment(self, pairs):
+    async def relations(self, pairs):
         return [
-            float(len(set(said.lower().split()) - set(source.lower().split())) < 2) for source, said in pairs
+            Relation(len(set(said.lower().split()) - set(source.lower().split())) < 2, "never" in said)
+            for source, said in pairs
         ]
-
-    async def contradiction(self, pairs):
-        return [float("never" in said) for _, said in pairs]
 
 
 @pytest.fixture

@@ -268,26 +268,20 @@ def exercise(call):
     return _lengthen(call, reply, QUIZ_TOKENS, [(reasons, position) for position in range(4)])
 
 
-@responder("ShortExerciseDraft")
-def short_exercise(call):
-    asked = _question(call, re.findall(r"<data>(.*?)</data>", call.user, re.DOTALL)[-1])
-    return {field: asked[field] for field in ("question", "right", "wrong")}
+@responder("ShortQuestion")
+def short_question(call):
+    asked = _question(call, re.findall(r"Fact: (.*?)</data>", call.user, re.DOTALL)[-1])
+    return {field: asked[field] for field in ("question", "right")}
 
 
-@responder("WrongEndings")
-def wrong_endings(call):
-    length = len(re.findall(r"Right ending: (.*)", call.user)[-1])
+@responder("WrongAnswers")
+def wrong_answers(call):
+    length = len(re.findall(r"Right answer: (.*)", call.user)[-1])
     return {
         "wrong": [
             (WRONG + " ".join(call.random.sample(_ODD_WORDS, 12)))[: length + n].strip() for n in (2, 4, 6)
         ]
     }
-
-
-@responder("LongerOption")
-def longer_option(call):
-    least = int(re.search(r"\{(\d+),", call.schema["properties"]["wrong"]["pattern"])[1])
-    return {"wrong": (WRONG + "-".join(call.random.choices(_ODD_WORDS, k=30)))[: least + 1]}
 
 
 def is_short_card(call):

@@ -36,7 +36,8 @@ async def test_answerability(case):
 @pytest.mark.parametrize("hub_id", sorted({case["model"] for case in REFERENCES["entailment"]}))
 async def test_entailment(hub_id):
     cases = [case for case in REFERENCES["entailment"] if case["model"] == hub_id]
-    found = await EntailmentModel(hub_id).entailment([Pair(c["premise"], c["hypothesis"]) for c in cases])
+    relations = await EntailmentModel(hub_id).relations([Pair(c["premise"], c["hypothesis"]) for c in cases])
+    found = [relation.follows for relation in relations]
     expected = [math.log(case["probability"]) for case in cases]
     # Our GELU is the tanh approximation, which over 24 layers moves a probability by up to 3% of itself.
     assert list(map(math.log, found)) == pytest.approx(expected, abs=0.05)

@@ -19,7 +19,7 @@ _TURNS = tuple(
         r"(?:, so|, which (?:means|meant)(?: that)?| (?:led|leads|leading) to| result(?:s|ed|ing) in)",
         r" to(?= (?:avoid|prevent|ensure|keep|protect|reduce|stop)\b)",
         r" by(?= (?!saying|stating|writing)[a-z]{3,}ing )",
-        r"(?:, (?:allowing|causing|enabling|making|forcing|preventing)| (?:allows|enables|lets|prevents))"
+        r"(?:, (?:allowing|causing|enabling|making(?! up\b)|forcing|preventing)| (?:allows|enables|lets|prevents))"
         r"(?: (?:us|you|them)(?: to| from)?)?",
     )
 )
