@@ -49,7 +49,8 @@ class Fact(NamedTuple):
         """Its beginning as a question, with the words that follow for the key. None if either is badly cut."""
         rest = self.text.removeprefix(stem).lstrip().removeprefix(key)
         is_in_a_list = _LIST_GOES_ON.match(rest) or (", " in key and rest.startswith(", and "))
-        if is_in_a_list or _MAIN_VERB.search(key) or not (is_whole(stem) and is_whole(key)):
+        is_in_an_aside = _MAIN_VERB.search(key) or _MAIN_VERB.match(rest)
+        if is_in_a_list or is_in_an_aside or not (is_whole(stem) and is_whole(key)):
             return None
         return Problem(f"{self.lead} {stem.rstrip()} …".strip(), (key,), (self.text,), self.citation)
 

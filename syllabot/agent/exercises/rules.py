@@ -19,7 +19,7 @@ from syllabot.text.sentences import terms
 OPTIONS = 4
 FEWEST_OPTIONS = 3  # for a small writer, not all of whose wrong ones are sure to be wrong
 LONGEST_OPTION, _LONGEST_PROGRAM = 200, 320
-_TELLING_KEY = 4  # keywords. Two exercises with such a key in common ask the same, however they are worded
+_TELLING_KEY = 4  # keywords. Two exercises whose keys mostly share these ask the same, in any wording
 _SAME_QUESTION = 85  # of 100
 
 _CATCH_ALL = re.compile(
@@ -109,7 +109,7 @@ def fault(exercise: Exercise, language: str) -> str | None:
     )
 
 
-def early_fault(question: str, key: str, asked: Sequence[str]) -> str | None:
+def early_fault(question: str, key: str, asked: Sequence[Exercise]) -> str | None:
     """The first rule that a small writer's question breaks. These are stricter, and need no wrong options."""
     said = set(terms(key))
     new = said.difference(terms(question))
@@ -122,7 +122,7 @@ def early_fault(question: str, key: str, asked: Sequence[str]) -> str | None:
         "it cannot be understood alone": bool(_POINTS_AT_THE_CARD.search(question)),
         # Two such questions would each have the other's key for a second right answer.
         "it repeats another question": any(
-            fuzz.token_set_ratio(question, other) >= _SAME_QUESTION for other in asked
+            fuzz.token_set_ratio(question, other.question) >= _SAME_QUESTION for other in asked
         ),
     }
     return next((rule for rule, broken in rules.items() if broken), None)
@@ -164,7 +164,7 @@ def repeats(exercise: Exercise, other: Exercise) -> bool:
     if Receipt.COMPUTED in (exercise.receipt, other.receipt):  # other numbers make another problem
         return are_twins(*keys, exactly=True) and fuzz.ratio(exercise.question, other.question) >= 70
     shorter, longer = sorted((set(terms(key)) for key in keys), key=len)
-    if len(shorter) >= _TELLING_KEY and shorter == longer:
+    if len(shorter & longer) >= max(_TELLING_KEY, 0.8 * len(shorter)):
         return True
     same_key = are_twins(*keys) or (bool(shorter) and shorter < longer)
     likeness = fuzz.token_sort_ratio(plain(exercise.question), plain(other.question))

@@ -12,7 +12,7 @@ from syllabot.agent.exercises.rules import plain
 from syllabot.text.sentences import sentences, terms
 
 # Only after a comma. Without one, what follows narrows the answer: "a number with no other divisors".
-_ASIDE = re.compile(r", (?:and so|so|such as|which|\w+ing|\w+ly) ")
+_ASIDE = re.compile(r", (?:and so|so|such as|(?:much |just )?like|which|\w+ing|\w+ly) ")
 _CONTRAST = re.compile(r",? (?:while|whereas) ")
 _OWNS_UP = re.compile(
     r"(?:, not |,? but (?:not|actually) |,? instead of |,? rather than |\. [A-Z]|,? which is not "
@@ -39,6 +39,8 @@ def evened(question: str, right: str, wrong: Sequence[str]) -> tuple[str, ...]:
     if not wrong or not question.endswith("?"):
         return (right, *wrong)
     right, *wrong = without_shared_echo([right, *wrong], question)
+    if right[:1].isupper():
+        wrong = [re.sub(r"^[a-z](?=[a-z]* )", lambda first: first[0].upper(), option) for option in wrong]
     return (cut_to_match(right, wrong), *wrong)
 
 

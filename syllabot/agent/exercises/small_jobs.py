@@ -29,6 +29,7 @@ from syllabot.text.blocks import BlockKind, blocks
 from syllabot.text.sentences import terms
 
 _CAUSE = re.compile(r"\b(?:because|so that|due to|as a result|therefore|thus)\b", re.IGNORECASE)
+_ASKS_HOW = re.compile(r"^How (?=d(?:id|o|oes) )")
 _COMPUTED = (ExerciseKind.NUMBER, ExerciseKind.EXPRESSION)
 
 
@@ -52,7 +53,7 @@ class ShortQuestion(BaseModel):
 @dataclass
 class SmallJobDrafter(Drafter):
     _jobs: dict[CardStep, Iterator[_Job]] = field(default_factory=dict)
-    _optioned: list[str] = field(default_factory=list)  # questions that would only get the same options again
+    _tried_keys: set[frozenset[str]] = field(default_factory=set)
 
     async def draft(self, step: CardStep, turn: int, offset: int, past: Past) -> Candidate | None:
         examples = past.card.examples if past.card else ()
@@ -86,14 +87,17 @@ class SmallJobDrafter(Drafter):
         prompt = render("lesson/question", spec=self.spec, fact=fact.whole, openings=openings)
         reply = await self.models.writer.ask(self.run, prompt, ShortQuestion, max_tokens=100)
         question, right = tidy(reply.question), as_option(reply.right).removesuffix(".")
+        if right.startswith(("To ", "Because ")):  # told to start with "How", it still gives a reason
+            question = _ASKS_HOW.sub("Why ", question)
         (key,) = short_options.without_shared_echo([right], question)
-        earlier = [*(exercise.question for exercise in past.asked), *self._optioned]
         # Before the options, which take as long again.
-        if fault := early_fault(question, key, earlier):
+        if fault := early_fault(question, key, past.asked):
             raise UnusableDraft(fault, question, right)
         if terms(right) and set(terms(right)).isdisjoint(terms(fact.whole)):
             raise UnusableDraft("the card does not give its key", question, right)
-        self._optioned.append(question)
+        if (said := frozenset(terms(right) or [right])) in self._tried_keys:
+            raise UnusableDraft("its key would only get the same options again", question, right)
+        self._tried_keys.add(said)
         is_open = question.startswith(("Why", "How")) and not needs_its_options(question)
         kind = ExerciseKind.TEXT if is_open and key.count(" ") >= 2 else ExerciseKind.CHOICE
         return await self._finished(step, kind, Problem(question, (right,), (fact.text,), fact.citation))

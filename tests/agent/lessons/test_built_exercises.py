@@ -74,6 +74,7 @@ def test_the_rules_of_probability_bring_no_derivatives():
             "their values stay put",
         ),
         ("The plague was less common in lands with little trade, such as Poland and Milan.", "little trade"),
+        ("The new concept, which contrasted with fixed bandwidth, was met with little.", None),
         ("Images are represented as tensors with axes for height, width, and channel.", None),
         ("Each polygon is divided into triangles, and as their number grows, they thin.", None),
         ("The keywords of the language are all listed with their uses in Appendix A.", None),
@@ -168,6 +169,14 @@ def test_a_wrong_option_neither_owns_up_nor_repeats_another(wrong, left):
     assert options == ["By rats", *left]
 
 
+def test_a_capital_does_not_tell_the_key():
+    options = short_options.evened(
+        "What do they do?", "Making fats", ["storing water", "mRNA repair", "`len` it"]
+    )
+
+    assert options == ("Making fats", "Storing water", "mRNA repair", "`len` it")
+
+
 def test_two_questions_with_one_long_key_are_the_same_question():
     def asking(question, key):
         citation = material(question).step.cite_all()
@@ -187,3 +196,6 @@ def test_two_questions_with_one_long_key_are_the_same_question():
 
     assert rules.repeats(first, asking("How is one made mutable?", "Add `mut` in front of the name"))
     assert not rules.repeats(first, asking("How is a constant made?", "Add `const` in front of the name"))
+
+    tides = asking("What causes spring tides?", "The pull of the Sun and the Moon acting along one line")
+    assert rules.repeats(tides, asking("When is the range largest?", "Sun and Moon pull along a single line"))

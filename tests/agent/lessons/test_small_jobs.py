@@ -197,6 +197,15 @@ async def test_a_question_that_needs_its_card_or_holds_its_key_is_not_asked(
     )
 
 
+async def test_a_question_whose_key_is_a_purpose_asks_why(run, small_models, providers):
+    reply = {"question": "How do nurses keep tables?", "right": "To remove fatigue"}
+    providers.script(reply, when="ShortQuestion")
+
+    (exercise,) = (await make_lesson(run, small_models, [flat_text()], spec(exercises=1))).exercises
+
+    assert exercise.question == "Why do nurses keep tables?"
+
+
 async def test_two_questions_that_differ_by_a_word_are_not_both_asked(run, small_models, providers):
     keys = {"Crimea": "Logging removes fatigue", "Europe": "Tables for nurses"}
     asking = "How did the plague spread from Central Asia to {}?"
