@@ -6,7 +6,7 @@ from datetime import time
 from typing import NamedTuple
 
 from syllabot.bot.phrases.times import ENGLISH_NUMBER, KOREAN_NUMBER, read_time
-from syllabot.bot.phrases.zones import read_zone
+from syllabot.bot.phrases.zones import Zones, find_zones
 
 # "at Noon" with a capital is more likely the end of a title.
 _SIGN_OF_A_TIME = re.compile(
@@ -21,7 +21,7 @@ _LONGEST_TIME, _LONGEST_ZONE = 9, 4  # words
 class StudyRequest(NamedTuple):
     interest: str
     times: Sequence[time] = ()
-    zones: Sequence[str] = ()
+    zones: Zones | None = None
 
 
 def read_subscription(text: str) -> StudyRequest:
@@ -35,7 +35,7 @@ def read_subscription(text: str) -> StudyRequest:
             head, hour, place = (" ".join(part) for part in (words[:start], words[start:end], words[end:]))
             set_apart = not place and (not head or head.endswith(",")) and _BARE_HOUR.fullmatch(hour)
             if (set_apart or _SIGN_OF_A_TIME.search(hour)) and (times := read_time(hour.rstrip(","))):
-                zones = read_zone(place.strip("()")) if place else []
-                if zones or not place:
+                zones = find_zones(place.strip("()")) if place else None
+                if zones is None or zones.names:
                     return StudyRequest(head.rstrip(","), times, zones)
     return StudyRequest(text)

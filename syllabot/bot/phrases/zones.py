@@ -43,13 +43,14 @@ class Zones(NamedTuple):
     names: list[str]  # the likeliest first
     doubtful: bool = False  # even a single one should be confirmed
 
+    @property
+    def certain(self) -> str | None:
+        """The zone, if it can be taken without asking."""
+        return self.names[0] if len(self.names) == 1 and not self.doubtful else None
+
 
 def is_zone(name: str) -> bool:
     return name in _zone_names() or _FIXED.fullmatch(name) is not None
-
-
-def read_zone(text: str) -> list[str]:
-    return find_zones(text).names
 
 
 def find_zones(text: str) -> Zones:

@@ -15,7 +15,7 @@ from syllabot.bot.phrases.languages import read_language
 from syllabot.bot.phrases.small_talk import is_small_talk
 from syllabot.bot.phrases.subscriptions import read_subscription
 from syllabot.bot.phrases.times import read_time
-from syllabot.bot.phrases.zones import find_zones, is_zone, read_zone
+from syllabot.bot.phrases.zones import find_zones, is_zone
 
 TIMES = {
     "08:00": [
@@ -158,7 +158,7 @@ def test_any_time_is_read_back_in_its_usual_forms(at):
 
 @pytest.mark.parametrize(("meant", "phrases"), ZONES.items())
 def test_zones_as_people_type_them(meant, phrases):
-    assert {phrase: " ".join(read_zone(phrase)) for phrase in phrases} == dict.fromkeys(phrases, meant)
+    assert {phrase: " ".join(find_zones(phrase).names) for phrase in phrases} == dict.fromkeys(phrases, meant)
 
 
 def test_languages_by_code_or_name():
@@ -207,21 +207,23 @@ def test_every_abbreviation_in_use_gives_a_zone_that_uses_it():
     zones = [line.split("\t")[2] for line in table.splitlines() if not line.startswith("#")]
     in_use = {name for zone in zones for name in abbreviations(zone) if name.isalpha()} - {"GMT"}
     assert len(in_use) > 40
-    assert [name for name in in_use if not any(name in abbreviations(z) for z in read_zone(name))] == []
+    assert [
+        name for name in in_use if not any(name in abbreviations(z) for z in find_zones(name).names)
+    ] == []
 
 
 def test_every_listed_name_leads_to_its_zone():
     listing = tomllib.loads(files("syllabot.bot.phrases").joinpath("zone_names.toml").read_text("utf-8"))
     for zone, names in [*listing["abbreviations"].items(), *listing["areas"].items()]:
         assert is_zone(zone)
-        assert [name for name in names.split(",") if zone not in read_zone(name)] == []
+        assert [name for name in names.split(",") if zone not in find_zones(name).names] == []
     for country, names in listing["countries"].items():
-        assert [name for name in names.split(",") if not read_zone(name)] == [], country
+        assert [name for name in names.split(",") if not find_zones(name).names] == [], country
 
 
 @given(st.text(max_size=100) | st.from_regex(r"[a-z ,.]{1,12}", fullmatch=True))
 def test_no_text_breaks_a_reader(text):
-    assert all(map(is_zone, read_zone(text)))
+    assert all(map(is_zone, find_zones(text).names))
     assert all(isinstance(at, time) for at in read_time(text))
     assert read_choice(text, ["", "1", "a b"]) in (None, 0, 1, 2, *Choice)
 

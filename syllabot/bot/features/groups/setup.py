@@ -36,8 +36,11 @@ routes = Routes()
 async def study(turn: Turn, text: str) -> None:
     tutor, group = turn.tutor, turn.learner
     interest, times, zones = await asyncio.to_thread(read_subscription, text)
-    if len(times) > 1 or len(zones) > 1:
-        await turn.say(_which_of([f"{at:%H:%M}" for at in times] if len(times) > 1 else zones))
+    if len(times) > 1:
+        await turn.say(_which_of([f"{at:%H:%M}" for at in times]))
+        return
+    if zones and not zones.certain:
+        await turn.say(_which_of(zones.names))
         return
     if is_url(interest):
         await turn.say(_("A group learns from public sources, which I find myself. Name a topic in words."))
@@ -52,9 +55,8 @@ async def study(turn: Turn, text: str) -> None:
         )
         return
     if times:
-        group = await change_preferences(
-            turn.tutor, turn.learner.id, lesson_time=times[0], zone=zones[0] if zones else group.zone
-        )
+        zone = zones.names[0] if zones else group.zone
+        group = await change_preferences(tutor, group.id, lesson_time=times[0], zone=zone)
     await _confirm(turn, enrolment.title)
     if named or (not times and not group.paused and await missed_last_lesson(tutor, group.id)):
         await teach_now(tutor, group, enrolment.id)
@@ -79,14 +81,14 @@ async def change_zone(turn: Turn, text: str) -> None:
         with suppress(NotAnAnswer):
             await (zone_typed(turn, text) if text else ask_for_zone(turn))
             return
-    zones, doubtful = await asyncio.to_thread(find_zones, text)
-    if len(zones) == 1 and not doubtful:
-        group = await change_preferences(turn.tutor, turn.learner.id, zone=zones[0])
+    zones = await asyncio.to_thread(find_zones, text)
+    if zones.certain:
+        group = await change_preferences(turn.tutor, turn.learner.id, zone=zones.certain)
         await turn.say(_timetable(group))
+    elif zones.names:
+        await turn.say(_which_of(zones.names))
     else:
-        await turn.say(
-            _which_of(zones) if zones else _("Name a large city or an offset: /zone Seoul, /zone UTC+9.")
-        )
+        await turn.say(_("Name a large city or an offset: /zone Seoul, /zone UTC+9."))
 
 
 @routes.command("language", N_("Change the language"), takes="language", in_groups=True)

@@ -49,11 +49,10 @@ def zone_question() -> str:
 
 @routes.typed("zone")
 async def zone_typed(turn: Turn, text: str) -> None:
-    zones, doubtful = await asyncio.to_thread(find_zones, text)
-    if doubtful and is_small_talk(text):  # "hi" is not Hawaii
-        zones = []
-    if len(zones) == 1 and not doubtful:
-        await set_zone(turn, zones[0])
+    found = await asyncio.to_thread(find_zones, text)
+    zones = [] if found.doubtful and is_small_talk(text) else found.names  # "hi" is not Hawaii
+    if found.certain:
+        await set_zone(turn, found.certain)
     elif zones:
         now = turn.tutor.now()
         choices = [

@@ -187,6 +187,13 @@ async def test_an_admin_changes_zone_and_language_and_anyone_sees_the_lesson_aga
     assert ((await admin.learner()).zone, (await admin.learner()).language) == ("UTC", "en")
 
 
+async def test_a_small_towns_zone_is_confirmed_before_a_group_studies_by_it(school, admin):
+    (question,) = await admin.send("/study tides at 9am Ithaca")
+    assert "Which do you mean: America/New_York?" in question.text
+    assert await count(school, EnrolmentRow) == 0
+    assert "09:00, America/New_York" in (await admin.send("/study tides at 9am America/New_York"))[0].text
+
+
 async def test_a_lesson_that_failed_is_tried_again_with_study(school, group, admin, web):
     find, web.find = web.find, lambda service, query: []
     failure = (await admin.send("/study tides"))[-1]
@@ -304,4 +311,5 @@ async def test_erasing_groups_gives_no_fresh_spending_caps(school, admin):
 )
 def test_a_topic_an_hour_and_a_zone_in_one_line(typed, meant):
     interest, times, zones = read_subscription(typed)
-    assert " ".join([interest, *(f"{at:%H:%M}" for at in times), *zones]).strip() == meant
+    parts = [interest, *(f"{at:%H:%M}" for at in times), *(zones.names if zones else ())]
+    assert " ".join(parts).strip() == meant
