@@ -202,11 +202,12 @@ async def test_a_resumed_run_does_not_pay_again(server, model):
     assert (len(server.calls), resumed.usd) == (3, first.usd)
 
 
-async def test_an_abandoned_stream_is_charged_and_never_replayed(server, model):
-    server.script(Reply("The moon", "hangs"))
+async def test_an_abandoned_stream_is_charged_but_is_no_failure_and_is_never_replayed(server, model):
+    server.script(Reply("The moon", "hangs"), "The sun.")
     async with aclosing(model.stream(run := Run(), PROMPT, max_tokens=200)) as pieces:
         await anext(pieces)
-    assert [(step.ok, step.reply, step.cost.usd > 0) for step in run.steps] == [(False, None, True)]
+    assert [(step.ok, step.reply, step.cost.usd > 0) for step in run.steps] == [(True, None, True)]
+    assert "".join(await streamed(model, Run(earlier=run.steps))) == "The sun."
 
 
 async def test_a_model_that_must_reason_is_accommodated_once_and_for_all(server, model):
